@@ -1,0 +1,1 @@
+"""Builds the designs you rejected, and remembers what happened, marked as counterfactual."""

@@ -1,0 +1,19 @@
+"""A rejected design, as intake found it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Idea(Struct, frozen=True, kw_only=True):
+    key: str
+    source: str
+    line: int
+    approach: str  # its own ID in the document, else its title
+    title: str
+    sketch: str
+    reasons: tuple[str, ...]  # word for word
+    chosen: str  # what won instead: its title and a few sentences; empty if the document does not say
+    problem: str  # what the document was solving
+    verdict: Literal["kill", "kill-with-salvage"]
+    date: str  # YYYY-MM-DD
