@@ -1,0 +1,47 @@
+-- The log. `hash` is SHA-256 over the previous row's hash, "<seq> <at> " and `data`.
+CREATE TABLE IF NOT EXISTS events (
+    seq  INTEGER PRIMARY KEY,
+    at   INTEGER NOT NULL,
+    data TEXT NOT NULL,
+    hash BLOB NOT NULL,
+    type TEXT AS (json_extract(data, '$.type')),
+    key  TEXT AS (json_extract(data, '$.key')),
+    run  TEXT AS (json_extract(data, '$.run'))
+);
+
+CREATE TRIGGER IF NOT EXISTS events_never_change BEFORE UPDATE ON events
+BEGIN SELECT RAISE(ABORT, 'events are immutable'); END;
+
+CREATE TRIGGER IF NOT EXISTS events_never_go BEFORE DELETE ON events
+BEGIN SELECT RAISE(ABORT, 'events are immutable'); END;
+
+-- INSERT OR REPLACE fires neither trigger above.
+CREATE TRIGGER IF NOT EXISTS events_only_append BEFORE INSERT ON events
+WHEN NEW.seq IS NOT (SELECT coalesce(max(seq), 0) + 1 FROM events)
+BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+
+-- The projections. Drop any of them, and the next command folds the log again.
+-- Each `value` is the JSON of the struct in the file of the same name under projections/.
+CREATE TABLE IF NOT EXISTS keys (
+    id    TEXT PRIMARY KEY,
+    value TEXT NOT NULL,
+    state TEXT AS (json_extract(value, '$.state'))
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS keys_by_state ON keys (state);
+
+CREATE TABLE IF NOT EXISTS rejections (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS schedule   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS gates      (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS memories   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- projections/spend.py
+CREATE TABLE IF NOT EXISTS reservations (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS pause        (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS charges (
+    seq    INTEGER PRIMARY KEY,
+    month  TEXT NOT NULL,
+    run    TEXT NOT NULL,
+    stage  TEXT NOT NULL,
+    model  TEXT NOT NULL,
+    micros INTEGER NOT NULL
+);

@@ -1,0 +1,45 @@
+"""Results, on stdout. Whatever is printed is text: never markup, never an escape sequence."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from ghost_es.progress import Reporter
+from ghost_es.text import printable
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    # ASCII, so that no control character reaches a terminal unescaped.
+    print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=None, pad_edge=False)
+    for header in headers:
+        grid.add_column(Text(header), overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(printable(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(grid)
+
+
+def reporter(args: argparse.Namespace) -> Reporter:
+    if getattr(args, "quiet", False):
+        return Reporter()
+    from ghost_es.cli.terminal import TerminalReporter
+
+    return TerminalReporter()

@@ -1,0 +1,44 @@
+"""Other people's text, made safe to print."""
+
+import re
+
+_ESCAPE_SEQUENCE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # colours and cursor moves
+    r"|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?"  # titles, links and other strings
+    r"|\x1b[ -/]*[0-~]"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Without escape sequences or control characters, other than newline and tab."""
+    return _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    line = " ".join(printable(text).split())
+    return line if len(line) <= limit else line[: limit - 1].rsplit(" ", 1)[0] + "…"
+
+
+def keep_ends(text: str, limit: int) -> str:
+    """Cuts the middle out: a log's start says what was tried, and its end what came of it."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 3]}\n[... cut ...]\n{text[-(limit * 2 // 3) :]}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size(byte_count: float) -> str:
+    for unit in ("B", "kB", "MB"):
+        if byte_count < 1000:
+            return f"{byte_count:.0f} {unit}"
+        byte_count /= 1000
+    return f"{byte_count:.1f} GB"
+
+
+def dollars(micros: int) -> str:
+    whole, fraction = divmod(micros, 1_000_000)
+    return f"${whole}.{f'{fraction:06}'.rstrip('0'):0<2}"

@@ -1,0 +1,46 @@
+"""The last result of each gate, and the settings that it was a result for."""
+
+from typing import Literal, get_args
+
+import apsw
+from msgspec import Struct
+
+from ghost_es import events as e
+from ghost_es.projections.table import Table
+
+GATES: tuple[e.Gate, ...] = get_args(e.Gate)
+GateState = Literal["passed", "stale", "failed", "open"]
+
+
+class GateResult(Struct, kw_only=True):
+    at: int
+    fingerprint: str
+    report: dict[str, str]
+    failure: str | None
+
+
+class Gates(Table[GateResult]):
+    def __init__(self, db: apsw.Connection) -> None:
+        super().__init__(db, "gates", GateResult)
+
+    def states(self, settings: e.Settings) -> dict[e.Gate, GateState]:
+        return {gate: _state(self.get(gate), settings.gates[gate]) for gate in GATES}
+
+    def apply(self, record: e.Record) -> None:
+        match event := record.event:
+            case e.GatePassed():
+                result = GateResult(at=record.at, fingerprint=event.fingerprint, report=event.report, failure=None)
+                self.put(event.gate, result)
+            case e.GateFailed():
+                result = GateResult(at=record.at, fingerprint=event.fingerprint, report={}, failure=event.reason)
+                self.put(event.gate, result)
+            case e.TimerDisabled():
+                self.remove("timer")
+
+
+def _state(result: GateResult | None, fingerprint: str) -> GateState:
+    if result is None:
+        return "open"
+    if result.fingerprint != fingerprint:
+        return "stale"
+    return "passed" if result.failure is None else "failed"

@@ -1,0 +1,94 @@
+"""Where each key stands: its state, its attempts, and the work that a later run can start from."""
+
+import apsw
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ghost_es import events as e
+from ghost_es import machine
+from ghost_es.projections.table import Table
+
+
+class Key(Struct, kw_only=True, omit_defaults=True):
+    key: str
+    state: str
+    listed: bool = True  # still in the corpus
+    heir: str | None = None
+    pinned_seq: int = 0
+    attempts_left: int = machine.ATTEMPTS
+    failed_seq: int = 0
+    failure: str = ""
+    parked_for: str = ""
+    declines: dict[str, str] = {}  # noqa: RUF012  (msgspec copies it)
+    plan: e.Plan | None = None
+    spec: e.File | None = None
+    build: e.Build | None = None
+    evidence: e.Evidence | None = None
+
+
+class Keys(Table[Key]):
+    def __init__(self, db: apsw.Connection) -> None:
+        super().__init__(db, "keys", Key)
+
+    def in_state(self, *states: str) -> list[Key]:
+        return self._where(f"state IN ({', '.join('?' * len(states))})", *states)
+
+    def counts(self) -> dict[str, int]:
+        return dict(self.db.execute("SELECT state, count(*) FROM keys GROUP BY state"))
+
+    def before(self, event: e.KeyEvent) -> Key:
+        """The history that an event continues."""
+        if isinstance(event, e.IdeaSeen) and event.inherits:
+            return replace(self[event.inherits], key=event.key, heir=None)
+        return self.get(event.key) or Key(key=event.key, state=machine.NEW)
+
+    def apply(self, record: e.Record) -> None:
+        event = record.event
+        if isinstance(event, e.KeyEvent):
+            key = self.before(event)
+            key.state = machine.next_state(key.state, type(event).__name__)
+            _evolve(key, event, record.seq)
+            self.put(key.key, key)
+
+
+def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
+    match event:
+        case e.IdeaSeen():
+            key.listed = True
+            if event.inherits and not key.build:
+                key.plan = None  # it was expanded from the old sketch
+        case e.IdeaWithdrawn() | e.IdeaUnlisted():
+            key.listed = False
+        case e.IdeaSuperseded():
+            key.listed, key.heir = False, event.heir
+        case e.KeyPinned():
+            key.pinned_seq = seq
+        case e.KeyParked():
+            key.attempts_left, key.parked_for = 0, event.reason
+        case e.KeyUnparked():
+            key.attempts_left, key.parked_for = 1, ""
+        case e.RunStarted() if key.attempts_left == 0:
+            raise machine.Refused("out of attempts", "RunStarted")
+        case e.SpecExpanded():
+            key.plan, key.spec = event.plan, event.spec
+        case e.SpecReused():
+            key.spec = event.spec
+        case e.BuildFinished():
+            key.build = event.build
+        case e.EvidenceMeasured():
+            key.evidence = event.evidence
+        case e.BuildDeclined():
+            key.declines = {**key.declines, event.seat: event.reason}
+            key.pinned_seq = 0
+        case e.BuildFailed():
+            key.build = key.evidence = None
+            _fail(key, event.reason, seq)
+        case e.ValidationFailed():
+            _fail(key, " ".join(event.findings), seq)
+        case e.MemoryEmitted():
+            key.pinned_seq = 0
+
+
+def _fail(key: Key, reason: str, seq: int) -> None:
+    key.attempts_left -= 1
+    key.failure, key.failed_seq, key.pinned_seq = reason, seq, 0

@@ -1,0 +1,83 @@
+"""When runs happened, which one is open, and the settings in force."""
+
+import apsw
+from msgspec import Struct, field
+
+from ghost_es import events as e
+from ghost_es.projections.table import ONLY, Table
+
+
+class OpenRun(Struct, kw_only=True):
+    run: str
+    key: str
+    cap_micros: int
+    waiting_for: str = ""  # empty while it works, so an open run that nobody holds has crashed
+    waiting_since: int | None = None
+    crashes: dict[e.Stage, int] = field(default_factory=dict)
+
+
+class Timeline(Struct, kw_only=True):
+    settings: e.Settings | None = None
+    open_run: OpenRun | None = None
+    slot_at: int | None = None
+    previous_slot_at: int | None = None  # what an aborted run gives back
+    faults_in_a_row: int = 0
+    fault_at: int = 0
+    fault: str = ""
+    last_attempt_seq: int = 0
+
+
+class Schedule:
+    def __init__(self, db: apsw.Connection) -> None:
+        self._table = Table(db, "schedule", Timeline)
+
+    def get(self) -> Timeline:
+        return self._table.get(ONLY) or Timeline()
+
+    def apply(self, record: e.Record) -> None:
+        if isinstance(record.event, e.RunEvent | e.KeyParked | e.SettingsChanged | e.ClockWentBack):
+            timeline = self.get()
+            _evolve(timeline, record)
+            self._table.put(ONLY, timeline)
+
+
+def _evolve(timeline: Timeline, record: e.Record) -> None:
+    run = timeline.open_run
+    match event := record.event:
+        case e.SettingsChanged():
+            timeline.settings = event.settings
+        case e.ClockWentBack():
+            timeline.slot_at = timeline.slot_at and min(timeline.slot_at, record.at)
+            timeline.fault_at = min(timeline.fault_at, record.at)
+            if run and run.waiting_since:
+                run.waiting_since = min(run.waiting_since, record.at)
+        case e.RunStarted():
+            timeline.open_run = OpenRun(run=event.run, key=event.key, cap_micros=event.cap_micros)
+            if not event.follows:
+                timeline.previous_slot_at, timeline.slot_at = timeline.slot_at, record.at
+        case e.RunResumed() if run:
+            run.waiting_for = ""
+            if event.crashed_in:
+                run.crashes[event.crashed_in] = run.crashes.get(event.crashed_in, 0) + 1
+        case e.RunWaiting() if run:
+            run.waiting_for, run.waiting_since = event.reason, run.waiting_since or record.at
+            _note_fault(timeline, event.reason, record.at)
+        case e.RunAborted():
+            timeline.open_run, timeline.slot_at = None, timeline.previous_slot_at
+            _note_fault(timeline, event.reason, record.at)
+        case e.MemoryEmitted() | e.BuildFailed() | e.ValidationFailed():
+            timeline.last_attempt_seq = record.seq
+            _close(timeline)
+        case e.BuildDeclined():
+            _close(timeline)
+        case e.KeyParked() if run and run.key == event.key:
+            _close(timeline)
+
+
+def _note_fault(timeline: Timeline, reason: str, at: int) -> None:
+    timeline.faults_in_a_row += 1
+    timeline.fault, timeline.fault_at = reason, at
+
+
+def _close(timeline: Timeline) -> None:
+    timeline.open_run, timeline.faults_in_a_row, timeline.fault = None, 0, ""
