@@ -1,0 +1,76 @@
+"""One document, from its bytes to its ideas."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from ghost_es.idea import Idea
+from ghost_es.intake import parsers, rules
+from ghost_es.intake.keys import idea_key
+from ghost_es.intake.parsers import front_matter
+from ghost_es.intake.reading import Candidate, Reading, Unreadable
+from ghost_es.intake.rules.header import Header
+from ghost_es.intake.rules.model import Ruling
+from ghost_es.intake.source import Source, decode
+from ghost_es.intake.text import joined, shortened
+from ghost_es.intake.tree import TooDeep
+
+MAX_SKETCH_WORDS = 400
+MAX_REASON_WORDS = 200
+MAX_CONTEXT_WORDS = 120
+MAX_REASONS = 12
+
+_BANNER = re.compile(r"^[\s#>*]*?SYNTHETIC COUNTERFACTUAL // this build never shipped\W*$", re.I)
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # a YAML escape can spell any of them
+
+
+def read(source: Source) -> Reading:
+    try:
+        return _read(source)
+    except Unreadable as error:
+        return Reading(failure=str(error))
+    except RecursionError:
+        return Reading(failure=str(TooDeep()))
+
+
+def _read(source: Source) -> Reading:
+    text = decode(source.content)
+    metadata, body = front_matter.split(text)
+    if _BANNER.match(body.lstrip().partition("\n")[0]):
+        return Reading(candidates=(Candidate(1, "The whole file", False, "it is a synthetic memory"),))
+    header = Header(
+        parsers.parse(body, source.suffix), front_matter.load(decode(source.sidecar)) | metadata, source.name
+    )
+    rulings = rules.rule_on(header, text)
+
+    ideas, repeats = [], Counter[str]()
+    for idea in (_idea(ruling, source.name, header.date) for ruling in rulings if ruling.lost):
+        ideas.append(replace(idea, key=idea_key(source.name, idea.approach, idea.sketch, repeats[idea.key])))
+        repeats[idea.key] += 1
+    candidates = (Candidate(r.option.line, _clean(r.option.title), r.lost, _clean(r.why)) for r in rulings)
+    return Reading(tuple(ideas), tuple(candidates))
+
+
+def _idea(ruling: Ruling, name: str, date: str) -> Idea:
+    option = ruling.option
+    approach = _clean(option.id or option.title)
+    sketch = _clean(shortened(joined(option.description), MAX_SKETCH_WORDS) or option.title)
+    reasons = [*dict.fromkeys(filter(None, option.objections))][:MAX_REASONS] + option.salvage
+    return Idea(
+        key=idea_key(name, approach, sketch),
+        source="",
+        line=option.line,
+        approach=approach,
+        title=_clean(option.title),
+        sketch=sketch,
+        reasons=tuple(_clean(shortened(reason, MAX_REASON_WORDS)) for reason in reasons),
+        chosen=_clean(shortened(ruling.chosen, MAX_CONTEXT_WORDS)),
+        problem=_clean(shortened(ruling.problem, MAX_CONTEXT_WORDS)),
+        verdict="kill-with-salvage" if option.verdict == "salvage" else "kill",
+        date=date,
+    )
+
+
+def _clean(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub("", text).split())

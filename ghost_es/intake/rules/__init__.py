@@ -1,0 +1,20 @@
+"""The rules that find options in a tree, and decide which of them lost.
+
+`contests` finds each set of options, with `shapes`, `prose` and `tables` to tell one from the next, and `options`
+to read each. `decisions` finds what the document says it chose, `winners` matches that to the options, and `judge`
+rules on each. The words that they go by are in `headings`, `cues` and `verdicts`.
+"""
+
+from ghost_es.intake.rules import digest, whole
+from ghost_es.intake.rules.contests import find_contests
+from ghost_es.intake.rules.header import Header
+from ghost_es.intake.rules.judge import judge
+from ghost_es.intake.rules.model import Ruling
+
+
+def rule_on(header: Header, text: str) -> list[Ruling]:
+    """A ruling on every candidate, in the order of the document."""
+    if digest.is_declared(header.metadata):
+        return digest.rule_on(header, text)
+    rulings = [*whole.rule_on(header), *judge(find_contests(header.root), header)]
+    return sorted(rulings, key=lambda ruling: ruling.option.line)

@@ -1,0 +1,100 @@
+"""The turns of phrase by which English prose proposes a design, objects to one, or defends the winner."""
+
+from ghost_es.intake.text import any_of
+
+_A_DESIGN = r"(?:alternative|option|approach|possibility|idea|proposal|design|solution|suggestion|way|variant|syntax)"
+_AIRED = r"(?:considered|proposed|suggested|discussed|explored|evaluated|tried|investigated|rejected|raised|floated)"
+_THE_WINNER = r"(?:rfc|pep|kep|adr|proposal)"
+
+# Plainly brings in a design of its own.
+PROPOSES = any_of(
+    rf"\b(?:an?|another|one|the other|other|second|third|final|last|main|obvious) (?:\w+ ){{0,2}}{_A_DESIGN}\b"
+    r"[^.]{0,90}?\b(?:is|was|would|could|might|involves?|considered)\b",
+    rf"\bthe (?:\w+ )?alternative\b|^(?:alternatively|alternately|instead of|rather than|why not|what about|or,? )",
+    rf"\b(?:we|i|authors?|team|people|some|reviewers?|\w+ (?:has|have|had)) (?:\w+ ){{0,2}}{_AIRED}\b",
+    rf"\b(?:was|were|been) (?:\w+ )?{_AIRED}\b|\bthought (?:about|of)\b|\blooked (?:at|into)\b|^considered\b",
+    r"\b(?:we|one|you) (?:could|might)\b(?! not\b)|\b(?:could|can|might) (?:also|instead|alternatively)\b",
+    r"\bit(?: is| would be| might be| may be|'s)(?: also)? possible to\b|\bcould have\b",
+    r"\b(?:earlier|previous|original|initial|first|early|prior) (?:\w+ )?(?:version|draft|revision|pitch|iteration"
+    r"|proposal|design)s?\b|^(?:originally|initially)\b",
+)
+# May bring one in, if nothing came before it.
+SUPPOSES = any_of(r"\b(?:could|would|might|instead|can be|alternat\w+)\b")
+COMMANDS = any_of(
+    r"^(?:just |simply |only |always |also |don't |do not |not )?(?:add|allow|ban|build|call|change|continue|create|define"
+    r"|deprecate|disallow|do|drop|expose|extend|forbid|generate|have|implement|include|introduce|keep|leave|let|limit|make"
+    r"|merge|move|omit|pass|permit|provide|put|remove|rename|replace|require|restrict|return|reuse|run|split|stabilize"
+    r"|store|support|switch|treat|use|wait|write|using|adding|making|having|allowing)\b"
+)
+# Goes on about the design before it.
+CONTINUES = any_of(
+    r"^(?:however|but|unfortunately|yet|though|although|thus|therefore|so|hence|because|since|moreover|furthermore"
+    r"|for (?:example|instance|these|this|that)|in (?:the end|addition|practice|this|that|short)|ultimately|overall"
+    r"|on the other hand|that said|as (?:a result|such)|doing (?:so|this)|note|see|such|these|those|they|that"
+    r"|while (?:this|that|it)|with (?:this|that)|the (?:\w+ )?(?:downside|drawback|problem|advantage|benefit|reason)s?)\b",
+    r"^(?:this|it)\b(?! (?:\w+ )?(?:could|can|might) (?:also|instead|alternatively|have)\b| (?:is|would be|might be)"
+    rf"(?: also)? possible| (?:was|has been) (?:\w+ )?(?:proposed|suggested)| {_THE_WINNER} (?:could|originally|initially))",
+    r"^we (?:\w+ )?(?:rejected|discarded|dismissed|decided against) (?:this|that|it)\b",
+)
+ANNOUNCES_A_LIST = any_of(
+    r"\b(?:alternatives|options|approaches|possibilities|ideas|designs|solutions|ways|syntaxes|names|proposals|variants"
+    r"|choices|spellings|suggestions)\b",
+    r"\b(?:considered|rejected|could|include)(?: the following)?:$",
+)
+ANNOUNCES_REASONS = any_of(
+    r"\b(?:reasons?|drawbacks?|downsides?|disadvantages?|problems?|issues?|concerns?|benefits?|advantages?|because"
+    r"|fronts|cons|pros|limitations?)\b[^.]{0,60}[:.]?$"
+)
+DEFENDS_THE_WINNER = any_of(
+    r"\bthe (?:chosen|selected|accepted|adopted) \w+",
+    rf"^(?:in (?:comparison|contrast),? )?(?:the (?:proposed|current) {_A_DESIGN}|this {_THE_WINNER})\b(?! (?:could|originally|initially))",
+    r"\b(?:is|seems|has|are) (?:\w+ )?the (?:best|most|simplest|only)\b|^we (?:chose|choose|believe|went with|decided (?:to|on))\b",
+)
+OBJECTS = any_of(
+    r"\b(?:but|however|unfortunately|reject\w+|ruled out|dismissed|discarded|abandoned|decided (?:against|not)|downsides?"
+    r"|drawbacks?|disadvantages?|problem(?:s|atic)?|too \w+|overkill|unnecessar\w+|unsuitable|confus\w+|fragile|brittle"
+    r"|harder|slower|worse|error-prone|complicates|not worth|violates|defeats|(?:would|does|do|did)(?: not|n['’]t))\b"
+)
+SAYS_IT_LOST = any_of(
+    r"\b(?:this|it|that|which|approach|option|idea|alternative) (?:was|is|has been) (?:\w+ly )?(?:rejected|ruled out"
+    r"|discarded|dismissed|not (?:chosen|selected))\b",
+    r"(?:^|[.;—–(-] ?)(?:rejected|ruled out|discarded|dismissed|not (?:chosen|selected))\b",
+    r"\bwe (?:\w+ly )?(?:rejected|discarded|decided against|ruled out)\b",
+)
+SAYS_IT_WON = any_of(
+    rf"\bthis (?:is|was) (?:the|our) (?:chosen|selected|recommended|preferred|proposed|accepted|adopted) {_A_DESIGN}",
+    rf"\bthis is (?:what|the {_A_DESIGN}(?: that)?) (?:we|this \w+) (?:\w+ )?(?:chose|picked|went with|do|does|propose|adopt)",
+    rf"\bthis (?:{_A_DESIGN} )?(?:was|is|has been) (?:\w+ly |later )?(?:chosen|selected|adopted|accepted)\b(?! by (?!the))",
+    rf"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
+    r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-])",
+)
+CHOOSES = any_of(
+    r"\b(?:cho(?:se|ose|sen)|select(?:ed)?|adopt(?:ed|s)?|recommend(?:ed|s)?|prefer(?:red)?|pick(?:ed)?|wins|winner"
+    r"|(?:go|goes|going|went|proceed\w*) with|decided (?:on|to|for)|settled on|opted|we will)\b"
+)
+HAS_CHOSEN = any_of(
+    r"\b(?:we|i|team) (?:\w+ )?(?:cho(?:se|ose|sen)|selected|adopted|recommend|prefer|picked|(?:go|going|went) with"
+    r"|decided (?:on|to|for)|settled on|opted)\b",
+    r"\b(?:is|was) (?:the |our )?(?:chosen|selected|recommended|preferred|adopted|winner)\b",
+)
+UNDECIDED = any_of(
+    r"^\W*(?:tbd|tbc|todo|pending|undecided|open|none(?: yet)?|n/a)\W*(?:$|[.:—–(-])",
+    r"\b(?:to be (?:decided|determined)|not (?:yet )?(?:been )?decided|no decision|yet to (?:decide|choose)|tbd)\b",
+)
+
+# Titles that name no design.
+PLACEHOLDER = any_of(
+    r"^\W*(?:none|n/?a|tbd|tbc|todo|nothing|no|not applicable|unknown|etc)?\W*$",
+    r"^(?:none|n/a|tbd)(?:[.,:;]| (?:[—–-]|at|so|yet|that|were|was|considered|known|really|needed|identified|worth))",
+    r"^(?:there (?:are|were|is) )?(?:no|not any|not many) (?:\w+ ){0,2}(?:alternatives?|options|approaches)\b",
+    r"^\{.*\}$|^\[.*\]$|^<.*>$|^(?:title|name) of (?:\w+ )?option",
+    r"^(?:describe|list|what) (?:any |the )?(?:alternative|other) (?:approaches|designs|options)\b",
+    r"^(?:why is this design|what is the impact of not|if this is a language proposal)\b",
+)
+EXPLAINS = any_of(
+    r"^(?:why|how|what)\b(?! not\b| about\b| if\b)(?!.*(?:\bnot|n['’]t)\b)", r"^(?:rationale|impact of not)\b"
+)
+DOES_NOTHING = any_of(
+    r"^(?:\w+ ){0,4}(?:do(?:ing)? nothing|status quo)\b|\((?:status quo|do nothing)\)",
+    r"^(?:no changes?|(?:do not|don['’]t|not) do(?:ing)? (?:this|it|anything)|(?:leave|keep) (?:it |things )?as[ -]is)\W*$",
+)

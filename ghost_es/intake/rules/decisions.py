@@ -1,0 +1,97 @@
+"""Finds what a document says that it chose, as near to a contest as it says so."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from ghost_es.intake.rules import headings, options
+from ghost_es.intake.rules.header import Header, passages
+from ghost_es.intake.rules.headings import means
+from ghost_es.intake.rules.model import Contest
+from ghost_es.intake.text import joined, plain
+from ghost_es.intake.tree import Node, unlisted
+
+MAX_STATEMENTS = 4
+
+_PREFIXED = re.compile(r"(?P<label>[^:—–]{1,40}?)(?::| [—–-]) (?P<rest>.+)")
+_NUMBERED = re.compile(r"\W*(?:[\d.]+ )?(?:decision|d)[ -]?\d+\b\W*(?P<rest>.*)", re.I)
+
+
+@dataclass(frozen=True)
+class Decision:
+    node: Node
+    said: list[str]  # its passages, the choice first
+    names_an_option: bool  # "Chosen option: ..." promises that the winner is in the list
+
+    @property
+    def text(self) -> str:
+        return joined(self.said)
+
+
+class Decisions:
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._within: dict[Node, list[Decision]] = {}
+
+    def of(self, contest: Contest) -> tuple[Node, list[Decision]]:
+        """The innermost part of the document around the contest that states a decision, and what it states."""
+        opener = contest.path[-1]
+        for scope in reversed(contest.path):
+            if scope is opener and not contest.heading:
+                continue
+            if found := self._nearest(self._stated_in(scope), opener):
+                return scope, found
+            if scope is not opener and (own := _as_decision(scope, ())) is not None:
+                return scope, [own]
+            if (
+                scope is not opener
+                and (numbered := _NUMBERED.match(plain(scope.label)))
+                and contest.stance != "options"
+            ):
+                return scope, [Decision(scope, [numbered["rest"], *passages(_unlabelled(scope.children))], False)]
+        stated = [(key, value) for key, value in self._header.metadata.items() if isinstance(value, str)]
+        root = contest.path[0]
+        return root, [Decision(root, [value], True) for key, value in stated if means(headings.DECISION, key)]
+
+    def _stated_in(self, scope: Node) -> list[Decision]:
+        if scope not in self._within:
+            blocks = list(unlisted(scope.children))
+            found = (_as_decision(node, blocks[at + 1 : at + 6]) for at, node in enumerate(blocks) if node.label)
+            self._within[scope] = [decision for decision in found if decision]
+        return self._within[scope]
+
+    @staticmethod
+    def _nearest(found: list[Decision], opener: Node) -> list[Decision]:
+        """Where one label repeats, each belongs to its own question: the last before the contest, if they come first."""
+        labels = {headings.name_of(decision.node.label.partition(":")[0]) for decision in found[: MAX_STATEMENTS + 1]}
+        if len(labels) == len(found):
+            return found
+        before = bisect(found, opener.line, key=lambda decision: decision.node.line)
+        follows = headings.stance_of(opener.label) in ("options", None)
+        return found[before : before + 1] if follows or not before else found[before - 1 : before]
+
+
+def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
+    label, said = node.label, node.rest
+    if not means(headings.DECISION, label):
+        prefixed = _PREFIXED.fullmatch(plain(label))
+        if not prefixed or not means(headings.DECISION, prefixed["label"]):
+            return None
+        label, said = prefixed["label"], f"{prefixed['rest']} {said}"
+    if node.kind != "section" and said and options.is_bare_verdict(said):
+        return None
+    body = node.children if node.kind != "paragraph" else _unlabelled(following) if said[-1:] in ("", ":") else []
+    weighs = [child for child in body if child.kind != "table" and not headings.stance_of(child.label)]
+    own = [child for child in weighs if child.kind != "section"] or weighs[:1]
+    text = [passage for passage in (plain(said), *islice(passages(own), 8)) if passage]
+    is_explicit = bool(
+        re.search(r"\b(chosen|selected|recommended) (option|alternative)\b", f"{label} {text[:1]}", re.I)
+    )
+    return Decision(node, text, is_explicit) if text else None
+
+
+def _unlabelled(nodes: Sequence[Node]) -> list[Node]:
+    first = list(takewhile(lambda node: node.kind != "section", nodes[:4]))
+    return list(takewhile(lambda node: not headings.is_field(node.label) and not headings.stance_of(node.label), first))

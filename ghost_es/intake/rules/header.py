@@ -1,0 +1,144 @@
+"""What a document says about itself: its title, status, date, problem and proposal."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, takewhile
+from typing import Any
+
+from ghost_es.intake.rules import dates, headings, titles
+from ghost_es.intake.rules.headings import means, name_of
+from ghost_es.intake.text import joined, plain
+from ghost_es.intake.tree import Node, unlisted, walk
+
+_SERIAL = re.compile(
+    r"^\W*(?:(?:adr|kep|rfc|pep|se)[ -]?\d+\W+|\d+[.:] |(?:design|brainstorm|research|synthesis): )", re.I
+)
+_DEAD = re.compile(r"\W*(?:rejected|withdrawn|declined|abandoned|not accepted)\b(?! alternative| idea| option)", re.I)
+_ALIVE = re.compile(r"[|/,] *\W*(?:accepted|proposed|draft|approved|superseded|deprecated)\b|\bor accepted\b", re.I)
+_DIED_LATER = re.compile(r"this (?:rfc|proposal|pep|adr|kep) (?:was|has been|is) (?:.* )?(?:withdrawn|rejected)")
+_DATE_FIELDS = ("date", "created", "creation date", "start date", "decision date", "date created", "decided")
+
+
+class Header:
+    def __init__(self, root: Node, metadata: dict[str, Any], name: str) -> None:
+        self.root, self.metadata, self._name = root, metadata, name
+        sections = [node for node in root.children if node.kind == "section"]
+        is_titled = len(sections) == 1 or (sections and "title" not in metadata)
+        self._title = sections[0] if is_titled and _could_be_title(sections[0].label) else None
+        self._top = [inner for node in root.children for inner in (node.children if node is self._title else [node])]
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        """From front matter, from the lines or the table above the first section, and from short sections."""
+        found = [(name_of(key), plain(value)) for key, value in self.metadata.items() if isinstance(value, str)]
+        for node in unlisted(takewhile(lambda node: node.kind != "section", self._top)):
+            found += _table_fields(node) if node.kind == "table" else _line_fields(node)
+        for node in (node for node in self._top if node.kind == "section"):
+            if name_of(node.label) in ("status", *_DATE_FIELDS):
+                found.append((name_of(node.label), _section_value(node)))
+            elif name_of(node.label) in ("metadata", "meta"):
+                found += [
+                    field for child in unlisted(node.children) for field in _table_fields(child) or _line_fields(child)
+                ]
+            elif (label := plain(node.label)).lower().startswith("status:"):
+                found.append(("status", label[7:]))
+        return {name: value for name, value in reversed(found) if value}
+
+    @cached_property
+    def title(self) -> str:
+        heading = plain(self._title.label) if self._title else ""
+        stated = self.metadata.get("title")
+        title = plain(stated) if isinstance(stated, str) else heading or self.fields.get("feature name") or self._name
+        return _SERIAL.sub("", title) or title
+
+    @property
+    def title_line(self) -> int:
+        return self._title.line if self._title else 1
+
+    @cached_property
+    def is_rejected(self) -> bool:
+        if status := self.fields.get("status"):  # a template lists every status on one line
+            return bool(_DEAD.match(status)) and not _ALIVE.search(status[:60])
+        if re.search(r"^\[(rejected|withdrawn)\]|[(\[](rejected|withdrawn)[)\]]$", self.title, re.I):
+            return True
+        return any(means(_DIED_LATER, node.label) for node in self._top[:6])
+
+    @cached_property
+    def date(self) -> str:
+        stated = [self.fields.get(name, "") for name in (*_DATE_FIELDS, "status")]
+        changes = [n for n in self._top if n.kind == "section" and name_of(n.label) in ("changelog", "change log")]
+        logged = sorted(filter(None, map(dates.find, passages(changes))))
+        return next(filter(None, map(dates.find, stated)), "") or "".join(logged[:1])
+
+    @cached_property
+    def proposal(self) -> str:
+        """What the document as a whole puts forward."""
+        return joined([self.title, self.first(headings.SUMMARY) or self.first(headings.PROPOSAL)])
+
+    def problem_at(self, path: Sequence[Node]) -> str:
+        """The question that the innermost heading asks, then the document's own problem."""
+        around = [plain(node.label) for node in path[:-1] if node.kind == "section" and node is not self._title]
+        generic = (headings.DECISION, headings.PROPOSAL, headings.RATIONALE, headings.PROBLEM)
+        topics = [x for x in around if x and not headings.stance_of(x) and not any(means(g, x) for g in generic)]
+        return joined([*topics[-1:], self._problem])
+
+    @cached_property
+    def _problem(self) -> str:
+        stated = self.fields.get("problem") or self.first(headings.PROBLEM) or self.first(headings.OVERVIEW)
+        opening = takewhile(lambda node: node.kind != "section" and not titles.numbered_kind(node.label), self._top)
+        prose = (node for node in opening if node.kind == "paragraph" and not node.label)
+        return stated or joined(list(islice(passages(prose), 2))) or self.title
+
+    def first(self, meaning: re.Pattern[str]) -> str:
+        """The opening of the first section, at one of the top two levels, whose heading has this meaning."""
+        return next(
+            (text for node in self.sections(meaning) if (text := joined(list(islice(passages(node.children), 4))))), ""
+        )
+
+    def sections(self, meaning: re.Pattern[str]) -> Iterator[Node]:
+        return (node for node in self._outline if means(meaning, node.label))
+
+    @cached_property
+    def _outline(self) -> list[Node]:
+        top = [node for node in self._top if node.kind == "section"]
+        return top + [child for node in top for child in node.children if child.kind == "section"]
+
+
+def passages(nodes: Iterable[Node]) -> Iterator[str]:
+    """The prose in the nodes, a paragraph or an item at a time."""
+    texts = (plain(node.text) for node in walk(nodes) if node.kind in ("paragraph", "item"))
+    return filter(None, texts)
+
+
+def _line_fields(node: Node) -> list[tuple[str, str]]:
+    """`Status: Rejected` in any markup, alone or with other fields on its line."""
+    parts = (part.partition(":") for part in re.split(r" [|·•] (?=[\w ]+:)", plain(node.text)) if node.kind != "code")
+    return [(name_of(name), value.strip()) for name, _, value in parts if len(name) < 30]
+
+
+def _table_fields(table: Node) -> list[tuple[str, str]]:
+    rows = [[plain(cell.text) for cell in row.children] for row in table.children if row.kind == "row"]
+    across = zip(*rows, strict=False) if len(rows) == 2 else ()
+    return [(name_of(cells[0]), cells[1]) for cells in (*across, *rows) if len(cells) == 2]
+
+
+def _section_value(section: Node) -> str:
+    """The first line, unless the section logs one status after another: then the last that is one."""
+    lines = [
+        re.sub(r"^(?:status\W+|[\d/.-]{8,}\W+)(?=[a-z])", "", text, flags=re.I)
+        for text in islice(passages(section.children), 6)
+    ]
+    statuses = [
+        line
+        for line in lines
+        if re.fullmatch(r"\W*(proposed|accepted|rejected|declined|withdrawn)\W*(on )?[\d/.() -]*", line, re.I)
+    ]
+    if len(statuses) > 2 and not any(map(dates.find, passages(section.children))):
+        return ""  # a template's menu
+    return statuses[-1] if len(statuses) > 1 else "".join(lines[:1])
+
+
+def _could_be_title(label: str) -> bool:
+    known = (headings.PROBLEM, headings.OVERVIEW, headings.DECISION, headings.PROPOSAL, headings.VERDICT, _DIED_LATER)
+    return not any(means(pattern, label) for pattern in known)

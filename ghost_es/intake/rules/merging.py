@@ -1,0 +1,84 @@
+"""Documents name the same options twice: in a list and under headings, or under headings and in a table."""
+
+from ghost_es.intake.keys import essence
+from ghost_es.intake.rules import headings, options, titles
+from ghost_es.intake.rules.likeness import overlap, words
+from ghost_es.intake.rules.model import Contest, Option
+from ghost_es.intake.tree import Node, walk
+
+MAX_OPTIONS = 60  # pairing is quadratic, and a longer list is a catalogue that nobody repeats
+
+
+def merged(contests: list[Contest], root: Node) -> list[Contest]:
+    kept: list[Contest] = []
+    for contest in contests:
+        if not (kept and _absorb(kept[-1], contest)):
+            kept.append(contest)
+    if tabled := [contest for contest in kept if contest.path[-1].kind == "table"]:
+        sections = {essence(titles.named(n.label, 0).title): n for n in walk(root.children) if n.kind == "section"}
+        for option in (option for contest in tabled for option in contest.options):
+            if not option.description and (section := sections.get(essence(option.title))):
+                _fill(option, options.from_block(section))
+    return kept
+
+
+def _absorb(first: Contest, second: Contest) -> bool:
+    if max(len(first.options), len(second.options)) > MAX_OPTIONS or not _same_question(first, second):
+        return False
+    pairs = _pair(first.options, second.options)
+    details = headings.name_of(second.heading).startswith("pros")
+    if not details and 2 * len(pairs) <= min(len(first.options), len(second.options)):
+        return False
+    spare_first = [option for option in first.options if option not in pairs.values() and not option.doubt]
+    spare_second = [option for option in second.options if option not in pairs and not option.doubt]
+    if details and len(spare_first) == len(spare_second):  # reworded past recognition, but in the same order
+        pairs |= zip(spare_second, spare_first, strict=True)
+    for option in second.options:
+        if option in pairs:
+            _fill(pairs[option], option)
+            continue
+        if details and len(spare_first) + len(pairs):
+            option.doubt = option.doubt or f'it is not listed under "{first.heading}"'
+        if second.stance == "rejected":
+            option.verdict = option.verdict or "lost"
+        first.options.append(option)
+    for option in pairs.values() if second.stance == "rejected" else ():
+        option.verdict = option.verdict or "lost"
+    return True
+
+
+def _same_question(first: Contest, second: Contest) -> bool:
+    """Two decisions of one document may each reject Redis, and those are two rejections."""
+    if first.stance != "options" and second.stance != "options":
+        return False
+    return first.heading != second.heading or first.path[-1].kind != second.path[-1].kind
+
+
+def _pair(first: list[Option], second: list[Option]) -> dict[Option, Option]:
+    scored = sorted(((_likeness(a, b), a, b) for a in first for b in second), key=lambda entry: -entry[0])
+    pairs: dict[Option, Option] = {}
+    for likeness, a, b in scored:
+        if likeness >= 0.6 and b not in pairs and a not in pairs.values():
+            pairs[b] = a
+    return pairs
+
+
+def _likeness(a: Option, b: Option) -> float:
+    if essence(a.title) == essence(b.title):
+        return 3
+    ours, theirs = words(a.title), words(b.title)
+    shared = (overlap(ours, theirs) + overlap(theirs, ours)) / 2
+    same_id = a.id and a.id == b.id and (shared or any(titles.is_only_a_number(o.title) for o in (a, b)))
+    return shared + bool(same_id)
+
+
+def _fill(option: Option, other: Option) -> None:
+    if titles.is_only_a_number(option.title):
+        option.title = other.title
+    option.id = option.id or other.id
+    option.aliases.append(other.title)
+    if option.verdict is None or other.verdict == "won":
+        option.verdict = other.verdict
+    option.description += other.description
+    option.objections += other.objections
+    option.salvage += other.salvage

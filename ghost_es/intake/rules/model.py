@@ -1,0 +1,48 @@
+"""What the rules pass to each other."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ghost_es.intake.tree import Node
+
+Verdict = Literal["won", "lost", "salvage", "open"]
+
+# What a heading says of the options under it.
+Stance = Literal[
+    "rejected",  # "Rejected ideas": they lost
+    "alternatives",  # "Alternatives considered": they lost, though the winner is sometimes listed too
+    "mixed",  # "Rationale and alternatives": the same, among arguments for the winner
+    "options",  # "Considered options": one of them won, or none has yet
+]
+
+
+@dataclass(eq=False)
+class Option:
+    title: str
+    line: int
+    aliases: list[str] = field(default_factory=list)  # its titles elsewhere in the document
+    id: str = ""  # the B of "Option B"
+    position: int = 0  # in its list, which is how "the second option" names it
+    verdict: Verdict | None = None  # its own, from a mark, a field, a cell or its text
+    description: list[str] = field(default_factory=list)
+    objections: list[str] = field(default_factory=list)
+    salvage: list[str] = field(default_factory=list)
+    doubt: str = ""  # why it may be no option at all
+
+
+@dataclass(eq=False)
+class Contest:
+    """Options that were weighed against each other."""
+
+    stance: Stance
+    heading: str
+    options: list[Option]
+    path: tuple[Node, ...]  # from the root down to the node that opens the contest
+
+
+class Ruling(NamedTuple):
+    option: Option
+    lost: bool
+    why: str
+    chosen: str = ""
+    problem: str = ""

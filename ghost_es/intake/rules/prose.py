@@ -1,0 +1,133 @@
+"""Options in running text, where nothing but the wording shows where one ends and the next begins."""
+
+import re
+from collections.abc import Sequence
+
+from ghost_es.intake.rules import cues, headings, options, titles
+from ghost_es.intake.rules.model import Option, Stance
+from ghost_es.intake.text import masked, plain, sentences
+from ghost_es.intake.tree import Node
+
+_LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
+
+
+def inline(text: str, line: int) -> list[Option]:
+    """The options on one line after a label: `status only (too terse); full schema (too large)`."""
+    if cues.PLACEHOLDER.search(plain(text)):
+        return [Option(plain(text), line)]
+    found: list[Option] = []
+    for piece in _pieces(text):
+        name, remark = titles.divide(piece)
+        stands_alone = _LETTER.match(piece) or (name and remark) or cues.PROPOSES.search(piece)
+        goes_on = cues.CONTINUES.match(piece) or re.match(r"rejected\b", piece, re.I)
+        if found and (
+            goes_on
+            or (not stands_alone and (found[-1].objections or found[-1].description or cues.OBJECTS.search(piece)))
+        ):
+            options.add(found[-1], "objections", plain(piece))
+        else:
+            found.append(options.from_block(Node("item", line, piece)))
+    return found
+
+
+def _pieces(text: str) -> list[str]:
+    hidden = masked(text)
+    cuts = [found.start() for found in _LETTER.finditer(text)]
+    if len(cuts) < 2:
+        cuts = [found.end() for found in re.finditer(r"; |(?<=\)), |(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", hidden)]
+    pieces = (text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True))
+    return [piece for raw in pieces if (piece := re.sub(r"^(and|or) |<br ?/?>", "", raw.strip(" ;,")))]
+
+
+def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
+    """Each paragraph that proposes something is an option, and owns what follows it."""
+    found: list[Option] = []
+    runs: list[list[Node]] = []
+    for previous, node in zip([None, *blocks], blocks, strict=False):
+        run = runs[-1] if runs else []
+        if node.kind == "list" and _lists_options(previous, run):
+            if run and previous is run[0] and _introduces(plain(run[0].text)):
+                runs.pop()
+            runs += [[item] for item in node.children]
+        elif _opens(node, previous, run, stance):
+            runs.append([node])
+        elif node.kind == "paragraph" and cues.DEFENDS_THE_WINNER.search(plain(node.text)[:200]) and _is_bare_code(run):
+            runs.append([])
+        elif run:
+            run.append(node)
+        elif node.kind == "paragraph":
+            opening = titles.from_sentence((sentences(plain(node.text)) or [""])[0])
+            found.append(Option(opening, node.line, doubt="this paragraph proposes no design"))
+    return found + [_option(run[0], run[1:], stance) for run in runs if run]
+
+
+def _option(first: Node, following: Sequence[Node], stance: Stance) -> Option:
+    if first.kind == "code":
+        return options.titled(f"`` {first.text.strip().partition(chr(10))[0]} ``", first.line, body=[first, *following])
+    if first.kind == "paragraph":
+        return options.proposed(first, following)
+    option = options.from_block(first, following)
+    text = plain(first.text)
+    if headings.is_field(first.label) or cues.DEFENDS_THE_WINNER.match(text):
+        option.doubt = "it is an argument, not a design"
+    elif cues.PLACEHOLDER.search(text):
+        option.doubt = "it is a placeholder"
+    elif stance == "mixed" and not (first.label or _proposes(text) or cues.COMMANDS.match(text) or _supposes(text)):
+        option.doubt = "it argues for the chosen design"
+    return option
+
+
+def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stance) -> bool:
+    if node.kind == "code":
+        return (not run and previous is not None and _introduces(plain(previous.text))) or (
+            _is_bare_code(run) and previous is not None and not previous.text.endswith(":")
+        )
+    text = plain(node.text)
+    if node.kind != "paragraph" or headings.is_field(node.label) or cues.PLACEHOLDER.search(text):
+        return False
+    if _introduces(text) or cues.DEFENDS_THE_WINNER.match(text):
+        return False
+    if run:
+        resumes = previous is not None and previous.kind == "code" and not run[-2:][0].text.endswith((".", ":"))
+        return not resumes and not cues.CONTINUES.match(text) and bool(_proposes(text) or cues.COMMANDS.match(text))
+    return (
+        _proposes(text) or bool(cues.COMMANDS.match(text)) or _supposes(text) or (stance == "rejected" and not previous)
+    )
+
+
+def _lists_options(previous: Node | None, run: Sequence[Node]) -> bool:
+    """A list after a proposal gives its reasons or details, unless it was announced as a list of options."""
+    lead = (sentences(plain(previous.text)) or [""])[-1] if previous and previous.kind == "paragraph" else ""
+    if previous and previous.kind == "paragraph" and headings.is_field(previous.label):
+        return False
+    if cues.ANNOUNCES_REASONS.search(lead) and (run or lead.endswith(":")):
+        return False
+    if not run and lead and cues.DEFENDS_THE_WINNER.search(lead) and not cues.ANNOUNCES_A_LIST.search(lead):
+        return not lead.endswith(":")
+    return not run or (run[0].kind == "item" and not lead.endswith(":")) or bool(cues.ANNOUNCES_A_LIST.search(lead))
+
+
+def _introduces(text: str) -> bool:
+    """ "Several alternatives were considered:" is not one of them."""
+    said = sentences(text)
+    if not said or len(said) > 2 or not cues.ANNOUNCES_A_LIST.search(said[0]):
+        return False
+    counted = re.search(
+        r"\b(?:following|below|several|few|some|two|three|four|number of|various|many|other)\b", said[0], re.I
+    )
+    return bool(counted or text.endswith(":")) and not re.search(
+        r"\b(?:such as|including|like|(?:is|be|was) to) \w", text, re.I
+    )
+
+
+def _proposes(text: str) -> bool:
+    return any(cues.PROPOSES.search(s) and not cues.CONTINUES.match(s) for s in sentences(text)[:2])
+
+
+def _supposes(text: str) -> bool:
+    opening = " ".join(sentences(text)[:1])
+    return bool(cues.SUPPOSES.search(opening)) and not cues.DEFENDS_THE_WINNER.search(opening)
+
+
+def _is_bare_code(run: Sequence[Node]) -> bool:
+    return bool(run) and run[0].kind == "code"

@@ -1,0 +1,91 @@
+"""An option's own name: without its number and verdict, or drawn from the sentence that proposes it."""
+
+import re
+
+from ghost_es.intake.rules import verdicts
+from ghost_es.intake.rules.model import Option
+from ghost_es.intake.text import any_of, first_sentence, masked, plain, shortened
+
+MAX_TITLE_WORDS = 16
+
+KIND = r"(?:option|approach|alternative|alt|solution|proposal|idea|design|variant|candidate|plan)"
+ID = r"(?:\d{1,2}[a-z]?|[a-z]\d?|i{2,3}|iv)"
+
+_DECORATION = re.compile(r"^(?:[^\w\s\x21-\x7e“‘]+ ?|\d+(?:\.\d+)+\.? |\[[ x]\] )+", re.I)
+_NUMBERED = re.compile(
+    rf"(?:\d+[.)] )?(?:rejected )?(?P<kind>{KIND}) #?(?P<id>{ID})(?: ?[:.)—–]+ ?| -+ |$| (?=[(\"“])|(?<=\d) )", re.I
+)
+_LETTERED = re.compile(r"\(?(?P<id>[a-z]\d?|\d{1,2})(?:[:.)]| [—–-]+) ", re.I)
+_UNNUMBERED = re.compile(r"(?:alternative(?: considered| approach)?|option|approach)(?::| [—–-]) |why not:? ", re.I)
+_DIVIDER = re.compile(r" [—–-]{1,2} |—|: | → |[,;.]? \(?(?=(?:was |is )?rejected\b)", re.I)
+_ASIDE = re.compile(r"(?P<name>.+?) \((?P<aside>x+)\)\.?")
+_PREAMBLE = any_of(
+    r"^(?:instead of|rather than) [^,]+, (?:(?:we|one|you|it) (?:could|might|can) (?:also |have )?)?",
+    r"^.{0,60}?\b(?:alternative|option|approach|possibility|idea|proposal|solution|suggestion)\b.{0,60}?"
+    r"\b(?:is|was|would be|could be|would have been) (?:to|that) ",
+    r"^.{0,40}?\b(?:we|one|i|you|authors?) (?:\w+ )?(?:could|might|considered|explored|tried|thought about) "
+    r"(?:also |instead |just |simply |have )*",
+    r"^.{0,20}?\bit (?:would be|is|was|has been) (?:also )?(?:possible to|(?:suggested|proposed) (?:that|to)) ",
+    r"^alternatively,? ",
+)
+_AFTERTHOUGHT = re.compile(
+    r",? (?:but|because|however|since|instead of|rather than|(?:was|were|has been) (?:\w+ )?(?:considered|proposed|rejected))\b"
+    r"|, (?:which|as|so|similar)|; ",
+    re.I,
+)
+
+
+def named(markdown: str, line: int) -> Option:
+    """An option that has only a title so far."""
+    verdict, title = verdicts.marked(markdown)
+    title = _DECORATION.sub("", title)
+    prefix = _NUMBERED.match(title) or _LETTERED.match(title) or _UNNUMBERED.match(title)
+    own_id = prefix.groupdict().get("id", "") if prefix else ""
+    bare = _DECORATION.sub("", title[prefix.end() :]) if prefix else title
+    option = Option(_trimmed(bare or title), line, verdict=verdict)
+    if own_id.isdigit() and prefix and prefix.re is _LETTERED:  # mere numbering, which must not reach the key
+        option.position = int(own_id)
+    else:
+        option.id = own_id.upper()
+    return option
+
+
+def numbered_kind(label: str) -> str:
+    """The "option" of "Option B: Sorted list"."""
+    found = _NUMBERED.match(_DECORATION.sub("", plain(label)))
+    return found["kind"].lower() if found else ""
+
+
+def is_only_a_number(title: str) -> bool:
+    return bool(_NUMBERED.fullmatch(title) or re.fullmatch(rf"\(?{ID}\)?|{KIND}", title, re.I))
+
+
+def divide(markdown: str) -> tuple[str, str]:
+    """`name - remark` or `name (remark)` as its two parts. The name is empty if the text does not start with one."""
+    hidden = masked(markdown)
+    start = prefix.end() if (prefix := _NUMBERED.match(hidden) or _LETTERED.match(hidden)) else 0
+    opening = start + len(first_sentence(hidden[start:]))
+    if (divider := _DIVIDER.search(hidden, start, opening + 1)) and _is_short(hidden[: divider.start()]):
+        return markdown[: divider.start()], markdown[divider.end() :]
+    if (found := _ASIDE.fullmatch(hidden[:opening])) and _is_short(found["name"]):
+        aside = markdown[found.start("aside") : found.end("aside")]
+        if " " in aside and not verdicts.marked(f"({aside})")[0]:
+            return markdown[: found.end("name")], aside + markdown[found.end("aside") + 1 :]
+    return (markdown[:opening], markdown[opening:]) if _is_short(hidden[:opening]) else ("", markdown)
+
+
+def from_sentence(sentence: str) -> str:
+    """ "We could cache the index, but..." proposes "Cache the index"."""
+    gist = _PREAMBLE.sub("", sentence, count=1)
+    if (afterthought := _AFTERTHOUGHT.search(gist)) and afterthought.start() > 2:
+        gist = gist[: afterthought.start()]
+    title = _trimmed(shortened(gist or sentence, MAX_TITLE_WORDS))
+    return title[0].upper() + title[1:] if re.match(r"[a-z]+ ", title) else title
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) <= MAX_TITLE_WORDS
+
+
+def _trimmed(title: str) -> str:
+    return shortened(title, 2 * MAX_TITLE_WORDS).rstrip(" .:;,?—–").strip()

@@ -1,0 +1,112 @@
+"""A scan: list the corpus, read what is new, and give each idea its source and date."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ghost_es.idea import Idea
+from ghost_es.intake import age
+from ghost_es.intake.cache import Cache
+from ghost_es.intake.corpus import Corpus, File
+from ghost_es.intake.reading import Candidate, Reading, Unreadable
+from ghost_es.intake.source import Source
+from ghost_es.intake.workers import read_file, read_files
+
+NOTHING_FOUND = """\
+No rejected designs were found. ghost-es looks in Markdown, reStructuredText, AsciiDoc and text files for
+sections such as "Alternatives considered" or "Rejected ideas", options that lost to a stated choice, tables with
+a verdict column, and documents whose status is Rejected, Withdrawn or Declined. This is enough:
+
+    # Where to keep sessions
+    ## Decision
+    Keep each session in a row of one SQLite table.
+    ## Alternatives considered
+    - **One file per session**: name each file after its ID. Rejected because lookups would be slow.
+
+To see why something in a file was left out, run: ghost-es scan --explain FILE"""
+
+
+class Skipped(Struct, frozen=True):
+    source: str
+    reason: str
+
+
+class Scan(Struct, frozen=True):
+    ideas: list[Idea]
+    skipped: list[Skipped]
+    documents: int  # how many were read
+
+
+def scan(
+    entries: Sequence[str],
+    *,
+    base: Path,
+    exclude: Sequence[str] = (),
+    never: Sequence[Path] = (),
+    cache: Path | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Scan:
+    """Find the ideas in files, folders and globs. `exclude` holds gitignore patterns, and `never` folders."""
+    corpus = Corpus(base, exclude, never)
+    files = [file for entry in entries for file in corpus.files(entry)]
+    before, after = Cache.load(cache), Cache()
+    readings = _read(files, before, after, on_progress)
+    undated = [file for file in files if any(not idea.date for idea in readings[file].ideas)]
+    dates = _date(undated, before, after)
+    if cache is not None and after != before:
+        after.save(cache)
+
+    ideas: dict[str, Idea] = {}
+    for file in files:
+        for idea in readings[file].ideas:  # a copy of a document has the same keys, and the first stands for both
+            ideas.setdefault(idea.key, replace(idea, source=file.source, date=idea.date or dates[file]))
+    skipped = [Skipped(file.source, readings[file].failure) for file in files if readings[file].failure]
+    return Scan(list(ideas.values()), skipped, documents=len(files) - len(skipped))
+
+
+def explain(entry: str, *, base: Path) -> dict[str, list[Candidate]]:
+    """For each of the entry's documents, everything that was weighed, and why it was taken or left."""
+    explained = {}
+    for file in Corpus(base, exclude=(), never=()).files(entry):
+        reading = Reading(failure=file.failure) if file.failure else read_file(file.path)[1]
+        failure = [Candidate(1, "The whole file", False, reading.failure)] if reading.failure else []
+        explained[file.source] = [*failure, *reading.candidates]
+    return explained
+
+
+def _read(
+    files: Sequence[File], before: Cache, after: Cache, on_progress: Callable[[int, int], None] | None
+) -> dict[File, Reading]:
+    readings = {file: Reading(failure=file.failure) for file in files if file.failure}
+    new, new_bytes = [], 0
+    for file in (file for file in files if not file.failure):
+        try:
+            source = Source.load(file.path)
+        except Unreadable as error:
+            readings[file] = Reading(failure=str(error))
+            continue
+        if (known := source.fingerprint()) in before.readings:
+            readings[file] = after.readings[known] = before.readings[known]
+        else:
+            new.append(file)
+            new_bytes += len(source.content)
+
+    for file, (fingerprint, reading) in zip(new, read_files([file.path for file in new], new_bytes), strict=True):
+        readings[file] = replace(reading, candidates=())
+        if fingerprint:
+            after.readings[fingerprint] = readings[file]
+        if on_progress:
+            on_progress(len(readings), len(files))
+    if on_progress and not new:
+        on_progress(len(files), len(files))
+    return readings
+
+
+def _date(files: Sequence[File], before: Cache, after: Cache) -> dict[File, str]:
+    named = {file: day for file in files if (day := age.date_in_name(file.path))}
+    unnamed = [file for file in files if file not in named]
+    committed = before.first_commits | age.first_commits(f for f in unnamed if f.source not in before.first_commits)
+    after.first_commits = {file.source: committed[file.source] for file in unnamed if file.source in committed}
+    return named | {file: committed.get(file.source) or age.date_modified(file.path) for file in unnamed}

@@ -1,0 +1,76 @@
+"""A file's bytes, and the text in them."""
+
+import hashlib
+import os
+import re
+import stat
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from ghost_es.intake.keys import document_name
+from ghost_es.intake.reading import Unreadable
+
+MAX_BYTES = 5_000_000
+ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+class Source(Struct, frozen=True):
+    """Everything that a reading depends on."""
+
+    name: str
+    suffix: str
+    content: bytes
+    sidecar: bytes  # a KEP keeps its status and date in a file beside it
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        sidecar = path.with_name("kep.yaml")
+        try:
+            has_sidecar = path.stem.lower() == "readme" and sidecar.is_file()
+            name = printable(document_name(path))
+            return cls(name, path.suffix.lower(), _read(path), _read(sidecar) if has_sidecar else b"")
+        except OSError as error:
+            raise Unreadable(cannot_read(error)) from error
+
+    def fingerprint(self) -> bytes:
+        parts = (self.name.encode(), os.fsencode(self.suffix), self.sidecar, self.content)
+        return hashlib.sha256(b"\0".join(parts)).digest()
+
+
+def decode(content: bytes) -> str:
+    """Text with Unix line ends and ordinary spaces."""
+    text = _as_utf8(content)
+    if text is None:
+        from charset_normalizer import from_bytes
+
+        guess = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
+        if guess is None or re.search("[\0-\x08]", text := str(guess)):
+            raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def printable(name: str) -> str:
+    """A file name need not be valid Unicode, but what we store and print must be."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def cannot_read(error: OSError) -> str:
+    return f"cannot be read: {(error.strerror or str(error)).lower()}"
+
+
+def _as_utf8(content: bytes) -> str | None:
+    try:
+        return None if b"\0" in content else content.decode()
+    except UnicodeDecodeError:
+        return None
+
+
+def _read(path: Path) -> bytes:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+        raise Unreadable("not a regular file")
+    if status.st_size > MAX_BYTES:
+        raise Unreadable(f"larger than {MAX_BYTES // 1_000_000} MB")
+    return path.read_bytes()

@@ -1,0 +1,56 @@
+"""The small tree that every format is parsed into, and that the rules are written against."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ghost_es.intake.reading import Unreadable
+
+MAX_DEPTH = 40
+
+Kind = Literal["section", "paragraph", "list", "item", "table", "row", "cell", "code"]
+
+
+class TooDeep(Unreadable):
+    def __init__(self) -> None:
+        super().__init__(f"nested more than {MAX_DEPTH} levels deep")
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """All text but code is inline Markdown, whatever the format of the file.
+
+    A heading and a lead-in such as `**Decision:**` do the same job, so both are a `label`. Then `rest` is what
+    follows the lead-in, and `text` is the two together, as written.
+    """
+
+    kind: Kind
+    line: int
+    text: str = ""
+    label: str = ""
+    rest: str = ""
+    children: list["Node"] = field(default_factory=list)
+
+
+def section(heading: str, line: int) -> Node:
+    return Node("section", line, text=heading, label=heading)
+
+
+def item(blocks: list[Node], line: int) -> Node:
+    """A list item's first paragraph is its own text."""
+    if blocks and (first := blocks[0]).kind == "paragraph":
+        return Node("item", line, first.text, first.label, first.rest, blocks[1:])
+    return Node("item", line, children=blocks)
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        if node.children:
+            yield from walk(node.children)
+
+
+def unlisted(nodes: Iterable[Node]) -> Iterator[Node]:
+    """The nodes, with each list's items in its place: a field is a field, with or without a bullet."""
+    for node in nodes:
+        yield from node.children if node.kind == "list" else [node]
