@@ -3,20 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from docutils import frontend, nodes, utils
-from docutils.parsers.rst import Parser, states
+from docutils.parsers.rst import Parser
 
 from ghost_es.intake.parsers.lead_ins import paragraph, paragraphs
+from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import MAX_BYTES
 from ghost_es.intake.tree import MAX_DEPTH, Node, TooDeep, item, section
 
 _INTERPRETED = re.compile(r"``.+?``|(?::(?P<role>[\w:+-]{1,30}):)?`[!~]?(?P<words>[^`]+)`_{0,2}| \[[\w#*-]+\]_", re.S)
 
 
-class _Verbatim(states.Inliner):
-    """Leaves inline markup as it is. Parsing it is much of docutils' time, and few paragraphs are ever read."""
+class _Verbatim:
+    """An Inliner that leaves markup as it is. Parsing that is much of docutils' time, and few paragraphs are read."""
+
+    def init_customizations(self, settings: Any) -> None:
+        pass
+
+    def adjust_uri(self, uri: str) -> str:
+        return uri
 
     def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[Any], list[Any]]:
         return [nodes.Text(text)], []
@@ -24,7 +31,12 @@ class _Verbatim(states.Inliner):
 
 def parse(text: str) -> Node:
     document = utils.new_document("", _settings())
-    Parser(inliner=_Verbatim()).parse(text, document)
+    try:
+        Parser(inliner=cast(Any, _Verbatim())).parse(text, document)
+    except RecursionError as error:
+        raise TooDeep from error
+    except Exception as error:  # docutils reports most bad markup, but trips over some
+        raise Unreadable(f"docutils cannot parse it ({type(error).__name__})") from error
     return Node("section", 1, children=list(_blocks(document.children, 0)))
 
 
