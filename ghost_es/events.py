@@ -97,6 +97,7 @@ class KeyUnparked(KeyEvent, frozen=True, kw_only=True):
 
 class RunStarted(RunEvent, frozen=True, kw_only=True):
     cap_micros: int
+    retry: bool = False
     follows: str | None = None  # the declined run whose slot it shares
 
 

@@ -19,7 +19,7 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     failed_seq: int = 0
     failure: str = ""
     parked_for: str = ""
-    declines: dict[str, str] = {}  # noqa: RUF012  (msgspec copies it)
+    declines: dict[str, str] = {}
     plan: e.Plan | None = None
     spec: e.File | None = None
     build: e.Build | None = None

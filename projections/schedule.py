@@ -11,6 +11,7 @@ class OpenRun(Struct, kw_only=True):
     run: str
     key: str
     cap_micros: int
+    retry: bool
     waiting_for: str = ""  # empty while it works, so an open run that nobody holds has crashed
     waiting_since: int | None = None
     crashes: dict[e.Stage, int] = field(default_factory=dict)
@@ -24,7 +25,7 @@ class Timeline(Struct, kw_only=True):
     faults_in_a_row: int = 0
     fault_at: int = 0
     fault: str = ""
-    last_attempt_seq: int = 0
+    last_fresh_seq: int = 0  # where the last first attempt at an idea ended
 
 
 class Schedule:
@@ -52,7 +53,7 @@ def _evolve(timeline: Timeline, record: e.Record) -> None:
             if run and run.waiting_since:
                 run.waiting_since = min(run.waiting_since, record.at)
         case e.RunStarted():
-            timeline.open_run = OpenRun(run=event.run, key=event.key, cap_micros=event.cap_micros)
+            timeline.open_run = OpenRun(run=event.run, key=event.key, cap_micros=event.cap_micros, retry=event.retry)
             if not event.follows:
                 timeline.previous_slot_at, timeline.slot_at = timeline.slot_at, record.at
         case e.RunResumed() if run:
@@ -66,7 +67,8 @@ def _evolve(timeline: Timeline, record: e.Record) -> None:
             timeline.open_run, timeline.slot_at = None, timeline.previous_slot_at
             _note_fault(timeline, event.reason, record.at)
         case e.MemoryEmitted() | e.BuildFailed() | e.ValidationFailed():
-            timeline.last_attempt_seq = record.seq
+            if run and not run.retry:
+                timeline.last_fresh_seq = record.seq
             _close(timeline)
         case e.BuildDeclined():
             _close(timeline)

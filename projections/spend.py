@@ -37,6 +37,9 @@ class Spend:
     def run_micros(self, run: str) -> int:
         return self._sum("run = ?", run)
 
+    def has_charged(self, model: str) -> bool:
+        return self._sum("model = ?", model) > 0
+
     def _sum(self, condition: str, *values: str) -> int:
         return int(self._db.execute(f"SELECT coalesce(sum(micros), 0) FROM charges WHERE {condition}", values).get)
 

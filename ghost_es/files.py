@@ -1,0 +1,61 @@
+"""Writing that survives a crash, and reading that never follows a link."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+
+def write_atomically(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")  # a name that no store ingests
+    try:
+        with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_plain_file(path: Path) -> bool:
+    try:
+        return stat.S_ISREG(path.lstat().st_mode)
+    except OSError:
+        return False
+
+
+def plain_files(folder: Path) -> Iterator[Path]:
+    """Readable regular files only, in a stable order. A ghost may leave links, pipes and locked files."""
+    for parent, folders, names in os.walk(folder):
+        folders.sort()
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path for path in paths if is_plain_file(path) and os.access(path, os.R_OK))
+
+
+def tree_sha256(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in plain_files(folder):
+        digest.update(b"%b\0%b\n" % (bytes(path.relative_to(folder)), sha256_of(path).encode()))
+    return digest.hexdigest()
+
+
+def disk_bytes(folder: Path) -> int:
+    total = 0
+    for path in plain_files(folder):
+        with suppress(FileNotFoundError):  # a build may be at work in there
+            total += path.lstat().st_size
+    return total

@@ -1,0 +1,67 @@
+"""The folder that holds one config, one log and its ghosts."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ghost_es.events import File
+from ghost_es.files import sha256_of
+
+CONFIG_NAME = "ghost.toml"
+
+
+class Busy(Exception):
+    """Another process is running in this home."""
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().resolve()
+        self.config = self.root / CONFIG_NAME
+        self.events = self.root / "events.db"
+        self.ghosts = self.root / "ghosts"
+        self.gates = self.root / "gates"
+        self.retired = self.root / "retired"
+        self.cache = self.root / "cache"
+        self.last_tick = self.cache / "last-tick"
+
+    def path(self, written: str) -> Path:
+        """A path as the config or the log writes it."""
+        return self.root / os.path.expanduser(written)  # noqa: PTH111  (Path.expanduser raises on "~unknown")
+
+    def file(self, path: Path) -> File:
+        return File(path.relative_to(self.root).as_posix(), sha256_of(path))
+
+    def read(self, file: File) -> str:
+        return self.path(file.path).read_text(encoding="utf-8", errors="replace")
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One run at a time. The kernel releases the lock however its holder dies."""
+        with (self.root / "run.lock").open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise Busy from None
+            yield
+
+
+def named_home(flag: str | None) -> Home | None:
+    name = flag or os.environ.get("GHOST_HOME")
+    return Home(Path(name)) if name else None
+
+
+def default_home() -> Home:
+    from platformdirs import user_data_path
+
+    return Home(user_data_path("ghost-es"))
+
+
+def find_home(flag: str | None) -> Home:
+    if named := named_home(flag):
+        return named
+    here = Path.cwd()
+    nearest = next((folder for folder in (here, *here.parents) if (folder / CONFIG_NAME).is_file()), None)
+    return Home(nearest) if nearest else default_home()

@@ -1,0 +1,25 @@
+"""New namespaces, in which nothing exists but what is bound in."""
+
+import os
+import shutil
+
+from ghost_es.sandbox import Policy
+
+
+class Bubblewrap:
+    name = "bubblewrap"
+    confines = True
+
+    def gaps(self) -> str:
+        return "it limits each process and each file, not their number"
+
+    def wrap(self, argv: list[str], policy: Policy) -> list[str]:
+        command = [shutil.which("bwrap") or shutil.which("bwrap", path=os.defpath) or "bwrap"]
+        command += ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+        # Root keeps write access to /proc/sys even without capabilities.
+        command += ["--dev", "/dev", "--proc", "/proc", "--remount-ro", "/proc"]
+        for path in policy.readable:
+            command += ["--ro-bind-try", str(path), str(path)]
+        for path in (policy.workdir, policy.scratch):
+            command += ["--bind", str(path), str(path)]
+        return [*command, "--remount-ro", "/", "--chdir", str(policy.workdir), "--", *argv]

@@ -1,0 +1,84 @@
+"""A sandbox put to work: the policy, environment and limits that every piece of ghost code runs under."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ghost_es.errors import Fault
+from ghost_es.sandbox import Policy, Sandbox, readable
+from ghost_es.sandbox.bubblewrap import Bubblewrap
+from ghost_es.sandbox.landlock import Landlock
+from ghost_es.sandbox.none import NoSandbox
+from ghost_es.sandbox.process import Finished, Watcher, supervise
+
+SANDBOXES: dict[str, Sandbox] = {"bubblewrap": Bubblewrap(), "landlock": Landlock(), "none": NoSandbox()}
+STRONGEST_FIRST = ("bubblewrap", "landlock")
+# RLIMIT_DATA, not RLIMIT_AS: Node and the JVM reserve far more address space than they use.
+LIMITS = {"RLIMIT_DATA": 4 << 30, "RLIMIT_FSIZE": 1 << 30, "RLIMIT_CORE": 0}
+MAX_OUTPUT_BYTES = 64 << 20
+PROBE_TIMEOUT_S = 30
+
+
+class Jail:
+    def __init__(self, sandbox: Sandbox, hidden: Sequence[Path]) -> None:
+        self.sandbox = sandbox
+        self._hidden = hidden
+
+    def run(
+        self,
+        argv: Sequence[str],
+        *,
+        workdir: Path,
+        timeout_s: float,
+        stdin: str = "",
+        also_readable: Sequence[Path] = (),
+        env: Mapping[str, str] | None = None,
+        max_output_bytes: int = MAX_OUTPUT_BYTES,
+        watch: Watcher = lambda piece: True,
+    ) -> Finished:
+        allowed = readable.without(self._hidden, [*readable.system(), *also_readable])
+        with tempfile.TemporaryDirectory(prefix="ghost-es-", ignore_cleanup_errors=True) as folder:
+            scratch = Path(folder).resolve()
+            (scratch / ".stdin").write_text(stdin, encoding="utf-8", errors="replace")
+            with (scratch / ".stdin").open("rb") as given:
+                return supervise(
+                    self.sandbox.wrap(list(argv), Policy(workdir=workdir, scratch=scratch, readable=allowed)),
+                    cwd=workdir,
+                    env={**_environment(scratch), **(env or {})},
+                    stdin=given,
+                    timeout_s=timeout_s,
+                    max_output_bytes=max_output_bytes,
+                    limits=LIMITS,
+                    watch=watch,
+                )
+
+
+def _environment(scratch: Path) -> dict[str, str]:
+    return {
+        "PATH": readable.SEARCH_PATH,
+        "HOME": str(scratch),
+        "TMPDIR": str(scratch),
+        "LANG": "C.UTF-8",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONUNBUFFERED": "1",
+    }
+
+
+def strongest_jail(setting: str, *, hidden: Sequence[Path]) -> Jail:
+    """Installed is not enough: Ubuntu can block bubblewrap, and a container can block both."""
+    problems = []
+    for name in STRONGEST_FIRST if setting == "auto" else [setting]:
+        jail = Jail(SANDBOXES[name], hidden)
+        try:
+            with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+                probe = jail.run(["python3", "-S", "-c", ""], workdir=Path(folder), timeout_s=PROBE_TIMEOUT_S)
+        except Fault as fault:
+            problems.append(f"  {name}: {str(fault).splitlines()[0]}")
+            continue
+        if probe.code == 0:
+            return jail
+        problems.append(f"  {name}: {probe.last_line or f'exit code {probe.code}'}")
+    raise Fault(
+        "\n".join(["No sandbox works on this machine, so no ghost code was run.", *problems])
+        + '\nInstall bubblewrap (apt install bubblewrap), or accept the risk with sandbox = "none" under [build].'
+    )

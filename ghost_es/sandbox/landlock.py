@@ -1,0 +1,30 @@
+"""The kernel's own access rules, with nothing to install."""
+
+import json
+import sys
+from pathlib import Path
+
+from ghost_es.sandbox import Policy, landlock_exec
+
+DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+
+
+class Landlock:
+    name = "landlock"
+    confines = True
+
+    def gaps(self) -> str:
+        gaps = "a ghost can see other processes and which paths exist, and change the mode and times of your files"
+        abi = landlock_exec.abi_version()
+        if abi < landlock_exec.ABI_SCOPES:
+            gaps += "; on this kernel it can signal your processes"
+        if abi < landlock_exec.ABI_TRUNCATE:
+            gaps += " and truncate your files"
+        return f"{gaps}; it limits each process and each file, not their number"
+
+    def wrap(self, argv: list[str], policy: Policy) -> list[str]:
+        rules = {
+            "read": ["/proc", *map(str, policy.readable)],
+            "write": [str(policy.workdir), str(policy.scratch), *DEVICES],
+        }
+        return [sys.executable, "-I", "-S", str(Path(landlock_exec.__file__)), json.dumps(rules), *argv]

@@ -1,0 +1,40 @@
+"""Just enough language to compare two passages by what they say."""
+
+import re
+
+_GRAMMAR = """a about after all also an and any are as at be because been before being between both but by can could
+did do does each even for from had has have how i if in into is it its just may me might more most much my no nor not of
+on once one only or other our out over per same should since so some still such than that the their them then there
+these they this those though through to too under up us very was we were what when where whether which while who why
+will with would yet you your"""
+# Words that would fit any memory of any build.
+_EMPTY = """applicable applied applies apply approach area aspect best better build built case certain code consider
+considerations context design different domain emerged effective expected experiment explore finding further future
+general good great helpful idea implementation importance important improve insight interesting investigation kill
+kind learn learned lesson lot many need needed nothing noted observed open overall particular point possible potential
+practice problem project question really rejected rejection remain research result several shape significant similar
+situation software solution something successful successfully surprise surprised surprising system technique thing
+transfer unexpected use used useful valuable various verdict way well work worked"""
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(?:ing|ed|es|ly|s|e)$", "", word)[:7]
+
+
+_IGNORED = {_stem(word) for word in f"{_GRAMMAR} {_EMPTY}".split()}
+
+
+def content(text: str) -> set[str]:
+    """The stems that carry meaning. In scripts written without spaces, each character counts as one."""
+    return {_stem(word) for word in re.findall(r"[\u3040-\u9fff]|[^\W_]+", text.lower())} - _IGNORED
+
+
+def share_within(part: set[str], whole: set[str]) -> float:
+    return len(part & whole) / len(part) if part else 1.0
+
+
+def sentences(text: str) -> list[str]:
+    """A list item or a table row stands alone; other lines of a paragraph run together."""
+    blocks = re.split(r"\n\s*\n|\n(?=\s*(?:[-*+]\s|\d+[.)]\s|[|#>]))", text)
+    end = r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=\w\d[.!?]|\s\d[.!?])\s+(?=[A-Z])|(?<=[。！？])"
+    return [part for block in blocks for part in re.split(end, " ".join(block.split())) if part]
