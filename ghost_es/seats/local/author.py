@@ -1,0 +1,114 @@
+"""Has the model write one design, until it passes the checks or the tries run out."""
+
+import ast
+import re
+import sys
+import time
+from typing import NamedTuple
+
+from ghost_es.errors import AttemptFailed, Declined
+from ghost_es.models import Ask, Model
+from ghost_es.sandbox.jail import Jail
+from ghost_es.seats import Job
+from ghost_es.seats.local import mechanisms
+from ghost_es.seats.local.instruments import Instrument
+from ghost_es.text import one_line
+
+MAX_TOKENS = 400
+CHECK_TIMEOUT_S = 30
+# Definitions only, with no comments: tokens are slow, and a comment can claim what the code does not do.
+GRAMMAR = r"""
+root ::= (line "\n" "\n"? "\n"?)+ "```"
+line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) [^\n#`]*
+"""
+
+
+class Brief(NamedTuple):
+    module: str
+    title: str
+    sketch: str
+    rival: str  # the design that it will be compared with
+    tries: int
+
+
+class Author:
+    def __init__(self, model: Model, jail: Jail, job: Job, instrument: Instrument) -> None:
+        self._model = model
+        self._jail = jail
+        self._job = job
+        self._instrument = instrument
+        self._deadline = time.monotonic() + job.timeout_s
+
+    def write(self, brief: Brief, last_problem: str = "") -> str:
+        problem = last_problem
+        for _ in range(brief.tries):
+            if time.monotonic() > self._deadline:
+                raise AttemptFailed("The seat was still working at its timeout.")
+            code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem))))
+            (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
+            self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
+            problem = _infidelity(brief, code) or self._control_failure(brief.module)
+            self._job.raw_log.write(f"--- {problem or 'passed the control check'}\n".encode(errors="replace"))
+            self._job.raw_log.flush()
+            if not problem:
+                return code
+        raise AttemptFailed(f"In {brief.tries} tries the model wrote no working {brief.module}.py: {problem}")
+
+    def _ask(self, brief: Brief, problem: str) -> Ask:
+        # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
+        prompt = (
+            f"Write short Python code with this interface:\n{self._instrument.workload.interface}\n\n"
+            f"It must follow this design exactly: {brief.title}. {one_line(brief.sketch, 330)}\n"
+            "No comments, docstrings or examples."
+        ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
+        return Ask(
+            stage="build",
+            prompt=prompt,
+            prefill="```python\n",
+            grammar=GRAMMAR,
+            max_tokens=MAX_TOKENS,
+            temperature=0.7 if problem else 0.0,
+        )
+
+    def _control_failure(self, module: str) -> str:
+        argv = ["python3", "-S", "-m", "rig", "check", self._instrument.name, module]
+        finished = self._jail.run(argv, workdir=self._job.directory, timeout_s=CHECK_TIMEOUT_S)
+        return (finished.last_line or "it crashed") if finished.code else ""
+
+
+def _code_in(answer: str) -> str:
+    answer = answer.rpartition("</think>")[2]
+    fenced = re.search(r"```\w*\n(.*?)(?:```|\Z)", answer, re.DOTALL)
+    return (fenced[1] if fenced else answer).strip() + "\n"
+
+
+def _nodes(code: str) -> list[ast.AST]:
+    try:
+        return list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError):
+        return []  # the control check reports it
+
+
+def _with_missing_imports(code: str) -> str:
+    """The commonest slip, and mending it changes nothing about the design."""
+    nodes = _nodes(code)
+    used = {n.value.id for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.value, ast.Name)}
+    bound = {n.asname or n.name for n in nodes if isinstance(n, ast.alias)}
+    bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    return "".join(f"import {name}\n" for name in sorted((used - bound) & sys.stdlib_module_names)) + code
+
+
+def _infidelity(brief: Brief, code: str) -> str:
+    """Whether it is some other design than the one asked for."""
+    description = f"{brief.title} {brief.sketch}"
+    for package in set(re.findall(r"^\s*(?:import|from) (\w+)", code, re.MULTILINE)) - sys.stdlib_module_names:
+        if package.lower() in description.lower() or not mechanisms.named_in(description):
+            raise Declined(f"It needs the package {package}, and this seat has only Python's standard library.")
+        return f"{package} is not installed; use the standard library"
+    used = mechanisms.used_in(code)
+    if missing := mechanisms.named_in(brief.title) - used:
+        return f"the code does not use {min(missing)}, which the design calls for"
+    if borrowed := used & mechanisms.named_in(brief.rival) - mechanisms.named_in(description) - {"json"}:
+        return f"the code uses {min(borrowed)}, which is not part of the design"
+    return ""

@@ -1,0 +1,46 @@
+"""What a rejection claims that could be measured. Read from its own words: a small model finds a claim in anything."""
+
+import re
+
+from ghost_es.seats.local.rig.bench import Claim
+
+_CUES: dict[Claim, str] = {
+    "speed": r"slow\w*|latency|throughput|perform(ance|s? (poorly|badly|worse))|cpu|sluggish|too long|bottleneck"
+    r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster",
+    "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
+    r"|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)",
+    "memory": r"(?<!in-)(?<!in )memory|ram",
+    "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
+    r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
+    "races": r"concurren\w+|races?|simultaneous\w*|(two|multiple|several|parallel) (writers|processes)",
+    "errors": r"rounding|precision|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
+    r"|mis(read|pars|handl)\w+|breaks? (on|when)|quoted|off by",
+    "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evicts?",
+    "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\w+ ){0,3}keys",
+}
+_WRITING = (
+    r"writ\w+|wrote|insert\w*|add(s|ing)|append\w*|sav(e|es|ing)|commit\w*|encod\w+|seriali[sz]\w+|compress(ing|ion)?"
+)
+_READING = r"read(s|ing)?|look(s|ing)? ?ups?|search\w*|quer\w+|fetch\w*|decod\w+|pars\w+|deseriali[sz]\w+|decompress\w*"
+
+
+def claims_in(reasons: str) -> list[Claim]:
+    """In the order that they are made; for speed, the more exact claim comes first."""
+    found = [(cue.start(), claim) for claim, words in _CUES.items() if (cue := _find(words, reasons))]
+    claims: list[Claim] = []
+    for position, claim in sorted(found):
+        if claim == "speed":
+            sentence = _sentence_at(reasons, position)
+            writes, reads = _find(_WRITING, sentence), _find(_READING, sentence)
+            if bool(writes) != bool(reads):
+                claims.append("write_speed" if writes else "read_speed")
+        claims.append(claim)
+    return claims
+
+
+def _find(words: str, text: str) -> re.Match[str] | None:
+    return re.search(rf"(?<![a-z])({words})(?!\w)", text, re.IGNORECASE)
+
+
+def _sentence_at(text: str, position: int) -> str:
+    return text[:position].rpartition(". ")[2] + text[position:].partition(". ")[0]

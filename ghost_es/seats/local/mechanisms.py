@@ -1,0 +1,38 @@
+"""The mechanisms that a design can name and the standard library has, and how each shows in code."""
+
+import re
+import sys
+
+# What the design's text says, and what its code must then hold.
+_MECHANISMS = {
+    "sqlite": (r"sqlite3?", r"sqlite3\."),
+    "json": (r"(nd)?jsonl?", r"json\."),
+    "xml": (r"xml", r"\bxml\b"),
+    "csv": (r"csv module", r"csv\."),
+    "pickle": (r"pickled?", r"pickle\."),
+    "gzip": (r"gzip(ped)?|zlib|deflate", r"(gzip|zlib)\."),
+    "lzma": (r"lzma2?|xz", r"lzma\."),
+    "bz2": (r"bz(ip)?2", r"bz2\."),
+    "base64": (r"base64", r"base64\."),
+    "heapq": (r"heap(q)?", r"heap"),
+    "bisect": (r"bisect", r"bisect|insort"),
+    "a regular expression": (r"regexp?|regular expressions?", r"\bre\."),
+    "deepcopy": (r"deep[ -]?(copy|copies|clone|cloning)", r"deepcopy"),
+    "float": (r"floats?|floating[ -]point|doubles", r"\bfloat\b"),
+    "Decimal": (r"bigdecimal|decimal (type|module|class)", r"\bDecimal\b"),
+}
+_FORMATS = r"python|sql|md5|sha\d*|crc\d*|hmac|lru|lfu|fifo|lifo|wal|fts5?|utf\d*|ieee"
+_PLAIN_WORDS = r"lists?|dicts?|dictionary|sets?|maps?|hash\w*|arrays?|files?|memory|trees?|tries?|logs?|caches?|modulo"
+
+
+def named_in(text: str) -> set[str]:
+    return {name for name, (said, _) in _MECHANISMS.items() if re.search(rf"\b({said})\b", text, re.IGNORECASE)}
+
+
+def used_in(code: str) -> set[str]:
+    return {name for name, (_, shown) in _MECHANISMS.items() if re.search(shown, code)}
+
+
+def is_built_in(name: str) -> bool:
+    plain = re.fullmatch(f"{_FORMATS}|{_PLAIN_WORDS}", name, re.IGNORECASE)
+    return bool(plain or named_in(name) or name.lower() in sys.stdlib_module_names)

@@ -1,0 +1,95 @@
+"""What a workload is made of."""
+
+import random
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
+
+Claim = Literal["write_speed", "read_speed", "speed", "size", "memory", "loss", "races", "errors", "misses", "churn"]
+Design = Any  # a module that a model wrote
+Readings = dict[str, float]
+
+FAILURES: tuple[Claim, ...] = ("loss", "races", "errors")  # counted, and held against zero rather than a baseline
+TIMINGS: tuple[Claim, ...] = ("write_speed", "read_speed", "speed")
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+
+
+class Metric(NamedTuple):
+    """Less is always better."""
+
+    name: str
+    label: str
+    unit: str = ""
+
+
+class Workload(NamedTuple):
+    about: str
+    interface: str
+    data: str  # what it is given, in the plural
+    sizes: tuple[int, ...]
+    metrics: dict[Claim, Metric]
+    check: Callable[[Design], None]
+    measure: Callable[[Design, int, Claim], Readings]
+    reference: Design
+    reference_name: str
+    asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
+
+
+class Wrong(Exception):
+    """The design does not do its job, so measuring it would say nothing."""
+
+
+def expect(what: str, got: object, wanted: object) -> None:
+    if got != wanted:
+        raise Wrong(f"{what} gave {got!r:.80}, expected {wanted!r:.80}")
+
+
+def mean_us(action: Callable[[Any], object], items: Iterable[Any]) -> float:
+    todo = list(items)
+    started = time.perf_counter()
+    for item in todo:
+        action(item)
+    return (time.perf_counter() - started) * 1e6 / len(todo)
+
+
+def best_us(action: Callable[[Any], object], items: Iterable[Any]) -> float:
+    """For actions that can be repeated: the best of three passes is the one least disturbed."""
+    todo = list(items)
+    return min(mean_us(action, todo) for _ in range(3))
+
+
+def heap_kb(make: Callable[[], object]) -> float:
+    tracemalloc.start()
+    try:
+        _kept = make()
+        return tracemalloc.get_traced_memory()[0] / 1000
+    finally:
+        tracemalloc.stop()
+
+
+def words(count: int, seed: int = 0) -> list[str]:
+    dice = random.Random(seed)
+    return ["".join(dice.choices(SYLLABLES, k=4)) for _ in range(count)]
+
+
+def keys(count: int) -> list[str]:
+    return [f"k{number:08x}" for number in random.Random(1).sample(range(1 << 32), count)]
+
+
+def records(count: int) -> list[dict[str, str]]:
+    dice, names = random.Random(2), words(500)
+    return [
+        {
+            "id": key,
+            "name": dice.choice(names),
+            "status": dice.choice(("open", "held", "done")),
+            "amount": str(dice.randrange(100_000)),
+            "note": " ".join(dice.choices(names, k=4)),
+        }
+        for key in keys(count)
+    ]
+
+
+def sample(items: list[Any], count: int = 100) -> list[Any]:
+    return random.Random(3).choices(items, k=count)

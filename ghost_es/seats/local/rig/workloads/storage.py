@@ -1,0 +1,138 @@
+import contextlib
+import json
+import mmap
+import multiprocessing
+import random
+import sqlite3
+import tempfile
+import time
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from ..bench import Claim, Design, Metric, Readings, Workload, best_us, expect, mean_us, records, sample
+
+INTERFACE = """\
+class Store:
+    __init__(self, folder): folder is an existing directory; data saved there earlier must be found again
+    put(self, key, value): key is a str, value is a dict
+    get(self, key): the dict, or None
+    close(self)"""
+KILLS = 10
+Record = dict[str, str]
+processes = multiprocessing.get_context("fork")
+
+
+class Reference:
+    def __init__(self, folder: str) -> None:
+        self.db = sqlite3.connect(Path(folder, "store.db"), isolation_level=None, timeout=30)
+        self.db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL;"
+            "CREATE TABLE IF NOT EXISTS store (key TEXT PRIMARY KEY, value TEXT)"
+        )
+
+    def put(self, key: str, value: Record) -> None:
+        self.db.execute("REPLACE INTO store VALUES (?, ?)", (key, json.dumps(value)))
+
+    def get(self, key: str) -> Any:
+        row = self.db.execute("SELECT value FROM store WHERE key = ?", (key,)).fetchone()
+        return row and json.loads(row[0])
+
+    def close(self) -> None:
+        self.db.close()
+
+
+def filled(design: Design, rows: list[Record]) -> tuple[str, float]:
+    folder = tempfile.mkdtemp(dir=Path.cwd())
+    store = design.Store(folder)
+    write_us = mean_us(lambda row: store.put(row["id"], dict(row)), rows)
+    store.close()
+    return folder, write_us
+
+
+def check(design: Design) -> None:
+    rows = records(5)
+    store = design.Store(filled(design, rows)[0])
+    for row in rows:
+        expect("get() after close() and a new Store(folder)", store.get(row["id"]), row)
+    expect("get() of an unknown key", store.get("unknown"), None)
+    store.put("late", rows[0])
+    expect("get() straight after put()", store.get("late"), rows[0])
+
+
+def measure(design: Design, size: int, claim: Claim) -> Readings:
+    rows = records(size)
+    folder, write_us = filled(design, rows)
+    disk_kb = sum(path.stat().st_blocks for path in Path(folder).rglob("*")) * 512 / 1000
+    store = design.Store(folder)
+    read_us = best_us(lambda row: store.get(row["id"]), sample(rows))
+    readings = {"write_us": write_us, "read_us": read_us, "write_read_us": write_us + read_us, "disk_kb": disk_kb}
+    if claim == "loss":
+        readings["kills_losing_data"] = sum(loses_data_when_killed(design, rows, seed) for seed in range(KILLS))
+    if claim == "races":
+        readings["records_lost"] = lost_between_two_writers(design, rows)
+    return readings
+
+
+def write_all(design: Design, folder: str, rows: list[Record], acknowledged: Any) -> None:
+    with contextlib.suppress(Exception):  # a write that fails loudly was never acknowledged, so it is not lost
+        store = design.Store(folder)
+        for row in rows:
+            store.put(row["id"], dict(row))
+            acknowledged[:] = (int.from_bytes(acknowledged[:]) + 1).to_bytes(8)
+        store.close()
+
+
+def start_writer(design: Design, folder: str, rows: list[Record]) -> tuple[Any, Any]:
+    acknowledged = mmap.mmap(-1, 8)
+    writer = processes.Process(target=write_all, args=(design, folder, rows, acknowledged), daemon=True)
+    writer.start()
+    return writer, lambda: int.from_bytes(acknowledged[:])
+
+
+def missing(design: Design, folder: str, rows: list[Record]) -> int:
+    try:
+        store = design.Store(folder)
+        return sum(store.get(row["id"]) != row for row in rows)
+    except Exception:  # a store that cannot be opened has lost everything
+        return len(rows)
+
+
+def loses_data_when_killed(design: Design, rows: list[Record], seed: int) -> bool:
+    folder, dice = tempfile.mkdtemp(dir=Path.cwd()), random.Random(seed)
+    writer, written = start_writer(design, folder, rows * 1000)  # it rewrites them until it is killed
+    enough = dice.randrange(len(rows) // 2, len(rows))
+    while written() < enough and writer.is_alive():
+        time.sleep(0.001)
+    time.sleep(dice.uniform(0, 0.005))
+    writer.kill()
+    writer.join()
+    return missing(design, folder, rows[: written()]) > 0
+
+
+def lost_between_two_writers(design: Design, rows: list[Record]) -> int:
+    folder, halves = filled(design, rows[:1])[0], (rows[::2], rows[1::2])
+    writers = [start_writer(design, folder, half) for half in halves]
+    for writer, _ in writers:
+        writer.join()
+    return sum(missing(design, folder, half[: written()]) for half, (_, written) in zip(halves, writers, strict=True))
+
+
+WORKLOAD = Workload(
+    about="saving records in files or a database, and reading them back by key",
+    interface=INTERFACE,
+    data="small records",
+    sizes=(50, 200, 2000, 20_000),
+    metrics={
+        "write_speed": Metric("write_us", "Writing a record", " us"),
+        "read_speed": Metric("read_us", "Reading a record by key", " us"),
+        "speed": Metric("write_read_us", "Writing and reading a record", " us"),
+        "size": Metric("disk_kb", "Disk use", " kB"),
+        "loss": Metric("kills_losing_data", f"Kills of the writing process, out of {KILLS}, that lost saved records"),
+        "races": Metric("records_lost", "Saved records lost when two processes wrote at once"),
+    },
+    check=check,
+    measure=measure,
+    reference=SimpleNamespace(Store=Reference),
+    reference_name="SQLite in WAL mode, with a commit for each write",
+)
