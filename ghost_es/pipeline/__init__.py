@@ -1,0 +1,1 @@
+"""What a tick decides, and the six stages of a run."""

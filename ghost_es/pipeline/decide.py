@@ -1,0 +1,64 @@
+"""What a tick does next: a pure function of the projections, the settings and a time."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ghost_es.clock import iso
+from ghost_es.events import Settings
+from ghost_es.projections import State
+from ghost_es.projections.schedule import Timeline
+from ghost_es.text import dollars
+
+HOUR_S = 3600
+SLACK_S = 300  # or a run that started a second late would push each later one back an hour
+MAX_BACKOFF_S = 24 * HOUR_S
+
+
+class Decision(Struct, frozen=True):
+    action: Literal["start", "continue", "not_due", "paused"]
+    reason: str = ""
+
+
+def decide(state: State, settings: Settings, now: int, *, paid: bool, by_hand: bool) -> Decision:
+    timeline = state.schedule.get()
+    due_at = next_due(timeline, settings)
+    due = by_hand or due_at is None or now >= due_at
+    if timeline.open_run and due:
+        return Decision("continue")  # even in a pause: what is left to do costs nothing
+    if pause := state.spend.pause():
+        return Decision("paused", f"{pause.reason}\nNothing is built until you run: ghost-es resume")
+    if due_at and not due:
+        return Decision("not_due", f"The next run is due at {iso(due_at)}.")
+    if paid and (shortfall := month_shortfall(state, settings, now)):
+        return Decision("not_due", shortfall)
+    return Decision("start")
+
+
+def next_due(timeline: Timeline, settings: Settings) -> int | None:
+    """None means at once."""
+    waits = []
+    if timeline.slot_at is not None and not timeline.open_run:
+        waits.append(timeline.slot_at + _less_slack(settings.cadence_s))
+    if timeline.faults_in_a_row:
+        backoff_s = min(HOUR_S << (timeline.faults_in_a_row - 1), MAX_BACKOFF_S, settings.cadence_s)
+        waits.append(timeline.fault_at + _less_slack(backoff_s))
+    return max(waits, default=None)
+
+
+def clock_went_back(timeline: Timeline, now: int) -> bool:
+    return max(timeline.slot_at or 0, timeline.fault_at) > now + SLACK_S
+
+
+def month_shortfall(state: State, settings: Settings, now: int) -> str:
+    left = max(settings.month_cap_micros - state.spend.month_micros(now), 0)
+    if settings.run_cap_micros <= left:
+        return ""
+    return (
+        f"A run may cost {dollars(settings.run_cap_micros)}, and {dollars(left)} is left this month.\n"
+        "Wait for the next month, or change run_usd or month_usd under [budget]."
+    )
+
+
+def _less_slack(wait_s: int) -> int:
+    return wait_s - min(SLACK_S, wait_s // 10)

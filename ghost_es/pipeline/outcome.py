@@ -1,0 +1,23 @@
+"""How a tick or a run ended."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Ending = Literal[
+    "emitted", "not_due", "idle", "busy", "failed", "parked", "declined", "aborted", "waiting", "paused", "gated"
+]
+
+
+class Outcome(Struct, frozen=True):
+    outcome: Ending
+    reason: str = ""
+    run: str | None = None
+    key: str | None = None
+    memory: str | None = None
+
+    @property
+    def exit_code(self) -> int:
+        if self.outcome in ("paused", "gated"):
+            return 3
+        return 0 if self.outcome in ("emitted", "not_due", "idle", "busy") else 1

@@ -1,0 +1,81 @@
+"""Stage 3: the pipeline runs the experiment itself. Only that output is evidence."""
+
+import platform
+import re
+import shutil
+from pathlib import Path
+from typing import cast, get_args
+
+from ghost_es import events as e
+from ghost_es.app import App
+from ghost_es.config import seconds
+from ghost_es.errors import AttemptFailed
+from ghost_es.files import is_plain_file, tree_sha256, write_atomically
+from ghost_es.pipeline.build import require_space
+from ghost_es.pipeline.run import Run
+from ghost_es.pipeline.transcript import redact
+from ghost_es.text import one_line, printable
+
+MAX_EVIDENCE_BYTES = 4 << 20
+_VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_MEASUREMENT = re.compile(r"(?:^|[\s,;])(?!verdict=)[^\W\d][\w.%/\[\]-]*=[^\s=]", re.IGNORECASE)
+
+
+def rerun(run: Run) -> None:
+    app, history = run.app, run.history
+    assert history.build
+    if history.evidence:
+        app.log.append(e.EvidenceReused(key=run.key, run=run.id))
+        return
+    directory, file = app.home.path(history.build.path), run.directory / "evidence.txt"
+    with app.reporter.step("Running the experiment, offline"):
+        verdict = run_experiment(app, directory, file)
+        for line in file.read_text(encoding="utf-8").splitlines()[-12:]:
+            app.reporter.note(one_line(line, 160))
+    evidence = e.Evidence(
+        file=app.home.file(file),
+        tree_sha256=tree_sha256(directory),
+        verdict=verdict,
+        platform=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
+    )
+    app.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
+
+
+def run_experiment(app: App, directory: Path, evidence_file: Path) -> e.Verdict:
+    """A builder's failure never confirms a rejection: without a measurement and a verdict, the attempt has failed."""
+    if not is_plain_file(directory / "run.sh"):
+        raise AttemptFailed("The build left no run.sh.")
+    finished = app.jail.run(
+        [*_interpreter(directory / "run.sh"), "run.sh"],
+        workdir=directory,
+        timeout_s=seconds(app.config.build.timeout),
+        also_readable=[app.home.path(path) for path in app.config.build.readable],
+        max_output_bytes=MAX_EVIDENCE_BYTES,
+    )
+    output = redact(printable(finished.text))
+    write_atomically(evidence_file, output)
+    if finished.stopped:
+        raise AttemptFailed(f"run.sh was stopped at its {finished.stopped} limit.")
+    if finished.code:
+        require_space(directory)
+        raise AttemptFailed(f"run.sh exited with code {finished.code}: {redact(finished.last_line)}")
+    if not measured_lines(output):
+        raise AttemptFailed("run.sh measured nothing: it printed no name=value line.")
+    verdict = "".join(_VERDICT.findall(output)[-1:]).lower()
+    if verdict not in get_args(e.Verdict):
+        raise AttemptFailed("run.sh did not end with verdict=confirmed, refuted, mixed or inconclusive.")
+    return cast(e.Verdict, verdict)
+
+
+def measured_lines(evidence: str) -> list[str]:
+    lines = (line.strip() for line in evidence.splitlines())
+    return [line for line in lines if _MEASUREMENT.search(line) and not line.startswith(("#", "+"))]
+
+
+def _interpreter(script: Path) -> list[str]:
+    """Builders often forget chmod, so the first line is honoured without it."""
+    with script.open("rb") as file:
+        first_line = printable(file.readline(200).decode(errors="replace"))
+    named = first_line[2:].split() if first_line.startswith("#!") else []
+    # Through env, so that a missing interpreter is the build's failure rather than the machine's.
+    return ["env", *(named or ["bash" if shutil.which("bash", path="/usr/bin:/bin") else "sh"])]

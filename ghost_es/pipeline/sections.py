@@ -1,0 +1,65 @@
+"""Finds the six sections in a draft, however it is dressed. Lenient on form; validate.py is strict on substance."""
+
+import re
+
+SURPRISE, TECHNIQUE, TRANSFER, VERDICT, SHAPE, QUESTIONS = SECTIONS = (
+    "What surprised",
+    "Technique emerged",
+    "Transfers to",
+    "Kill verdict",
+    "Build shape",
+    "Open questions",
+)
+_NAMES = {
+    SURPRISE: r"what[ _](?:was[ ])?surpris(?:ed|ing)(?:[ ](?:me|us))?",
+    TECHNIQUE: r"(?:what[ ])?techniques?(?:[ ]that)?[ _]emerged",
+    TRANSFER: r"(?:what[ ]it[ ])?transfers?[ _]to",
+    VERDICT: r"kill[ _-]verdict",
+    SHAPE: r"build[ _-]shape",
+    QUESTIONS: r"open[ _-]questions?",
+}
+_DRESS = r"(?:[^\w\n]|_|\(synthetic\)|</?(?:h\d|b|strong)>|section|\d+|[ivx]+[.)]|[a-f][.)]){0,24}?"
+_LABELS = {
+    name: re.compile(
+        rf"{_DRESS}(?:{pattern})(?:[ ]\([^)]*\))?"
+        r"(?:(?:[^\w]|_|</\w+>)*$|(?:[*_]*[ ]*(?::|[—–]|-[ ])[*_]*|[.?]?(?:\*\*|__))\s*(?P<rest>.*))",
+        re.IGNORECASE,
+    )
+    for name, pattern in _NAMES.items()
+}
+_THINKING = re.compile(r"<(think|thinking|reasoning|scratchpad)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_THINKING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
+_RULE_OR_FENCE = re.compile(r"\s*(?:[-=*_]{3,}|(?:`{3,}|~{3,})[\w-]*)\s*")
+_SIGN_OFF = re.compile(
+    r"\W*(?:let me know|(?:i )?hope (?:this|that)|feel free|would you like|do you want me|happy to|thanks|thank you"
+    r"|if you(?:'d| would)? (?:like|need|want|have any)|best regards|cheers|is there anything|that's (?:it|all))\b",
+    re.IGNORECASE,
+)
+
+
+def without_reasoning(text: str) -> str:
+    # Some servers swallow the opening tag and leave the closing one.
+    return _THINKING_END.split(_THINKING.sub("", text))[-1]
+
+
+def parse(draft: str) -> dict[str, str]:
+    """What comes before the first label is preamble. A section given twice was planned first and written second."""
+    found: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in without_reasoning(draft).splitlines():
+        if label := _label_in(line):
+            name, rest = label
+            if not (found.get(name) is lines and any(lines)):  # a section that repeats its own name goes on
+                lines = found[name] = []
+            lines.append(rest)
+        elif not _RULE_OR_FENCE.fullmatch(line):
+            lines.append(line)
+    lines[:] = lines[: next((n for n, line in enumerate(lines) if _SIGN_OFF.match(line)), len(lines))]
+    return {name: "\n".join(found[name]).strip() for name in SECTIONS if name in found}
+
+
+def _label_in(line: str) -> tuple[str, str] | None:
+    for name, pattern in _LABELS.items():
+        if re.search(_NAMES[name], line[:80], re.IGNORECASE) and (label := pattern.match(line)):
+            return name, label["rest"] or ""
+    return None

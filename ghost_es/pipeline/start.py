@@ -1,0 +1,70 @@
+"""Takes the next idea and starts its run, once everything that the run will need is there."""
+
+from msgspec.structs import replace
+
+from ghost_es import clock, intake, lookup
+from ghost_es.app import App
+from ghost_es.errors import Fault
+from ghost_es.events import RunStarted
+from ghost_es.gates import require
+from ghost_es.pipeline import loop, queue
+from ghost_es.pipeline.decide import decide
+from ghost_es.pipeline.outcome import Outcome
+from ghost_es.pipeline.run import Run, new_run_id
+from ghost_es.pipeline.sync import sync
+
+MAX_DECLINES = 5
+
+
+def continue_open_run(app: App, *, by_hand: bool) -> Outcome:
+    open_run = app.log.state.schedule.get().open_run
+    assert open_run
+    run = Run(app, open_run.run, open_run.key)
+    if app.rehearsal:
+        return Outcome("idle", f'Would go on with run {run.id}: "{run.idea.title}".', run.id, run.key)
+    require(app, ("inspect", "provenance"), by_hand=by_hand)
+    app.reporter.note(f'Going on with run {run.id}: "{run.idea.title}"')
+    return loop.take_up(run)
+
+
+def start_run(app: App, *, by_hand: bool, wanted: str | None) -> Outcome:
+    scan = sync(app)
+    key = lookup.runnable_key(app.log.state, wanted) if wanted else _next_key(app)
+    if not key:
+        nothing_left = "Nothing is left to build. To see what is held back: ghost-es queue"
+        return Outcome("idle", nothing_left if scan.ideas else intake.NOTHING_FOUND)
+    if app.rehearsal:
+        title = app.log.state.rejections[key].title
+        return Outcome("idle", f'Would build "{title}" with the seat {app.config.build.identity}.', key=key)
+
+    try:
+        require(app, ("inspect", "provenance", "executor"), by_hand=by_hand, probe_sandbox=True)
+    except Fault as fault:
+        return Outcome("aborted", str(fault))
+    # The executor gate's build may have used up the month, or overrun its cap.
+    decision = decide(app.log.state, app.settings, clock.now(), paid=app.config.build.paid, by_hand=by_hand)
+    if decision.action == "not_due" or decision.action == "paused":
+        return Outcome(decision.action, decision.reason)
+    return _first_not_declined(app, key, most=1 if wanted else MAX_DECLINES)
+
+
+def _first_not_declined(app: App, key: str, most: int) -> Outcome:
+    """Declined ideas share one slot and one cap with the run that follows them."""
+    state, cap_micros, previous = app.log.state, app.settings.run_cap_micros, None
+    for _ in range(most):
+        run = Run(app, new_run_id(app), key)
+        retry = bool(run.history.failed_seq)
+        app.reporter.note(f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source})")
+        app.log.append(RunStarted(key=key, run=run.id, cap_micros=cap_micros, retry=retry, follows=previous))
+        outcome = loop.carry_out(run)
+        if outcome.outcome != "declined":
+            return outcome
+        app.reporter.note(f"  Declined. {outcome.reason}")
+        cap_micros, previous = cap_micros - state.spend.run_micros(run.id), run.id
+        if state.spend.pause() or not (key := _next_key(app)):
+            break
+    return replace(outcome, reason=f"{outcome.reason}\nA declined idea stays open to any other seat or model.")
+
+
+def _next_key(app: App) -> str:
+    return next((entry.key.key for entry in queue.in_order(app.log.state, app.config)), "")

@@ -1,0 +1,125 @@
+"""Stage 5: is there a true memory in this draft? Each finding tells the distiller what to mend."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from msgspec import Struct
+
+from ghost_es import words
+from ghost_es.events import Verdict
+from ghost_es.pipeline.figures import Figures
+from ghost_es.pipeline.sections import QUESTIONS, SECTIONS, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
+
+MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 5, 3, 4000
+COPY_FROM, REPHRASE_FROM = 0.85, 0.75  # shares of content words
+MIN_SHARED_WITH_BUILD = 3
+
+_PLACEHOLDER = re.compile(
+    r"^\W*(?:none|n/?a|tbd|todo|nothing|not applicable|see above|as above|no (?:open questions|surprises?))\b"
+    r"(?:\W+\w+){0,4}\W*$|lorem ipsum|\b(?:placeholder text|goes here|as an ai)\b",
+    re.IGNORECASE,
+)
+_NOT_A_CLAIM = re.compile(
+    r"\?|\b(?:would|could|might|whether|if|untested|not (?:been )?(?:test|tri|measur)\w*)\b", re.I
+)
+_SHIPPED = re.compile(
+    r"\b(?:(?:we|i|team|was|were|been|is|are|it|this|has|have) (?:(?:now|then|later|since|already|\w+ly) )?"
+    r"(?:shipped|went live|rolled (?:it |this )?out|(?:deployed|released|merged) (?:it |this )?(?:to|in|into) "
+    r"(?:prod|main|master|users|customers))"
+    r"|(?:shipped|deployed|released|rolled out) to (?:production|users|customers)"
+    r"|(?:now|currently|is|runs|running|live) (?:\w+ )?in production|our (?:users|customers) (?:now|love))",
+    re.IGNORECASE,
+)
+_DENIED = re.compile(r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|would|could)\b|n't", re.IGNORECASE)
+_THE_REJECTION = r"(?:rejection|kill|claim|objection)"
+_STATED_VERDICT = re.compile(
+    r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b"
+    rf"|\b{_THE_REJECTION} (?:is|was|has been) (?:\w+ly )?(?<!partly )(?<!partially )"
+    r"(confirmed|refuted|right|wrong|correct|mistaken|upheld|overturned|disproved)\b(?! (?:about|at|for|only|that|in))"
+    rf"|(?<!not )(?<!nor )(?<!neither )\b(confirm|refute)s? the {_THE_REJECTION}",
+    re.IGNORECASE,
+)
+_MEANING = dict.fromkeys(("right", "correct", "upheld", "confirm"), "confirmed") | dict.fromkeys(
+    ("wrong", "mistaken", "overturned", "disproved", "refute"), "refuted"
+)
+
+
+class Grounds(Struct, frozen=True, kw_only=True):
+    """What a draft may draw on."""
+
+    rejection: str
+    spec: str
+    transcript: str
+    evidence: str
+    verdict: Verdict
+    computed: str = ""  # what the pipeline itself counted
+
+
+def findings(sections: dict[str, str], grounds: Grounds) -> list[str]:
+    if faults := [*_hollow(sections)]:
+        return faults
+    figures = Figures(
+        evidence=grounds.evidence, elsewhere=f"{grounds.transcript} {grounds.rejection} {grounds.computed}"
+    )
+    return [
+        *_copied(sections),
+        *_unlearned(sections, grounds, figures),
+        *_invented(sections, figures),
+        *_against_the_evidence(sections, grounds.verdict),
+        *_claims_to_have_shipped(sections),
+    ]
+
+
+def _hollow(sections: dict[str, str]) -> Iterator[str]:
+    for name in SECTIONS:
+        text = sections.get(name)
+        if not text:
+            yield f'"{name}" is {"missing" if text is None else "empty"}.'
+        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS:
+            yield f'"{name}" is too thin: write a full sentence.'
+        elif _PLACEHOLDER.search(text) or len(words.content(text)) < MIN_CONTENT_WORDS:
+            yield f'"{name}" is filler: say something that is true of this build alone.'
+        elif len(text) > MAX_CHARS or len(set(words.sentences(text))) * 2 <= len(words.sentences(text)):
+            yield f'"{name}" runs on or repeats itself.'
+
+
+def _copied(sections: dict[str, str]) -> Iterator[str]:
+    for first, second in combinations(SECTIONS, 2):
+        one, other = words.content(sections[first]), words.content(sections[second])
+        if words.share_within(one | other, one & other) >= COPY_FROM:
+            yield f'"{second}" is a copy of "{first}".'
+
+
+def _unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> Iterator[str]:
+    surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
+    new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
+    if words.share_within(surprise, rejection) >= REPHRASE_FROM and not figures.measured_in(new_figures):
+        yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
+    said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
+    build = words.content(f"{grounds.rejection} {grounds.spec} {grounds.transcript} {grounds.evidence}")
+    if len(said & build) < MIN_SHARED_WITH_BUILD and not figures.measured_in(sections[SURPRISE] + sections[VERDICT]):
+        yield "Nothing in it refers to this build or its evidence."
+
+
+def _invented(sections: dict[str, str], figures: Figures) -> Iterator[str]:
+    for name, text in sections.items():
+        claims = (s for s in words.sentences(text) if name not in (TRANSFER, QUESTIONS) or not _NOT_A_CLAIM.search(s))
+        if invented := [figure for sentence in claims for figure in figures.invented_in(sentence)]:
+            yield f'"{name}" gives {", ".join(invented[:3])}, which is not in the evidence.'
+
+
+def _against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[str]:
+    stated = [found[found.lastindex or 0].lower() for found in _STATED_VERDICT.finditer(sections[VERDICT])]
+    stated = [_MEANING.get(word, word) for word in stated]
+    in_two_minds = verdict == "mixed" and {"confirmed", "refuted"} <= set(stated)
+    if stated and stated[0] != verdict and not in_two_minds:
+        yield f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.'
+
+
+def _claims_to_have_shipped(sections: dict[str, str]) -> Iterator[str]:
+    for name, text in sections.items():
+        for sentence in words.sentences(text):
+            shipped = _SHIPPED.search(sentence)
+            if shipped and not sentence.endswith("?") and not _DENIED.search(sentence[: shipped.end()][-60:]):
+                yield f'"{name}" says "{shipped[0]}", but this build never shipped.'

@@ -1,0 +1,67 @@
+"""The memory file. Stores cut files into chunks, and a banner alone reaches few of them, so every line is marked."""
+
+import json
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterator, Mapping
+
+from ghost_es.text import printable
+from ghost_es.words import sentences
+
+BANNER = "SYNTHETIC COUNTERFACTUAL // this build never shipped"
+MARK = "(synthetic)"  # in round brackets: some stores read [SYNTHETIC] as a tag, and strip it
+WIDTH = 120
+FILE_PATTERN = "ghost--*.md"
+# Rendered, these would hide a mark or fetch something.
+_ACTIVE_MARKUP = re.compile(r"(`[^`]*`)|\\*(<(?=[A-Za-z/!?])|(?<=!)\[)")
+
+
+def file_name(title: str, run: str) -> str:
+    ascii_title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+    slug = "-".join(re.findall(r"[a-z0-9]+", ascii_title.lower()))[:48].strip("-")
+    return f"ghost--{slug or 'idea'}-{run}.md"
+
+
+def render(title: str, facts: Mapping[str, object], lead: str, sections: Mapping[str, str]) -> str:
+    header = {"title": f"{MARK} {title}", "layer": "synthetic", "counterfactual": True, "shipped": False, **facts}
+    blocks = [_heading("#", title), *_paragraphs(lead)]
+    for name, text in sections.items():
+        blocks += [_heading("##", name), *_paragraphs(text)]
+    # JSON is valid YAML, and leaves no way for a value to become a key.
+    front = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in header.items())
+    return f"---\n{printable(front)}---\n" + "\n\n".join([BANNER, *blocks, BANNER]) + "\n"
+
+
+def body_of(memory: str) -> str:
+    return re.sub(r"\A(---\n.*?\n---\n\s*)+", "", memory, flags=re.DOTALL).strip()
+
+
+def with_marks(text: str) -> str:
+    """For whatever ghost-es returns from a memory, even one that was edited by hand."""
+    lines = (line for line in text.splitlines() if line.strip() != BANNER)
+    marked = "\n".join(line if not line.strip() or is_marked(line) else f"{MARK} {line}" for line in lines)
+    return f"{BANNER}\n\n{marked.strip()}"
+
+
+def is_marked(line: str) -> bool:
+    return line.lstrip("# ").startswith(MARK)
+
+
+def without_marks(text: str) -> str:
+    return text.replace(BANNER, "").replace(MARK, "")
+
+
+def _heading(level: str, text: str) -> str:
+    return f"{level} {next(_lines(text, WIDTH - len(level) - 1), MARK)}"
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    for paragraph in re.split(r"\n\s*\n", without_marks(printable(text))):
+        if lines := [line for sentence in sentences(paragraph) for line in _lines(sentence, WIDTH)]:
+            yield "\n".join(lines)
+
+
+def _lines(sentence: str, width: int) -> Iterator[str]:
+    inert = _ACTIVE_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", sentence)
+    return (f"{MARK} {line}" for line in textwrap.wrap(inert, width - len(MARK) - 1, break_on_hyphens=False))

@@ -1,0 +1,73 @@
+"""The preflight: the sink must be in the synthetic layer, in no other, and outside the corpus."""
+
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ghost_es.config import SYNTHETIC, Config
+from ghost_es.errors import UsageError
+from ghost_es.home import Home
+
+A_MEMORY = "ghost--idea-run.md"
+THEN = "then run: ghost-es gate"
+
+
+def check_sink(config: Config, home: Home) -> None:
+    sink = home.path(config.sink)
+    memory = sink / A_MEMORY
+    for rule, layer in config.layers.items():
+        if layer != SYNTHETIC and (covers(home.path(rule), memory) or _lies_within(home.path(rule), sink)):
+            raise UsageError(
+                f'Sink {config.sink} is also claimed by the layer "{layer}" (rule "{rule}").\n'
+                f"Move the sink outside {rule}, {THEN}"
+            )
+    for entry in config.corpus:
+        if covers(home.path(entry), memory):
+            raise UsageError(
+                f'Sink {config.sink} is inside the corpus (entry "{entry}").\nMove the sink outside it, {THEN}'
+            )
+    synthetic = (home.path(rule) for rule, layer in config.layers.items() if layer == SYNTHETIC)
+    if not any(covers(rule, memory) for rule in synthetic):
+        raise UsageError(
+            f'Sink {config.sink} is not in the "{SYNTHETIC}" layer.\n'
+            f'Add "{config.sink}" = "{SYNTHETIC}" under [layers], {THEN}'
+        )
+    if sink.exists() and not sink.is_dir():
+        raise UsageError(f"Sink {config.sink} is a file, not a folder.\nSet sink to a folder, {THEN}")
+
+
+def covers(rule: Path, file: Path) -> bool:
+    return any(_matches(pattern, path) for pattern in _reach(rule) for path in _spellings(file))
+
+
+def _lies_within(rule: Path, sink: Path) -> bool:
+    return any(path[: len(folder)] == folder for path in _reach(rule) for folder in _spellings(sink))
+
+
+def _reach(rule: Path) -> Iterator[tuple[str, ...]]:
+    """A rule also claims what its glob matches, and what the links directly inside it lead to."""
+    yield from _spellings(rule)
+    if "**" not in rule.parts:
+        for pattern in (rule, rule / "*"):
+            for match in Path(rule.anchor).glob(str(pattern.relative_to(rule.anchor))):
+                if match.is_symlink():
+                    yield from _spellings(match)
+
+
+def _spellings(path: Path) -> set[tuple[str, ...]]:
+    """As written and as resolved, in one letter case, since many file systems ignore case."""
+    forms = (os.path.normpath(path), os.path.realpath(path))
+    return {Path(unicodedata.normalize("NFC", form).casefold()).parts for form in forms}
+
+
+def _matches(pattern: Sequence[str], path: Sequence[str]) -> bool:
+    """Whether the pattern matches the path or a folder above it."""
+    if not pattern:
+        return True
+    if pattern[0] == "**":
+        return any(_matches(pattern[1:], path[skipped:]) for skipped in range(len(path) + 1))
+    return (
+        bool(path) and (path[0] == pattern[0] or fnmatchcase(path[0], pattern[0])) and _matches(pattern[1:], path[1:])
+    )
