@@ -1,0 +1,57 @@
+"""The command line. Each command's module is imported only when that command runs."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import apsw
+
+from ghost_es.cli.output import print_json, warn
+from ghost_es.cli.parser import make_parser
+from ghost_es.errors import GhostError, describe_os_error
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = make_parser().parse_args(argv)
+    module, function = args.handler.split(":")
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it ends a run as Ctrl-C does
+    try:
+        code = int(getattr(import_module(f"ghost_es.cli.{module}"), function)(args))
+        sys.stdout.flush()
+        return code
+    except GhostError as error:
+        return _report(args, str(error), error.exit_code)
+    except KeyboardInterrupt:
+        return _report(args, "Interrupted. Nothing was lost: run the same command to carry on.", 1)
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _report(args, describe_os_error(error), 1)
+    except apsw.Error as error:
+        return _report(args, _describe_database_error(error), 1)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _report(args: argparse.Namespace, message: str, code: int) -> int:
+    warn(message)
+    if args.json:
+        print_json({"error": message})
+    return code
+
+
+def _describe_database_error(error: apsw.Error) -> str:
+    match error:
+        case apsw.FullError() | apsw.IOError():
+            fix = "The disk is probably full. Free some space, then run this again. Nothing was lost."
+        case apsw.BusyError():
+            fix = "Another program is holding events.db. Close it, then run this again."
+        case apsw.ReadOnlyError() | apsw.CantOpenError():
+            fix = "Check that the home and events.db are writable, and that the disk has room."
+        case _:
+            fix = "Keep a copy of events.db, then restore it from a backup."
+    return f"The event log cannot be used: {error}.\n{fix}"

@@ -24,6 +24,15 @@ def print_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value), indent=2))
 
 
+def result(args: argparse.Namespace, value: object, text: str, code: int = 0) -> int:
+    """Prints whichever form was asked for, and passes the exit code on."""
+    if args.json:
+        print_json(value)
+    else:
+        say(text)
+    return code
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.console import Console
     from rich.table import Table

@@ -28,9 +28,7 @@ class TerminalReporter(Reporter):
         return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def note(self, text: str) -> None:
-        self._console.print(
-            printable(f"    {text}" if self._in_step else text), style="dim" if self._in_step else None
-        )
+        self._console.print(printable(f"    {text}" if self._in_step else text), style="dim" if self._in_step else None)
 
     @contextmanager
     def step(self, label: str) -> Iterator[None]:

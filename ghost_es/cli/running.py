@@ -1,0 +1,42 @@
+"""tick and run."""
+
+import argparse
+from pathlib import Path
+
+import msgspec
+
+from ghost_es.cli.opening import open_app
+from ghost_es.cli.output import print_json, say, warn
+from ghost_es.pipeline.outcome import Outcome
+from ghost_es.pipeline.tick import run_now
+from ghost_es.pipeline.tick import tick as timer_tick
+
+
+def tick(args: argparse.Namespace) -> int:
+    outcome = timer_tick(open_app(args))
+    if args.json or args.dry_run or outcome.exit_code:
+        return report(args, outcome, show_memory=False)
+    return outcome.exit_code
+
+
+def run(args: argparse.Namespace) -> int:
+    return report(args, run_now(open_app(args), args.key))
+
+
+def report(args: argparse.Namespace, outcome: Outcome, *, show_memory: bool = True) -> int:
+    dry_run = getattr(args, "dry_run", False)
+    if args.json:
+        print_json(msgspec.structs.asdict(outcome) | ({"dry_run": True} if dry_run else {}))
+        return outcome.exit_code
+    if outcome.memory and show_memory:
+        from ghost_es.cli.memories import print_memory
+
+        say()
+        print_memory(Path(outcome.memory).read_text(encoding="utf-8"))
+        say()
+    if outcome.memory:
+        say(f"Run {outcome.run} emitted {outcome.memory}")
+    if outcome.reason:
+        line = outcome.reason if dry_run and outcome.key else f"{outcome.outcome}: {outcome.reason}"
+        (warn if outcome.exit_code else say)(line)
+    return outcome.exit_code
