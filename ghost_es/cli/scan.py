@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ghost_es import intake
 from ghost_es.cli.output import print_json, reporter, say, table
+from ghost_es.text import count
 
 
 def scan(args: argparse.Namespace) -> int:
@@ -29,7 +30,7 @@ def _show(found: intake.Scan) -> None:
     say()
     for skipped in found.skipped:
         say(f"Skipped {skipped.source}: {skipped.reason}")
-    say(f"{_count(len(found.ideas), 'rejected design')} in {_count(found.documents, 'document')}.")
+    say(f"{count(len(found.ideas), 'rejected design')} in {count(found.documents, 'document')}.")
 
 
 def _explain(entry: str, *, as_json: bool) -> None:
@@ -46,7 +47,3 @@ def _explain(entry: str, *, as_json: bool) -> None:
             say(f"{source} has no heading, label, table or status that speaks of options or a rejection.")
     if not explained:
         say(f"{entry} holds no document that may be read. Ghosts and synthetic memories never are.")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

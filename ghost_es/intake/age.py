@@ -31,7 +31,7 @@ def first_commits(files: Iterable[File]) -> dict[str, str]:
     by_repository: dict[Path | None, list[File]] = defaultdict(list)
     for file in files:
         by_repository[repository_of(file.path.parent)].append(file)
-    dates = {}
+    dates: dict[str, str] = {}
     for repository, members in by_repository.items():
         added = _dates_added(repository, [file.path for file in members]) if repository else {}
         dates |= {file.source: added[file.path] for file in members if file.path in added}

@@ -41,13 +41,10 @@ class Source(Struct, frozen=True):
 
 def decode(content: bytes) -> str:
     """Text with Unix line ends and ordinary spaces."""
-    text = _as_utf8(content)
-    if text is None:
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
-        if guess is None or re.search("[\0-\x08]", text := str(guess)):
-            raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
+    try:
+        text = _guess(content) if b"\0" in content else content.decode()
+    except UnicodeDecodeError:
+        text = _guess(content)
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
@@ -60,11 +57,13 @@ def cannot_read(error: OSError) -> str:
     return f"cannot be read: {(error.strerror or str(error)).lower()}"
 
 
-def _as_utf8(content: bytes) -> str | None:
-    try:
-        return None if b"\0" in content else content.decode()
-    except UnicodeDecodeError:
-        return None
+def _guess(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
+    if best is None or re.search("[\0-\x08]", str(best)):
+        raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
+    return str(best)
 
 
 def _read(path: Path) -> bytes:

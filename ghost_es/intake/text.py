@@ -9,6 +9,8 @@ MAX_PARAGRAPH_CHARS = 10_000
 
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[*`\[<\\&~]|(?<!\w)_")
+_WORDS = r"([^\s*`\[\]<\\&~_](?:[^*`\[\]<\\&~_]*[^\s*`\[\]<\\&~_])?)"
+_SIMPLE_MARKUP = re.compile(rf"``([^`]+)``|`([^`]+)`|\*\*{_WORDS}\*\*|\*{_WORDS}\*|\[{_WORDS}\]\([^()\s]*\)")
 _TAG = re.compile(r"</?(a|b|i|p|s|u|br|em|del|div|img|kbd|sub|sup|code|span|strong|details|summary)\b", re.I)
 _REFERENCE_LINK = re.compile(r"(?<![\w\]`])\[([^\[\]]+)\]\[[^\[\]]*\]|\[\^\w+\]")
 _LITERAL = re.compile(r"(`+)[^`]+\1|\]\([^()\s]*\)")
@@ -25,8 +27,8 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def plain(markdown: str) -> str:
     text = " ".join(markdown.split())[:MAX_PARAGRAPH_CHARS]
-    if not _MARKUP.search(text):
-        return text
+    if not _MARKUP.search(_SIMPLE_MARKUP.sub("x", text)):  # the usual case, and ten times as quick as the parser
+        return " ".join(_SIMPLE_MARKUP.sub(lambda found: found[found.lastindex or 0], text).split())
     tokens = _INLINE.parseInline(_REFERENCE_LINK.sub(r"\1", text))[0].children or []
     # Angle brackets that are not a known tag are words, as in Vec<T>.
     pieces = (" " if token.type == "html_inline" and _TAG.match(token.content) else token.content for token in tokens)

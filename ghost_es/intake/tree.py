@@ -1,8 +1,8 @@
 """The small tree that every format is parsed into, and that the rules are written against."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ghost_es.intake.reading import Unreadable
 
@@ -16,12 +16,19 @@ class TooDeep(Unreadable):
         super().__init__(f"nested more than {MAX_DEPTH} levels deep")
 
 
+class Unparsed(NamedTuple):
+    text: str
+    parse: Callable[[], list["Node"]]
+
+
 @dataclass(slots=True, eq=False)
 class Node:
     """All text but code is inline Markdown, whatever the format of the file.
 
     A heading and a lead-in such as `**Decision:**` do the same job, so both are a `label`. Then `rest` is what
     follows the lead-in, and `text` is the two together, as written.
+
+    Most of a design document is about the winner, so a section's own text may wait `unparsed` until a rule asks.
     """
 
     kind: Kind
@@ -29,7 +36,22 @@ class Node:
     text: str = ""
     label: str = ""
     rest: str = ""
-    children: list["Node"] = field(default_factory=list)
+    parsed: list["Node"] = field(default_factory=list)
+    unparsed: Unparsed | None = None
+
+    @property
+    def children(self) -> list["Node"]:
+        if self.unparsed:
+            self.parsed, self.unparsed = self.unparsed.parse() + self.parsed, None
+        return self.parsed
+
+    @property
+    def subsections(self) -> list["Node"]:
+        return [node for node in self.parsed if node.kind == "section"]
+
+    def skim(self, is_promising: Callable[[str], bool]) -> list["Node"]:
+        """The children, or only the subsections if the text above them is not worth parsing."""
+        return self.parsed if self.unparsed and not is_promising(self.unparsed.text) else self.children
 
 
 def section(heading: str, line: int) -> Node:
@@ -40,7 +62,7 @@ def item(blocks: list[Node], line: int) -> Node:
     """A list item's first paragraph is its own text."""
     if blocks and (first := blocks[0]).kind == "paragraph":
         return Node("item", line, first.text, first.label, first.rest, blocks[1:])
-    return Node("item", line, children=blocks)
+    return Node("item", line, parsed=blocks)
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:
@@ -48,6 +70,12 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
         yield node
         if node.children:
             yield from walk(node.children)
+
+
+def outline(node: Node) -> Iterator[Node]:
+    for subsection in node.subsections:
+        yield subsection
+        yield from outline(subsection)
 
 
 def unlisted(nodes: Iterable[Node]) -> Iterator[Node]:

@@ -26,7 +26,9 @@ def split(text: str) -> tuple[dict[str, Any], str]:
 
 
 def load(source: str) -> dict[str, Any]:
-    """People leave colons and links unquoted. Quote each line that YAML stumbles on; failing that, read line by line."""
+    """People leave colons and links unquoted. Quote each line that YAML stumbles on, or else read line by line."""
+    if not source:
+        return {}
     lines = source.expandtabs(2).split("\n")
     for _ in range(MAX_REPAIRS):
         try:

@@ -37,7 +37,7 @@ def parse(text: str) -> Node:
         raise TooDeep from error
     except Exception as error:  # docutils reports most bad markup, but trips over some
         raise Unreadable(f"docutils cannot parse it ({type(error).__name__})") from error
-    return Node("section", 1, children=list(_blocks(document.children, 0)))
+    return Node("section", 1, parsed=list(_blocks(document.children, 0)))
 
 
 @cache
@@ -58,14 +58,14 @@ def _blocks(elements: Iterable[nodes.Node], depth: int) -> Iterator[Node]:
         match element:
             case nodes.section():
                 node = section(_markdown(element[0]), max(1, (element[0].line or 0) - 1))  # that was the underline's
-                node.children = list(inner)
+                node.parsed = list(inner)
                 yield node
             case nodes.paragraph() | nodes.line():
                 yield from paragraphs(_markdown(element), line)
             case nodes.literal_block() | nodes.doctest_block():
                 yield Node("code", line, element.astext())
             case nodes.bullet_list() | nodes.enumerated_list() | nodes.definition_list() | nodes.field_list():
-                yield Node("list", line, children=list(inner))
+                yield Node("list", line, parsed=list(inner))
             case nodes.list_item():
                 yield item(list(inner), line)
             case nodes.definition_list_item():
@@ -73,9 +73,9 @@ def _blocks(elements: Iterable[nodes.Node], depth: int) -> Iterator[Node]:
             case nodes.field():
                 yield paragraph(f"**{_markdown(element[0])}:** {_markdown(element[1])}", line)
             case nodes.table():
-                yield Node("table", line, children=list(inner))
+                yield Node("table", line, parsed=list(inner))
             case nodes.row():
-                yield Node("row", line, children=[Node("cell", line, _markdown(cell)) for cell in element.children])
+                yield Node("row", line, parsed=[Node("cell", line, _markdown(cell)) for cell in element.children])
             case nodes.system_message() | nodes.footnote() | nodes.citation() | nodes.Invisible() | nodes.TextElement():
                 pass
             case _:

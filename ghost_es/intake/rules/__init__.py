@@ -1,8 +1,8 @@
 """The rules that find options in a tree, and decide which of them lost.
 
-`contests` finds each set of options, with `shapes`, `prose` and `tables` to tell one from the next, and `options`
-to read each. `decisions` finds what the document says it chose, `winners` matches that to the options, and `judge`
-rules on each. The words that they go by are in `headings`, `cues` and `verdicts`.
+`contests` and `loose` find each set of options; `shapes`, `prose`, `inline` and `tables` tell one from the next, and
+`options` reads each. `decisions` finds what the document says it chose, `winners` finds that among the options, and
+`judge` rules on each. The words that they go by are in `headings`, `cues` and `verdicts`.
 """
 
 from ghost_es.intake.rules import digest, whole

@@ -10,7 +10,7 @@ _THE_WINNER = r"(?:rfc|pep|kep|adr|proposal)"
 PROPOSES = any_of(
     rf"\b(?:an?|another|one|the other|other|second|third|final|last|main|obvious) (?:\w+ ){{0,2}}{_A_DESIGN}\b"
     r"[^.]{0,90}?\b(?:is|was|would|could|might|involves?|considered)\b",
-    rf"\bthe (?:\w+ )?alternative\b|^(?:alternatively|alternately|instead of|rather than|why not|what about|or,? )",
+    r"\bthe (?:\w+ )?alternative\b|^(?:alternatively|alternately|instead of|rather than|why not|what about|or,? )",
     rf"\b(?:we|i|authors?|team|people|some|reviewers?|\w+ (?:has|have|had)) (?:\w+ ){{0,2}}{_AIRED}\b",
     rf"\b(?:was|were|been) (?:\w+ )?{_AIRED}\b|\bthought (?:about|of)\b|\blooked (?:at|into)\b|^considered\b",
     r"\b(?:we|one|you) (?:could|might)\b(?! not\b)|\b(?:could|can|might) (?:also|instead|alternatively)\b",
@@ -21,8 +21,10 @@ PROPOSES = any_of(
 # May bring one in, if nothing came before it.
 SUPPOSES = any_of(r"\b(?:could|would|might|instead|can be|alternat\w+)\b")
 COMMANDS = any_of(
-    r"^(?:just |simply |only |always |also |don't |do not |not )?(?:add|allow|ban|build|call|change|continue|create|define"
-    r"|deprecate|disallow|do|drop|expose|extend|forbid|generate|have|implement|include|introduce|keep|leave|let|limit|make"
+    r"^(?:just |simply |only |always |also |don't |do not |not )?(?:add|allow|ban|build|call|change|continue|create"
+    r"|define"
+    r"|deprecate|disallow|do|drop|expose|extend|forbid|generate|have|implement|include|introduce|keep|leave|let"
+    r"|limit|make"
     r"|merge|move|omit|pass|permit|provide|put|remove|rename|replace|require|restrict|return|reuse|run|split|stabilize"
     r"|store|support|switch|treat|use|wait|write|using|adding|making|having|allowing)\b"
 )
@@ -31,9 +33,11 @@ CONTINUES = any_of(
     r"^(?:however|but|unfortunately|yet|though|although|thus|therefore|so|hence|because|since|moreover|furthermore"
     r"|for (?:example|instance|these|this|that)|in (?:the end|addition|practice|this|that|short)|ultimately|overall"
     r"|on the other hand|that said|as (?:a result|such)|doing (?:so|this)|note|see|such|these|those|they|that"
-    r"|while (?:this|that|it)|with (?:this|that)|the (?:\w+ )?(?:downside|drawback|problem|advantage|benefit|reason)s?)\b",
+    r"|while (?:this|that|it)|with (?:this|that)|the (?:\w+ )?(?:downside|drawback|problem|advantage|benefit"
+    r"|reason)s?)\b",
     r"^(?:this|it)\b(?! (?:\w+ )?(?:could|can|might) (?:also|instead|alternatively|have)\b| (?:is|would be|might be)"
-    rf"(?: also)? possible| (?:was|has been) (?:\w+ )?(?:proposed|suggested)| {_THE_WINNER} (?:could|originally|initially))",
+    rf"(?: also)? possible| (?:was|has been) (?:\w+ )?(?:proposed|suggested)| {_THE_WINNER} (?:could|originally"
+    rf"|initially))",
     r"^we (?:\w+ )?(?:rejected|discarded|dismissed|decided against) (?:this|that|it)\b",
 )
 ANNOUNCES_A_LIST = any_of(
@@ -47,11 +51,14 @@ ANNOUNCES_REASONS = any_of(
 )
 DEFENDS_THE_WINNER = any_of(
     r"\bthe (?:chosen|selected|accepted|adopted) \w+",
-    rf"^(?:in (?:comparison|contrast),? )?(?:the (?:proposed|current) {_A_DESIGN}|this {_THE_WINNER})\b(?! (?:could|originally|initially))",
-    r"\b(?:is|seems|has|are) (?:\w+ )?the (?:best|most|simplest|only)\b|^we (?:chose|choose|believe|went with|decided (?:to|on))\b",
+    rf"^(?:in (?:comparison|contrast),? )?(?:the (?:proposed|current) {_A_DESIGN}|this {_THE_WINNER})\b(?! (?:could"
+    rf"|originally|initially))",
+    r"\b(?:is|seems|has|are) (?:\w+ )?the (?:best|most|simplest|only)\b|^we (?:chose|choose|believe|went with"
+    r"|decided (?:to|on))\b",
 )
 OBJECTS = any_of(
-    r"\b(?:but|however|unfortunately|reject\w+|ruled out|dismissed|discarded|abandoned|decided (?:against|not)|downsides?"
+    r"\b(?:but|however|unfortunately|reject\w+|ruled out|dismissed|discarded|abandoned|decided (?:against|not)"
+    r"|downsides?"
     r"|drawbacks?|disadvantages?|problem(?:s|atic)?|too \w+|overkill|unnecessar\w+|unsuitable|confus\w+|fragile|brittle"
     r"|harder|slower|worse|error-prone|complicates|not worth|violates|defeats|(?:would|does|do|did)(?: not|n['’]t))\b"
 )
@@ -63,9 +70,11 @@ SAYS_IT_LOST = any_of(
 )
 SAYS_IT_WON = any_of(
     rf"\bthis (?:is|was) (?:the|our) (?:chosen|selected|recommended|preferred|proposed|accepted|adopted) {_A_DESIGN}",
-    rf"\bthis is (?:what|the {_A_DESIGN}(?: that)?) (?:we|this \w+) (?:\w+ )?(?:chose|picked|went with|do|does|propose|adopt)",
-    rf"\bthis (?:{_A_DESIGN} )?(?:was|is|has been) (?:\w+ly |later )?(?:chosen|selected|adopted|accepted)\b(?! by (?!the))",
-    rf"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
+    rf"\bthis is (?:what|the {_A_DESIGN}(?: that)?) (?:we|this \w+) (?:\w+ )?(?:chose|picked|went with|do|does"
+    rf"|propose|adopt)",
+    rf"\bthis (?:{_A_DESIGN} )?(?:was|is|has been) (?:\w+ly |later )?(?:chosen|selected|adopted"
+    rf"|accepted)\b(?! by (?!the))",
+    r"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
     r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-])",
 )
 CHOOSES = any_of(
@@ -96,5 +105,6 @@ EXPLAINS = any_of(
 )
 DOES_NOTHING = any_of(
     r"^(?:\w+ ){0,4}(?:do(?:ing)? nothing|status quo)\b|\((?:status quo|do nothing)\)",
-    r"^(?:no changes?|(?:do not|don['’]t|not) do(?:ing)? (?:this|it|anything)|(?:leave|keep) (?:it |things )?as[ -]is)\W*$",
+    r"^(?:no changes?|(?:do not|don['’]t|not) do(?:ing)? (?:this|it|anything))\W*$",
+    r"^(?:leave|keep) (?:it |things )?as[ -]is\W*$|^not (?:doing|providing|adding|implementing) (?:this|it)\b",
 )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from ghost_es.intake.rules import headings, options
+from ghost_es.intake.rules import headings, verdicts
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.model import Contest
@@ -15,6 +15,7 @@ from ghost_es.intake.tree import Node, unlisted
 
 MAX_STATEMENTS = 4
 
+_DECIDES = re.compile("decision|recommend|conclusion|outcome|choice|winner|chosen|selected|preferred", re.I)
 _PREFIXED = re.compile(r"(?P<label>[^:—–]{1,40}?)(?::| [—–-]) (?P<rest>.+)")
 _NUMBERED = re.compile(r"\W*(?:[\d.]+ )?(?:decision|d)[ -]?\d+\b\W*(?P<rest>.*)", re.I)
 
@@ -39,7 +40,7 @@ class Decisions:
         """The innermost part of the document around the contest that states a decision, and what it states."""
         opener = contest.path[-1]
         for scope in reversed(contest.path):
-            if scope is opener and not contest.heading:
+            if scope is opener and not contest.heading:  # that is the first option, and not a heading over them
                 continue
             if found := self._nearest(self._stated_in(scope), opener):
                 return scope, found
@@ -53,7 +54,9 @@ class Decisions:
                 return scope, [Decision(scope, [numbered["rest"], *passages(_unlabelled(scope.children))], False)]
         stated = [(key, value) for key, value in self._header.metadata.items() if isinstance(value, str)]
         root = contest.path[0]
-        return root, [Decision(root, [value], True) for key, value in stated if means(headings.DECISION, key)]
+        return root, [
+            Decision(root, [value], True) for key, value in stated if re.match("chosen|selected|recommended", key)
+        ]
 
     def _stated_in(self, scope: Node) -> list[Decision]:
         if scope not in self._within:
@@ -64,8 +67,10 @@ class Decisions:
 
     @staticmethod
     def _nearest(found: list[Decision], opener: Node) -> list[Decision]:
-        """Where one label repeats, each belongs to its own question: the last before the contest, if they come first."""
-        labels = {headings.name_of(decision.node.label.partition(":")[0]) for decision in found[: MAX_STATEMENTS + 1]}
+        """Where a label repeats, each is about its own question. Alternatives follow theirs; options precede it."""
+        labels = {
+            headings.name_of(re.split(r"[:\d]", decision.node.label)[0]) for decision in found[: MAX_STATEMENTS + 1]
+        }
         if len(labels) == len(found):
             return found
         before = bisect(found, opener.line, key=lambda decision: decision.node.line)
@@ -75,12 +80,14 @@ class Decisions:
 
 def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
     label, said = node.label, node.rest
+    if not _DECIDES.search(label):
+        return None
     if not means(headings.DECISION, label):
         prefixed = _PREFIXED.fullmatch(plain(label))
-        if not prefixed or not means(headings.DECISION, prefixed["label"]):
+        if not prefixed or not _is_decision_label(prefixed["label"], node):
             return None
         label, said = prefixed["label"], f"{prefixed['rest']} {said}"
-    if node.kind != "section" and said and options.is_bare_verdict(said):
+    if node.kind != "section" and said and verdicts.is_bare(said):
         return None
     body = node.children if node.kind != "paragraph" else _unlabelled(following) if said[-1:] in ("", ":") else []
     weighs = [child for child in body if child.kind != "table" and not headings.stance_of(child.label)]
@@ -90,6 +97,11 @@ def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
         re.search(r"\b(chosen|selected|recommended) (option|alternative)\b", f"{label} {text[:1]}", re.I)
     )
     return Decision(node, text, is_explicit) if text else None
+
+
+def _is_decision_label(label: str, node: Node) -> bool:
+    """A numbered heading is about its own section only, but a numbered lead-in heads the lines after it."""
+    return means(headings.DECISION, label) or (node.kind == "paragraph" and bool(_NUMBERED.match(label)))
 
 
 def _unlabelled(nodes: Sequence[Node]) -> list[Node]:

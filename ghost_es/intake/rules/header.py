@@ -79,7 +79,7 @@ class Header:
     def problem_at(self, path: Sequence[Node]) -> str:
         """The question that the innermost heading asks, then the document's own problem."""
         around = [plain(node.label) for node in path[:-1] if node.kind == "section" and node is not self._title]
-        generic = (headings.DECISION, headings.PROPOSAL, headings.RATIONALE, headings.PROBLEM)
+        generic = (headings.DECISION, headings.VERDICT, headings.PROPOSAL, headings.RATIONALE, headings.PROBLEM)
         topics = [x for x in around if x and not headings.stance_of(x) and not any(means(g, x) for g in generic)]
         return joined([*topics[-1:], self._problem])
 
@@ -102,7 +102,7 @@ class Header:
     @cached_property
     def _outline(self) -> list[Node]:
         top = [node for node in self._top if node.kind == "section"]
-        return top + [child for node in top for child in node.children if child.kind == "section"]
+        return top + [child for node in top for child in node.subsections]
 
 
 def passages(nodes: Iterable[Node]) -> Iterator[str]:

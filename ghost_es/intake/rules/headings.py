@@ -9,7 +9,10 @@ from ghost_es.intake.text import any_of, plain
 _ONE = r"(?:idea|alternative|option|approach|proposal|design|solution|suggestion|candidate|variant|choice|direction)"
 _MANY = rf"(?:{_ONE}e?s|strategies|patterns|features|possibilities|names|spellings|syntaxes|paths|ways)"
 _WEIGHED = r"(?:(?:that )?(?:we |were )?(?:considered|explored|evaluated|examined|discussed|investigated|compared))"
-_DROPPED = r"(?:rejected|discarded|dismissed|abandoned|declined|killed|ruled out|not (?:chosen|taken|selected|adopted|pursued))"
+_DROPPED = (
+    r"(?:rejected|discarded|dismissed|abandoned|declined|killed|ruled out"
+    r"|not (?:chosen|taken|selected|adopted|pursued))"
+)
 _ABOUT = r"(?: (?:to|for|of|on|in|from) .+)?"
 
 _STANCES: dict[Stance, re.Pattern[str]] = {
@@ -26,18 +29,21 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
     "alternatives": any_of(
         rf"(?!no )(?:\w+ ){{0,2}}alternatives(?: {_WEIGHED})?{_ABOUT}",
         rf"(?:(?:an|considered) )?alternative(?: {_WEIGHED})?|also considered",
-        rf"(?:\w+ )?alternat(?:e|ive) (?:(?:\w+ )?{_MANY}|{_ONE}|syntax|implementations?|apis?)(?: {_WEIGHED})?{_ABOUT}",
+        rf"(?:\w+ )?alternat(?:e|ive) (?:(?:\w+ )?{_MANY}|{_ONE}|syntax|implementations?|apis?)"
+        rf"(?: {_WEIGHED})?{_ABOUT}",
+        r"what other designs have been considered.*",
         rf"other (?:\w+ )?{_MANY} {_WEIGHED}|other (?:approaches|designs|proposals|solutions)",
     ),
     "options": any_of(
         rf"(?:\w+ ){{0,2}}(?:options|approaches|solutions|candidates)(?: {_WEIGHED}| analysis| comparison)?{_ABOUT}",
         rf"(?:\w+ )?{_MANY} {_WEIGHED}|{_WEIGHED}(?: {_MANY})?|pros (?:and )?cons of .+",
+        r"(?:we (?:have|had|considered)|there (?:are|were)) (?:\w+ ){1,2}(?:options|approaches)",
     ),
 }
 
 DECISION = re.compile(
     r"(?:(?:the|our|final|design|architecture|architectural) )?"
-    r"(?:decision(?: outcome| made| and rationale)?|recommendation|conclusion|outcome|choice|winner|resolution"
+    r"(?:decision(?: outcome| made| and rationale)?|recommendation|conclusion|outcome|choice|winner"
     rf"|(?:chosen|selected|recommended|preferred)(?: {_ONE})?)"
 )
 PROPOSAL = re.compile(
@@ -45,22 +51,27 @@ PROPOSAL = re.compile(
     r"|summary|abstract|introduction|what we re building|guide level explanation|approach"
 )
 PROBLEM = re.compile(
-    r"(?:the )?problem(?: \w+)?|context(?: and .+)?|(?:\w+ and )?motivation(?: and .+)?|background|(?:research )?question"
+    r"(?:the )?problem(?: \w+)?|context(?: and .+)?|(?:\w+ and )?motivation(?: and .+)?|background"
+    r"|(?:research )?question"
 )
 SUMMARY = re.compile(r"summary|abstract|proposed solution|what we re building")
 OVERVIEW = re.compile(r"summary|abstract|introduction|overview|what we re building|goals?|purpose|description")
 RATIONALE = re.compile(r"rationale|reasoning|justification|why|why this (?:approach|option)")
-AFTERWORD = re.compile(
-    r"(?:\w+ )?(?:consequences|references|links|notes?|sources?|summary|comparison(?: \w+)*|matrix|trade ?offs?|risks?"
-    r"|questions|acknowledge?ments?|criteria|drivers|history|conclusions?)|implementation(?: (?:notes?|details?|plan))?"
-    r"|future (?:\w+ )?\w+|prior art|non goals|next steps|impact|evidence|see also|related(?: \w+)?|more information"
-    r"|(?:accepted )?amendments?(?: .+)?|(?:evaluation|analysis)(?: of .+)?|infrastructure needed|updates?|migration"
+AFTERWORD = any_of(
+    r"(?:(?:positive|negative|open|unresolved|additional|decision|evaluation|comparison|revision|implementation) )?"
+    r"(?:consequences|references|links|notes?|sources|summary|matrix|trade ?offs?|risks?|questions|criteria|drivers)",
+    r"(?:\w+ )?comparison(?: \w+)*|(?:summary|evaluation|analysis)(?: of .+| table)?|implementation(?: details?"
+    r"| plan)?",
+    r"future (?:\w+ )?\w+|prior art|non goals|next steps|impact|evidence|see also|related(?: \w+)?|more information",
+    r"(?:accepted )?amendments?(?: .+)?|acknowledge?ments?|infrastructure needed|(?:\w+ )?history|conclusions?"
+    r"|updates?",
 )
+THE_WINNER = re.compile(rf"(?:the |our )?(?:proposed|current|chosen|selected|this) (?:{_ONE}|rfc|kep|pep)")
 
 # The fields of one option.
 AGAINST = re.compile(
-    r"(?:(?:key|main) )?(?:cons?|disadvantages?|drawbacks?|downsides?|weakness(?:es)?|problems?|issues?|concerns?|risks?"
-    r"|limitations?|negatives?|against|objections?|refutations?|bad|trade ?offs?|challenges)"
+    r"(?:(?:key|main) )?(?:cons?|disadvantages?|drawbacks?|downsides?|weakness(?:es)?|problems?|issues?|concerns?"
+    r"|risks?|limitations?|negatives?|against|objections?|refutations?|bad|trade ?offs?|challenges)"
 )
 WHY_IT_LOST = re.compile(
     rf"(?:(?:why|reasons?)(?: for| it was| was it| it s| it is| we| this was)? )?(?:{_DROPPED}|rejection|rejecting)"
@@ -68,7 +79,8 @@ WHY_IT_LOST = re.compile(
 )
 REASON = re.compile(r"reasons?|rationale|why|reasoning|justification|because")
 VERDICT = re.compile(
-    r"(?:final )?(?:verdict|decision|status|outcome|result|conclusion|recommendation|assessment|evaluation|disposition)"
+    r"(?:final )?(?:verdicts?|decision|status|outcome|result|conclusion|recommendation|assessment|evaluation"
+    r"|disposition)"
     r"|chosen|selected|why (?:chosen|selected) (?:or )?(?:rejected|not)"
 )
 IN_FAVOUR = re.compile(r"(?:key )?(?:pros?|advantages?|benefits?|strengths?|upsides?|positives?|good|neutral|for)")
@@ -81,7 +93,15 @@ PARTICULARS = re.compile(
     r"|existing code to reuse|risk level|(?:rejection )?date|pros (?:and )?cons|notes?"
 )
 _FIELDS = (AGAINST, WHY_IT_LOST, REASON, VERDICT, IN_FAVOUR, DESCRIPTION, SALVAGE, PARTICULARS)
+_FIELD = any_of(*(field.pattern for field in _FIELDS))
 
+# Most labels are about something else, and a glance for these spares parsing them.
+_PROMISING = re.compile(
+    "alternat|option|approach|reject|discard|dismiss|abandon|declin|kill|ruled|not (?:cho|tak|sel|ado|pur)|why not"
+    r"|consider|explor|evaluat|examin|discuss|investigat|compar|solution|candidate|proposal|designs|pros|verdict"
+    r"|(?:idea|design|variant|plan|alt)s? #?\w{1,3}\b"
+)
+_MAY_BE_A_LABEL = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?+(?:[^:\n]{1,70}+:|.{0,4}[*_~].*|[^|\n]*+\|.*)", re.M)
 _NUMBERING = re.compile(r"^(?:appendix(?: [a-z](?= ))? |\d+ |[a-z] (?=\d)|[ivx]+ )+| optional$")
 
 
@@ -101,9 +121,17 @@ def stance_of(label: str) -> Stance | None:
     return None
 
 
+def is_promising(label: str) -> bool:
+    return bool(_PROMISING.search(label.lower()))
+
+
+def has_promising_label(markdown: str) -> bool:
+    return is_promising("\n".join(_MAY_BE_A_LABEL.findall(markdown)))
+
+
 def means(pattern: re.Pattern[str], label: str) -> bool:
     return bool(label and pattern.fullmatch(name_of(label)))
 
 
 def is_field(label: str) -> bool:
-    return any(means(pattern, label) for pattern in _FIELDS)
+    return means(_FIELD, label)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ghost_es.intake.rules import cues, headings, winners
+from ghost_es.intake.rules import cues, headings
 from ghost_es.intake.rules.decisions import Decision, Decisions
 from ghost_es.intake.rules.header import Header, passages
+from ghost_es.intake.rules.matching import Match
 from ghost_es.intake.rules.model import Contest, Option, Ruling
-from ghost_es.intake.rules.winners import Match
-from ghost_es.intake.text import joined, plain, sentences
+from ghost_es.intake.rules.winners import find_winner
+from ghost_es.intake.text import joined, sentences
 
 
 def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
@@ -21,41 +22,11 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
         is_shared = (
             numbered[scope] > 1 and len(stated) > 0 and contest.stance == "options" and scope not in contest.path[-3:]
         )
-        match = _match(contest, stated, header, trust_numbers=not is_shared)
+        match = find_winner(contest, stated, header, trust_numbers=not is_shared)
         chosen, problem = _chosen(match, stated, header), header.problem_at(contest.path)
         for option in contest.options:
             lost, why = _rule(option, contest, match, stated, header)
             yield Ruling(_with_reasons(option, contest, stated), lost, why, chosen, problem)
-
-
-def _match(contest: Contest, stated: list[Decision], header: Header, *, trust_numbers: bool) -> Match:
-    real = [option for option in contest.options if not option.doubt]
-    marked = [option for option in real if option.verdict == "won"]
-    unmarked = [option for option in real if option.verdict not in ("lost", "salvage")]
-    if contest.stance == "rejected" or not unmarked:
-        return Match(marked, [])
-    stated = [decision for decision in stated if not cues.UNDECIDED.search(decision.said[0])]
-    clauses = [clause for decision in stated for clause in winners.choices(decision.said)]
-    holds_winner = contest.stance == "options" or any(decision.names_an_option for decision in stated)
-
-    named = [option for decision in stated for option in winners.exactly(real, decision.said)]
-    numbered = winners.by_number(real, clauses + _choices_in_passing(contest), positional=holds_winner)
-    if sure := list(dict.fromkeys(marked + named + (numbered if trust_numbers else []))):
-        return Match(
-            sure, [] if named else numbered + winners.restating([o for o in unmarked if not o.id], clauses[:1])
-        )
-    if holds_winner:
-        return winners.by_name(unmarked, clauses + _choices_in_passing(contest))
-    is_record = any(decision.node.kind == "section" for decision in stated)
-    return Match([], winners.restating(unmarked, clauses + (winners.choices([header.title]) if is_record else [])))
-
-
-def _choices_in_passing(contest: Contest) -> list[str]:
-    """A plain "We went with the second option", beside the options and under no label."""
-    around = contest.path[-2].children[:200] + (contest.path[-1].children if contest.heading else [])
-    texts = (plain(node.text) for node in around if node.kind == "paragraph" and cues.CHOOSES.search(node.text))
-    choosing = (s for text in texts for s in sentences(text) if cues.HAS_CHOSEN.search(s))
-    return [clause for sentence in choosing for clause in winners.choices([sentence])]
 
 
 def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision], header: Header) -> tuple[bool, str]:
@@ -63,7 +34,7 @@ def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision]
         return False, option.doubt
     if cues.PLACEHOLDER.search(option.title):
         return False, "it is a placeholder"
-    if option in match.winners:
+    if option in match.winners or headings.means(headings.THE_WINNER, option.title):
         return False, "it is the rejected document's own proposal" if header.is_rejected else "it was chosen"
     if cues.DOES_NOTHING.search(option.title):
         return False, "doing nothing leaves nothing to build"
@@ -75,24 +46,21 @@ def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision]
         return False, "it may be what was chosen: the decision reads much like it"
     if match.winners:
         return True, f'it lost to "{match.winners[0].title}"'
-    if contest.stance == "options" or any(decision.names_an_option for decision in stated):
-        return False, "the decision names none of these options clearly" if stated else "no option has been chosen yet"
-    if contest.stance != "rejected" and _is_undecided(contest, stated, header):
-        return False, "no option has been chosen yet"
+    if contest.stance != "rejected" and (doubt := _why_undecided(contest, stated, header)):
+        return False, doubt
     return True, f'it is listed under "{contest.heading}"' if contest.heading else "it is named as an alternative"
 
 
-def _is_undecided(contest: Contest, stated: list[Decision], header: Header) -> bool:
-    """Alternatives have lost only if there is something that they lost to."""
-    if stated:
-        return all(cues.UNDECIDED.search(decision.said[0]) for decision in stated)
-    are_peers = any(option.id for option in contest.options) or "considered" not in contest.heading.lower()
-    return (
-        are_peers
-        and any(o.id for o in contest.options)
-        and not header.is_rejected
-        and not header.first(headings.PROPOSAL)
-    )
+def _why_undecided(contest: Contest, stated: list[Decision], header: Header) -> str:
+    """With no winner among them, options have lost only if there is something else that they lost to."""
+    if header.is_rejected and not stated:
+        return ""
+    if all(cues.UNDECIDED.search(decision.said[0]) for decision in stated):
+        are_peers = any(option.id for option in contest.options) and not header.first(headings.PROPOSAL)
+        return "no option has been chosen yet" if stated or are_peers or contest.stance == "options" else ""
+    if contest.stance == "options" or any(decision.names_an_option for decision in stated):
+        return "the decision names none of these options clearly"
+    return ""
 
 
 def _chosen(match: Match, stated: list[Decision], header: Header) -> str:

@@ -4,16 +4,16 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-_FILLER = frozenset(
-    "a an the of to in on for and or with by as at is are be it its we will our this that use using used "
-    "option approach based via".split()
+_FILLER = re.compile(
+    "an?|the|of|to|in|on|for|and|or|with|by|as|at|is|are|be|its?|we|will|our|this|that|use|using|used|option|approach"
+    "|based|via"
 )
 
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
     found = re.findall(r"[^\W_]+[+#]*", text.casefold())[:60]
-    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in found if word not in _FILLER)
+    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in found if not _FILLER.fullmatch(word))
 
 
 def overlap(these: frozenset[str], those: frozenset[str]) -> float:

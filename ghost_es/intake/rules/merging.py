@@ -4,7 +4,7 @@ from ghost_es.intake.keys import essence
 from ghost_es.intake.rules import headings, options, titles
 from ghost_es.intake.rules.likeness import overlap, words
 from ghost_es.intake.rules.model import Contest, Option
-from ghost_es.intake.tree import Node, walk
+from ghost_es.intake.tree import Node, outline
 
 MAX_OPTIONS = 60  # pairing is quadratic, and a longer list is a catalogue that nobody repeats
 
@@ -15,7 +15,7 @@ def merged(contests: list[Contest], root: Node) -> list[Contest]:
         if not (kept and _absorb(kept[-1], contest)):
             kept.append(contest)
     if tabled := [contest for contest in kept if contest.path[-1].kind == "table"]:
-        sections = {essence(titles.named(n.label, 0).title): n for n in walk(root.children) if n.kind == "section"}
+        sections = {essence(titles.named(node.label, 0).title): node for node in outline(root)}
         for option in (option for contest in tabled for option in contest.options):
             if not option.description and (section := sections.get(essence(option.title))):
                 _fill(option, options.from_block(section))

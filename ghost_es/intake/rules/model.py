@@ -38,6 +38,7 @@ class Contest:
     heading: str
     options: list[Option]
     path: tuple[Node, ...]  # from the root down to the node that opens the contest
+    blocks: list[Node] = field(default_factory=list)  # its text, in which a choice may be made in passing
 
 
 class Ruling(NamedTuple):

@@ -38,11 +38,7 @@ def titled(title: str, line: int, remark: str = "", body: Sequence[Node] = ()) -
         option.id = option.id or (option.title.strip("()").upper() if len(option.title) <= 3 else "")
         option.title, option.verdict = real.title, option.verdict or real.verdict
     verdict, rest = verdicts.stated(plain(remark))
-    if (
-        verdict
-        and not cues.OBJECTS.match(rest)
-        and not re.match(r"(?:proposed|implemented|accept|drop|discard)", remark, re.I)
-    ):
+    if verdict:
         option.verdict = option.verdict or verdict
         add(option, "objections" if verdict in ("lost", "salvage") else "description", rest)
     else:
@@ -72,7 +68,7 @@ def from_block(node: Node, following: Sequence[Node] = ()) -> Option:
     body = [*node.children, *following]
     if node.kind == "section":
         return titled(node.label, node.line, body=body)
-    if node.label and (node.text[0] in "*_~" or not node.text[0].isalnum() or not cues.PROPOSES.search(node.label)):
+    if node.label and not (node.label[-1].isalnum() and cues.PROPOSES.search(node.label)):
         return titled(node.label, node.line, node.rest, body)
     name, remark = titles.divide(node.text)
     if name and not cues.PROPOSES.search(plain(name)) and not _TURN.search(name):
@@ -101,18 +97,6 @@ def read_body(option: Option, body: Sequence[Node], part: Part = "prose") -> Non
 
 def part_named(label: str) -> Part | None:
     return next((part for pattern, part in _PARTS if means(pattern, label)), None)
-
-
-def is_bare_verdict(markdown: str) -> bool:
-    """ "Rejected: too slow" rules on the option above it, whereas "Adopt Option B" names one."""
-    text = plain(markdown)
-    verdict, rest = verdicts.stated(text)
-    return verdict in ("lost", "salvage") or (
-        verdict is not None
-        and not re.search(rf"\b{titles.KIND}\b", rest, re.I)
-        and (not rest or not text[: len(text) - len(rest)].rstrip()[-1:].isalpha())
-        and text[:1].isalpha()
-    )
 
 
 def add_field(option: Option, label: str, text: str) -> None:
@@ -147,6 +131,7 @@ def _turn(text: str) -> tuple[str, str]:
     """The text before and after it turns against its subject. The sentence that turns midway belongs to both."""
     said = sentences(text)
     at = next((n for n, sentence in enumerate(said) if cues.OBJECTS.search(sentence)), len(said))
-    describes_too = at < len(said) and (cues.PROPOSES.search(said[at]) or cues.COMMANDS.match(said[at]))
-    describes_too = describes_too and not cues.SAYS_IT_LOST.search(said[at])
-    return " ".join(said[: at + bool(describes_too)]), " ".join(said[at:])
+    turning = "".join(said[at : at + 1])
+    proposes = cues.PROPOSES.search(turning) or cues.COMMANDS.match(turning)
+    end = at + 1 if proposes and not cues.SAYS_IT_LOST.search(turning) else at
+    return " ".join(said[:end]), " ".join(said[at:])

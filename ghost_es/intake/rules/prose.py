@@ -5,38 +5,8 @@ from collections.abc import Sequence
 
 from ghost_es.intake.rules import cues, headings, options, titles
 from ghost_es.intake.rules.model import Option, Stance
-from ghost_es.intake.text import masked, plain, sentences
+from ghost_es.intake.text import plain, sentences
 from ghost_es.intake.tree import Node
-
-_LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
-
-
-def inline(text: str, line: int) -> list[Option]:
-    """The options on one line after a label: `status only (too terse); full schema (too large)`."""
-    if cues.PLACEHOLDER.search(plain(text)):
-        return [Option(plain(text), line)]
-    found: list[Option] = []
-    for piece in _pieces(text):
-        name, remark = titles.divide(piece)
-        stands_alone = _LETTER.match(piece) or (name and remark) or cues.PROPOSES.search(piece)
-        goes_on = cues.CONTINUES.match(piece) or re.match(r"rejected\b", piece, re.I)
-        if found and (
-            goes_on
-            or (not stands_alone and (found[-1].objections or found[-1].description or cues.OBJECTS.search(piece)))
-        ):
-            options.add(found[-1], "objections", plain(piece))
-        else:
-            found.append(options.from_block(Node("item", line, piece)))
-    return found
-
-
-def _pieces(text: str) -> list[str]:
-    hidden = masked(text)
-    cuts = [found.start() for found in _LETTER.finditer(text)]
-    if len(cuts) < 2:
-        cuts = [found.end() for found in re.finditer(r"; |(?<=\)), |(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", hidden)]
-    pieces = (text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True))
-    return [piece for raw in pieces if (piece := re.sub(r"^(and|or) |<br ?/?>", "", raw.strip(" ;,")))]
 
 
 def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
@@ -108,7 +78,7 @@ def _lists_options(previous: Node | None, run: Sequence[Node]) -> bool:
 
 
 def _introduces(text: str) -> bool:
-    """ "Several alternatives were considered:" is not one of them."""
+    """A line such as "Several alternatives were considered:" is not one of them."""
     said = sentences(text)
     if not said or len(said) > 2 or not cues.ANNOUNCES_A_LIST.search(said[0]):
         return False

@@ -1,8 +1,9 @@
 """How the options under one heading are told apart: the first shape that fits is the one that the author used."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
-from ghost_es.intake.rules import cues, headings, options, prose, tables, titles
+from ghost_es.intake.rules import cues, headings, options, prose, tables, titles, verdicts
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.model import Option, Stance
 from ghost_es.intake.text import plain
@@ -11,26 +12,20 @@ from ghost_es.intake.tree import Node
 
 def options_in(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     own = [node for node in blocks if node.kind != "section"]
-    if subheadings := [node for node in blocks if node.kind == "section" and not is_aside(node.label)]:
-        listed = _unheaded(own, stance) if stance == "options" or any(n.kind != "paragraph" for n in own) else []
-        headed = [option for node in subheadings for option in _subheading(node, stance)]
-        is_outline = len(listed) == len(headed) or stance == "options"
-        return headed + ([] if is_outline else [o for o in listed if o.verdict == "lost"])
-    asides = [node for node in blocks if node.kind == "section"]
+    sections = [node for node in blocks if node.kind == "section"]
+    if subheadings := [node for node in sections if not is_aside(node.label)]:
+        return _headed(subheadings, stance)
     found = _unheaded(own, stance)
     if len(found) == 1:
-        options.read_body(found[0], [node for node in asides if headings.is_field(node.label)])
-    return found + [Option(plain(n.label), n.line, doubt="this heading names no design") for n in asides]
+        options.read_body(found[0], [node for node in sections if headings.is_field(node.label)])
+    return found + [Option(plain(node.label), node.line, doubt="this heading names no design") for node in sections]
 
 
 def is_aside(label: str) -> bool:
-    """A heading among options that is not one of them."""
-    opening = label.partition(":")[0]
-    return (
-        headings.is_field(label)
-        or any(means(pattern, label) for pattern in (headings.AFTERWORD, headings.RATIONALE, headings.PROBLEM))
-        or means(headings.DECISION, opening)
-    ) and not means(headings.WHY_IT_LOST, opening if opening != label else "")
+    """A heading among options that is not one of them. "Rejected: Redis" is one, and "Decision: Redis" is not."""
+    asides = (headings.AFTERWORD, headings.RATIONALE, headings.PROBLEM, headings.DECISION)
+    announces = headings.name_of(label.partition(":")[0]) in ("decision", "recommendation", "conclusion")
+    return announces or headings.is_field(label) or any(means(pattern, label) for pattern in asides)
 
 
 def runs(blocks: Sequence[Node], opens: Callable[[Node], bool]) -> list[list[Node]]:
@@ -47,25 +42,36 @@ def runs(blocks: Sequence[Node], opens: Callable[[Node], bool]) -> list[list[Nod
 
 
 def _chooses(node: Node) -> bool:
-    """ "Decision: Option A" after the last option is about all of them, unlike "Decision: rejected"."""
-    return means(headings.DECISION, node.label) and not options.is_bare_verdict(node.rest)
+    """After the last option, "Decision: Option A" is about all of them, unlike "Decision: rejected"."""
+    return means(headings.DECISION, node.label) and not verdicts.is_bare(node.rest)
 
 
-def _subheading(node: Node, stance: Stance) -> list[Option]:
-    inner_stance = headings.stance_of(node.label)
-    inner = [child for child in node.children if child.kind == "section" and not is_aside(child.label)]
-    is_category = len(inner) > 1 and len(node.children) - len(inner) <= 1 and not titles.numbered_kind(node.label)
-    if (is_category or inner_stance) and (found := options_in(node.children, inner_stance or stance)):
-        if any(not option.doubt for option in found):
-            for option in found:
-                option.verdict = option.verdict or ("lost" if inner_stance == "rejected" else None)
-            return found
-    option = options.from_block(node)
-    if stance == "mixed" and not _reads_as_alternative(node, option):
-        option.doubt = "it argues for the chosen design"
-    elif cues.EXPLAINS.match(plain(node.label)):
-        option.doubt = "it explains the chosen design"
-    return [option]
+def _headed(subheadings: Sequence[Node], stance: Stance) -> list[Option]:
+    found, unlike_alternatives = [], []
+    for node in subheadings:
+        if members := _category(node, stance):
+            found += members
+            continue
+        found.append(option := options.from_block(node))
+        if cues.EXPLAINS.match(plain(node.label)):
+            option.doubt = "it explains the chosen design"
+        elif stance == "mixed" and not _reads_as_alternative(node, option):
+            unlike_alternatives.append(option)
+    if 2 * len(unlike_alternatives) >= len(found):  # one such among alternatives is likely to be another
+        for option in unlike_alternatives:
+            option.doubt = "it argues for the chosen design"
+    return found
+
+
+def _category(node: Node, stance: Stance) -> list[Option]:
+    """The options under a subheading that only groups them."""
+    own_stance = headings.stance_of(node.label)
+    inner = [child for child in node.subsections if not is_aside(child.label)]
+    is_bare = len(inner) > 1 and len(node.children) - len(inner) <= 1 and not titles.numbered_kind(node.label)
+    members = options_in(node.children, own_stance or stance) if own_stance or is_bare else []
+    for option in members if own_stance == "rejected" else ():
+        option.verdict = option.verdict or "lost"
+    return members if any(not option.doubt for option in members) else []
 
 
 def _reads_as_alternative(node: Node, option: Option) -> bool:
@@ -90,7 +96,7 @@ def _unheaded(blocks: Sequence[Node], stance: Stance) -> list[Option]:
             break
         if node.kind == "table" and (node is blocks[0] or tables.names_options(node)) and (rows := tables.rows(node)):
             return rows
-    return prose.paragraphs(runs([Node("paragraph", 0), *blocks], lambda node: not node.line)[0][1:], stance)
+    return prose.paragraphs(list(takewhile(lambda node: not _chooses(node), blocks)), stance)
 
 
 def _leads_an_option(node: Node) -> bool:
@@ -99,4 +105,5 @@ def _leads_an_option(node: Node) -> bool:
     if titles.numbered_kind(node.label) or headings.name_of(node.label) == "alternative":
         return True
     is_emphasised = node.label[-1] in "*_~)"
-    return is_emphasised and not is_aside(node.label) and not headings.stance_of(node.label)
+    is_heading = is_aside(node.label) or headings.stance_of(node.label) or cues.HAS_CHOSEN.search(node.label)
+    return is_emphasised and not is_heading

@@ -13,11 +13,11 @@ ID = r"(?:\d{1,2}[a-z]?|[a-z]\d?|i{2,3}|iv)"
 
 _DECORATION = re.compile(r"^(?:[^\w\s\x21-\x7e“‘]+ ?|\d+(?:\.\d+)+\.? |\[[ x]\] )+", re.I)
 _NUMBERED = re.compile(
-    rf"(?:\d+[.)] )?(?:rejected )?(?P<kind>{KIND}) #?(?P<id>{ID})(?: ?[:.)—–]+ ?| -+ |$| (?=[(\"“])|(?<=\d) )", re.I
+    rf"(?:\d+[.)] )?(?:rejected )?(?P<kind>{KIND})s? #?(?P<id>{ID})(?: ?[:.)—–]+ ?| -+ |$| (?=[(\"“])|(?<=\d) )", re.I
 )
 _LETTERED = re.compile(r"\(?(?P<id>[a-z]\d?|\d{1,2})(?:[:.)]| [—–-]+) ", re.I)
 _UNNUMBERED = re.compile(r"(?:alternative(?: considered| approach)?|option|approach)(?::| [—–-]) |why not:? ", re.I)
-_DIVIDER = re.compile(r" [—–-]{1,2} |—|: | → |[,;.]? \(?(?=(?:was |is )?rejected\b)", re.I)
+_DIVIDER = re.compile(r" [—–-]{1,2} |—|: | → |[,;.]? (?=(?:was |is )?rejected\b)", re.I)
 _ASIDE = re.compile(r"(?P<name>.+?) \((?P<aside>x+)\)\.?")
 _PREAMBLE = any_of(
     r"^(?:instead of|rather than) [^,]+, (?:(?:we|one|you|it) (?:could|might|can) (?:also |have )?)?",
@@ -29,7 +29,8 @@ _PREAMBLE = any_of(
     r"^alternatively,? ",
 )
 _AFTERTHOUGHT = re.compile(
-    r",? (?:but|because|however|since|instead of|rather than|(?:was|were|has been) (?:\w+ )?(?:considered|proposed|rejected))\b"
+    r",? (?:but|because|however|since|instead of|rather than)\b"
+    r"| (?:(?:was|were|has been) (?:\w+ )?(?:considered|proposed|rejected))\b"
     r"|, (?:which|as|so|similar)|; ",
     re.I,
 )
@@ -69,13 +70,13 @@ def divide(markdown: str) -> tuple[str, str]:
         return markdown[: divider.start()], markdown[divider.end() :]
     if (found := _ASIDE.fullmatch(hidden[:opening])) and _is_short(found["name"]):
         aside = markdown[found.start("aside") : found.end("aside")]
-        if " " in aside and not verdicts.marked(f"({aside})")[0]:
+        if " " in aside and verdicts.marked(f"({aside})")[0] != "won":
             return markdown[: found.end("name")], aside + markdown[found.end("aside") + 1 :]
     return (markdown[:opening], markdown[opening:]) if _is_short(hidden[:opening]) else ("", markdown)
 
 
 def from_sentence(sentence: str) -> str:
-    """ "We could cache the index, but..." proposes "Cache the index"."""
+    """The title of "We could cache the index, but..." is "Cache the index"."""
     gist = _PREAMBLE.sub("", sentence, count=1)
     if (afterthought := _AFTERTHOUGHT.search(gist)) and afterthought.start() > 2:
         gist = gist[: afterthought.start()]

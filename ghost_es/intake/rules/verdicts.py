@@ -7,17 +7,19 @@ from ghost_es.intake.text import plain
 
 _WORDS: dict[Verdict, str] = {  # the first that matches holds
     "salvage": r"(?:kill(?:ed)?|reject(?:ed)?)\W+(?:with|but|and)\W+salvage\w*|salvaged?",
-    "lost": r"kill(?:ed)?|reject(?:ed)?|discard(?:ed)?|dismissed|declined|dropped|abandoned|withdrawn|eliminated|ruled out"
-    r"|not (?:chosen|selected|recommended|adopted|preferred|viable|suitable|pursued|accepted)",
+    "lost": r"kill(?:ed)?|reject(?:ed)?|discard(?:ed)?|dismissed|declined|dropped|abandoned|withdrawn|eliminated"
+    r"|ruled out|not (?:chosen|selected|recommended|adopted|preferred|viable|suitable|pursued|accepted)",
     "won": r"chosen|selected|accept(?:ed)?|adopt(?:ed)?|recommended|preferred|winner|approved|implemented|picked"
     r"|this (?:adr|rfc|kep|pep|proposal|decision|design)|current proposal|proposed|decided|our choice",
-    "open": r"defer(?:red)?|postponed|future|later|tbd|pending|undecided|open|maybe|fallback|under (?:review|discussion)"
-    r"|current(?: approach| state)?",
+    "open": r"defer(?:red)?|postponed|future|later|tbd|pending|undecided|open|maybe|fallback"
+    r"|under (?:review|discussion)|current(?: approach| state)?",
 }
 _ANY = "|".join(f"(?P<{verdict}>{words})" for verdict, words in _WORDS.items())
-_OPENING = re.compile(rf"\W*(?:{_ANY})(?![\w'-])[\s.,:;!—–-]*", re.I)
+# "Rejected after a trial" is a verdict. "Reject empty input" and "Open source only" are not.
+_ENDS = r"(?= ?[^\w\s'-]| -|$| (?:because|as|for|due|since)\b)|(?<=rejected)|(?<=deferred)|(?<=chosen)|(?<=selected)"
+_OPENING = re.compile(rf"\W*(?:{_ANY})(?: (?:approach|option|solution)(?=\W*$))?(?:{_ENDS})[\s.,:;!—–-]*", re.I)
 _NOTES = [
-    re.compile(rf"[(\[]\W*(?:the |our )?(?:{_ANY})(?: (?:option|approach|solution|for \w+)|\W[^()\[\]]*)?[)\]]", re.I),
+    re.compile(rf"[(\[]\W*(?:the |our )?(?:{_ANY})(?: (?:option|approach|solution)|{_ENDS})[^()\[\]]*[)\]]", re.I),
     re.compile(rf"(?: [—–-]+ |: |, | ?[←✅✔✓⭐❌]\W*)(?:{_ANY})\W*$", re.I),
     re.compile(rf"^\W*(?:{_ANY})(?: (?:option|approach|alternative|idea|solution))?(?::| [—–-]) ", re.I),
 ]
@@ -29,13 +31,17 @@ def stated(text: str) -> tuple[Verdict | None, str]:
     """The verdict that opens a field or a cell, and what is said after it."""
     if found := _OPENING.match(text):
         rest = text[found.end() :]
-        verdict = _verdict(found)
-        # "Open source only" and "Current users would break" are remarks.
-        if verdict != "open" or not rest or not found[0].rstrip()[-1].isalpha() or found[0].lower().startswith("defer"):
-            return verdict, text if re.match(r"(because|as|for|due|since|in|by)\b", rest, re.I) else rest
+        is_mid_sentence = rest and found[0].rstrip()[-1].isalpha()
+        return _verdict(found), text if is_mid_sentence else rest
     if re.fullmatch(r"\W*(yes|no|keep|use|go)\W*", text, re.I):
         return "lost" if "no" in text.lower() else "won", ""
     return marked(text)
+
+
+def is_bare(markdown: str) -> bool:
+    """A bare "Rejected: too slow" rules on the option above it, whereas "Selected: option B" names one."""
+    text = plain(markdown)
+    return bool(_OPENING.match(text)) and not re.search(r"\b(?:option|approach|alternative) \w\b", text[:30], re.I)
 
 
 def marked(markdown: str) -> tuple[Verdict | None, str]:
