@@ -61,9 +61,10 @@ def _guess(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
-    if best is None or re.search("[\0-\x08]", str(best)):
+    text = str(best) if best else ""
+    if not re.search("[ \n]", text) or re.search("[\0-\x08]", text):  # almost any bytes are valid UTF-16
         raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
-    return str(best)
+    return text
 
 
 def _read(path: Path) -> bytes:

@@ -28,6 +28,7 @@ COMMANDS = any_of(
     r"|merge|move|omit|pass|permit|provide|put|remove|rename|replace|require|restrict|return|reuse|run|split|stabilize"
     r"|store|support|switch|treat|use|wait|write|using|adding|making|having|allowing)\b"
 )
+NAMES_AN_ACT = any_of(r"^(?!during|nothing|following|regarding|according)\w+ing\b", r"^(?:always|never|only|just) ")
 # Goes on about the design before it.
 CONTINUES = any_of(
     r"^(?:however|but|unfortunately|yet|though|although|thus|therefore|so|hence|because|since|moreover|furthermore"

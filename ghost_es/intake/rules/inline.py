@@ -9,6 +9,7 @@ from ghost_es.intake.tree import Node
 
 _LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
 _BREAK = re.compile(r"; |(?<=\)),? (?=or |and )|(?<=\)), |(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", re.I)
+_ONE_WORD_ASIDE = re.compile(r"(?P<name>[^():—]{1,80}) \((?P<aside>[\w-]+)\)\.?")
 _BARE_NAMES = re.compile(r"(?:[^\s,;:]+(?: [^\s,;:]+){0,3}, )+[^\s,;:]+(?: [^\s,;:]+){0,4}")
 
 
@@ -21,6 +22,8 @@ def options_in(text: str, line: int) -> list[Option]:
         words = re.sub(r"^(?:and|or) |<br ?/?>", "", piece.strip(" ;,"))
         if found and not _is_another(words, previous):
             options.add(found[-1], "objections", plain(words))
+        elif terse := _ONE_WORD_ASIDE.fullmatch(words):
+            found.append(options.titled(terse["name"], line, terse["aside"]))
         elif words:
             found.append(options.from_block(Node("item", line, words)))
     return found
@@ -41,6 +44,8 @@ def _is_another(piece: str, previous: str) -> bool:
     """Whether this is one more option, and not one more objection to the last."""
     if not piece or cues.CONTINUES.match(piece) or re.match(r"(?:both|all|neither|rejected)\b", piece, re.I):
         return False
+    if previous.endswith(("); ", "), ", ") ")) and not cues.OBJECTS.match(piece):
+        return True
     if _LETTER.match(piece) or all(titles.divide(piece)) or cues.PROPOSES.search(piece):
         return True
     # Neither has a remark, so they are alike in form: "polling; a webhook".

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ghost_es.intake.rules import cues, headings
 from ghost_es.intake.rules.decisions import Decision, Decisions
 from ghost_es.intake.rules.header import Header, passages
+from ghost_es.intake.rules.likeness import words
 from ghost_es.intake.rules.matching import Match
 from ghost_es.intake.rules.model import Contest, Option, Ruling
 from ghost_es.intake.rules.winners import find_winner
@@ -79,7 +80,9 @@ def _with_reasons(option: Option, contest: Contest, stated: list[Decision]) -> O
         return option
     if contest.stance != "options" and option.description:
         said = sentences(joined(option.description))
-        describes = cues.PROPOSES.search(said[0]) or cues.COMMANDS.match(said[0]) or option.title[1:-1] in said[0]
+        describes = (
+            cues.PROPOSES.search(said[0]) or cues.COMMANDS.match(said[0]) or words(option.title) <= words(said[0])
+        )
         if len(said) == 1 and not describes:
             return replace(option, description=[], objections=said)
         if len(said) > 1:

@@ -69,8 +69,7 @@ def by_number(options: Sequence[Option], clauses: Sequence[str], *, positional: 
     return [
         option
         for place, option in enumerate(options, start=1)
-        if (option.id or str(option.position or (place if positional else ""))) in ids
-        or (positional and place in places)
+        if (option.id or str(option.position or (place if positional else ""))) in ids or place in places
     ]
 
 

@@ -33,7 +33,10 @@ def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
 
 def _option(first: Node, following: Sequence[Node], stance: Stance) -> Option:
     if first.kind == "code":
-        return options.titled(f"`` {first.text.strip().partition(chr(10))[0]} ``", first.line, body=[first, *following])
+        lines = first.text.strip().split("\n")
+        option = Option(lines[0], first.line, description=[" ".join(lines)])
+        options.read_body(option, following, "objections")
+        return option
     if first.kind == "paragraph":
         return options.proposed(first, following)
     option = options.from_block(first, following)
@@ -60,9 +63,9 @@ def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stanc
     if run:
         resumes = previous is not None and previous.kind == "code" and not run[-2:][0].text.endswith((".", ":"))
         return not resumes and not cues.CONTINUES.match(text) and bool(_proposes(text) or cues.COMMANDS.match(text))
-    return (
-        _proposes(text) or bool(cues.COMMANDS.match(text)) or _supposes(text) or (stance == "rejected" and not previous)
-    )
+    if previous is None and stance != "mixed" and (stance == "rejected" or cues.NAMES_AN_ACT.match(text)):
+        return True
+    return _proposes(text) or bool(cues.COMMANDS.match(text)) or _supposes(text)
 
 
 def _lists_options(previous: Node | None, run: Sequence[Node]) -> bool:

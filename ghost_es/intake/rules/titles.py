@@ -81,7 +81,7 @@ def from_sentence(sentence: str) -> str:
     if (afterthought := _AFTERTHOUGHT.search(gist)) and afterthought.start() > 2:
         gist = gist[: afterthought.start()]
     title = _trimmed(shortened(gist or sentence, MAX_TITLE_WORDS))
-    return title[0].upper() + title[1:] if re.match(r"[a-z]+ ", title) else title
+    return title[0].upper() + title[1:] if re.match(r"[a-z]+(?: |$)", title) else title
 
 
 def _is_short(text: str) -> bool:

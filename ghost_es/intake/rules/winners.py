@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ghost_es.intake.rules import cues, matching
+from ghost_es.intake.rules import cues, headings, matching, verdicts
 from ghost_es.intake.rules.decisions import Decision
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.likeness import words
@@ -24,7 +24,9 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
 
     named = [option for decision in stated for option in matching.exactly(real, decision.said)]
     beside = _in_passing(node for node in contest.blocks if node.kind == "paragraph")
-    numbered = matching.by_number(real, clauses or _in_passing(walk(contest.blocks)), positional=holds_winner)
+    numbered = matching.by_number(real, clauses, positional=holds_winner) or matching.by_number(
+        real, _in_passing(walk(contest.blocks)), positional=holds_winner
+    )
     if sure := list(dict.fromkeys(marked + named + (numbered if trust_numbers else []))):
         unnumbered = [option for option in unmarked if not option.id]
         return Match(sure, [] if named else numbered + matching.restating(unnumbered, clauses[:1]))
@@ -42,7 +44,11 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
 
 
 def _in_passing(nodes: Iterable[Node]) -> list[str]:
-    """What is chosen by a plain "We went with the second option", under no label."""
-    texts = (plain(node.text) for node in nodes if node.kind != "code" and cues.CHOOSES.search(node.text))
-    choosing = (sentence for text in texts for sentence in sentences(text) if cues.HAS_CHOSEN.search(sentence))
-    return [clause for sentence in choosing for clause in matching.choices([sentence])]
+    """What is chosen amid the options: a closing "We went with the second" falls under the last one's heading."""
+    choosing = []
+    for node in nodes:
+        if headings.means(headings.DECISION, node.label):
+            choosing += [] if verdicts.is_bare(node.rest) else [plain(node.rest)]
+        elif node.kind != "code" and cues.CHOOSES.search(node.text):
+            choosing += filter(cues.HAS_CHOSEN.search, sentences(plain(node.text)))
+    return [clause for passage in choosing for clause in matching.choices([passage])]
