@@ -6,7 +6,7 @@ _GRAMMAR = """a about after all also an and any are as at be because been before
 did do does each even for from had has have how i if in into is it its just may me might more most much my no nor not of
 on once one only or other our out over per same should since so some still such than that the their them then there
 these they this those though through to too under up us very was we were what when where whether which while who why
-will with would yet you your"""
+will with would yet you your actually became become get getting got indeed"""
 # Words that would fit any memory of any build.
 _EMPTY = """applicable applied applies apply approach area aspect best better build built case certain code consider
 considerations context design different domain emerged effective expected experiment explore finding further future

@@ -25,7 +25,7 @@ TRIVIAL_IDEA = Idea(
     line=0,
     approach="",
     title="Add amounts as floats",
-    sketch="Convert each amount to a float, and sum them.",
+    sketch="Convert each amount to a float, and use ordinary arithmetic.",
     reasons=("Sums of floats are not exact.",),
     chosen="",
     problem="This is only a test of the builder. Keep it to a few lines.",
@@ -47,7 +47,7 @@ def trial(app: App, directory: Path, result: TrialResult) -> None:
     result.sandbox, result.gaps = sandbox.name, sandbox.gaps()
     if sandbox.confines and (escaped := escapes(app.jail, directory)):
         raise AttemptFailed(f"Under {sandbox.name}, a ghost could {' and '.join(escaped)}.")
-    plan = Plan(text="Count how many such sums are inexact.", method=app.seat.trial_method, seat="", expander="")
+    plan = Plan(text="Count how many results are inexact.", method=app.seat.trial_method, seat="", expander="")
     text = spec.compose(TRIVIAL_IDEA, plan, {}, "")
     write_atomically(directory / "spec.md", text)
     seat_builds(app, directory, TRIVIAL_IDEA, text, plan.method, result.meter)

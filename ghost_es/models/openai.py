@@ -42,13 +42,12 @@ class OpenAIModel:
     def answer(self, ask: Ask) -> str:
         self.prepare()
         key = self._key()
-        opening = f"\n\nBegin your answer with exactly this:\n{ask.prefill}" if ask.prefill else ""
         try:
             response = httpx.post(
                 self._url,
                 json={
                     "model": self._config.model,
-                    "messages": [{"role": "user", "content": ask.prompt + opening}],
+                    "messages": [{"role": "user", "content": ask.prompt}],
                     "temperature": ask.temperature,
                     "max_tokens": MAX_TOKENS,
                 },

@@ -3,40 +3,14 @@
 from ghost_es import clock
 from ghost_es import events as e
 from ghost_es.errors import AttemptFailed
-from ghost_es.models import Ask
-from ghost_es.pipeline import sections, validate
+from ghost_es.pipeline import distil_prompt, sections, validate
 from ghost_es.pipeline.rerun import measured_lines
 from ghost_es.pipeline.run import Run
 from ghost_es.provenance.marking import render
-from ghost_es.text import count, dollars, keep_ends, one_line, printable
+from ghost_es.text import count, dollars, one_line, printable
 
 TRIES = 3
 MAX_MEASURED_LINES = 12
-PROMPT = """\
-A rejected design was built as an experiment. It never shipped.
-
-Design: {title}. {sketch}
-Rejected because: {reasons}
-{plan}
-
-{transcript}
-Evidence:
-{evidence}
-So {meaning}.
-
-Write six sections under these headings, one or two plain sentences each. Use only facts and numbers from above.
-## What surprised (a measured result that the rejection did not foresee)
-## Technique emerged (the reusable trick in the code)
-## Transfers to (the class of problem, in a searcher's words)
-## Kill verdict (why, and at what scale)
-## Build shape (what was made)
-## Open questions (what was not tested)"""
-MEANING: dict[e.Verdict, str] = {
-    "confirmed": "the rejection held",
-    "refuted": "the rejection did not hold",
-    "mixed": "the rejection held only in part",
-    "inconclusive": "the experiment did not settle it",
-}
 
 
 def distil(run: Run) -> None:
@@ -56,7 +30,7 @@ def distil(run: Run) -> None:
     findings = [history.failure] if history.failure and run.id not in history.build.path else []
     with app.reporter.step("Distilling the memory"):
         for _ in range(TRIES):
-            draft = printable(model.answer(_ask(run, grounds, model.prompt_chars, findings)))
+            draft = printable(model.answer(distil_prompt.ask(idea, grounds, model.prompt_chars, findings)))
             written = sections.parse(draft)
             findings = validate.findings(written, grounds)
             if not findings:
@@ -66,30 +40,6 @@ def distil(run: Run) -> None:
             raise AttemptFailed(*findings)
     file = run.save("memory.md", _compose(run, written, grounds.evidence))
     app.log.append(e.MemoryDistilled(key=run.key, run=run.id, draft=file, makers=app.settings.gates["score"]))
-
-
-def _ask(run: Run, grounds: validate.Grounds, room: int, findings: list[str]) -> Ask:
-    prompt = PROMPT.format(
-        title=run.idea.title,
-        sketch=one_line(run.idea.sketch, room // 20),
-        reasons=one_line(" ".join(run.idea.reasons), room // 12) or "no reason was recorded.",
-        plan=keep_ends(grounds.spec, room // 8),
-        transcript=keep_ends(grounds.transcript, room * 2 // 5),
-        evidence=keep_ends(grounds.evidence, room // 3),
-        meaning=MEANING[grounds.verdict],
-    )
-    if findings:
-        prompt += "\n\nAn earlier draft was turned down. Avoid its faults:\n" + "\n".join(findings)
-    return Ask(
-        stage="distil", prompt=prompt, max_tokens=420, temperature=0.6 if findings else 0.0, grammar=_grammar(grounds)
-    )
-
-
-def _grammar(grounds: validate.Grounds) -> str:
-    """One sentence a section, each begun for it. Left free, a small model pads, and misreads its own evidence."""
-    openings = ("", "The code ", "Any ", f"{MEANING[grounds.verdict].capitalize()}: ", "A Python ", "Would ")
-    parts = (rf'"## {name}\n{opening}" sentence' for name, opening in zip(sections.SECTIONS, openings, strict=True))
-    return "root ::= " + r' "\n" '.join(parts) + '\nsentence ::= ([^\\n.?] | "." [^ \\n]){20,320} [.?]'
 
 
 def _keep_rejected(run: Run, draft: str, findings: list[str]) -> None:

@@ -54,8 +54,10 @@ def _plan(run: Run, method: str) -> e.Plan:
     if method:  # the seat's instrument has fixed the experiment already
         reasons = one_line(" ".join(idea.reasons), 240)
         prompt = FIXED_PROMPT.format(title=idea.title, sketch=one_line(idea.sketch, 100), reasons=reasons)
-        grammar = r'root ::= " " [^\n.]{20,200} "."'
-        ask = Ask(stage="expand", prompt=prompt, max_tokens=60, prefill="Claim:", grammar=grammar)
+        grammar = r'root ::= " " [^\n.]{20,} "."'
+        ask = Ask(
+            stage="expand", prompt=prompt, max_tokens=60, prefill="Claim: The team expected that", grammar=grammar
+        )
     else:
         prompt = OPEN_PROMPT.format(idea=keep_ends(spec.describe(idea), model.prompt_chars))
         labels = ("Claim", "Unusual", "Experiment", "Confirms if", "Refutes if")

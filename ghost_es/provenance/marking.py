@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from ghost_es.text import printable
+from ghost_es.text import one_line, printable
 from ghost_es.words import sentences
 
 BANNER = "SYNTHETIC COUNTERFACTUAL // this build never shipped"
@@ -53,7 +53,7 @@ def without_marks(text: str) -> str:
 
 
 def _heading(level: str, text: str) -> str:
-    return f"{level} {next(_lines(text, WIDTH - len(level) - 1), MARK)}"
+    return f"{level} {next(_lines(one_line(text), WIDTH - len(level) - 1), MARK)}"
 
 
 def _paragraphs(text: str) -> Iterator[str]:

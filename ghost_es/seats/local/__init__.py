@@ -1,6 +1,8 @@
 """The seat that needs no account: a small model writes the design, and a rig that it cannot touch measures it."""
 
+import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from ghost_es.errors import AttemptFailed, Declined
@@ -40,31 +42,27 @@ class LocalSeat:
         author = Author(self._model, self._jail, job, instrument)
         self._reporter.note("writing the rejected design")
         code = author.write(Brief("rejected", idea.title, idea.sketch, idea.chosen, TRIES), job.last_failure)
-        if self._write_chosen(author, job, instrument, code):
-            module, baseline = "chosen", f"the chosen design, {_name_of(idea.chosen)}"
-        else:
-            (job.directory / "chosen.py").unlink(missing_ok=True)
-            module, baseline = "reference", f"{instrument.workload.reference_name} (a stand-in for the chosen design)"
-        measure = f"python3 -S -m rig measure {instrument.name} {instrument.claim} {module}"
-        (job.directory / "run.sh").write_text(f"#!/bin/sh\ncat baseline.txt\nexec {measure}\n")
-        (job.directory / "baseline.txt").write_text(f"# The baseline is {baseline}.\n", encoding="utf-8")
+        module, baseline = self._baseline(author, job, instrument, code)
+        (job.directory / "baseline.txt").write_text(f"{baseline}\n", encoding="utf-8")
+        (job.directory / "run.sh").write_text(f"#!/bin/sh\nexec python3 -S -m rig measure {instrument} {module}\n")
         return f"The rejected design, as built in rejected.py and run by a test rig:\n{code}"
 
-    def _write_chosen(self, author: Author, job: Job, instrument: Instrument, rejected_code: str) -> bool:
-        idea = job.idea
-        if instrument.claim in FAILURES or not idea.chosen or survey.product_needed(idea.chosen, self._model):
-            return False
-        self._reporter.note("writing the chosen design, to compare it with")
-        name = _name_of(idea.chosen)
-        brief = Brief("chosen", name, idea.chosen.removeprefix(name).lstrip(".: "), idea.title, BASELINE_TRIES)
-        try:
-            return author.write(brief) != rejected_code
-        except (AttemptFailed, Declined):
-            return False
+    def _baseline(self, author: Author, job: Job, instrument: Instrument, rejected_code: str) -> tuple[str, str]:
+        """The module to compare with, and what to call it. The rig's own is preferred: a poor baseline flatters."""
+        idea, workload, name = job.idea, instrument.workload, _name_of(job.idea.chosen)
+        if re.search(workload.reference_cue, name, re.IGNORECASE):
+            return "reference", f"{workload.reference_name}, the rig's version of the chosen design"
+        if idea.chosen and instrument.claim not in FAILURES and not survey.product_needed(name, self._model):
+            self._reporter.note("writing the chosen design, to compare it with")
+            brief = Brief("chosen", name, idea.chosen.removeprefix(name).lstrip(".: "), idea.title, BASELINE_TRIES)
+            with suppress(AttemptFailed, Declined):
+                if author.write(brief) != rejected_code:
+                    return "chosen", f"the chosen design ({name}), also written by the model"
+        return "reference", f"{workload.reference_name}, not the chosen design itself"
 
 
 def _name_of(chosen: str) -> str:
-    return one_line(chosen.partition("\n")[0].partition(". ")[0].partition(": ")[0], 80).rstrip(".").replace("=", " ")
+    return one_line(chosen.partition("\n")[0].partition(". ")[0].partition(": ")[0], 80).rstrip(".")
 
 
 def _copy_rig(instrument: Instrument, target: Path) -> None:

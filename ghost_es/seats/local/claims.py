@@ -6,7 +6,8 @@ from ghost_es.seats.local.rig.bench import Claim
 
 _CUES: dict[Claim, str] = {
     "speed": r"slow\w*|latency|throughput|perform(ance|s? (poorly|badly|worse))|cpu|sluggish|too long|bottleneck"
-    r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster",
+    r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster"
+    r"|times as long",
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
     r"|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)",
     "memory": r"(?<!in-)(?<!in )memory|ram",
@@ -14,10 +15,13 @@ _CUES: dict[Claim, str] = {
     r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
     "races": r"concurren\w+|races?|simultaneous\w*|(two|multiple|several|parallel) (writers|processes)",
     "errors": r"rounding|precision|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
-    r"|mis(read|pars|handl)\w+|breaks? (on|when)|quoted|off by",
+    r"|mis(read|pars|handl)\w+|breaks? (on|when)|quoted|off by|discrepanc\w+",
     "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evicts?",
     "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\w+ ){0,3}keys",
+    "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*",
 }
+_CONCESSION = r"(?:^|(?<=\. ))[^.]*?\b(?:but|yet)\b|^.*\. (?:However|Unfortunately|But)\b"
+_GROWTH = r"grow\w*|scal(e|es|ing)|once|thousands|millions|quadratic|o\(n\S*|(a|with|on|for|in) (long|large|big)"
 _WRITING = (
     r"writ\w+|wrote|insert\w*|add(s|ing)|append\w*|sav(e|es|ing)|commit\w*|encod\w+|seriali[sz]\w+|compress(ing|ion)?"
 )
@@ -26,6 +30,7 @@ _READING = r"read(s|ing)?|look(s|ing)? ?ups?|search\w*|quer\w+|fetch\w*|decod\w+
 
 def claims_in(reasons: str) -> list[Claim]:
     """In the order that they are made; for speed, the more exact claim comes first."""
+    reasons = re.sub(_CONCESSION, "", reasons, flags=re.DOTALL)  # "smaller, but slow" claims only that it is slow
     found = [(cue.start(), claim) for claim, words in _CUES.items() if (cue := _find(words, reasons))]
     claims: list[Claim] = []
     for position, claim in sorted(found):
@@ -36,6 +41,10 @@ def claims_in(reasons: str) -> list[Claim]:
                 claims.append("write_speed" if writes else "read_speed")
         claims.append(claim)
     return claims
+
+
+def is_about_growth(reasons: str) -> bool:
+    return _find(_GROWTH, reasons) is not None
 
 
 def _find(words: str, text: str) -> re.Match[str] | None:

@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-import re
 from typing import NamedTuple, cast
 
 from ghost_es.seats.local.rig import judge, workloads
@@ -17,6 +16,7 @@ WORKLOADS: dict[str, Workload] = {
 class Instrument(NamedTuple):
     name: str
     claim: Claim
+    about_growth: bool = False  # the claim is that it gets worse with size
 
     @property
     def workload(self) -> Workload:
@@ -24,8 +24,11 @@ class Instrument(NamedTuple):
 
     @classmethod
     def named_in(cls, method: str) -> "Instrument":
-        name, claim = re.findall(r"Instrument: (\w+)/(\w+)", method)[0]
-        return cls(name, cast(Claim, claim))
+        name, claim, *growth = method.splitlines()[0].split()[1:]
+        return cls(name, cast(Claim, claim), bool(growth))
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.claim}{' growth' if self.about_growth else ''}"
 
     def method(self) -> str:
         workload = self.workload
@@ -35,9 +38,12 @@ class Instrument(NamedTuple):
             refuted_under, confirmed_from = judge.thresholds(self.claim)
             baseline = f"the chosen design, or if that cannot be built here, {workload.reference_name}"
             confirms = f"the rejected design is at least {confirmed_from:g} times worse at the largest size reached"
-            refutes = f"it is less than {refuted_under:g} times worse there; in between, the verdict is mixed"
+            refutes = f"it is less than {refuted_under:g} times worse there"
+            if self.about_growth:
+                refutes += f", or grows less than {judge.FLAT_UNDER:g} times while its data grows 100 times"
+            refutes += ". Anything in between is mixed"
         return (
-            f"Instrument: {self.name}/{self.claim}\n"
+            f"Instrument: {self}\n"
             f"Experiment: build the design in Python, and give it up to {workload.sizes[-1]} {workload.data}.\n"
             f"Measure: {workload.metrics[self.claim].label}.\n"
             f"Baseline: {baseline}.\n"

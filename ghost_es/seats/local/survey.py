@@ -5,9 +5,10 @@ import re
 from ghost_es.errors import Declined
 from ghost_es.idea import Idea
 from ghost_es.models import Ask, Model
-from ghost_es.seats.local.claims import claims_in
+from ghost_es.seats.local.claims import claims_in, is_about_growth
 from ghost_es.seats.local.instruments import WORKLOADS, Instrument
 from ghost_es.seats.local.mechanisms import is_built_in
+from ghost_es.seats.local.rig.bench import TIMINGS
 from ghost_es.text import one_line
 
 # A small model avoids "none of these", but readily picks a subject that it recognises.
@@ -23,7 +24,8 @@ OUT_OF_REACH = {
 
 
 def choose_instrument(idea: Idea, model: Model) -> Instrument:
-    claims = claims_in(" ".join(idea.reasons) or idea.sketch)
+    reasons = " ".join(idea.reasons) or idea.sketch
+    claims = claims_in(reasons)
     if not claims:
         raise Declined("Its rejection makes no claim about speed, size, lost data or wrong results.")
     if product := product_needed(f"{idea.title}. {idea.sketch}", model):
@@ -33,7 +35,7 @@ def choose_instrument(idea: Idea, model: Model) -> Instrument:
         raise Declined(f"This seat has no instrument for its subject ({OUT_OF_REACH[subject]}).")
     for claim in claims:
         if claim in WORKLOADS[subject].metrics:
-            return Instrument(subject, claim)
+            return Instrument(subject, claim, claim in TIMINGS and is_about_growth(reasons))
     raise Declined(f"This seat's {subject} instrument does not measure what the rejection claims.")
 
 

@@ -1,4 +1,4 @@
-"""Usage: python3 -m rig check WORKLOAD DESIGN, or python3 -m rig measure WORKLOAD CLAIM BASELINE"""
+"""Usage: python3 -m rig check WORKLOAD DESIGN, or python3 -m rig measure WORKLOAD CLAIM [growth] BASELINE"""
 
 import contextlib
 import importlib
@@ -8,10 +8,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import cast
 
 from . import judge
-from .bench import Claim, Design, Readings, Workload
+from .bench import FAILURES, Claim, Design, Metric, Readings, Workload
 
 CHECK_S = 10
 BUDGET_S = 12  # for each design; sizes that would not fit are left out
@@ -54,34 +55,42 @@ def grow(workload: Workload, design: Design, claim: Claim, sizes: list[int]) -> 
     return readings
 
 
-def measure(workload: Workload, claim: Claim, baseline_name: str) -> None:
-    rejected = grow(workload, checked(workload, "rejected"), claim, list(workload.sizes))
-    baseline = grow(workload, checked(workload, baseline_name), claim, list(rejected))
-    if not baseline:
+def measure(workload: Workload, claim: Claim, baseline_module: str, *, about_growth: bool) -> None:
+    ours = grow(workload, checked(workload, "rejected"), claim, list(workload.sizes))
+    theirs = grow(workload, checked(workload, baseline_module), claim, list(ours))
+    if not theirs:
         sys.exit("A design was too slow to measure even at the smallest size.")
 
-    def pair(size: int, name: str) -> judge.Pair:
-        return rejected[size][name], baseline[size][name]
+    def readings(metric: Metric) -> dict[int, judge.Pair]:
+        return {size: (ours[size][metric.name], theirs[size][metric.name]) for size in theirs}
 
-    def show(size: int, name: str) -> None:
-        ours, theirs = map(judge.rounded, pair(size, name))
-        print(f"n={size} rejected_{name}={ours} baseline_{name}={theirs}")
+    def show(metric: Metric, size: int) -> None:
+        rejected, baseline = map(judge.rounded, readings(metric)[size])
+        print(f"n={size} rejected_{metric.name}={rejected} baseline_{metric.name}={baseline}")
 
-    largest, claimed = max(baseline), workload.metrics[claim]
+    def compare(about: Claim, metric: Metric, size: int) -> str:
+        return f"with {size} {workload.data}, {judge.comparison(about, metric, readings(metric)[size])}"
+
+    claimed, largest = workload.metrics[claim], max(theirs)
     others = [
         (about, metric)
         for about, metric in (*workload.asides, *workload.metrics.items())
-        if metric != claimed and metric.name in rejected[largest]
+        if metric != claimed and metric.name in ours[largest]
         if about != "speed" or "write_speed" not in workload.metrics  # it would only repeat the two that it sums
     ]
-    for size in baseline:
-        show(size, claimed.name)
+    for size in theirs:
+        show(claimed, size)
     for _, metric in others:
-        show(largest, metric.name)
-    print(f"# With {largest} {workload.data}:")
-    for about, metric in ((claim, claimed), *others):
-        print(f"# {judge.finding(about, metric, pair(largest, metric.name))}")
-    print(f"verdict={judge.verdict(claim, [pair(size, claimed.name) for size in baseline])}")
+        show(metric, largest)
+    for about, metric in others:
+        print(f"# finding: {compare(about, metric, largest)}.")
+
+    telling = max(theirs, key=lambda size: (readings(claimed)[size][0], size)) if claim in FAILURES else largest
+    reasons = [compare(claim, claimed, telling)]
+    if about_growth and len(theirs) > 1:
+        reasons.insert(0, judge.growth(claimed, readings(claimed), workload.data))
+    print(f"# because: {'; '.join(reasons)}. The baseline was {Path('baseline.txt').read_text().strip()}.")
+    print(f"verdict={judge.verdict(claim, readings(claimed), about_growth=about_growth)}")
 
 
 def main(action: str, workload_name: str, *rest: str) -> None:
@@ -89,7 +98,7 @@ def main(action: str, workload_name: str, *rest: str) -> None:
     if action == "check":
         checked(workload, rest[0])
     else:
-        measure(workload, cast(Claim, rest[0]), rest[1])
+        measure(workload, cast(Claim, rest[0]), rest[-1], about_growth="growth" in rest)
 
 
 if __name__ == "__main__":

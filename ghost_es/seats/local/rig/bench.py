@@ -6,7 +6,9 @@ import tracemalloc
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
-Claim = Literal["write_speed", "read_speed", "speed", "size", "memory", "loss", "races", "errors", "misses", "churn"]
+Claim = Literal[
+    "write_speed", "read_speed", "speed", "size", "memory", "loss", "races", "errors", "misses", "churn", "skew"
+]
 Design = Any  # a module that a model wrote
 Readings = dict[str, float]
 
@@ -33,6 +35,7 @@ class Workload(NamedTuple):
     measure: Callable[[Design, int, Claim], Readings]
     reference: Design
     reference_name: str
+    reference_cue: str = "(?!)"  # how a document would name that same design
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
 
 
@@ -54,9 +57,12 @@ def mean_us(action: Callable[[Any], object], items: Iterable[Any]) -> float:
 
 
 def best_us(action: Callable[[Any], object], items: Iterable[Any]) -> float:
-    """For actions that can be repeated: the best of three passes is the one least disturbed."""
-    todo = list(items)
-    return min(mean_us(action, todo) for _ in range(3))
+    """For actions that can be repeated: the best pass is the one least disturbed. Quick ones get more passes."""
+    todo, enough_at = list(items), time.perf_counter() + 0.2
+    passes = [mean_us(action, todo) for _ in range(3)]
+    while time.perf_counter() < enough_at:
+        passes.append(mean_us(action, todo))
+    return min(passes)
 
 
 def heap_kb(make: Callable[[], object]) -> float:

@@ -1,47 +1,52 @@
 import random
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from types import SimpleNamespace
 
 from ..bench import Claim, Design, Metric, Readings, Workload, best_us, expect
 
 INTERFACE = """\
-def total(amounts): amounts is a list of str such as "19.99"; returns their sum in the same unit, not rounded"""
-SUMS = 100
+def total(amounts, rate): amounts is a list of str such as "19.99", and rate is a str such as "1.19";
+    returns the sum of the amounts times the rate, rounded to two decimal places"""
+TOTALS = 1000
 CENT = Decimal("0.01")
 
 
-def exact(amounts: list[str]) -> Decimal:
-    return sum(map(Decimal, amounts), Decimal(0))
+def exact(amounts: list[str], rate: str) -> Decimal:
+    return (sum(map(Decimal, amounts)) * Decimal(rate)).quantize(CENT, ROUND_HALF_UP)
 
 
 def check(design: Design) -> None:
-    for amounts in (["1.50", "2.25"], ["100.00", "0.50", "7.75"]):
-        expect(f"total({amounts})", Decimal(str(design.total(amounts))), exact(amounts))
+    for bill in ((["1.50", "2.25"], "2.00"), (["100.00", "0.50", "7.50"], "1.25")):
+        expect(f"total{bill}", Decimal(str(design.total(*bill))), exact(*bill))
 
 
 def measure(design: Design, size: int, claim: Claim) -> Readings:
     dice = random.Random(6)
-    lists = [[str(dice.randrange(1, 100_000) * CENT) for _ in range(size)] for _ in range(SUMS)]
-    errors = [abs(Decimal(str(design.total(amounts))) - exact(amounts)) for amounts in lists]
+    bills = [
+        ([str(dice.randrange(1, 10_000) * CENT) for _ in range(size)], str(dice.randrange(101, 126) * CENT))
+        for _ in range(TOTALS)
+    ]
+    errors = [abs(Decimal(str(design.total(*bill))) - exact(*bill)) for bill in bills]
     return {
-        "inexact_sums": sum(error > 0 for error in errors),
-        "wrong_when_rounded": sum(error >= CENT / 2 for error in errors),
-        "sum_us": best_us(design.total, lists[:10]),
+        "wrong_totals": sum(error > 0 for error in errors),
+        "worst_cents": float(max(errors) / CENT),
+        "total_us": best_us(lambda bill: design.total(*bill), bills[:20]),
     }
 
 
 WORKLOAD = Workload(
-    about="a number type for adding up money or other decimal amounts",
+    about="a number type for money or other decimal amounts",
     interface=INTERFACE,
-    data="amounts in each sum",
-    sizes=(10, 100, 5000),
+    data="amounts a bill",
+    sizes=(2, 20, 200),
     metrics={
-        "errors": Metric("inexact_sums", f"Sums, out of {SUMS}, that were not exact"),
-        "speed": Metric("sum_us", "Adding up", " us"),
+        "errors": Metric("wrong_totals", f"the number of {TOTALS} taxed totals that differed from half-up rounding"),
+        "speed": Metric("total_us", "parsing and totalling a bill", " us"),
     },
-    asides=(("errors", Metric("wrong_when_rounded", "Sums that were still wrong after rounding to two places")),),
+    asides=(("errors", Metric("worst_cents", "the largest error in cents")),),
     check=check,
     measure=measure,
     reference=SimpleNamespace(total=exact),
     reference_name="Python's Decimal",
+    reference_cue=r"\bdecimal\b",
 )

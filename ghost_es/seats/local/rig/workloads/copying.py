@@ -38,11 +38,12 @@ WORKLOAD = Workload(
     data="records in the state",
     sizes=(100, 1000, 10_000),
     metrics={
-        "speed": Metric("update_us", "Making one change", " us"),
+        "speed": Metric("update_us", "making one change", " us"),
         "memory": Metric("heap_kb", "Python heap use for each version kept", " kB"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(update=update),
     reference_name="copying only the path to the change",
+    reference_cue=r"structural sharing|path.copying",
 )

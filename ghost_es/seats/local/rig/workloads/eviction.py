@@ -57,11 +57,12 @@ WORKLOAD = Workload(
     data="cache entries, for ten times as many keys of skewed popularity",
     sizes=(10, 100, 1000),
     metrics={
-        "misses": Metric("miss_percent", "The miss rate", "%"),
-        "speed": Metric("request_us", "Serving a request", " us"),
+        "misses": Metric("miss_percent", "the miss rate", "%"),
+        "speed": Metric("request_us", "serving a request", " us"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(Cache=Reference),
     reference_name="least-recently-used eviction",
+    reference_cue=r"\blru\b|least.recently",
 )

@@ -39,13 +39,14 @@ WORKLOAD = Workload(
     data="keys",
     sizes=(100, 1000, 10_000, 50_000),
     metrics={
-        "write_speed": Metric("add_us", "Adding a key", " us"),
-        "read_speed": Metric("get_us", "Looking up a key", " us"),
-        "speed": Metric("add_get_us", "Adding and looking up a key", " us"),
+        "write_speed": Metric("add_us", "adding a key", " us"),
+        "read_speed": Metric("get_us", "looking up a key", " us"),
+        "speed": Metric("add_get_us", "adding and looking up a key", " us"),
         "memory": Metric("heap_kb", "Python heap use", " kB"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(Index=Reference),
     reference_name="a Python dict",
+    reference_cue=r"\bdict|hash ?(map|table)",
 )

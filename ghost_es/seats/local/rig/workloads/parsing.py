@@ -42,11 +42,12 @@ WORKLOAD = Workload(
     data="rows",
     sizes=(1000,),
     metrics={
-        "errors": Metric("misread_rows", "Rows misread when each had one quoted, empty, padded or accented field"),
-        "speed": Metric("parse_us", "Parsing a plain row", " us"),
+        "errors": Metric("misread_rows", "the number misread for a quoted, empty, padded or accented field"),
+        "speed": Metric("parse_us", "parsing a plain row", " us"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(parse=lambda line: next(csv.reader([line]))),
     reference_name="Python's csv module",
+    reference_cue=r"csv (module|library|parser)",
 )

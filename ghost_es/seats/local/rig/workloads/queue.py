@@ -47,12 +47,13 @@ WORKLOAD = Workload(
     data="waiting items",
     sizes=(1000, 10_000, 100_000),
     metrics={
-        "write_speed": Metric("push_us", "Adding an item", " us"),
-        "read_speed": Metric("pop_us", "Taking the next item", " us"),
-        "speed": Metric("push_pop_us", "Adding and taking an item", " us"),
+        "write_speed": Metric("push_us", "adding an item", " us"),
+        "read_speed": Metric("pop_us", "taking the next item", " us"),
+        "speed": Metric("push_pop_us", "adding and taking an item", " us"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(Queue=Reference),
     reference_name="a binary heap",
+    reference_cue=r"heap",
 )

@@ -55,13 +55,14 @@ WORKLOAD = Workload(
     data="short documents",
     sizes=(200, 2000, 20_000),
     metrics={
-        "write_speed": Metric("add_us", "Adding a document", " us"),
-        "read_speed": Metric("find_us", "Searching for a word", " us"),
-        "speed": Metric("find_us", "Searching for a word", " us"),
+        "write_speed": Metric("add_us", "adding a document", " us"),
+        "read_speed": Metric("find_us", "searching for a word", " us"),
+        "speed": Metric("find_us", "searching for a word", " us"),
         "memory": Metric("heap_kb", "Python heap use", " kB"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(Search=Reference),
     reference_name="an inverted index in a dict",
+    reference_cue=r"inverted index",
 )

@@ -1,4 +1,5 @@
 import hashlib
+from collections import Counter
 from types import SimpleNamespace
 
 from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, best_us, expect, keys
@@ -29,22 +30,28 @@ def check(design: Design) -> None:
 
 
 def measure(design: Design, size: int, claim: Claim) -> Readings:
-    before, after, names = design.Router(nodes(size)), design.Router(nodes(size + 1)), keys(5000)
+    before, after, names = design.Router(nodes(size)), design.Router(nodes(size + 1)), keys(20_000)
     moved = sum(before.route(name) != after.route(name) for name in names)
-    return {"moved_percent": 100 * moved / len(names), "route_us": best_us(before.route, names[:500])}
+    return {
+        "moved_percent": 100 * moved / len(names),
+        "busiest_percent": 100 * max(Counter(map(before.route, names)).values()) * size / len(names),
+        "route_us": best_us(before.route, names[:500]),
+    }
 
 
 WORKLOAD = Workload(
     about="assigning keys to servers, shards or partitions",
     interface=INTERFACE,
     data="nodes",
-    sizes=(4, 16, 64),
+    sizes=(4, 8, 16),
     metrics={
-        "churn": Metric("moved_percent", "The share of keys that moved when one node was added", "%"),
-        "speed": Metric("route_us", "Routing a key", " us"),
+        "churn": Metric("moved_percent", "the share of keys that moved when one node was added", "%"),
+        "skew": Metric("busiest_percent", "the busiest node's load, as a share of the mean,", "%"),
+        "speed": Metric("route_us", "routing a key", " us"),
     },
     check=check,
     measure=measure,
     reference=SimpleNamespace(Router=Reference),
     reference_name="rendezvous hashing",
+    reference_cue=r"rendezvous",
 )

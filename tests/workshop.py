@@ -1,0 +1,140 @@
+"""A real home whose seat and models are shell scripts, driven through the real command line."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+from typing import NamedTuple
+
+import apsw
+
+from ghost_es.cli import main
+
+EXPERIMENT = """
+echo 'store = "one file per event"' > design.py
+cat > run.sh <<'END'
+echo files=20000 lookup_us=14 listing_ms=310
+echo verdict=refuted
+END
+"""
+SECTIONS = {
+    "What surprised": "Opening one file by name stayed at 14 us with 20000 files; only listing the folder was slow.",
+    "Technique emerged": "Derive the path from the event ID, so that a lookup never has to list the directory.",
+    "Transfers to": "Content-addressed blob stores and build caches with many small entries.",
+    "Kill verdict": "The feared slowdown hit listing, at 310 ms, and left direct reads alone at this scale.",
+    "Build shape": "A writer, a reader and a timing script that filled one folder.",
+    "Open questions": "Does a network file system behave the same way under concurrent writers?",
+}
+
+
+def draft(**changes):
+    """The sound draft, with any section replaced: draft(open_questions="None")."""
+    sections = {name: changes.get(name.lower().replace(" ", "_"), text) for name, text in SECTIONS.items()}
+    return "\n\n".join(f"## {name}\n{text}" for name, text in sections.items() if text is not None) + "\n"
+
+
+def digest(title, *, date="2024-01-01", sketch=None, verdict="KILL"):
+    return (
+        f"Date: {date}\n\n"
+        "Approach A: One SQLite table\nKeep the events in a table.\nVerdict: CHOSEN\n\n"
+        f"Approach B: {title}\n{sketch or f'Write each event to a file of its own, the {title} way.'}\n"
+        f"Verdict: {verdict}\nReason: Lookups get slow in a big directory.\n"
+    )
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+class Workshop:
+    def __init__(self, home, capfd):
+        self.home, self.tools, self.capfd = home, home.parent / "tools", capfd
+        self.sink = home / "memory/synthetic"
+        (home / "docs").mkdir(parents=True)
+        self.tools.mkdir()
+        self.configure()
+        self.idea("alpha")
+        self.seat(EXPERIMENT)
+        self.expander("echo 'Experiment: time a lookup as the directory grows.'")
+        self.distiller(draft())
+
+    def configure(self, top="", *, build="", budget="", expand=None, distil=None):
+        def provider(name):
+            return f'provider = "command"\ncommand = ["sh", "{self.tools}/{name}.sh"]'
+
+        (self.home / "ghost.toml").write_text(
+            f"{top}\n[budget]\n{budget}\n"
+            f'[build]\nseat = "command"\ncommand = ["sh", "{self.tools}/seat.sh"]\n{build}\n'
+            f"[expand]\n{expand or provider('expand')}\n[distil]\n{distil or provider('distil')}\n"
+        )
+
+    def idea(self, title, **details):
+        (self.home / "docs" / f"{title}.txt").write_text(digest(title, **details))
+
+    def seat(self, script, *, trial=EXPERIMENT):
+        """`script` builds the ideas, with the spec in $spec. `trial` answers the executor gate."""
+        (self.tools / "seat.sh").write_text(
+            f'spec=$(cat)\ncase "$spec" in *"only a test of the builder"*)\n{trial}\nexit;; esac\n{script}\n'
+        )
+
+    def expander(self, script):
+        (self.tools / "expand.sh").write_text(f"cat > {self.tools}/expand-$$.prompt\n{script}\n")
+
+    def distiller(self, *answers, before=""):
+        """Gives the answers in turn, and the last one from then on. Keeps each prompt."""
+        for old in self.tools.glob("distil-*"):
+            old.unlink()
+        for number, answer in enumerate(answers):
+            (self.tools / f"distil-{number}.answer").write_text(answer)
+        (self.tools / "distil.sh").write_text(
+            f"cd {self.tools}\nn=0; while [ -e distil-$n.prompt ]; do n=$((n+1)); done\ncat > distil-$n.prompt\n"
+            f"{before}\ncat distil-$n.answer 2>/dev/null || cat distil-{len(answers) - 1}.answer\n"
+        )
+
+    def prompts(self, stage):
+        return [path.read_text() for path in sorted(self.tools.glob(f"{stage}-*.prompt"))]
+
+    def cli(self, *arguments):
+        self.capfd.readouterr()
+        code = main(["--home", str(self.home), *map(str, arguments)])
+        return Ran(code, *self.capfd.readouterr())
+
+    def json(self, *arguments, code=0):
+        ran = self.cli(*arguments, "--json")
+        assert ran.code == code, ran
+        return json.loads(ran.out)
+
+    def outcome(self, *arguments):
+        return json.loads(self.cli(*arguments, "--json").out)["outcome"]
+
+    def spawn(self, *arguments):
+        argv = [sys.executable, "-m", "ghost_es", "--home", str(self.home), *arguments, "--json"]
+        return subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+    def pass_all_gates(self):
+        """Builds the first idea on the way, since a person must score one memory."""
+        self.json("score", self.json("run")["run"], 4)
+        self.json("timer", "enable")
+
+    def events(self, *types):
+        return [event for event in self.json("replay")["events"] if not types or event["type"] in types]
+
+    def started(self):
+        """The title of each run's idea, in order."""
+        titles = {event["key"]: event["data"]["idea"]["title"] for event in self.events("IdeaSeen")}
+        return [titles[event["key"]] for event in self.events("RunStarted")]
+
+    def queue(self):
+        return [idea["title"] for idea in self.json("queue")["ideas"]]
+
+    def key(self, title):
+        return next(idea["key"] for idea in self.json("queue")["ideas"] if idea["title"] == title)
+
+    def memories(self):
+        return sorted(self.sink.glob("*"))
+
+    def sql(self, statement):
+        with closing(apsw.Connection(str(self.home / "events.db"))) as db:
+            return list(db.execute(statement))
