@@ -103,5 +103,9 @@ def test_what_may_not_be_read_is_skipped(rejecting, tmp_path, monkeypatch, metho
     assert scan(["."], base=tmp_path).skipped == [Skipped(name, "cannot be read: permission denied")]
 
 
+def test_an_option_may_hold_only_an_empty_code_block(titles):
+    assert titles("## Alternatives\n### A macro\n```\n```\n") == ["A macro"]
+
+
 def test_windows_1252_keeps_its_accents(titles):
     assert titles("## Rejected ideas\n- Café’s cache – too slow\n".encode("cp1252")) == ["Café’s cache"]

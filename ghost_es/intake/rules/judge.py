@@ -78,8 +78,7 @@ def _with_reasons(option: Option, contest: Contest, stated: list[Decision]) -> O
     """Where no words turn against an option, its place in the document says what its text is."""
     if option.objections:
         return option
-    if contest.stance != "options" and option.description:
-        said = sentences(joined(option.description))
+    if contest.stance != "options" and (said := sentences(joined(option.description))):
         describes = (
             cues.PROPOSES.search(said[0]) or cues.COMMANDS.match(said[0]) or words(option.title) <= words(said[0])
         )
