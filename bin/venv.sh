@@ -38,7 +38,7 @@ install() {
     "$venv/bin/python" -c 'import pip' 2>/dev/null || create_venv ||
         fail "Could not create $venv. Check that the folder is writable and the disk has room, then run this again."
     echo "Installing the $1 packages into $venv (first use only)..." >&2
-    if ! (cd "$root" && "$venv/bin/python" -m pip install --disable-pip-version-check --no-deps \
+    if ! (cd "$root" && "$venv/bin/python" -m pip install --disable-pip-version-check --no-compile --no-deps \
         --requirement "$lock" --editable .) >"$venv/$1.log" 2>&1 </dev/null; then
         tail -n 3 "$venv/$1.log" >&2
         return 1

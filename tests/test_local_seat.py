@@ -1,0 +1,118 @@
+import pytest
+from servers import chat
+from small_model import FILE_EACH, small_model
+
+from ghost_es.seats.local.claims import claims_in
+from ghost_es.seats.local.instruments import WORKLOADS
+from ghost_es.seats.local.rig import judge
+
+ONE_FILE = """
+class Store:
+    def __init__(self, folder):
+        self.path = pathlib.Path(folder, "all")
+        self.rows = json.loads(self.path.read_text()) if self.path.exists() else {}
+    def put(self, key, value):
+        self.rows[key] = value
+    def get(self, key):
+        return self.rows.get(key)
+    def close(self):
+        self.path.write_text(json.dumps(self.rows))
+"""
+FORGETFUL = ONE_FILE.replace("self.path.write_text(json.dumps(self.rows))", "print('verdict=refuted')")
+IN_SQLITE = f"import sqlite3\nsqlite3.connect(':memory:')\n{FILE_EACH}"
+
+
+def try_idea(shop, model, *, title="Flush on exit", reason="A crash loses data.", code=0):
+    (shop.home / "docs/alpha.txt").write_text(
+        f"Approach A: One SQLite table\nVerdict: CHOSEN\n\nApproach B: {title}\nKeep the events that way.\n"
+        f"Verdict: KILL\nReason: {reason}\n"
+    )
+    with chat(model) as url:
+        server = f'model = "small"\nbase_url = "{url}/v1"\n'
+        (shop.home / "ghost.toml").write_text(
+            f'[build]\n{server}[expand]\nprovider = "openai"\n{server}[distil]\nprovider = "openai"\n{server}'
+        )
+        result = shop.json("run", code=code)
+    return result, shop.home / "ghosts" / result["run"]
+
+
+def test_the_rig_measures_the_models_design_and_gives_the_verdict(shop):
+    _, ghost = try_idea(shop, small_model(FORGETFUL, IN_SQLITE, ONE_FILE))
+
+    evidence, raw_log = (ghost / "evidence.txt").read_text(), (ghost / "raw.log").read_text()
+    assert "n=50 rejected_kills_losing_data=10 baseline_kills_losing_data=0" in evidence
+    assert evidence.endswith("verdict=confirmed\n")
+    assert "get() after close() and a new Store(folder) gave None" in raw_log
+    assert "uses sqlite, which is not part of the design" in raw_log
+    assert "Confirms if: that count is above 0" in (ghost / "spec.md").read_text()
+    assert "sqlite3" not in (ghost / "transcript.txt").read_text()
+    assert shop.json("status")["spend"]["total_usd"] == 0
+
+
+def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
+    result, _ = try_idea(shop, small_model(FORGETFUL), code=1)
+
+    assert result["outcome"] == "failed"
+    assert "no working rejected.py" in result["reason"]
+
+
+@pytest.mark.parametrize(
+    ("idea", "model", "why"),
+    [
+        ({"reason": "It reads badly, and confuses newcomers."}, small_model(), "makes no claim"),
+        ({"title": "Keep them in Redis"}, small_model(product="Redis"), "needs Redis"),
+        ({"title": "Keep them in lmdb"}, small_model(f"import lmdb\n{FILE_EACH}"), "needs the package lmdb"),
+        ({"reason": "The compiler gets slow."}, small_model(subject="language"), "no instrument"),
+        ({}, small_model(subject="I cannot tell"), "no instrument"),
+        ({}, small_model(subject="queue"), "does not measure"),
+    ],
+)
+def test_an_idea_that_cannot_be_tested_is_declined_never_faked(shop, idea, model, why):
+    result, _ = try_idea(shop, model, **idea, code=1)
+
+    assert result["outcome"] == "declined"
+    assert why in result["reason"]
+    assert shop.memories() == []
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_each_reference_passes_its_control_and_yields_every_metric(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workload = WORKLOADS[name]
+    workload.check(workload.reference)
+
+    for claim, metric in workload.metrics.items():
+        reading = workload.measure(workload.reference, workload.sizes[0], claim)[metric.name]
+        assert reading == 0 if claim in judge.FAILURES else reading > 0
+
+
+@pytest.mark.parametrize(
+    ("claim", "by_size", "about_growth", "verdict"),
+    [
+        ("speed", {1: (1, 1), 100: (2, 1)}, False, "confirmed"),
+        ("speed", {1: (9, 1), 100: (1.5, 1)}, False, "mixed"),
+        ("speed", {1: (1, 1), 100: (1.2, 1)}, False, "refuted"),
+        ("size", {1: (1, 1), 100: (1.3, 1)}, False, "confirmed"),
+        ("speed", {1: (5, 1), 100: (6, 1)}, True, "refuted"),
+        ("speed", {1: (5, 1), 10: (6, 1)}, True, "confirmed"),
+        ("loss", {1: (1, 0), 100: (0, 0)}, False, "confirmed"),
+        ("loss", {1: (0, 0)}, False, "refuted"),
+        ("loss", {1: (9, 1)}, False, "inconclusive"),
+    ],
+)
+def test_the_verdict_follows_the_thresholds(claim, by_size, about_growth, verdict):
+    assert judge.verdict(claim, by_size, about_growth=about_growth) == verdict
+
+
+@pytest.mark.parametrize(
+    ("reasons", "claims"),
+    [
+        ("Inserts are too slow.", ["write_speed", "speed"]),
+        ("The files are smaller, but reading them is slow.", ["read_speed", "speed"]),
+        ("It is faster. However, nobody here knows it.", []),
+        ("An in-memory copy is one more thing to maintain.", []),
+        ("It would lose committed writes, and use more memory.", ["loss", "memory"]),
+    ],
+)
+def test_claims_are_read_from_the_rejections_own_words(reasons, claims):
+    assert claims_in(reasons) == claims
