@@ -66,5 +66,5 @@ def shortened(text: str, max_words: int) -> str:
 def joined(passages: list[str]) -> str:
     """Bullets and headings often have no full stop, and would run into each other."""
     passages = [passage for passage in passages if passage]
-    stopped = [passage + "." if passage[-1].isalnum() else passage for passage in passages[:-1]]
+    stopped = [passage + "." if passage[-1].isalnum() or passage[-1] in ")]}" else passage for passage in passages[:-1]]
     return " ".join(stopped + passages[-1:])

@@ -1,11 +1,11 @@
 """The rules that find options in a tree, and decide which of them lost.
 
-`contests` and `loose` find each set of options; `shapes`, `prose`, `inline` and `tables` tell one from the next, and
-`options` reads each. `decisions` finds what the document says it chose, `winners` finds that among the options, and
-`judge` rules on each. The words that they go by are in `headings`, `cues` and `verdicts`.
+`contests`, `loose` and `outvoted` find each set of options; `shapes`, `prose`, `inline` and `tables` tell one from the
+next, and `options` reads each. `decisions` finds what the document says it chose, `winners` finds that among the
+options, and `judge` rules on each. The words that they go by are in `headings`, `cues`, `blanks` and `verdicts`.
 """
 
-from ghost_es.intake.rules import digest, whole
+from ghost_es.intake.rules import digest, outvoted, whole
 from ghost_es.intake.rules.contests import find_contests
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.judge import judge
@@ -16,5 +16,6 @@ def rule_on(header: Header, text: str) -> list[Ruling]:
     """A ruling on every candidate, in the order of the document."""
     if digest.is_declared(header.metadata):
         return digest.rule_on(header, text)
-    rulings = [*whole.rule_on(header), *judge(find_contests(header.root), header)]
+    contests = find_contests(header.root) or list(outvoted.contests(header))
+    rulings = [*whole.rule_on(header), *judge(contests, header)]
     return sorted(rulings, key=lambda ruling: ruling.option.line)

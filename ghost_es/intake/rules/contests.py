@@ -87,6 +87,8 @@ def _headed(
             options.read_body(option, owned)
     else:
         found = shapes.options_in(owned, stance)
+    if any(tables.compares(block) and option.line == block.line for block in owned for option in found[:1]):
+        stance = "options"
     if found:
         yield Contest(stance, plain(node.label).rstrip(":"), found, (*path, node), [*owned, *after])
 

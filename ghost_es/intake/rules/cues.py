@@ -3,8 +3,13 @@
 from ghost_es.intake.text import any_of
 
 _A_DESIGN = r"(?:alternative|option|approach|possibility|idea|proposal|design|solution|suggestion|way|variant|syntax)"
+_DESIGNS = (
+    r"(?:alternatives|options|approaches|possibilities|ideas|designs|solutions|ways|syntaxes|names|proposals|variants"
+    r"|choices|spellings|suggestions)"
+)
 _AIRED = r"(?:considered|proposed|suggested|discussed|explored|evaluated|tried|investigated|rejected|raised|floated)"
 _THE_WINNER = r"(?:rfc|pep|kep|adr|proposal)"
+_A_NAME = r"(?!(?:this|that|it|they|these|those|such|which|(?:an? |the )?(?:users?|developers?))\b)(?:[^\s,]+ ){1,6}?"
 
 # Plainly brings in a design of its own.
 PROPOSES = any_of(
@@ -17,16 +22,27 @@ PROPOSES = any_of(
     r"\bit(?: is| would be| might be| may be|'s)(?: also)? possible to\b|\bcould have\b",
     r"\b(?:earlier|previous|original|initial|first|early|prior) (?:\w+ )?(?:version|draft|revision|pitch|iteration"
     r"|proposal|design)s?\b|^(?:originally|initially)\b",
+    r"\b(?:chose|decided|opted|elected) (?:not to|to not|against)\b|^\w+ considered (?:includ|were|are)",
+    r"\b(?:is|are|was|be) (?:also |still )?(?:an?|another) (?:\w+ )?(?:possibility|alternative|option)\b",
 )
+# Does so plainly enough to start a new option in the middle of a paragraph.
+BRINGS_ANOTHER = any_of(
+    rf"^(?:(?:yet )?another|an alternat\w+|an?(?= alternative)|a (?:second|third|further|final|different)|the other)"
+    rf" (?:\w+ )?{_A_DESIGN}\b",
+    rf"^(?:alternatively|alternately)\b|^(?:we|i|it) (?:\w+ )?also {_AIRED}\b|^(?:we|one) (?:could|might) also\b",
+    rf"^{_A_NAME}(?:(?:was|were) also {_AIRED}|(?:is|are) also (?:an? )?(?:viable|possible|option|alternative))\b",
+)
+# "The flag could take a value": a design, once the one before it has been answered.
+VARIES = any_of(rf"^{_A_NAME}could\b(?! not\b| then\b)")
 # May bring one in, if nothing came before it.
 SUPPOSES = any_of(r"\b(?:could|would|might|instead|can be|alternat\w+)\b")
 COMMANDS = any_of(
-    r"^(?:just |simply |only |always |also |don't |do not |not )?(?:add|allow|ban|build|call|change|continue|create"
-    r"|define"
-    r"|deprecate|disallow|do|drop|expose|extend|forbid|generate|have|implement|include|introduce|keep|leave|let"
-    r"|limit|make"
-    r"|merge|move|omit|pass|permit|provide|put|remove|rename|replace|require|restrict|return|reuse|run|split|stabilize"
-    r"|store|support|switch|treat|use|wait|write|using|adding|making|having|allowing)\b"
+    r"^(?:just |simply |only |always |also |don't |do not |not )?(?:accept|add|adopt|allow|apply|avoid|ban|build|call"
+    r"|change|continue|create|define|deprecate|disallow|do|drop|embed|emit|enforce|expose|extend|forbid|generate|have"
+    r"|implement|include|introduce|keep|leave|let|limit|make|merge|modify|move|offer|omit|pass|permit|provide|put|raise"
+    r"|rely|remove|rename|replace|require|restrict|return|reuse|run|specify|split|stabilize|stick|store|support|switch"
+    r"|treat|use|wait|wrap|write|using|adding|making|having|allowing) ",
+    r"^no [^,.]+, but ",
 )
 NAMES_AN_ACT = any_of(r"^(?!during|nothing|following|regarding|according)\w+ing\b", r"^(?:always|never|only|just) ")
 # Goes on about the design before it.
@@ -40,11 +56,12 @@ CONTINUES = any_of(
     rf"(?: also)? possible| (?:was|has been) (?:\w+ )?(?:proposed|suggested)| {_THE_WINNER} (?:could|originally"
     rf"|initially))",
     r"^we (?:\w+ )?(?:rejected|discarded|dismissed|decided against) (?:this|that|it)\b",
+    r"^(?:(?:we )?(?:decided|settled|opted|chose|went) (?:on|for|with)|decided against)\b",
 )
-ANNOUNCES_A_LIST = any_of(
-    r"\b(?:alternatives|options|approaches|possibilities|ideas|designs|solutions|ways|syntaxes|names|proposals|variants"
-    r"|choices|spellings|suggestions)\b",
-    r"\b(?:considered|rejected|could|include)(?: the following)?:$",
+ANNOUNCES_A_LIST = any_of(rf"\b{_DESIGNS}\b", r"\b(?:considered|rejected|could|include)(?: the following)?:$")
+COUNTS_DESIGNS = any_of(
+    r"\b(?:following|below)\b",
+    rf"\b(?:several|few|some|two|three|four|number of|various|many|other) (?:\w+ ){{0,3}}{_DESIGNS}",
 )
 ANNOUNCES_REASONS = any_of(
     r"\b(?:reasons?|drawbacks?|downsides?|disadvantages?|problems?|issues?|concerns?|benefits?|advantages?|because"
@@ -55,13 +72,17 @@ DEFENDS_THE_WINNER = any_of(
     rf"^(?:in (?:comparison|contrast),? )?(?:the (?:proposed|current) {_A_DESIGN}|this {_THE_WINNER})\b(?! (?:could"
     rf"|originally|initially))",
     r"\b(?:is|seems|has|are) (?:\w+ )?the (?:best|most|simplest|only)\b|^we (?:chose|choose|believe|went with"
-    r"|decided (?:to|on))\b",
+    r"|decided (?:to|on))\b(?! not\b)",
 )
 OBJECTS = any_of(
     r"\b(?:but|however|unfortunately|reject\w+|ruled out|dismissed|discarded|abandoned|decided (?:against|not)"
     r"|downsides?"
     r"|drawbacks?|disadvantages?|problem(?:s|atic)?|too \w+|overkill|unnecessar\w+|unsuitable|confus\w+|fragile|brittle"
     r"|harder|slower|worse|error-prone|complicates|not worth|violates|defeats|(?:would|does|do|did)(?: not|n['’]t))\b"
+)
+PRAISES = any_of(
+    r"\bbest (?:fit|balance|of both|match|choice|option|trade)|\bright (?:balance|fit|choice)",
+    r"\b(?:meets|satisfies|addresses|solves) (?:all|every|both)\b",
 )
 SAYS_IT_LOST = any_of(
     r"\b(?:this|it|that|which|approach|option|idea|alternative) (?:was|is|has been) (?:\w+ly )?(?:rejected|ruled out"
@@ -77,6 +98,7 @@ SAYS_IT_WON = any_of(
     rf"|accepted)\b(?! by (?!the))",
     r"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
     r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-])",
+    rf"(?:^|[.;—–] )this (?:{_THE_WINNER}|decision)\.?$",
 )
 CHOOSES = any_of(
     r"\b(?:cho(?:se|ose|sen)|select(?:ed)?|adopt(?:ed|s)?|recommend(?:ed|s)?|prefer(?:red)?|pick(?:ed)?|wins|winner"
@@ -90,22 +112,4 @@ HAS_CHOSEN = any_of(
 UNDECIDED = any_of(
     r"^\W*(?:tbd|tbc|todo|pending|undecided|open|none(?: yet)?|n/a)\W*(?:$|[.:—–(-])",
     r"\b(?:to be (?:decided|determined)|not (?:yet )?(?:been )?decided|no decision|yet to (?:decide|choose)|tbd)\b",
-)
-
-# Titles that name no design.
-PLACEHOLDER = any_of(
-    r"^\W*(?:none|n/?a|tbd|tbc|todo|nothing|no|not applicable|unknown|etc)?\W*$",
-    r"^(?:none|n/a|tbd)(?:[.,:;]| (?:[—–-]|at|so|yet|that|were|was|considered|known|really|needed|identified|worth))",
-    r"^(?:there (?:are|were|is) )?(?:no|not any|not many) (?:\w+ ){0,2}(?:alternatives?|options|approaches)\b",
-    r"^\{.*\}$|^\[.*\]$|^<.*>$|^(?:title|name) of (?:\w+ )?option",
-    r"^(?:describe|list|what) (?:any |the )?(?:alternative|other) (?:approaches|designs|options)\b",
-    r"^(?:why is this design|what is the impact of not|if this is a language proposal)\b",
-)
-EXPLAINS = any_of(
-    r"^(?:why|how|what)\b(?! not\b| about\b| if\b)(?!.*(?:\bnot|n['’]t)\b)", r"^(?:rationale|impact of not)\b"
-)
-DOES_NOTHING = any_of(
-    r"^(?:\w+ ){0,4}(?:do(?:ing)? nothing|status quo)\b|\((?:status quo|do nothing)\)",
-    r"^(?:no changes?|(?:do not|don['’]t|not) do(?:ing)? (?:this|it|anything))\W*$",
-    r"^(?:leave|keep) (?:it |things )?as[ -]is\W*$|^not (?:doing|providing|adding|implementing) (?:this|it)\b",
 )

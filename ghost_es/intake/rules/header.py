@@ -14,9 +14,11 @@ from ghost_es.intake.tree import Node, unlisted, walk
 _SERIAL = re.compile(
     r"^\W*(?:(?:adr|kep|rfc|pep|se)[ -]?\d+\W+|\d+[.:] |(?:design|brainstorm|research|synthesis): )", re.I
 )
+_TOPIC_NUMBER = re.compile(r"^(?:(?:[a-z]+ ){0,2}[a-z]{0,2}-?\d[\d.]*(?:[.:)]| [—–-])|\d[\d.]*|decision:) ", re.I)
 _DEAD = re.compile(r"\W*(?:rejected|withdrawn|declined|abandoned|not accepted)\b(?! alternative| idea| option)", re.I)
 _ALIVE = re.compile(r"[|/,] *\W*(?:accepted|proposed|draft|approved|superseded|deprecated)\b|\bor accepted\b", re.I)
 _DIED_LATER = re.compile(r"this (?:rfc|proposal|pep|adr|kep) (?:was|has been|is) (?:.* )?(?:withdrawn|rejected)")
+_ONLY_IN_PROPOSALS = re.compile(r"proposal|proposed \w+|detailed design|drawbacks|non goals|consequences|abstract")
 _DATE_FIELDS = ("date", "created", "creation date", "start date", "decision date", "date created", "decided")
 
 
@@ -65,6 +67,11 @@ class Header:
         return any(means(_DIED_LATER, node.label) for node in self._top[:6])
 
     @cached_property
+    def is_a_manual(self) -> bool:
+        proposes = "status" in self.fields or any(self.sections(_ONLY_IN_PROPOSALS))
+        return any(self.sections(headings.MANUAL)) and not proposes
+
+    @cached_property
     def date(self) -> str:
         stated = [self.fields.get(name, "") for name in (*_DATE_FIELDS, "status")]
         changes = [n for n in self._top if n.kind == "section" and name_of(n.label) in ("changelog", "change log")]
@@ -74,14 +81,15 @@ class Header:
     @cached_property
     def proposal(self) -> str:
         """What the document as a whole puts forward."""
-        return joined([self.title, self.first(headings.SUMMARY) or self.first(headings.PROPOSAL)])
+        title = "" if self.title == self._name else self.title
+        return joined([title, self.first(headings.SUMMARY) or self.first(headings.PROPOSAL)])
 
     def problem_at(self, path: Sequence[Node]) -> str:
         """The question that the innermost heading asks, then the document's own problem."""
         around = [plain(node.label) for node in path[:-1] if node.kind == "section" and node is not self._title]
         generic = (headings.DECISION, headings.VERDICT, headings.PROPOSAL, headings.RATIONALE, headings.PROBLEM)
         topics = [x for x in around if x and not headings.stance_of(x) and not any(means(g, x) for g in generic)]
-        return joined([*topics[-1:], self._problem])
+        return joined([*(_TOPIC_NUMBER.sub("", topic) for topic in topics[-1:]), self._problem])
 
     @cached_property
     def _problem(self) -> str:
@@ -141,4 +149,4 @@ def _section_value(section: Node) -> str:
 
 def _could_be_title(label: str) -> bool:
     known = (headings.PROBLEM, headings.OVERVIEW, headings.DECISION, headings.PROPOSAL, headings.VERDICT, _DIED_LATER)
-    return not any(means(pattern, label) for pattern in known)
+    return name_of(label) != "alternatives" and not any(means(pattern, label) for pattern in known)

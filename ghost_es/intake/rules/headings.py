@@ -42,7 +42,7 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
 }
 
 DECISION = re.compile(
-    r"(?:(?:the|our|final|design|architecture|architectural) )?"
+    r"(?:(?:the|our|key|final|design|architecture|architectural) )?"
     r"(?:decision(?: outcome| made| and rationale)?|recommendation|conclusion|outcome|choice|winner"
     rf"|(?:chosen|selected|recommended|preferred)(?: {_ONE})?)"
 )
@@ -52,7 +52,7 @@ PROPOSAL = re.compile(
 )
 PROBLEM = re.compile(
     r"(?:the )?problem(?: \w+)?|context(?: and .+)?|(?:\w+ and )?motivation(?: and .+)?|background"
-    r"|(?:research )?question"
+    r"|(?:research )?question|intent"
 )
 SUMMARY = re.compile(r"summary|abstract|proposed solution|what we re building")
 OVERVIEW = re.compile(r"summary|abstract|introduction|overview|what we re building|goals?|purpose|description")
@@ -66,6 +66,8 @@ AFTERWORD = any_of(
     r"(?:accepted )?amendments?(?: .+)?|acknowledge?ments?|infrastructure needed|(?:\w+ )?history|conclusions?"
     r"|updates?",
 )
+MANUAL = re.compile(r"install(?:ation|ing)?|usage|getting started|quick ?start|contributing")
+RIVALS = re.compile(r"(?:\w+ )?alternatives(?: and \w+ \w+| to .+)?|other solutions")
 THE_WINNER = re.compile(rf"(?:the |our )?(?:proposed|current|chosen|selected|this) (?:{_ONE}|rfc|kep|pep)")
 
 # The fields of one option.

@@ -2,19 +2,19 @@
 
 import re
 
-from ghost_es.intake.rules import cues, options, titles
+from ghost_es.intake.rules import blanks, cues, options, titles
 from ghost_es.intake.rules.model import Option
 from ghost_es.intake.text import masked, plain
 from ghost_es.intake.tree import Node
 
 _LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
-_BREAK = re.compile(r"; |(?<=\)),? (?=or |and )|(?<=\)), |(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", re.I)
+_BREAK = re.compile(r"; |(?<=\)),? (?=or |and )|(?<=\)), |, (?=or \w+ing )|(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", re.I)
 _ONE_WORD_ASIDE = re.compile(r"(?P<name>[^():—]{1,80}) \((?P<aside>[\w-]+)\)\.?")
 _BARE_NAMES = re.compile(r"(?:[^\s,;:]+(?: [^\s,;:]+){0,3}, )+[^\s,;:]+(?: [^\s,;:]+){0,4}")
 
 
 def options_in(text: str, line: int) -> list[Option]:
-    if cues.PLACEHOLDER.search(plain(text)):
+    if blanks.PLACEHOLDER.search(plain(text)):
         return [Option(plain(text), line)]
     found: list[Option] = []
     pieces = _pieces(text)
@@ -46,7 +46,7 @@ def _is_another(piece: str, previous: str) -> bool:
         return False
     if previous.endswith(("); ", "), ", ") ")) and not cues.OBJECTS.match(piece):
         return True
-    if _LETTER.match(piece) or all(titles.divide(piece)) or cues.PROPOSES.search(piece):
+    if previous.endswith(", ") or _LETTER.match(piece) or all(titles.divide(piece)) or cues.PROPOSES.search(piece):
         return True
     # Neither has a remark, so they are alike in form: "polling; a webhook".
     is_parallel = not previous.endswith(". ") and not all(titles.divide(previous.strip(" ;,")))

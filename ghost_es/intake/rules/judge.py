@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ghost_es.intake.rules import cues, headings
+from ghost_es.intake.rules import blanks, cues, headings
 from ghost_es.intake.rules.decisions import Decision, Decisions
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.likeness import words
@@ -33,11 +33,11 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
 def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision], header: Header) -> tuple[bool, str]:
     if option.doubt:
         return False, option.doubt
-    if cues.PLACEHOLDER.search(option.title):
+    if blanks.PLACEHOLDER.search(option.title):
         return False, "it is a placeholder"
     if option in match.winners or headings.means(headings.THE_WINNER, option.title):
         return False, "it is the rejected document's own proposal" if header.is_rejected else "it was chosen"
-    if cues.DOES_NOTHING.search(option.title):
+    if blanks.DOES_NOTHING.search(option.title):
         return False, "doing nothing leaves nothing to build"
     if option.verdict in ("lost", "salvage"):
         return True, "it is marked as rejected"
@@ -54,6 +54,8 @@ def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision]
 
 def _why_undecided(contest: Contest, stated: list[Decision], header: Header) -> str:
     """With no winner among them, options have lost only if there is something else that they lost to."""
+    if not stated and headings.means(headings.RIVALS, contest.heading) and header.is_a_manual:
+        return "in a manual, alternatives are rival products"
     if header.is_rejected and not stated:
         return ""
     if all(cues.UNDECIDED.search(decision.said[0]) for decision in stated):
@@ -70,7 +72,9 @@ def _chosen(match: Match, stated: list[Decision], header: Header) -> str:
     decided = [decision.text for decision in stated[:1]]
     if match.winners:
         described = [part for winner in match.winners for part in (winner.title, *winner.description[:3])]
-        return joined(described + ([] if any(winner.description for winner in match.winners) else decided))
+        if any(winner.description for winner in match.winners):
+            return joined(described)
+        return joined(decided if words(joined(described)) <= words(joined(decided)) else described + decided)
     return joined(decided) or header.proposal
 
 

@@ -1,6 +1,7 @@
 """The ways in which a decision names an option: by its very title, by number, or in other words."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -99,6 +100,17 @@ def restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]
     heads = [words(" ".join(clause.partition(";")[0].split()[:MAX_HEAD_WORDS])) for clause in clauses]
     names = {option: words(option.title.partition(" (")[0] if option.id else option.title) for option in options}
     return [option for option in options if any(overlap(names[option], head) > 0.75 for head in heads)]
+
+
+def closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
+    """The options whose own words, those that no rival has, are most in the choice."""
+    said = frozenset[str]().union(*map(words, clauses))
+    texts = {option: words(" ".join([option.title, *option.description[:2]])) for option in options}
+    counts = Counter(word for text in texts.values() for word in text)
+    own = {option: {word for word in text & said if counts[word] == 1} for option, text in texts.items()}
+    scores = {option: len(own[option]) + len(own[option] & words(option.title)) for option in options}
+    best = max(2, *scores.values())
+    return [option for option in options if scores[option] == best]
 
 
 def _scores(option: Option, said: frozenset[str], common: frozenset[str]) -> tuple[float, float]:

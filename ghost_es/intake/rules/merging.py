@@ -35,6 +35,8 @@ def _absorb(first: Contest, second: Contest) -> bool:
         pairs |= zip(spare_second, spare_first, strict=True)
     for option in second.options:
         if option in pairs:
+            if second.stance == "rejected":  # the design was described the first time, so this says why it lost
+                option.description, option.objections = [], option.description + option.objections
             _fill(pairs[option], option)
             continue
         if details and len(spare_first) + len(pairs):
@@ -55,20 +57,20 @@ def _same_question(first: Contest, second: Contest) -> bool:
 
 
 def _pair(first: list[Option], second: list[Option]) -> dict[Option, Option]:
-    scored = sorted(((_likeness(a, b), a, b) for a in first for b in second), key=lambda entry: -entry[0])
+    scored = [(_likeness(a, place, b), a, b) for place, a in enumerate(first, start=1) for b in second]
     pairs: dict[Option, Option] = {}
-    for likeness, a, b in scored:
+    for likeness, a, b in sorted(scored, key=lambda entry: -entry[0]):
         if likeness >= 0.6 and b not in pairs and a not in pairs.values():
             pairs[b] = a
     return pairs
 
 
-def _likeness(a: Option, b: Option) -> float:
+def _likeness(a: Option, place: int, b: Option) -> float:
     if essence(a.title) == essence(b.title):
         return 3
     ours, theirs = words(a.title), words(b.title)
     shared = (overlap(ours, theirs) + overlap(theirs, ours)) / 2
-    same_id = a.id and a.id == b.id and (shared or any(titles.is_only_a_number(o.title) for o in (a, b)))
+    same_id = b.id == (a.id or str(place)) and (shared or any(titles.is_only_a_number(o.title) for o in (a, b)))
     return shared + bool(same_id)
 
 

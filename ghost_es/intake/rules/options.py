@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from ghost_es.intake.rules import cues, headings, titles, verdicts
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.model import Option
 from ghost_es.intake.text import any_of, first_sentence, plain, sentences, shortened
-from ghost_es.intake.tree import Node
+from ghost_es.intake.tree import Node, unlisted
 
 MAX_CODE_WORDS = 60
 
@@ -38,12 +39,14 @@ def titled(title: str, line: int, remark: str = "", body: Sequence[Node] = ()) -
         option.id = option.id or (option.title.strip("()").upper() if len(option.title) <= 3 else "")
         option.title, option.verdict = real.title, option.verdict or real.verdict
     verdict, rest = verdicts.stated(plain(remark))
+    # Where the objections have a label, a "but" elsewhere is no objection.
+    part: Part = "description" if any(map(_lists_objections, unlisted(body))) else "prose"
     if verdict:
         option.verdict = option.verdict or verdict
         add(option, "objections" if verdict in ("lost", "salvage") else "description", rest)
     else:
-        add(option, "prose", plain(remark))
-    read_body(option, body)
+        add(option, part, plain(remark))
+    read_body(option, body, part)
     if titles.is_only_a_number(option.title) and option.description:
         option.title = titles.from_sentence(first_sentence(option.description[0]))
     return option
@@ -56,6 +59,7 @@ def proposed(node: Node, body: Sequence[Node] = ()) -> Option:
     at = 0 if cues.CONTINUES.match(said[at]) else at
     option = Option(titles.from_sentence(said[at]), node.line, description=[" ".join(said[: at + 1])])
     option.verdict = verdicts.marked(said[0])[0]
+    option.aliases.append(said[at])  # a decision may quote all of it
     if cues.OBJECTS.search(said[at]):
         option.objections.append(said[at])
     add(option, "prose", " ".join(said[at + 1 :]))
@@ -79,6 +83,8 @@ def from_block(node: Node, following: Sequence[Node] = ()) -> Option:
 def read_body(option: Option, body: Sequence[Node], part: Part = "prose") -> None:
     current = part
     for node in body:
+        if chooses(node) and titles.mentions_a_number(node.text):
+            break
         if field := part_named(node.label):
             add_field(option, node.label, plain(node.rest))
             field = "objections" if field == "verdict" else field
@@ -95,6 +101,17 @@ def read_body(option: Option, body: Sequence[Node], part: Part = "prose") -> Non
             current = part if node.kind == "list" else current
 
 
+def chooses(node: Node) -> bool:
+    """After the last option, "Decision: Option A" is about all of them, unlike "Decision: rejected"."""
+    label, _, said = plain(node.label).partition(":")
+    return means(headings.DECISION, label) and not verdicts.is_bare(f"{said} {node.rest}".strip())
+
+
+def _lists_objections(node: Node) -> bool:
+    return part_named(node.label) == "objections" or bool(_BAD.match(node.text))
+
+
+@lru_cache(maxsize=4096)
 def part_named(label: str) -> Part | None:
     return next((part for pattern, part in _PARTS if means(pattern, label)), None)
 

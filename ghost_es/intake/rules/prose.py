@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from ghost_es.intake.rules import cues, headings, options, titles
+from ghost_es.intake.rules import blanks, cues, headings, options, titles
 from ghost_es.intake.rules.model import Option, Stance
 from ghost_es.intake.text import plain, sentences
 from ghost_es.intake.tree import Node
+
+_GIVES_ONE = re.compile(r"\b(?:such as|including|included|like|for example,?|(?:is|be|was) to) \w", re.I)
 
 
 def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     """Each paragraph that proposes something is an option, and owns what follows it."""
     found: list[Option] = []
     runs: list[list[Node]] = []
+    blocks = [part for node in blocks for part in _parted(node)]
     for previous, node in zip([None, *blocks], blocks, strict=False):
         run = runs[-1] if runs else []
         if node.kind == "list" and _lists_options(previous, run):
@@ -31,6 +34,19 @@ def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     return found + [_option(run[0], run[1:], stance) for run in runs if run]
 
 
+def _parted(node: Node) -> list[Node]:
+    """A paragraph may go on to another design without a break."""
+    if node.kind != "paragraph" or headings.is_field(node.label):
+        return [node]
+    parts: list[str] = []
+    for sentence in sentences(node.text):
+        if parts and not cues.BRINGS_ANOTHER.match(plain(sentence)):
+            parts[-1] += f" {sentence}"
+        else:
+            parts.append(sentence)
+    return [Node("paragraph", node.line, part) for part in parts] if len(parts) > 1 else [node]
+
+
 def _option(first: Node, following: Sequence[Node], stance: Stance) -> Option:
     if first.kind == "code":
         lines = first.text.strip().split("\n")
@@ -43,7 +59,7 @@ def _option(first: Node, following: Sequence[Node], stance: Stance) -> Option:
     text = plain(first.text)
     if headings.is_field(first.label) or cues.DEFENDS_THE_WINNER.match(text):
         option.doubt = "it is an argument, not a design"
-    elif cues.PLACEHOLDER.search(text):
+    elif blanks.PLACEHOLDER.search(text):
         option.doubt = "it is a placeholder"
     elif stance == "mixed" and not (first.label or _proposes(text) or cues.COMMANDS.match(text) or _supposes(text)):
         option.doubt = "it argues for the chosen design"
@@ -56,13 +72,15 @@ def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stanc
             _is_bare_code(run) and previous is not None and not previous.text.endswith(":")
         )
     text = plain(node.text)
-    if node.kind != "paragraph" or headings.is_field(node.label) or cues.PLACEHOLDER.search(text):
+    if node.kind != "paragraph" or headings.is_field(node.label) or blanks.PLACEHOLDER.search(text):
         return False
     if _introduces(text) or cues.DEFENDS_THE_WINNER.match(text):
         return False
     if run:
         resumes = previous is not None and previous.kind == "code" and not run[-2:][0].text.endswith((".", ":"))
-        return not resumes and not cues.CONTINUES.match(text) and bool(_proposes(text) or cues.COMMANDS.match(text))
+        if resumes or cues.CONTINUES.match(text):
+            return False
+        return _proposes(text) or bool(cues.COMMANDS.match(text)) or _varies(text, run)
     if previous is None and stance != "mixed" and (stance == "rejected" or cues.NAMES_AN_ACT.match(text)):
         return True
     return _proposes(text) or bool(cues.COMMANDS.match(text)) or _supposes(text)
@@ -85,16 +103,18 @@ def _introduces(text: str) -> bool:
     said = sentences(text)
     if not said or len(said) > 2 or not cues.ANNOUNCES_A_LIST.search(said[0]):
         return False
-    counted = re.search(
-        r"\b(?:following|below|several|few|some|two|three|four|number of|various|many|other)\b", said[0], re.I
-    )
-    return bool(counted or text.endswith(":")) and not re.search(
-        r"\b(?:such as|including|like|(?:is|be|was) to) \w", text, re.I
-    )
+    return bool(text.endswith(":") or cues.COUNTS_DESIGNS.search(said[0])) and not _GIVES_ONE.search(text)
 
 
 def _proposes(text: str) -> bool:
-    return any(cues.PROPOSES.search(s) and not cues.CONTINUES.match(s) for s in sentences(text)[:2])
+    opening = [sentence for sentence in sentences(text)[:2] if not cues.CONTINUES.match(sentence)]
+    return bool(cues.BRINGS_ANOTHER.match(text)) or any(map(cues.PROPOSES.search, opening))
+
+
+def _varies(text: str, run: Sequence[Node]) -> bool:
+    if not cues.VARIES.match(text):
+        return False
+    return bool(cues.VARIES.match(plain(run[0].text)) or cues.OBJECTS.search(run[-1].text))
 
 
 def _supposes(text: str) -> bool:

@@ -1,9 +1,10 @@
 """How the options under one heading are told apart: the first shape that fits is the one that the author used."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
-from ghost_es.intake.rules import cues, headings, options, prose, tables, titles, verdicts
+from ghost_es.intake.rules import blanks, cues, headings, options, prose, tables, titles
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.model import Option, Stance
 from ghost_es.intake.text import plain
@@ -36,14 +37,9 @@ def runs(blocks: Sequence[Node], opens: Callable[[Node], bool]) -> list[list[Nod
         if opens(node):
             found.append([node])
             is_open = node.kind == "paragraph"
-        elif is_open := is_open and node.kind != "section" and not _chooses(node):
+        elif is_open := is_open and node.kind != "section" and not options.chooses(node):
             found[-1].append(node)
     return found
-
-
-def _chooses(node: Node) -> bool:
-    """After the last option, "Decision: Option A" is about all of them, unlike "Decision: rejected"."""
-    return means(headings.DECISION, node.label) and not verdicts.is_bare(node.rest)
 
 
 def _headed(subheadings: Sequence[Node], stance: Stance) -> list[Option]:
@@ -53,7 +49,7 @@ def _headed(subheadings: Sequence[Node], stance: Stance) -> list[Option]:
             found += members
             continue
         found.append(option := options.from_block(node))
-        if cues.EXPLAINS.match(plain(node.label)):
+        if blanks.EXPLAINS.match(plain(node.label)):
             option.doubt = "it explains the chosen design"
         elif stance == "mixed" and not _reads_as_alternative(node, option):
             unlike_alternatives.append(option)
@@ -90,13 +86,22 @@ def _unheaded(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     lead_ins = runs(blocks, _leads_an_option)
     before = blocks[: blocks.index(lead_ins[0][0])] if lead_ins else blocks
     if lead_ins and not any(node.kind in ("list", "table") for node in before):
-        return [options.from_block(first, following) for first, *following in lead_ins]
+        return [option for first, *following in lead_ins for option in _led_in(first, following, stance)]
     for node in before:
         if node.kind == "list":
             break
-        if node.kind == "table" and (node is blocks[0] or tables.names_options(node)) and (rows := tables.rows(node)):
-            return rows
-    return prose.paragraphs(list(takewhile(lambda node: not _chooses(node), blocks)), stance)
+        if node.kind == "table" and (node is blocks[0] or tables.names_options(node) or tables.compares(node)):
+            return tables.rows(node)
+    return prose.paragraphs(list(takewhile(lambda node: not options.chooses(node), blocks)), stance)
+
+
+def _led_in(first: Node, following: Sequence[Node], stance: Stance) -> list[Option]:
+    """One option, or several if the lead-in only puts a question to a list of them."""
+    option = options.from_block(first, following)
+    items = following[0].children if len(following) == 1 and not (first.rest or option.id or option.verdict) else []
+    if stance != "options" or len(items) < 2 or not all(item.label and not is_aside(item.label) for item in items):
+        return [option]
+    return [replace(options.from_block(item), position=n) for n, item in enumerate(items, start=1)]
 
 
 def _leads_an_option(node: Node) -> bool:

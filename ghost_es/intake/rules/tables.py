@@ -11,15 +11,15 @@ from ghost_es.intake.tree import Node
 _OPTION_COLUMN = re.compile(rf"(?:\w+ )?(?:{titles.KIND}e?s?|strategy|pattern)(?: considered| rejected)?")
 _NAME_COLUMN = re.compile(r"name|title|library|tool|technology|framework|package|method|format|mechanism")
 _ID_COLUMN = re.compile(r"|id|no|nr")
-_CRITERIA = re.compile(r"criteri(?:a|on)|aspect|dimension|factor|feature|metric|requirement|property|concern")
+_CRITERIA = re.compile(r"criteri(?:a|on)|aspect|dimension|factor|feature|metric|requirement|property|concern|attribute")
 _REJECTED_COLUMN = re.compile(r"(?:\w+ )?alternatives?(?: \w+){0,2}")
 
 
 def has_verdicts(table: Node) -> bool:
     """Whether the table rules on options by itself, whatever heading it is under."""
-    header = _header(table)
+    header = _header(_upright(table))
     if any(means(headings.WHY_IT_LOST, name) for name in header[1:]):
-        return names_options(table)
+        return names_options(_upright(table))
     if not any(means(headings.VERDICT, name) for name in header[1:]):
         return False
     return any(means(_OPTION_COLUMN, name) for name in header[:2]) or "verdict" in map(name_of, header)
@@ -29,10 +29,19 @@ def names_options(table: Node) -> bool:
     return any(means(_OPTION_COLUMN, name) or means(_NAME_COLUMN, name) for name in _header(table)[:2])
 
 
-def rows(table: Node) -> list[Option]:
+def compares(table: Node) -> bool:
+    """Whether the options are its columns. Such a table is there to show the winner among them."""
     header = _header(table)
-    if not header or means(_CRITERIA, header[0]) or any(titles.numbered_kind(name) for name in header[1:]):
-        return []
+    if table.kind != "table" or len(header) < 3 or any(map(options.part_named, header[1:])):
+        return False
+    if means(_CRITERIA, header[0]) or any(titles.numbered_kind(name) for name in header[1:]):
+        return True
+    return not header[0] and any(headings.is_field(row.children[0].text) for row in table.children[1:])
+
+
+def rows(table: Node) -> list[Option]:
+    table = _upright(table)
+    header = _header(table)
     return [_option(header, row) for row in table.children[1:] if len(row.children) == len(header)]
 
 
@@ -45,6 +54,16 @@ def decisions(table: Node) -> list[tuple[Node, Node]]:
         return []
     whole = (row.children for row in table.children[1:] if len(row.children) == len(header))
     return [(cells[chosen[-1]], cells[others[0]]) for cells in whole]
+
+
+def _upright(table: Node) -> Node:
+    """The table with an option to a row."""
+    if not compares(table):
+        return table
+    corner, *names = table.children[0].children
+    grid = [[Node("cell", corner.line, "Option"), *names], *(row.children for row in table.children[1:])]
+    columns = zip(*grid, strict=False)
+    return Node("table", table.line, parsed=[Node("row", table.line, parsed=list(cells)) for cells in columns])
 
 
 def _header(table: Node) -> list[str]:

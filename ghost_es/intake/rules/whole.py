@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from ghost_es.intake.rules import cues, headings
+from ghost_es.intake.rules import blanks, headings
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.model import Option, Ruling
 
@@ -26,7 +26,7 @@ def rule_on(header: Header) -> list[Ruling]:
     sketch = [header.first(headings.SUMMARY), header.first(headings.DECISION) or header.first(headings.PROPOSAL)]
     option = Option(header.title, header.title_line, id=APPROACH, verdict="lost", objections=_reasons(header))
     option.description = list(dict.fromkeys(filter(None, sketch)))
-    if cues.PLACEHOLDER.search(option.title):
+    if blanks.PLACEHOLDER.search(option.title):
         return [Ruling(option, False, "it is a placeholder")]
     return [Ruling(option, True, "the document itself was rejected or withdrawn", problem=header.problem_at(()))]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from ghost_es.intake.rules import cues, headings, matching, verdicts
+from ghost_es.intake.rules import cues, headings, matching, titles, verdicts
 from ghost_es.intake.rules.decisions import Decision
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.likeness import words
 from ghost_es.intake.rules.matching import Match
-from ghost_es.intake.rules.model import Contest
+from ghost_es.intake.rules.model import Contest, Option
 from ghost_es.intake.text import plain, sentences
 from ghost_es.intake.tree import Node, walk
 
@@ -25,7 +25,7 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
     named = [option for decision in stated for option in matching.exactly(real, decision.said)]
     beside = _in_passing(node for node in contest.blocks if node.kind == "paragraph")
     numbered = matching.by_number(real, clauses, positional=holds_winner) or matching.by_number(
-        real, _in_passing(walk(contest.blocks)), positional=holds_winner
+        real, _in_passing(walk(contest.blocks)) or ([] if stated else _elsewhere(header)), positional=holds_winner
     )
     if sure := list(dict.fromkeys(marked + named + (numbered if trust_numbers else []))):
         unnumbered = [option for option in unmarked if not option.id]
@@ -37,10 +37,30 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
     suspects = matching.restating(unmarked, clauses + beside)
     if stated and len(unmarked) == 1 and len(real) > 2 and not unmarked[0].objections:
         suspects += unmarked  # all the others were rejected in so many words
+    if stated and len(real) > 1:
+        suspects += _unopposed(real) + _described(real, stated, contest)
     if contest.stance == "mixed":  # a bare name that the summary uses too
         proposal = words(header.proposal)
         suspects += [o for o in unmarked if not o.description and words(o.title) <= proposal]
     return Match([], suspects)
+
+
+def _unopposed(options: list[Option]) -> list[Option]:
+    """Praised, with nothing said against it."""
+    return [o for o in options if not o.objections and any(map(cues.PRAISES.search, o.description))]
+
+
+def _described(options: list[Option], stated: list[Decision], contest: Contest) -> list[Option]:
+    """Alternatives that lead up to the decision usually hold it, whatever it is called by then."""
+    if stated[0].node.line < contest.path[-1].line:
+        return []
+    return matching.closest(options, [clause for decision in stated for clause in matching.choices(decision.said)])
+
+
+def _elsewhere(header: Header) -> list[str]:
+    """With no Decision to say so, the choice may be made under "Why this approach" or "Proposal"."""
+    sections = (*header.sections(headings.RATIONALE), *header.sections(headings.PROPOSAL))
+    return _in_passing(node for section in sections for node in section.skim(titles.mentions_a_number))
 
 
 def _in_passing(nodes: Iterable[Node]) -> list[str]:
