@@ -7,16 +7,17 @@ from msgspec.structs import replace
 
 from ghost_es.idea import Idea
 from ghost_es.intake import parsers, rules
-from ghost_es.intake.keys import idea_key
+from ghost_es.intake.keys import essence, idea_key
 from ghost_es.intake.parsers import front_matter
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
 from ghost_es.intake.rules.header import Header
-from ghost_es.intake.rules.model import Ruling
+from ghost_es.intake.rules.model import Option, Ruling
 from ghost_es.intake.source import Source, decode
 from ghost_es.intake.text import joined, shortened
 from ghost_es.intake.tree import TooDeep
 
 MAX_SKETCH_WORDS = 400
+MAX_REMARK_WORDS = 6
 MAX_REASON_WORDS = 200
 MAX_CONTEXT_WORDS = 120
 MAX_REASONS = 12
@@ -55,7 +56,7 @@ def _read(source: Source) -> Reading:
 def _idea(ruling: Ruling, name: str, date: str) -> Idea:
     option = ruling.option
     approach = _clean(option.id or option.title)
-    sketch = _clean(shortened(joined(option.description), MAX_SKETCH_WORDS) or option.title)
+    sketch = _clean(_sketch(option))
     reasons = [*dict.fromkeys(filter(None, option.objections))][:MAX_REASONS] + option.salvage
     return Idea(
         key=idea_key(name, approach, sketch),
@@ -70,6 +71,14 @@ def _idea(ruling: Ruling, name: str, date: str) -> Idea:
         verdict="kill-with-salvage" if option.verdict == "salvage" else "kill",
         date=date,
     )
+
+
+def _sketch(option: Option) -> str:
+    """A remark of a few words, such as "Cheapest to run.", means nothing without the title."""
+    description = shortened(joined(option.description), MAX_SKETCH_WORDS)
+    if len(description.split()) > MAX_REMARK_WORDS or essence(option.title) in essence(description):
+        return description
+    return joined([option.title, description])
 
 
 def _clean(text: str) -> str:

@@ -15,6 +15,8 @@ from ghost_es.intake.reading import Unreadable
 MAX_BYTES = 5_000_000
 ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in notes saved from a terminal
+
 
 class Source(Struct, frozen=True):
     """Everything that a reading depends on."""
@@ -45,6 +47,7 @@ def decode(content: bytes) -> str:
         text = _guess(content) if b"\0" in content else content.decode()
     except UnicodeDecodeError:
         text = _guess(content)
+    text = _COLOUR_CODE.sub("", text)
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 

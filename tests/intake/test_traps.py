@@ -100,7 +100,7 @@ def test_a_list_of_reasons_is_not_a_list_of_options(ideas):
 def test_a_field_is_not_an_option(ideas):
     body = "**Alternative 1: Vendoring**\n\nCopy it in.\n\n**Pros:**\n- Quick\n\n**Rejected because:**\n- It drifts\n"
     (idea,) = ideas(f"## Decision\nPin it.\n### Alternatives Considered\n{body}")
-    assert (idea.title, idea.sketch, idea.reasons) == ("Vendoring", "Copy it in.", ("It drifts",))
+    assert (idea.title, idea.sketch, idea.reasons) == ("Vendoring", "Vendoring. Copy it in.", ("It drifts",))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_the_words_in_another_place_or_sense_reject_nothing(titles, document):
 
 def test_a_rejected_documents_decision_is_the_dead_design(ideas):
     (idea,) = ideas("# ADR 7: Hash events\n## Decision\nHash each one.\n## Status\nDeclined\n\nApps can do it alone.")
-    assert (idea.title, idea.sketch, idea.chosen) == ("Hash events", "Hash each one.", "")
+    assert (idea.title, idea.sketch, idea.chosen) == ("Hash events", "Hash events. Hash each one.", "")
     assert idea.reasons == ("Apps can do it alone.",)
 
 

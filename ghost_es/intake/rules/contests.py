@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ghost_es.intake.rules import headings, inline, loose, options, shapes, tables, titles, verdicts
 from ghost_es.intake.rules.headings import means
@@ -82,15 +82,16 @@ def _headed(
         yield from inner
         return
     if node.rest and not (owned and node.rest.endswith(":")):
-        found = inline.options_in(node.rest, node.line)
+        found = inline.options_in(node.rest, node.line, is_single=headings.means(headings.ONE_ALTERNATIVE, node.label))
         for option in found[-1:]:
             options.read_body(option, owned)
     else:
         found = shapes.options_in(owned, stance)
     if any(tables.compares(block) and option.line == block.line for block in owned for option in found[:1]):
         stance = "options"
-    if found:
-        yield Contest(stance, plain(node.label).rstrip(":"), found, (*path, node), [*owned, *after])
+    restarts = [n for n, option in enumerate(found) if n == 0 or (option.position == 1 and stance == "options")]
+    for start, end in pairwise([*restarts, len(found)]):  # each question numbers its options from 1
+        yield Contest(stance, plain(node.label).rstrip(":"), found[start:end], (*path, node), [*owned, *after])
 
 
 def _are_separate(inner: list[Contest], node: Node) -> bool:

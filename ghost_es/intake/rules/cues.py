@@ -23,6 +23,7 @@ PROPOSES = any_of(
     r"\b(?:earlier|previous|original|initial|first|early|prior) (?:\w+ )?(?:version|draft|revision|pitch|iteration"
     r"|proposal|design)s?\b|^(?:originally|initially)\b",
     r"\b(?:chose|decided|opted|elected) (?:not to|to not|against)\b|^\w+ considered (?:includ|were|are)",
+    r"^an? (?:related|similar|simpler|different|more|less) [^.,]{1,60} (?:would|could) be\b",
     r"\b(?:is|are|was|be) (?:also |still )?(?:an?|another) (?:\w+ )?(?:possibility|alternative|option)\b",
 )
 # Does so plainly enough to start a new option in the middle of a paragraph.
@@ -50,8 +51,8 @@ CONTINUES = any_of(
     r"^(?:however|but|unfortunately|yet|though|although|thus|therefore|so|hence|because|since|moreover|furthermore"
     r"|for (?:example|instance|these|this|that)|in (?:the end|addition|practice|this|that|short)|ultimately|overall"
     r"|on the other hand|that said|as (?:a result|such)|doing (?:so|this)|note|see|such|these|those|they|that"
-    r"|while (?:this|that|it)|with (?:this|that)|the (?:\w+ )?(?:downside|drawback|problem|advantage|benefit"
-    r"|reason)s?)\b",
+    r"|while (?:this|that|it)|with (?:this|that)"
+    r"|(?:the|an?|one|another) (?:\w+ )?(?:downside|drawback|problem|concern|(?:dis)?advantage|benefit|reason)s?)\b",
     r"^(?:this|it)\b(?! (?:\w+ )?(?:could|can|might) (?:also|instead|alternatively|have)\b| (?:is|would be|might be)"
     rf"(?: also)? possible| (?:was|has been) (?:\w+ )?(?:proposed|suggested)| {_THE_WINNER} (?:could|originally"
     rf"|initially))",
@@ -59,6 +60,7 @@ CONTINUES = any_of(
     r"^(?:(?:we )?(?:decided|settled|opted|chose|went) (?:on|for|with)|decided against)\b",
 )
 ANNOUNCES_A_LIST = any_of(rf"\b{_DESIGNS}\b", r"\b(?:considered|rejected|could|include)(?: the following)?:$")
+NAMES_ALTERNATIVES = any_of(rf"\b(?:alternatives|(?:other|alternative) {_DESIGNS})\b[^.]*[:.]?$")
 COUNTS_DESIGNS = any_of(
     r"\b(?:following|below)\b",
     rf"\b(?:several|few|some|two|three|four|number of|various|many|other) (?:\w+ ){{0,3}}{_DESIGNS}",
@@ -109,6 +111,7 @@ HAS_CHOSEN = any_of(
     r"|decided (?:on|to|for)|settled on|opted)\b",
     r"\b(?:is|was) (?:the |our )?(?:chosen|selected|recommended|preferred|adopted|winner)\b",
 )
+TAKES_BOTH = any_of(r"\bboth (?:options|approaches|variants|alternatives)\b")
 UNDECIDED = any_of(
     r"^\W*(?:tbd|tbc|todo|pending|undecided|open|none(?: yet)?|n/a)\W*(?:$|[.:—–(-])",
     r"\b(?:to be (?:decided|determined)|not (?:yet )?(?:been )?decided|no decision|yet to (?:decide|choose)|tbd)\b",

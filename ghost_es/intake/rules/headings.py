@@ -66,6 +66,7 @@ AFTERWORD = any_of(
     r"(?:accepted )?amendments?(?: .+)?|acknowledge?ments?|infrastructure needed|(?:\w+ )?history|conclusions?"
     r"|updates?",
 )
+ONE_ALTERNATIVE = re.compile(r"(?:\w+ )?alternative(?: \w+ed)?")
 MANUAL = re.compile(r"install(?:ation|ing)?|usage|getting started|quick ?start|contributing")
 RIVALS = re.compile(r"(?:\w+ )?alternatives(?: and \w+ \w+| to .+)?|other solutions")
 THE_WINNER = re.compile(rf"(?:the |our )?(?:proposed|current|chosen|selected|this) (?:{_ONE}|rfc|kep|pep)")

@@ -10,17 +10,22 @@ from ghost_es.intake.tree import Node
 _LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
 _BREAK = re.compile(r"; |(?<=\)),? (?=or |and )|(?<=\)), |, (?=or \w+ing )|(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", re.I)
 _ONE_WORD_ASIDE = re.compile(r"(?P<name>[^():—]{1,80}) \((?P<aside>[\w-]+)\)\.?")
+_CLAUSE = re.compile(r"^(?:\S+ ){1,3}(?:is|are|has|have|already|cannot|does) ", re.I)
 _BARE_NAMES = re.compile(r"(?:[^\s,;:]+(?: [^\s,;:]+){0,3}, )+[^\s,;:]+(?: [^\s,;:]+){0,4}")
 
 
-def options_in(text: str, line: int) -> list[Option]:
+def options_in(text: str, line: int, *, is_single: bool = False) -> list[Option]:
+    """Under a label in the singular, later sentences are about the one option, unless they plainly bring another."""
     if blanks.PLACEHOLDER.search(plain(text)):
         return [Option(plain(text), line)]
     found: list[Option] = []
     pieces = _pieces(text)
+    is_past_first_sentence = False
     for previous, piece in zip(["", *pieces], pieces, strict=False):
         words = re.sub(r"^(?:and|or) |<br ?/?>", "", piece.strip(" ;,"))
-        if found and not _is_another(words, previous):
+        is_past_first_sentence |= previous.endswith(". ")
+        goes_on = is_single and is_past_first_sentence and not cues.BRINGS_ANOTHER.match(words)
+        if found and (goes_on or not _is_another(words, previous)):
             options.add(found[-1], "objections", plain(words))
         elif terse := _ONE_WORD_ASIDE.fullmatch(words):
             found.append(options.titled(terse["name"], line, terse["aside"]))
@@ -46,7 +51,9 @@ def _is_another(piece: str, previous: str) -> bool:
         return False
     if previous.endswith(("); ", "), ", ") ")) and not cues.OBJECTS.match(piece):
         return True
-    if previous.endswith(", ") or _LETTER.match(piece) or all(titles.divide(piece)) or cues.PROPOSES.search(piece):
+    name, remark = titles.divide(piece)
+    is_named = name and remark and not _CLAUSE.search(name)
+    if previous.endswith(", ") or _LETTER.match(piece) or is_named or cues.PROPOSES.search(piece):
         return True
     # Neither has a remark, so they are alike in form: "polling; a webhook".
     is_parallel = not previous.endswith(". ") and not all(titles.divide(previous.strip(" ;,")))

@@ -83,7 +83,9 @@ def by_name(options: Sequence[Option], clauses: Sequence[str]) -> Match:
         said = words(clause) - common
         scores = {option: _scores(option, said, common) for option in options}
         best = max(options, key=lambda option: sum(scores[option]))
-        if max(scores[best]) < 0.6:
+        shared = sorted(len((words(option.title) - common) & said) for option in options)
+        stands_out = len(words(best.title) & said) >= 3 * max([1, *shared[:-1]])  # two long phrases share only a core
+        if max(scores[best]) < 0.6 and not stands_out:
             suspects += [option for option in options if scores[option][0] >= 0.5]
             continue
         own = said - words(best.title)  # a rival counts only for what it explains that the best does not

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from ghost_es.intake.rules import cues, headings, titles, verdicts
+from ghost_es.intake.rules import blanks, cues, headings, titles, verdicts
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.model import Option
 from ghost_es.intake.text import any_of, first_sentence, plain, sentences, shortened
@@ -47,8 +47,10 @@ def titled(title: str, line: int, remark: str = "", body: Sequence[Node] = ()) -
     else:
         add(option, part, plain(remark))
     read_body(option, body, part)
-    if titles.is_only_a_number(option.title) and option.description:
-        option.title = titles.from_sentence(first_sentence(option.description[0]))
+    if titles.is_only_a_number(option.title) and (said := option.description + option.objections):
+        option.title = titles.from_sentence(first_sentence(said[0]))
+    if blanks.EXPLAINS.match(plain(title)):
+        option.doubt = "it explains the chosen design"
     return option
 
 

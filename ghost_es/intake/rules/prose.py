@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ghost_es.intake.rules import blanks, cues, headings, options, titles
 from ghost_es.intake.rules.model import Option, Stance
 from ghost_es.intake.text import plain, sentences
-from ghost_es.intake.tree import Node
+from ghost_es.intake.tree import Node, unlisted
 
 _GIVES_ONE = re.compile(r"\b(?:such as|including|included|like|for example,?|(?:is|be|was) to) \w", re.I)
 
@@ -15,12 +15,17 @@ def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     """Each paragraph that proposes something is an option, and owns what follows it."""
     found: list[Option] = []
     runs: list[list[Node]] = []
+    announced: set[Node] = set()  # as alternatives, so none is an argument for the winner
     blocks = [part for node in blocks for part in _parted(node)]
     for previous, node in zip([None, *blocks], blocks, strict=False):
         run = runs[-1] if runs else []
         if node.kind == "list" and _lists_options(previous, run):
             if run and previous is run[0] and _introduces(plain(run[0].text)):
                 runs.pop()
+            if previous and cues.NAMES_ALTERNATIVES.search(previous.text):
+                announced.update(node.children)
+            asking = [item for item in node.children if blanks.ASKS_FOR_ALTERNATIVES.match(item.text)]
+            found += [answer for item in asking for answer in paragraphs(item.children, "alternatives")]
             runs += [[item] for item in node.children]
         elif _opens(node, previous, run, stance):
             runs.append([node])
@@ -31,7 +36,16 @@ def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
         elif node.kind == "paragraph":
             opening = titles.from_sentence((sentences(plain(node.text)) or [""])[0])
             found.append(Option(opening, node.line, doubt="this paragraph proposes no design"))
-    return found + [_option(run[0], run[1:], stance) for run in runs if run]
+    if not runs and stance == "alternatives" and blocks and _is_answered(blocks[0]):
+        return [options.proposed(blocks[0], blocks[1:])]
+    return found + [_option(run, stance == "mixed" and run[0] not in announced) for run in runs if run]
+
+
+def _is_answered(node: Node) -> bool:
+    """With no word that proposes, "A sidecar does this today, but ..." is known only by its objection."""
+    text = plain(node.text)
+    is_about_the_winner = cues.DEFENDS_THE_WINNER.search(text) or cues.CONTINUES.match(text) or _introduces(text)
+    return node.kind == "paragraph" and bool(cues.OBJECTS.search(text)) and not is_about_the_winner
 
 
 def _parted(node: Node) -> list[Node]:
@@ -47,7 +61,8 @@ def _parted(node: Node) -> list[Node]:
     return [Node("paragraph", node.line, part) for part in parts] if len(parts) > 1 else [node]
 
 
-def _option(first: Node, following: Sequence[Node], stance: Stance) -> Option:
+def _option(run: Sequence[Node], may_be_an_argument: bool) -> Option:
+    first, *following = run
     if first.kind == "code":
         lines = first.text.strip().split("\n")
         option = Option(lines[0], first.line, description=[" ".join(lines)])
@@ -61,9 +76,17 @@ def _option(first: Node, following: Sequence[Node], stance: Stance) -> Option:
         option.doubt = "it is an argument, not a design"
     elif blanks.PLACEHOLDER.search(text):
         option.doubt = "it is a placeholder"
-    elif stance == "mixed" and not (first.label or _proposes(text) or cues.COMMANDS.match(text) or _supposes(text)):
+    elif may_be_an_argument and not _names_a_design(first):
         option.doubt = "it argues for the chosen design"
     return option
+
+
+def _names_a_design(item: Node) -> bool:
+    text = plain(item.text)
+    if item.label or _proposes(text) or cues.COMMANDS.match(text) or _supposes(text):
+        return True
+    is_a_title = len(text.split()) <= titles.MAX_TITLE_WORDS and not text.endswith((".", ":", "?"))
+    return is_a_title and any(_proposes(plain(child.text)) for child in unlisted(item.children[:1]))
 
 
 def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stance) -> bool:
@@ -74,7 +97,7 @@ def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stanc
     text = plain(node.text)
     if node.kind != "paragraph" or headings.is_field(node.label) or blanks.PLACEHOLDER.search(text):
         return False
-    if _introduces(text) or cues.DEFENDS_THE_WINNER.match(text):
+    if _introduces(text) or cues.DEFENDS_THE_WINNER.match(text) or blanks.EXPLAINS.match(plain(node.label)):
         return False
     if run:
         resumes = previous is not None and previous.kind == "code" and not run[-2:][0].text.endswith((".", ":"))
@@ -95,7 +118,7 @@ def _lists_options(previous: Node | None, run: Sequence[Node]) -> bool:
         return False
     if not run and lead and cues.DEFENDS_THE_WINNER.search(lead) and not cues.ANNOUNCES_A_LIST.search(lead):
         return not lead.endswith(":")
-    return not run or (run[0].kind == "item" and not lead.endswith(":")) or bool(cues.ANNOUNCES_A_LIST.search(lead))
+    return not run or run[0].kind == "item" or bool(cues.ANNOUNCES_A_LIST.search(lead))
 
 
 def _introduces(text: str) -> bool:

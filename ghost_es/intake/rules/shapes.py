@@ -15,7 +15,8 @@ def options_in(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     own = [node for node in blocks if node.kind != "section"]
     sections = [node for node in blocks if node.kind == "section"]
     if subheadings := [node for node in sections if not is_aside(node.label)]:
-        return _headed(subheadings, stance)
+        found = _headed(subheadings, stance)
+        return _unheaded(own, stance) + found if all(option.doubt for option in found) else found
     found = _unheaded(own, stance)
     if len(found) == 1:
         options.read_body(found[0], [node for node in sections if headings.is_field(node.label)])
@@ -49,9 +50,7 @@ def _headed(subheadings: Sequence[Node], stance: Stance) -> list[Option]:
             found += members
             continue
         found.append(option := options.from_block(node))
-        if blanks.EXPLAINS.match(plain(node.label)):
-            option.doubt = "it explains the chosen design"
-        elif stance == "mixed" and not _reads_as_alternative(node, option):
+        if stance == "mixed" and not option.doubt and not _reads_as_alternative(node, option):
             unlike_alternatives.append(option)
     if 2 * len(unlike_alternatives) >= len(found):  # one such among alternatives is likely to be another
         for option in unlike_alternatives:
@@ -83,6 +82,8 @@ def _reads_as_alternative(node: Node, option: Option) -> bool:
 
 
 def _unheaded(blocks: Sequence[Node], stance: Stance) -> list[Option]:
+    if stance == "mixed" and (at := next((n for n, node in enumerate(blocks) if _ends_the_argument(node)), -1)) >= 0:
+        return _unheaded(blocks[at + 1 :], "alternatives")
     lead_ins = runs(blocks, _leads_an_option)
     before = blocks[: blocks.index(lead_ins[0][0])] if lead_ins else blocks
     if lead_ins and not any(node.kind in ("list", "table") for node in before):
@@ -95,10 +96,15 @@ def _unheaded(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     return prose.paragraphs(list(takewhile(lambda node: not options.chooses(node), blocks)), stance)
 
 
+def _ends_the_argument(node: Node) -> bool:
+    return not node.rest and not headings.is_field(node.label) and headings.stance_of(node.label) is not None
+
+
 def _led_in(first: Node, following: Sequence[Node], stance: Stance) -> list[Option]:
     """One option, or several if the lead-in only puts a question to a list of them."""
     option = options.from_block(first, following)
-    items = following[0].children if len(following) == 1 and not (first.rest or option.id or option.verdict) else []
+    name = titles.named(first.label, first.line)
+    items = following[0].children if following and not (first.rest or name.id or name.verdict) else []
     if stance != "options" or len(items) < 2 or not all(item.label and not is_aside(item.label) for item in items):
         return [option]
     return [replace(options.from_block(item), position=n) for n, item in enumerate(items, start=1)]
@@ -111,4 +117,4 @@ def _leads_an_option(node: Node) -> bool:
         return True
     is_emphasised = node.label[-1] in "*_~)"
     is_heading = is_aside(node.label) or headings.stance_of(node.label) or cues.HAS_CHOSEN.search(node.label)
-    return is_emphasised and not is_heading
+    return is_emphasised and not is_heading and not blanks.EXPLAINS.match(plain(node.label))

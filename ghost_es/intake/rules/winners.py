@@ -28,6 +28,8 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
         real, _in_passing(walk(contest.blocks)) or ([] if stated else _elsewhere(header)), positional=holds_winner
     )
     if sure := list(dict.fromkeys(marked + named + (numbered if trust_numbers else []))):
+        if len(sure) == 1 and any(cues.TAKES_BOTH.search(decision.said[0]) for decision in stated):
+            return Match(sure, unmarked)
         unnumbered = [option for option in unmarked if not option.id]
         return Match(sure, [] if named else numbered + matching.restating(unnumbered, clauses[:1]))
     if holds_winner:
