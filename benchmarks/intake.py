@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 MAX_MEMORY_MB = 300
 MAX_GROWTH = 12  # for ten times the input
-SECTIONS_PER_DOCUMENT = 11  # about 20 kB
+SECTIONS_PER_DOCUMENT = 13  # about 20 kB
 RST_EVERY = 6  # the share of PEPs among public design documents
 
 PARSE_ONLY = """

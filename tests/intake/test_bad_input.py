@@ -109,3 +109,7 @@ def test_an_option_may_hold_only_an_empty_code_block(titles):
 
 def test_windows_1252_keeps_its_accents(titles):
     assert titles("## Rejected ideas\n- Café’s cache – too slow\n".encode("cp1252")) == ["Café’s cache"]
+
+
+def test_terminal_colours_are_not_words(titles):
+    assert titles("\x1b[1m## Rejected ideas\x1b[0m\n- \x1b[31mPolling\x1b[0m: slow") == ["Polling"]

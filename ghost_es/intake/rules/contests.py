@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from ghost_es.intake.rules import headings, inline, loose, options, shapes, tables, titles, verdicts
+from ghost_es.intake.rules import cues, headings, inline, loose, options, shapes, tables, titles, verdicts
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.merging import merged
 from ghost_es.intake.rules.model import Contest, Stance
@@ -24,7 +24,7 @@ def _search(path: tuple[Node, ...]) -> Iterator[Contest]:
             continue
         if node.kind == "table":
             yield from _table(node, path)
-        elif stance := _stance(node, path):
+        elif stance := _stance(node, path) or _announced(node, siblings[at + 1 : at + 2]):
             owned = _owned(node, siblings, at)
             taken.update(owned)
             after = siblings[at + len(owned) + 1 : at + len(owned) + 3] if node.kind == "paragraph" else []
@@ -50,12 +50,21 @@ def _stance(node: Node, path: tuple[Node, ...]) -> Stance | None:
     return stance if any(re.search("decision|chosen|selected", other.label, re.I) for other in neighbours) else None
 
 
+def _announced(node: Node, following: Sequence[Node]) -> Stance | None:
+    """A sentence such as "We compared three designs:" heads a list as well as any label."""
+    if node.kind == "paragraph" and following and following[0].kind == "list" and headings.is_promising(node.text):
+        text = plain(node.text)
+        if cues.WEIGHS_A_LIST.match(text):
+            return "alternatives" if cues.NAMES_ALTERNATIVES.search(text) else "options"
+    return None
+
+
 def _owned(label: Node, siblings: Sequence[Node], at: int) -> list[Node]:
     """A heading or an item has its children. A lead-in has to be given the paragraphs after it."""
     if label.kind != "paragraph":
         return label.children
     following = (siblings[n] for n in range(at + 1, len(siblings)))
-    if label.rest and not label.rest.endswith(":"):
+    if label.label and label.rest and not label.rest.endswith(":"):
         return list(takewhile(lambda node: node.kind in ("list", "code") or _objects(node), following))
     owned = list(takewhile(lambda node: not _ends_a_lead_in(node), following))
     return list(takewhile(lambda n: n.kind != "paragraph", owned)) if owned and owned[0].kind != "paragraph" else owned
@@ -81,7 +90,7 @@ def _headed(
     if stance == "options" and (inner := list(_search((*path, node)))) and _are_separate(inner, node):
         yield from inner
         return
-    if node.rest and not (owned and node.rest.endswith(":")):
+    if node.label and node.rest and not (owned and node.rest.endswith(":")):
         found = inline.options_in(node.rest, node.line, is_single=headings.means(headings.ONE_ALTERNATIVE, node.label))
         for option in found[-1:]:
             options.read_body(option, owned)
@@ -91,7 +100,9 @@ def _headed(
         stance = "options"
     restarts = [n for n, option in enumerate(found) if n == 0 or (option.position == 1 and stance == "options")]
     for start, end in pairwise([*restarts, len(found)]):  # each question numbers its options from 1
-        yield Contest(stance, plain(node.label).rstrip(":"), found[start:end], (*path, node), [*owned, *after])
+        yield Contest(
+            stance, plain(node.label or node.text).rstrip(":."), found[start:end], (*path, node), [*owned, *after]
+        )
 
 
 def _are_separate(inner: list[Contest], node: Node) -> bool:

@@ -61,6 +61,15 @@ CONTINUES = any_of(
 )
 ANNOUNCES_A_LIST = any_of(rf"\b{_DESIGNS}\b", r"\b(?:considered|rejected|could|include)(?: the following)?:$")
 NAMES_ALTERNATIVES = any_of(rf"\b(?:alternatives|(?:other|alternative) {_DESIGNS})\b[^.]*[:.]?$")
+_SOME_DESIGNS = (
+    r"(?:two|three|four|five|\d|several|a few|these|the following) (?:[\w-]+ ){0,2}"
+    rf"(?:{_DESIGNS}|directions|shapes|strategies|architectures|paths)"
+)
+# Serves as a heading over the list after it, wherever it stands.
+WEIGHS_A_LIST = any_of(
+    rf"^(?:we|i) (?:\w+ )?(?:considered|evaluated|explored|compared) {_SOME_DESIGNS}\b[^.]*[.:]$",
+    rf"^{_SOME_DESIGNS} were (?:considered|evaluated|explored|compared)\b[^.]*[.:]$",
+)
 COUNTS_DESIGNS = any_of(
     r"\b(?:following|below)\b",
     rf"\b(?:several|few|some|two|three|four|number of|various|many|other) (?:\w+ ){{0,3}}{_DESIGNS}",
@@ -75,6 +84,7 @@ DEFENDS_THE_WINNER = any_of(
     rf"|originally|initially))",
     r"\b(?:is|seems|has|are) (?:\w+ )?the (?:best|most|simplest|only)\b|^we (?:chose|choose|believe|went with"
     r"|decided (?:to|on))\b(?! not\b)",
+    rf"^here(?: is|'s) (?:how|where|why|what) this {_THE_WINNER}\b",
 )
 OBJECTS = any_of(
     r"\b(?:but|however|unfortunately|reject\w+|ruled out|dismissed|discarded|abandoned|decided (?:against|not)"
@@ -110,6 +120,7 @@ HAS_CHOSEN = any_of(
     r"\b(?:we|i|team) (?:\w+ )?(?:cho(?:se|ose|sen)|selected|adopted|recommend|prefer|picked|(?:go|going|went) with"
     r"|decided (?:on|to|for)|settled on|opted)\b",
     r"\b(?:is|was) (?:the |our )?(?:chosen|selected|recommended|preferred|adopted|winner)\b",
+    r"^the (?:chosen|selected|recommended) \w+ is\b",
 )
 TAKES_BOTH = any_of(r"\bboth (?:options|approaches|variants|alternatives)\b")
 UNDECIDED = any_of(

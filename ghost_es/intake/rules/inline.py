@@ -11,6 +11,7 @@ _LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
 _BREAK = re.compile(r"; |(?<=\)),? (?=or |and )|(?<=\)), |, (?=or \w+ing )|(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", re.I)
 _ONE_WORD_ASIDE = re.compile(r"(?P<name>[^():—]{1,80}) \((?P<aside>[\w-]+)\)\.?")
 _CLAUSE = re.compile(r"^(?:\S+ ){1,3}(?:is|are|has|have|already|cannot|does) ", re.I)
+_ACTS = re.compile(r"\w+ing [^.]+, or \w+ing ", re.I)
 _BARE_NAMES = re.compile(r"(?:[^\s,;:]+(?: [^\s,;:]+){0,3}, )+[^\s,;:]+(?: [^\s,;:]+){0,4}")
 
 
@@ -42,6 +43,8 @@ def _pieces(text: str) -> list[str]:
     first = hidden[: cuts[0]].rstrip(". ") if cuts else hidden
     if _BARE_NAMES.fullmatch(first) and not cues.OBJECTS.search(first) and not re.search(" [—–-] |which", first):
         cuts = [found.end() for found in re.finditer(", ", first)] + cuts
+    if _ACTS.match(first := hidden.partition(";")[0]):
+        cuts = sorted({*cuts, *(found.end() for found in re.finditer(r", (?=\w+ing )", first))})
     return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
 
 

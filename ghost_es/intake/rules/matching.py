@@ -14,7 +14,9 @@ from ghost_es.intake.text import any_of, sentences
 
 MAX_HEAD_WORDS = 18
 
-_LABEL = re.compile(r"^(?:chosen|selected|recommended) (?:option|alternative|approach)s?: ?", re.I)
+_LABEL = re.compile(
+    r"^(?:chosen|selected|recommended) (?:option|alternative|approach)s?: ?|^the (?:chosen|selected) \w+ is ", re.I
+)
 _QUOTED = re.compile(r"[\"“](.+)[\"”]")
 _CONCESSION = re.compile(
     r"^(?:while|although|though|unlike|instead of|rather than|despite|given|since|because)\b[^,]*,", re.I
@@ -31,6 +33,7 @@ _DISMISSES = re.compile(r"\b(?:reject\w*|ruled? out|discard\w*|dismiss\w*|too \w
 _IDS = re.compile(
     rf"\b{KIND}e?s? #?\(?({ID}\b(?:\)?(?:, | and | ?[+&/] ?| with | plus )\(?{ID}\b(?! [a-z]{{4}}))*)", re.I
 )
+_CHOSEN_ID = re.compile(rf"\b(?:chose|picked|selected|went with) \(?({ID})(?=[).,:]| ?$)", re.I)
 _BARE_IDS = re.compile(rf"^\W*({ID}(?:(?:, | and | ?[+&] ?){ID})*)(?:$|[.:,)]| [—–(-])", re.I)
 _ORDINALS = ["first", "second", "third", "fourth", "fifth"]
 _ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}) (?:{KIND}|one)\b", re.I)
@@ -64,7 +67,9 @@ def exactly(options: Sequence[Option], passages: Sequence[str]) -> list[Option]:
 
 
 def by_number(options: Sequence[Option], clauses: Sequence[str], *, positional: bool) -> list[Option]:
-    listed = [found for clause in clauses for found in _IDS.findall(clause) + _BARE_IDS.findall(clause)]
+    listed = [
+        found for clause in clauses for naming in (_IDS, _BARE_IDS, _CHOSEN_ID) for found in naming.findall(clause)
+    ]
     ids = {one.upper() for found in listed for one in re.findall(rf"\b{ID}\b", found, re.I)}
     places = {_ORDINALS.index(found.lower()) + 1 for clause in clauses for found in _ORDINAL.findall(clause)}
     return [

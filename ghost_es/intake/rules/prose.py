@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ghost_es.intake.rules import blanks, cues, headings, options, titles
 from ghost_es.intake.rules.model import Option, Stance
-from ghost_es.intake.text import plain, sentences
+from ghost_es.intake.text import first_sentence, plain, sentences
 from ghost_es.intake.tree import Node, unlisted
 
 _GIVES_ONE = re.compile(r"\b(?:such as|including|included|like|for example,?|(?:is|be|was) to) \w", re.I)
@@ -13,32 +14,51 @@ _GIVES_ONE = re.compile(r"\b(?:such as|including|included|like|for example,?|(?:
 
 def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     """Each paragraph that proposes something is an option, and owns what follows it."""
-    found: list[Option] = []
-    runs: list[list[Node]] = []
-    announced: set[Node] = set()  # as alternatives, so none is an argument for the winner
     blocks = [part for node in blocks for part in _parted(node)]
+    runs, strays = _runs(blocks, stance)
+    if not runs and stance == "alternatives" and blocks and _is_answered(blocks[0]):
+        return [options.proposed(blocks[0], blocks[1:])]
+    announced = {
+        item for lead, node in pairwise(blocks) if cues.NAMES_ALTERNATIVES.search(lead.text) for item in node.children
+    }
+    places = {item: n for node in blocks if len(node.children) > 1 for n, item in enumerate(node.children, start=1)}
+    found = [
+        Option(
+            titles.from_sentence(first_sentence(plain(node.text))), node.line, doubt="this paragraph proposes no design"
+        )
+        for node in strays
+    ]
+    for run in runs:
+        if blanks.ASKS_FOR_ALTERNATIVES.match(run[0].text):
+            found += paragraphs(run[0].children, "alternatives")
+        found.append(option := _option(run, stance == "mixed" and run[0] not in announced))
+        if stance == "options":  # where a second list puts a second question
+            option.position = places.get(run[0], 0)
+    return found
+
+
+def _runs(blocks: Sequence[Node], stance: Stance) -> tuple[list[list[Node]], list[Node]]:
+    """The blocks of each option, and the paragraphs that belong to none."""
+    runs: list[list[Node]] = []
+    strays = []
     for previous, node in zip([None, *blocks], blocks, strict=False):
         run = runs[-1] if runs else []
         if node.kind == "list" and _lists_options(previous, run):
-            if run and previous is run[0] and _introduces(plain(run[0].text)):
-                runs.pop()
-            if previous and cues.NAMES_ALTERNATIVES.search(previous.text):
-                announced.update(node.children)
-            asking = [item for item in node.children if blanks.ASKS_FOR_ALTERNATIVES.match(item.text)]
-            found += [answer for item in asking for answer in paragraphs(item.children, "alternatives")]
+            is_a_lead = previous in run and (
+                _introduces(plain(run[0].text)) if len(run) == 1 else run[-1].text.endswith(":")
+            )
+            if is_a_lead:
+                run.pop()
             runs += [[item] for item in node.children]
         elif _opens(node, previous, run, stance):
             runs.append([node])
-        elif node.kind == "paragraph" and cues.DEFENDS_THE_WINNER.search(plain(node.text)[:200]) and _is_bare_code(run):
+        elif node.kind == "paragraph" and _is_bare_code(run) and cues.DEFENDS_THE_WINNER.search(plain(node.text)[:200]):
             runs.append([])
         elif run:
             run.append(node)
         elif node.kind == "paragraph":
-            opening = titles.from_sentence((sentences(plain(node.text)) or [""])[0])
-            found.append(Option(opening, node.line, doubt="this paragraph proposes no design"))
-    if not runs and stance == "alternatives" and blocks and _is_answered(blocks[0]):
-        return [options.proposed(blocks[0], blocks[1:])]
-    return found + [_option(run, stance == "mixed" and run[0] not in announced) for run in runs if run]
+            strays.append(node)
+    return [run for run in runs if run], strays
 
 
 def _is_answered(node: Node) -> bool:

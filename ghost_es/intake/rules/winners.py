@@ -16,13 +16,15 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
     real = [option for option in contest.options if not option.doubt]
     marked = [option for option in real if option.verdict == "won"]
     unmarked = [option for option in real if option.verdict not in ("lost", "salvage")]
-    if contest.stance == "rejected" or not unmarked:
+    if contest.stance == "rejected":
         return Match(marked, [])
     stated = [decision for decision in stated if not cues.UNDECIDED.search(decision.said[0])]
     clauses = [clause for decision in stated for clause in matching.choices(decision.said)]
     holds_winner = contest.stance == "options" or any(decision.names_an_option for decision in stated)
 
     named = [option for decision in stated for option in matching.exactly(real, decision.said)]
+    if not unmarked:  # a column of "Why rejected" marks even the winner's row
+        return Match(marked or named, [])
     beside = _in_passing(node for node in contest.blocks if node.kind == "paragraph")
     numbered = matching.by_number(real, clauses, positional=holds_winner) or matching.by_number(
         real, _in_passing(walk(contest.blocks)) or ([] if stated else _elsewhere(header)), positional=holds_winner
