@@ -29,10 +29,29 @@ CREATE TABLE IF NOT EXISTS keys (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS keys_by_state ON keys (state);
 
-CREATE TABLE IF NOT EXISTS rejections (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS rejections (
+    id          TEXT PRIMARY KEY,
+    value       TEXT NOT NULL,
+    ruling      TEXT AS (json_extract(value, '$.ruling')),
+    changed_seq INTEGER AS (json_extract(value, '$.changed_seq'))
+);
+CREATE INDEX IF NOT EXISTS rejections_by_ruling ON rejections (ruling);
+CREATE INDEX IF NOT EXISTS rejections_by_change ON rejections (changed_seq);
+
+CREATE TABLE IF NOT EXISTS memories (
+    id        TEXT PRIMARY KEY,
+    value     TEXT NOT NULL,
+    misplaced INTEGER AS (json_extract(value, '$.misplaced'))
+);
+CREATE INDEX IF NOT EXISTS memories_misplaced ON memories (misplaced) WHERE misplaced;
+
+CREATE TABLE IF NOT EXISTS ideas      (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS schedule   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS gates      (id TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS memories   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- projections/outbox.py
+CREATE TABLE IF NOT EXISTS outbox   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS notified (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- projections/spend.py
 CREATE TABLE IF NOT EXISTS reservations (id TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -43,5 +62,7 @@ CREATE TABLE IF NOT EXISTS charges (
     run    TEXT NOT NULL,
     stage  TEXT NOT NULL,
     model  TEXT NOT NULL,
-    micros INTEGER NOT NULL
+    micros INTEGER NOT NULL,
+    notional INTEGER NOT NULL
 );
+CREATE INDEX IF NOT EXISTS charges_by_run ON charges (run);

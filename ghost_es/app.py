@@ -2,12 +2,13 @@
 
 import sys
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ghost_es import config
 from ghost_es.errors import UsageError
-from ghost_es.events import SettingsChanged
+from ghost_es.events import SettingsChanged, Stage
 from ghost_es.home import Home
 from ghost_es.log import Log
 from ghost_es.progress import Reporter
@@ -15,11 +16,21 @@ from ghost_es.progress import Reporter
 if TYPE_CHECKING:
     from structlog.typing import FilteringBoundLogger
 
-    from ghost_es.memory import Store
+    from ghost_es.agents.runner import Agent
     from ghost_es.models import Model
+    from ghost_es.money.purse import Purse
     from ghost_es.sandbox.jail import Jail
     from ghost_es.seats import Seat
+    from ghost_es.stores import Store
     from ghost_es.timers import Runner
+
+STORES = {
+    "builtin": ("builtin", "BuiltinStore"),
+    "files": ("files", "FilesStore"),
+    "qmd": ("qmd", "QmdStore"),
+    "basic-memory": ("basic_memory", "BasicMemoryStore"),
+    "command": ("command", "CommandStore"),
+}
 
 
 class App:
@@ -39,7 +50,7 @@ class App:
         self.config = config.load(home.config)
         self.settings = self.config.settings()
         self.sink = home.path(self.config.sink)
-        self._models: dict[config.ModelConfig, Model] = {}
+        self._agents: dict[config.Backend, Agent] = {}
 
     @cached_property
     def log(self) -> Log:
@@ -62,12 +73,22 @@ class App:
         if self.log.state.schedule.get().settings != self.settings:
             self.log.append(SettingsChanged(settings=self.settings))
 
+    def purse(self, run: str, stage: Stage, *, shared_micros: int = 0, held_micros: int = 0) -> "Purse":
+        from ghost_es.money.purse import Purse
+
+        return Purse(
+            self.log, self.settings, run=run, stage=stage, shared_micros=shared_micros, held_micros=held_micros
+        )
+
     @cached_property
     def jail(self) -> "Jail":
+        from ghost_es.credentials import secrets_folder
         from ghost_es.sandbox.jail import strongest_jail
 
-        layers = [self.home.path(rule) for rule in self.config.layers]
-        return strongest_jail(self.config.build.sandbox, hidden=[Path.home(), self.home.root, self.sink, *layers])
+        backends = (self.config.build, self.config.expand, self.config.distil, self.config.judge)
+        named = [*self.config.layers, *filter(None, (backend.api_key_file for backend in backends))]
+        hidden = [Path.home(), self.home.root, self.sink, secrets_folder(), *map(self.home.path, named)]
+        return strongest_jail(self.config.build.sandbox, hidden=hidden)
 
     @cached_property
     def seat(self) -> "Seat":
@@ -75,48 +96,71 @@ class App:
         if build.seat == "command":
             from ghost_es.seats.command import CommandSeat
 
-            return CommandSeat(build, self.home, self.jail)
+            return CommandSeat(build, self.home, self.jail, self.config.prices)
+        if build.seat == "local":
+            from ghost_es.seats.local import LocalSeat
 
-        from ghost_es.seats.local import LocalSeat
+            server = {name: getattr(build, name) for name in ("model", "base_url", "api_key_env", "api_key_file")}
+            model = config.ModelConfig(
+                provider="openai" if build.base_url else "local", timeout=build.timeout, **server
+            )
+            return LocalSeat(self.model(model, None), self.jail, self.reporter)
 
-        model = config.ModelConfig(
-            provider="openai" if build.base_url else "local",
-            model=build.model,
-            base_url=build.base_url,
-            api_key_env=build.api_key_env,
-            api_key_file=build.api_key_file,
-            timeout=build.timeout,
-        )
-        return LocalSeat(self.model(model), self.jail, self.reporter)
+        from ghost_es.seats.agent import AgentSeat
 
-    def model(self, wanted: config.ModelConfig) -> "Model":
-        if wanted not in self._models:
-            self._models[wanted] = self._make_model(wanted)
-        return self._models[wanted]
+        return AgentSeat(self.agent(build), [self.home.path(path) for path in build.readable])
 
-    def _make_model(self, wanted: config.ModelConfig) -> "Model":
-        match wanted.provider:
-            case "command":
-                from ghost_es.models.command import CommandModel
+    def agent(self, backend: config.Backend) -> "Agent":
+        from ghost_es.agents import claude, codex
+        from ghost_es.agents.runner import Agent
 
-                return CommandModel(wanted, self.home)
-            case "openai":
-                from ghost_es.models.openai import OpenAIModel
+        if backend not in self._agents:
+            cli = claude if backend.kind == "claude" else codex
+            self._agents[backend] = Agent(cli, backend, self.home, self.jail, self.config.prices, self.reporter)
+        return self._agents[backend]
 
-                return OpenAIModel(wanted, self.home, self.config.prices)
-            case "local":
-                from ghost_es.models.local import LocalModel
+    def model(self, wanted: config.ModelConfig, purse: "Purse | None") -> "Model":
+        """With no purse, only a model that costs nothing."""
+        if wanted.provider == "command":
+            from ghost_es.models.command import CommandModel
 
-                return LocalModel(wanted, self.home, self.reporter)
+            return CommandModel(wanted, self.home)
+        if wanted.provider == "local":
+            from ghost_es.models.local import LocalModel
+
+            return LocalModel(wanted, self.home, self.reporter)
+
+        from ghost_es.models.anthropic import AnthropicModel
+        from ghost_es.models.claude import ClaudeModel
+        from ghost_es.models.http import Endpoint
+        from ghost_es.models.openai import OpenAIModel
+        from ghost_es.money.payer import Payer, costs_money
+
+        payer = Payer(wanted, "openai" if wanted.provider == "openai" else "anthropic", self.home, self.config.prices)
+        if wanted.provider == "openai" and not costs_money(wanted, self.config):
+            return OpenAIModel(Endpoint(wanted, payer, None), paid=False)
+        if not purse:
+            raise UsageError(
+                f"{wanted.model_name} may cost money, and only a free model can be used here.\n"
+                f'If its server is free, say so: [prices."{wanted.model_name}"] with input = 0 and output = 0.'
+            )
+        if wanted.provider == "claude":
+            return ClaudeModel(self.agent(wanted), purse)
+        endpoint = Endpoint(wanted, payer, purse)
+        return OpenAIModel(endpoint, paid=True) if wanted.provider == "openai" else AnthropicModel(endpoint)
 
     @cached_property
     def store(self) -> "Store":
-        from ghost_es.memory.builtin import BuiltinStore
+        module, name = STORES[self.config.recall.store]
+        store: Store = getattr(import_module(f"ghost_es.stores.{module}"), name)(
+            self.config.recall, self.home, self.sink
+        )
+        return store
 
-        return BuiltinStore(self.sink, self.home.cache / "recall.db")
+    def runner(self, name: str) -> "Runner":
+        from ghost_es.timers.job import Job
 
-    @cached_property
-    def runner(self) -> "Runner":
-        from ghost_es.timers.external import ExternalRunner
-
-        return ExternalRunner(self.home)
+        runner: Runner = getattr(import_module(f"ghost_es.timers.{name}"), f"{name.title()}Runner")(
+            Job(self.home, self.config)
+        )
+        return runner

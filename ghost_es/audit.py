@@ -51,6 +51,6 @@ def _files_of(event: e.Event) -> list[e.File]:
             return [event.raw_log, event.build.transcript]
         case e.EvidenceMeasured():
             return [event.evidence.file]
-        case e.MemoryDistilled():
-            return [event.draft]
+        case e.MemoryDistilled() | e.MemoryRedistilled() | e.LessonConsolidated():
+            return [event.draft.file]
     return []

@@ -14,9 +14,14 @@ from ghost_es.errors import UsageError
 from ghost_es.events import Settings
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+DEFAULT_MODELS = {"claude": "claude-sonnet-4-6", "anthropic": "claude-sonnet-4-6", "codex": "gpt-5.5"}
+CLIS = ("claude", "codex")
 SYNTHETIC = "synthetic"
 SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
+Api = Literal["anthropic", "openai"]
+Action = Literal["warn", "escalate", "block"]
+Payer = Literal["api_key", "subscription"]
 Dollars = Annotated[float, Meta(ge=0, le=1e9)]
 Text = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 Duration = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,5}[smhdw]$")]
@@ -35,71 +40,113 @@ class Budget(Section, frozen=True, kw_only=True):
 class Price(Section, frozen=True, kw_only=True):
     input: Dollars
     output: Dollars
-    cache_read: Dollars = 0
-    cache_write: Dollars = 0
+    cache_read: Dollars | None = None
+    cache_write: Dollars | None = None
 
 
 class Backend(Section, frozen=True, kw_only=True):
     """What a seat and a provider have in common."""
 
-    command: tuple[str, ...] = ()
+    command: tuple[Text, ...] = ()
     model: Text | None = None
     base_url: Url | None = None
+    payer: Payer | None = None
     api_key_env: Text | None = None
     api_key_file: Text | None = None
     timeout: Duration = "20m"
 
-    def _identify(self, kind: str) -> str:
-        if kind == "command":
-            return f"command:{PurePath(self.command[0]).name}#{fingerprint(self.command, self.model)[:6]}"
-        return f"{kind}:{self.model or DEFAULT_MODEL}"
+    @property
+    def kind(self) -> str:
+        raise NotImplementedError
 
-    def _require(self, setting: str, kind: str) -> None:
-        if kind == "command" and not self.command:
-            raise ValueError(f'{setting} = "command" needs a command, such as command = ["./my-script"]')
-        if kind != "command" and self.command:
-            raise ValueError(f'command is set but would not be used; add {setting} = "command"')
-        if (kind == "openai" or self.base_url) and not (self.base_url and self.model):
+    @property
+    def model_name(self) -> str:
+        return self.model or DEFAULT_MODELS.get(self.kind, DEFAULT_MODEL)
+
+    @property
+    def names_a_key(self) -> bool:
+        return bool(self.api_key_env or self.api_key_file)
+
+    @property
+    def identity(self) -> str:
+        if self.kind == "command":
+            return f"command:{PurePath(self.command[0]).name}#{fingerprint(self.command, self.model)[:6]}"
+        return f"{self.kind}:{self.model_name}"
+
+    def __post_init__(self) -> None:
+        if self.kind == "command" and not self.command:
+            raise ValueError('"command" needs a command, such as command = ["./my-script"]')
+        if self.command and self.kind not in ("command", *CLIS):
+            raise ValueError(f'command is set, but "{self.kind}" would not use it; change that to "command"')
+        if self.payer == "subscription" and self.kind not in CLIS:
+            raise ValueError('only "claude" and "codex" can be paid for by a subscription')
+        if self.api_key_env and self.api_key_file:
+            raise ValueError("api_key_env and api_key_file are both set; keep one")
+        is_a_server = self.kind == "openai" or (self.kind == "local" and self.base_url)
+        if is_a_server and not (self.model and (self.base_url or self.names_a_key)):
             raise ValueError('a server needs both model and base_url, such as "http://localhost:11434/v1"')
 
 
 class BuildConfig(Backend, frozen=True, kw_only=True):
-    seat: Literal["local", "command"] = "local"
-    sandbox: Literal["auto", "bubblewrap", "landlock", "none"] = "auto"
+    seat: Literal["local", "claude", "codex", "command"] = "local"
+    api: Api | None = None
+    sandbox: Literal["auto", "bubblewrap", "landlock", "seatbelt", "none"] = "auto"
     readable: tuple[Text, ...] = ()
 
     def __post_init__(self) -> None:
-        self._require("seat", self.seat)
+        super().__post_init__()
+        if self.api and self.seat != "command":
+            raise ValueError('api is only for seat = "command"')
 
     @property
-    def identity(self) -> str:
-        return self._identify(self.seat)
+    def kind(self) -> str:
+        return self.seat
 
     @property
     def paid(self) -> bool:
         """Nobody knows what a command costs until it says so."""
-        return self.seat == "command"
+        return self.seat != "local"
 
 
 class ModelConfig(Backend, frozen=True, kw_only=True):
-    provider: Literal["local", "openai", "command"] = "local"
+    provider: Literal["local", "openai", "anthropic", "claude", "command"] = "local"
 
     def __post_init__(self) -> None:
-        self._require("provider", self.provider)
         if self.provider == "local" and self.base_url:
             raise ValueError('base_url is set but would not be used; add provider = "openai"')
+        super().__post_init__()
 
     @property
-    def identity(self) -> str:
-        return self._identify(self.provider)
+    def kind(self) -> str:
+        return self.provider
 
 
 class Recall(Section, frozen=True, kw_only=True):
-    store: Literal["builtin"] = "builtin"
+    store: Literal["builtin", "files", "qmd", "basic-memory", "command"] = "builtin"
+    name: Annotated[str, Meta(pattern=r"^\w[\w-]*$")] = "ghosts"  # of the sink's collection or project
+    command: tuple[Text, ...] = ()
+    ingest: tuple[Text, ...] = ()
+    recall: tuple[Text, ...] = ()
+    timeout: Duration = "2m"
+    other_layers: bool = True
 
 
 class Timer(Section, frozen=True, kw_only=True):
-    runner: Literal["external"] = "external"
+    runner: Literal["systemd", "launchd", "cron", "external"] = "external"
+
+
+class Hooks(Section, frozen=True, kw_only=True):
+    emitted: tuple[Text, ...] = ()
+    attention: tuple[Text, ...] = ()
+    timeout: Duration = "1m"
+
+
+class Policy(Section, frozen=True, kw_only=True):
+    """What a confirmed match leads to, by the rejection's authority."""
+
+    human: Action = "escalate"
+    invariant: Action = "escalate"
+    council: Action = "warn"
 
 
 class Config(Section, frozen=True, kw_only=True):
@@ -111,6 +158,8 @@ class Config(Section, frozen=True, kw_only=True):
     order: Literal["oldest", "newest"] = "oldest"
     since: date | None = None
     context: tuple[Text, ...] = ()
+    consolidate: bool = False
+    retire_faded: bool = False
     layers: dict[Text, Text] = field(default_factory=lambda: {"memory/synthetic": SYNTHETIC})
     budget: Budget = field(default_factory=Budget)
     build: BuildConfig = field(default_factory=BuildConfig)
@@ -119,12 +168,29 @@ class Config(Section, frozen=True, kw_only=True):
     judge: ModelConfig = field(default_factory=ModelConfig)
     recall: Recall = field(default_factory=Recall)
     timer: Timer = field(default_factory=Timer)
+    hooks: Hooks = field(default_factory=Hooks)
+    policy: Policy = field(default_factory=Policy)
     prices: dict[Text, Price] = field(default_factory=dict)
+
+    def may_cost(self, model: ModelConfig) -> bool:
+        if model.provider == "openai":
+            price = self.prices.get(model.model_name)
+            return bool(price.input or price.output) if price else model.names_a_key
+        return model.provider in ("anthropic", "claude")
+
+    @property
+    def paid(self) -> bool:
+        """Whether a run may cost money."""
+        return self.build.paid or self.may_cost(self.expand) or self.may_cost(self.distil)
 
     def settings(self) -> Settings:
         """The part that the log keeps, so that any past status can be told from the log alone."""
-        storage = fingerprint(self.sink, self.layers, self.recall)
+        store = self.recall
+        storage = fingerprint(
+            self.sink, self.layers, store.store, store.name, store.command, store.ingest, store.recall
+        )
         seat = (self.build.identity, self.build.base_url)
+        payer = (self.build.payer or "api_key", self.build.api, self.build.api_key_env, self.build.api_key_file)
         return Settings(
             cadence_s=seconds(self.cadence),
             run_cap_micros=micros(self.budget.run_usd),
@@ -132,10 +198,11 @@ class Config(Section, frozen=True, kw_only=True):
             gates={
                 "inspect": storage,
                 "provenance": storage,
-                "executor": fingerprint(seat, self.build.sandbox, self.build.readable, self.timer),
+                "executor": fingerprint(seat, payer, self.build.sandbox, self.build.readable, self.timer),
                 "score": fingerprint(seat, self.distil.identity, self.distil.base_url),
                 "timer": fingerprint(self.timer),
             },
+            announces_memories=bool(self.hooks.emitted),
         )
 
 
@@ -146,6 +213,10 @@ def seconds(duration: str) -> int:
 
 def micros(usd: float) -> int:
     return round(usd * 1_000_000)
+
+
+def is_loopback(url: str) -> bool:
+    return re.match(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)", url) is not None
 
 
 def fingerprint(*settings: object) -> str:

@@ -5,9 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from ghost_es.idea import Idea
+from ghost_es.rejection import Rejection
 
 Verdict = Literal["confirmed", "refuted", "mixed", "inconclusive"]
-Stage = Literal["expand", "build", "rerun", "distil", "emit", "gate"]
+EvidenceLevel = Literal["measured", "simulated", "weak"]
+Retirement = Literal["wrong", "faded", "replaced"]
+Stage = Literal["expand", "build", "rerun", "distil", "emit", "gate", "judge", "consolidate"]
 Gate = Literal["inspect", "provenance", "executor", "score", "timer"]
 
 
@@ -29,6 +32,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     tree_sha256: str  # of the build, as its re-run left it
     verdict: Verdict
     platform: str
+    level: EvidenceLevel
+    doubts: tuple[str, ...] = ()  # why it is weak
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -38,11 +43,21 @@ class Plan(Struct, frozen=True, kw_only=True):
     expander: str
 
 
+class Draft(Struct, frozen=True, kw_only=True):
+    """A memory that has passed the validator, as kept in the home."""
+
+    file: File
+    body_sha256: str  # some stores rewrite the front matter of what they index
+    makers: str  # a fingerprint of the seat and the distiller, which a score vouches for
+    distiller: str
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     cadence_s: int
     run_cap_micros: int
     month_cap_micros: int
     gates: dict[Gate, str]  # a fingerprint of the settings that each gate proves
+    announces_memories: bool = False  # there is a hook for them
 
 
 class Event(Struct, frozen=True, kw_only=True, tag=True):
@@ -57,6 +72,19 @@ class KeyEvent(Event, frozen=True, kw_only=True):
 
 class RunEvent(KeyEvent, frozen=True, kw_only=True):
     run: str
+
+
+class MemoryEvent(Event, frozen=True, kw_only=True):
+    run: str  # or a lesson's ID
+
+
+class RejectionEvent(Event, frozen=True, kw_only=True):
+    id: str
+    reason: str
+
+
+class OutboxEvent(Event, frozen=True, kw_only=True):
+    pass
 
 
 # Ideas
@@ -148,13 +176,14 @@ class ValidationFailed(RunEvent, frozen=True, kw_only=True):
 class MemoryDistilled(RunEvent, frozen=True, kw_only=True):
     """Logged before the sink is touched, so that a file found there after a crash can be recognised."""
 
-    draft: File
-    makers: str  # a fingerprint of the seat and the distiller, which a score vouches for
+    title: str
+    draft: Draft
 
 
 class MemoryEmitted(RunEvent, frozen=True, kw_only=True):
     memory: File
     verdict: Verdict
+    level: EvidenceLevel
 
 
 class RunWaiting(RunEvent, frozen=True, kw_only=True):
@@ -178,6 +207,7 @@ class CostReserved(Event, frozen=True, kw_only=True):
     stage: Stage
     model: str
     micros: int
+    notional: bool = False  # what a subscription's use would have cost with an API key
 
 
 class CostCharged(Event, frozen=True, kw_only=True):
@@ -186,6 +216,23 @@ class CostCharged(Event, frozen=True, kw_only=True):
     stage: Stage
     model: str
     micros: int
+    notional: bool = False
+
+
+class CostCorrected(Event, frozen=True, kw_only=True):
+    """A person squares the ledger with a bill."""
+
+    month: str  # YYYY-MM
+    run: str | None
+    micros: int  # may be negative
+    reason: str
+
+
+class CapReached(Event, frozen=True, kw_only=True):
+    """A call was refused, or cost more than was reserved. CapPaused follows when the run has ended."""
+
+    run: str
+    reason: str
 
 
 class CapPaused(Event, frozen=True, kw_only=True):
@@ -220,13 +267,101 @@ class GateFailed(Event, frozen=True, kw_only=True):
     reason: str
 
 
-class MemoryScored(Event, frozen=True, kw_only=True):
-    run: str
+class TimerDisabled(Event, frozen=True, kw_only=True):
+    pass
+
+
+# The life of a memory
+
+
+class MemoryScored(MemoryEvent, frozen=True, kw_only=True):
     scores: tuple[int, ...]
 
 
-class TimerDisabled(Event, frozen=True, kw_only=True):
+class MemoryUsed(MemoryEvent, frozen=True, kw_only=True):
     pass
+
+
+class FeedbackGiven(MemoryEvent, frozen=True, kw_only=True):
+    useful: bool
+    reason: str
+    by: str
+
+
+class MemoryRedistilled(MemoryEvent, frozen=True, kw_only=True):
+    draft: Draft
+    memory: File
+
+
+class LessonConsolidated(MemoryEvent, frozen=True, kw_only=True):
+    title: str
+    sources: tuple[str, ...]
+    source_seqs: tuple[int, ...]
+    draft: Draft
+    memory: File
+
+
+class MemoryRetired(MemoryEvent, frozen=True, kw_only=True):
+    why: Retirement
+
+
+class MemoryRestored(MemoryEvent, frozen=True, kw_only=True):
+    pass
+
+
+class MemoryShelved(MemoryEvent, frozen=True, kw_only=True):
+    """Its file is now where the events before this one say that it belongs."""
+
+
+# Negative memory
+
+
+class RejectionRecorded(Event, frozen=True, kw_only=True):
+    rejection: Rejection
+
+
+class RejectionAppealed(RejectionEvent, frozen=True, kw_only=True):
+    by: str
+    run: str | None = None  # the ghost that refuted it
+    evidence: File | None = None
+
+
+class RejectionUpheld(RejectionEvent, frozen=True, kw_only=True):
+    pass
+
+
+class RejectionLifted(RejectionEvent, frozen=True, kw_only=True):
+    pass
+
+
+class RejectionSuperseded(RejectionEvent, frozen=True, kw_only=True):
+    heir: str
+
+
+class ProposalMatched(Event, frozen=True, kw_only=True):
+    ids: tuple[str, ...]
+    action: str
+    text_sha256: str  # the text itself is never kept
+
+
+# The user's store and hooks
+
+
+class StoreIngested(OutboxEvent, frozen=True, kw_only=True):
+    pass
+
+
+class IngestFailed(OutboxEvent, frozen=True, kw_only=True):
+    reason: str
+
+
+class HookFired(OutboxEvent, frozen=True, kw_only=True):
+    cause: str
+
+
+class HookFailed(OutboxEvent, frozen=True, kw_only=True):
+    cause: str
+    reason: str
 
 
 class Record(Struct, frozen=True):
@@ -237,9 +372,7 @@ class Record(Struct, frozen=True):
     event: Event
 
 
+_FAMILIES = (Event, KeyEvent, RunEvent, MemoryEvent, RejectionEvent, OutboxEvent)
 EVENT_TYPES: tuple[type[Event], ...] = tuple(
-    kind
-    for family in (Event, KeyEvent, RunEvent)
-    for kind in family.__subclasses__()
-    if kind not in (KeyEvent, RunEvent)
+    kind for family in _FAMILIES for kind in family.__subclasses__() if kind not in _FAMILIES
 )

@@ -10,6 +10,8 @@ from ghost_es.events import File
 from ghost_es.files import sha256_of
 
 CONFIG_NAME = "ghost.toml"
+MOUNTS = Path("/proc/self/mounts")
+NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "sshfs", "9p", "afs", "ceph", "glusterfs", "lustre", "davfs", "rclone")
 
 
 class Busy(Exception):
@@ -24,6 +26,7 @@ class Home:
         self.ghosts = self.root / "ghosts"
         self.gates = self.root / "gates"
         self.retired = self.root / "retired"
+        self.lessons = self.root / "lessons"
         self.cache = self.root / "cache"
         self.last_tick = self.cache / "last-tick"
 
@@ -36,6 +39,20 @@ class Home:
 
     def read(self, file: File) -> str:
         return self.path(file.path).read_text(encoding="utf-8", errors="replace")
+
+    def file_system_warning(self) -> str | None:
+        """Linux only. SQLite's write-ahead log needs memory that machines cannot share."""
+        try:
+            mounts = [line.split()[1:3] for line in MOUNTS.read_text(errors="replace").splitlines()]
+        except OSError:
+            return None
+        above = [(point, kind) for point, kind in mounts if self.root.is_relative_to(point.replace("\\040", " "))]
+        kind = max(reversed(above), key=lambda mount: len(mount[0]), default=("", ""))[1]
+        if not kind.removeprefix("fuse.").startswith(NETWORK_FILE_SYSTEMS):
+            return None
+        return (
+            f"This home is on a network file system ({kind}), where its log can be corrupted. Move it to a local disk."
+        )
 
     @contextmanager
     def lock(self) -> Iterator[None]:

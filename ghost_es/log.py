@@ -61,6 +61,14 @@ class Log:
     def head(self) -> tuple[int, bytes]:
         return self.db.execute("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1").get or (0, GENESIS)
 
+    def hash_at(self, seq: int) -> bytes:
+        return self.db.execute("SELECT hash FROM events WHERE seq = ?", (seq,)).get or GENESIS
+
+    def about(self, id: str) -> Iterator[Record]:
+        """Every event that names this key or rejection. Not checked against the chain."""
+        rows = self.db.execute("SELECT seq, at, data FROM events WHERE instr(data, ?) ORDER BY seq", (f'"{id}"',))
+        return (Record(seq, at, _decoder.decode(data)) for seq, at, data in rows)
+
     def records(self) -> Iterator[Record]:
         """Every event in order, each checked against the chain."""
         last_hash = GENESIS

@@ -7,6 +7,7 @@ from ghost_es.machine import RUNNABLE
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.projections.memories import Memory
+from ghost_es.projections.rejections import Standing
 
 _WHY_NOT = {
     "parked": "To grant it one more attempt: ghost-es unpark {key}",
@@ -40,3 +41,15 @@ def runnable_key(state: State, prefix: str) -> str:
 def memory(state: State, prefix: str) -> Memory:
     runs = (memory.run for memory in state.memories.starting_with(prefix) if memory.file)
     return state.memories[unique(prefix, runs, "run with a memory", "show")]
+
+
+def ghosts_memory(state: State, prefix: str) -> Memory:
+    found = memory(state, prefix)
+    if found.sources:
+        raise UsageError(f"{found.run} is a lesson, and has no ghost.\nIts sources are: {', '.join(found.sources)}")
+    return found
+
+
+def rejection(state: State, prefix: str) -> Standing:
+    ids = (standing.rejection.id for standing in state.rejections.starting_with(prefix))
+    return state.rejections[unique(prefix, ids, "rejection", "rejections")]

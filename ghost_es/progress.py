@@ -10,6 +10,9 @@ class Reporter:
     def note(self, text: str) -> None:
         pass
 
+    def warn(self, text: str) -> None:
+        self.note(f"Warning: {text}")
+
     @contextmanager
     def step(self, label: str) -> Iterator[None]:
         yield

@@ -1,7 +1,6 @@
 """The commented ghost.toml that `init` and `try` write."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -12,12 +11,16 @@ from ghost_es.files import write_atomically
 from ghost_es.home import Home
 from ghost_es.provenance.sink import check_sink, covers
 
+Table = dict[str, object]
+
 TEMPLATE = """\
 # Paths are relative to this file's folder, which is the home.
 
 corpus = {corpus}
 sink = {sink}  # where the marked memories go
 cadence = "3d"  # how often a tick builds
+consolidate = true  # after each run, gather memories of one class of problem into a lesson
+# retire_faded = false  # move what has faded out of the sink, so that your store forgets it too
 # exclude = ["drafts/"]
 # salvage = false  # also build the ideas that were killed with salvage
 # order = "oldest"  # or "newest"
@@ -28,37 +31,55 @@ cadence = "3d"  # how often a tick builds
 [layers]
 {layers}
 
-# An overrun pauses everything until you run `ghost-es resume`. The local seat costs nothing.
+# Reaching a cap pauses everything until you run `ghost-es resume`. The local seat costs nothing.
 [budget]
-run_usd = 2.0
-month_usd = 25.0
+{budget}
 
+# A seat is "local", "claude", "codex" or "command". A payer is "api_key" or "subscription", with api_key_file.
 [build]
-{seat}
+{build}
 timeout = "20m"
-sandbox = "auto"  # or "bubblewrap", "landlock", "none"
+sandbox = "auto"
 
-# A provider is "local", "openai" (any compatible server: set model and base_url) or "command" (set command).
+# A provider is "local", "openai" (any compatible server), "anthropic", "claude" or "command".
 [expand]
-{provider}
+{models}
 
 [distil]
-{provider}
+{models}
 
+[judge]
+{models}
+
+# A store is "builtin", "files", "qmd", "basic-memory", or "command" with ingest = [...] and recall = [...].
 [recall]
-store = "builtin"
+{recall}
 
 [timer]
-runner = "external"  # your own scheduler calls `ghost-es tick` every hour
+runner = {runner}  # "systemd", "launchd", "cron", or "external" for a scheduler of your own
+
+# What `check` does about a confirmed match, by the rejection's authority: "warn", "escalate" or "block".
+[policy]
+human = "escalate"
+invariant = "escalate"
+council = "warn"
+
+# Each is run once for each cause, with JSON on stdin.
+[hooks]
+# emitted = ["./push-the-sink"]
+# attention = ["./notify-me"]
 """
 
 
 class Choices(Struct, kw_only=True):
     corpus: list[str]
-    command: list[str] = field(default_factory=list)
-    model: str | None = None
-    base_url: str | None = None
-    notes: Path | None = None
+    sink: str = "memory/synthetic"
+    notes: str | None = None
+    budget: Table = field(default_factory=dict)
+    build: Table = field(default_factory=dict)
+    models: Table = field(default_factory=lambda: {"provider": "local"})
+    recall: Table = field(default_factory=lambda: {"store": "builtin"})
+    runner: str = "external"
 
 
 def write_config(home: Home, choices: Choices, header: str = "") -> None:
@@ -75,23 +96,20 @@ def write_config(home: Home, choices: Choices, header: str = "") -> None:
 
 
 def _render(choices: Choices) -> str:
-    notes = choices.notes
-    sink = str(notes.with_name(f"{notes.name}-synthetic")) if notes else "memory/synthetic"
-    layers = {sink: config.SYNTHETIC} | ({str(notes): "human"} if notes else {})
-    model = {"model": choices.model, "base_url": choices.base_url}
+    layers = {choices.sink: config.SYNTHETIC} | ({choices.notes: "human"} if choices.notes else {})
     return TEMPLATE.format(
         corpus=_toml(choices.corpus),
-        sink=_toml(sink),
+        sink=_toml(choices.sink),
         layers="\n".join(f"{_toml(rule)} = {_toml(layer)}" for rule, layer in layers.items()),
-        seat=_lines({"seat": "command", "command": choices.command} if choices.command else {"seat": "local", **model}),
-        provider=_lines({"provider": "openai" if choices.base_url else "local", **model}),
+        runner=_toml(choices.runner),
+        **{name: _lines(getattr(choices, name)) for name in ("budget", "build", "models", "recall")},
     )
 
 
-def _lines(settings: Mapping[str, object]) -> str:
-    return "\n".join(f"{key} = {_toml(value)}" for key, value in settings.items() if value)
+def _lines(table: Table) -> str:
+    return "\n".join(f"{key} = {_toml(value)}" for key, value in table.items() if value is not None)
 
 
 def _toml(value: object) -> str:
-    """JSON's strings and lists are also TOML's."""
+    """JSON's strings, numbers and lists are also TOML's."""
     return json.dumps(value, ensure_ascii=False)

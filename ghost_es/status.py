@@ -1,14 +1,21 @@
-"""Status, as a pure function of the projections, the settings and a time."""
+"""Status: a pure function of the projections, the settings and a time; and what must be looked up now."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ghost_es import clock
+from ghost_es.app import App
+from ghost_es.attention import Need, needs
 from ghost_es.clock import iso
 from ghost_es.events import Gate, Settings
-from ghost_es.gates import NEXT_COMMAND
-from ghost_es.pipeline.decide import next_due
+from ghost_es.files import disk_bytes
+from ghost_es.money import firmness
+from ghost_es.pipeline.decide import HOUR_S, next_due
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
 from ghost_es.text import one_line
+
+SILENT_TIMER_S = 3 * HOUR_S
 
 
 class Paused(Struct):
@@ -17,7 +24,7 @@ class Paused(Struct):
     reason: str
 
 
-class Parked(Struct):
+class Item(Struct):
     key: str
     title: str
     reason: str
@@ -26,6 +33,7 @@ class Parked(Struct):
 class Spent(Struct):
     total_usd: float
     month_usd: float
+    notional_usd: float  # the part of this month's that a subscription covered
     reserved_usd: float
     run_cap_usd: float
     month_cap_usd: float
@@ -33,8 +41,10 @@ class Spent(Struct):
 
 class Status(Struct, kw_only=True):
     attention: list[str]  # what needs a person, each with its next command
+    labels: list[str]  # the same, in a word or two each
     paused: Paused | None
-    parked: list[Parked]
+    parked: list[Item]
+    appeals: list[Item]
     open_run: str | None
     keys: dict[str, int]
     spend: Spent
@@ -43,36 +53,77 @@ class Status(Struct, kw_only=True):
     sandbox: dict[str, str] | None
 
 
+class Live(Struct, kw_only=True):
+    home: str
+    attention: list[str]
+    disk_bytes: int
+    last_tick: str | None
+    config_not_yet_logged: bool
+    cap: str | None  # how firmly it holds
+
+
 def status(state: State, settings: Settings, now: int) -> Status:
-    timeline, spend, gates = state.schedule.get(), state.spend, state.gates.states(settings)
+    timeline, spend, needed = state.schedule.get(), state.spend, list(needs(state, settings, now))
     pause, executor, due_at = spend.pause(), state.gates.get("executor"), next_due(timeline, settings)
-    parked = [Parked(key.key, state.rejections[key.key].title, key.parked_for) for key in state.keys.in_state("parked")]
-
-    attention = [f"Paused. {pause.reason} Next: ghost-es resume"] if pause else []
-    attention += [f'Parked: "{p.title}". {one_line(p.reason)} Next: ghost-es unpark {p.key}' for p in parked]
-    if timeline.fault:
-        attention.append(f"The last run could not go on. {one_line(timeline.fault, 500)}")
-    if settings.run_cap_micros > settings.month_cap_micros:
-        attention.append("run_usd is above month_usd, so no paid run can start. Change one under [budget].")
-    if gate := next((gate for gate, standing in gates.items() if standing != "passed"), None):
-        attention.append(f"The {gate} gate is {gates[gate]}, so ticks do not build. Next: {NEXT_COMMAND[gate]}")
-
+    appealed = (standing for standing in state.rejections.appealed() if standing.holds(now))
     return Status(
-        attention=attention,
+        attention=[need.text for need in needed],
+        labels=[need.label for need in needed],
         paused=Paused(iso(pause.at), pause.run, pause.reason) if pause else None,
-        parked=parked,
+        parked=[Item(key.key, state.ideas[key.key].title, key.parked_for) for key in state.keys.in_state("parked")],
+        appeals=[Item(s.rejection.id, s.rejection.title, s.appeal.reason) for s in appealed if s.appeal],
         open_run=timeline.open_run.run if timeline.open_run else None,
         keys=state.keys.counts(),
         spend=Spent(
             total_usd=spend.total_micros() / 1e6,
             month_usd=spend.month_micros(now) / 1e6,
-            reserved_usd=sum(reserved.micros for reserved in spend.reservations.all()) / 1e6,
+            notional_usd=spend.notional_micros(now) / 1e6,
+            reserved_usd=spend.reserved_micros() / 1e6,
             run_cap_usd=settings.run_cap_micros / 1e6,
             month_cap_usd=settings.month_cap_micros / 1e6,
         ),
         next_due=iso(due_at) if due_at else None,
-        gates=gates,
+        gates=state.gates.states(settings),
         sandbox={"name": executor.report["sandbox"], "not_covered": executor.report["not covered"]}
         if executor and not executor.failure
         else None,
     )
+
+
+def status_now(app: App) -> Status:
+    with app.log.snapshot() as state:
+        # Caps and cadence as logged; gates against the config as it is, since an edit makes them stale at once.
+        settings = replace(state.schedule.get().settings or app.settings, gates=app.settings.gates)
+        return status(state, settings, clock.now())
+
+
+def live(app: App) -> Live:
+    ticked_at, _ = _last_tick(app)
+    return Live(
+        home=str(app.home.root),
+        attention=[need.text for need in live_needs(app)],
+        disk_bytes=disk_bytes(app.home.ghosts),
+        last_tick=iso(ticked_at) if ticked_at else None,
+        config_not_yet_logged=app.log.state.schedule.get().settings not in (None, app.settings),
+        cap=firmness(app.config.build),
+    )
+
+
+def live_needs(app: App) -> list[Need]:
+    (ticked_at, error), timer, found = _last_tick(app), app.log.state.gates.get("timer"), []
+    if error:
+        found.append(Need("", "cannot tick", f"The last tick was refused. {one_line(error, 500)}"))
+    if timer and (silent_s := clock.now() - max(ticked_at, timer.at)) > SILENT_TIMER_S:
+        text = f"The timer has not ticked for {silent_s // HOUR_S} hours. Next: ghost-es timer show"
+        found.append(Need("", f"timer stopped: no tick for {silent_s // HOUR_S} h", text))
+    if warning := app.home.file_system_warning():
+        found.append(Need("", "network home", warning))
+    return found
+
+
+def _last_tick(app: App) -> tuple[int, str]:
+    try:
+        at, _, error = app.home.last_tick.read_text().partition(" ")
+        return int(at), error
+    except (OSError, ValueError):
+        return 0, ""

@@ -1,6 +1,7 @@
 """Other people's text, made safe to print."""
 
 import re
+from collections.abc import Iterable
 
 _ESCAPE_SEQUENCE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # colours and cursor moves
@@ -40,5 +41,9 @@ def size(byte_count: float) -> str:
 
 
 def dollars(micros: int) -> str:
-    whole, fraction = divmod(micros, 1_000_000)
-    return f"${whole}.{f'{fraction:06}'.rstrip('0'):0<2}"
+    whole, fraction = divmod(abs(micros), 1_000_000)
+    return f"{'-' if micros < 0 else ''}${whole}.{f'{fraction:06}'.rstrip('0'):0<2}"
+
+
+def as_sentences(phrases: Iterable[str]) -> str:
+    return " ".join(phrase if phrase.endswith(tuple(".!?:…。")) else f"{phrase}." for phrase in map(str.strip, phrases))

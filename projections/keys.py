@@ -19,11 +19,13 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     failed_seq: int = 0
     failure: str = ""
     parked_for: str = ""
+    parked_seq: int = 0
     declines: dict[str, str] = {}
     plan: e.Plan | None = None
     spec: e.File | None = None
     build: e.Build | None = None
     evidence: e.Evidence | None = None
+    memory: str | None = None  # the run that emitted it
 
 
 class Keys(Table[Key]):
@@ -64,7 +66,7 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
         case e.KeyPinned():
             key.pinned_seq = seq
         case e.KeyParked():
-            key.attempts_left, key.parked_for = 0, event.reason
+            key.attempts_left, key.parked_for, key.parked_seq = 0, event.reason, seq
         case e.KeyUnparked():
             key.attempts_left, key.parked_for = 1, ""
         case e.RunStarted() if key.attempts_left == 0:
@@ -86,7 +88,7 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
         case e.ValidationFailed():
             _fail(key, " ".join(event.findings), seq)
         case e.MemoryEmitted():
-            key.pinned_seq = 0
+            key.pinned_seq, key.memory = 0, event.run
 
 
 def _fail(key: Key, reason: str, seq: int) -> None:

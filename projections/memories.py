@@ -1,4 +1,4 @@
-"""Each run's memory, from its validated draft to its place in the sink."""
+"""Each memory and lesson: where its file belongs, and what has happened to it since."""
 
 import apsw
 from msgspec import Struct
@@ -8,14 +8,21 @@ from ghost_es.projections.table import Table
 
 
 class Memory(Struct, kw_only=True):
-    run: str
-    key: str
-    draft: e.File
-    makers: str
+    run: str  # or a lesson's ID
+    key: str = ""
+    title: str = ""
+    sources: tuple[str, ...] = ()  # the runs that a lesson was made from
+    draft: e.Draft
     file: e.File | None = None  # set once it is emitted
     verdict: e.Verdict | None = None
+    level: e.EvidenceLevel = "weak"
     emitted_seq: int = 0
+    retired: e.Retirement | None = None
+    misplaced: bool = False  # its file has yet to follow the last event
     scores: tuple[int, ...] = ()
+    feedback: tuple[bool, ...] = ()  # whether it was useful, oldest first
+    uses: int = 0
+    fresh_at: int = 0  # when it was last written, used or found useful
 
 
 class Memories(Table[Memory]):
@@ -23,18 +30,48 @@ class Memories(Table[Memory]):
         super().__init__(db, "memories", Memory)
 
     def emitted(self) -> list[Memory]:
+        return [memory for memory in self.with_lessons() if not memory.sources]
+
+    def with_lessons(self) -> list[Memory]:
         return sorted((memory for memory in self.all() if memory.file), key=lambda memory: memory.emitted_seq)
+
+    def misplaced(self) -> list[Memory]:
+        return self._where("misplaced")
 
     def apply(self, record: e.Record) -> None:
         match event := record.event:
             case e.MemoryDistilled():
-                memory = Memory(run=event.run, key=event.key, draft=event.draft, makers=event.makers)
-            case e.MemoryEmitted():
+                memory = Memory(run=event.run, key=event.key, title=event.title, draft=event.draft)
+            case e.LessonConsolidated():
+                memory = Memory(run=event.run, title=event.title, sources=event.sources, draft=event.draft)
+                memory.file, memory.emitted_seq, memory.misplaced = event.memory, record.seq, True
+                memory.fresh_at = record.at
+            case e.MemoryEmitted() | e.MemoryEvent():
                 memory = self[event.run]
-                memory.file, memory.verdict, memory.emitted_seq = event.memory, event.verdict, record.seq
-            case e.MemoryScored():
-                memory = self[event.run]
-                memory.scores = event.scores
+                _evolve(memory, record)
             case _:
                 return
         self.put(memory.run, memory)
+
+
+def _evolve(memory: Memory, record: e.Record) -> None:
+    match event := record.event:
+        case e.MemoryEmitted():
+            memory.file, memory.verdict, memory.level = event.memory, event.verdict, event.level
+            memory.emitted_seq, memory.fresh_at = record.seq, record.at
+        case e.MemoryRedistilled():
+            memory.draft, memory.file, memory.fresh_at = event.draft, event.memory, record.at
+            memory.scores, memory.feedback, memory.retired, memory.misplaced = (), (), None, True
+        case e.MemoryScored():
+            memory.scores = event.scores
+        case e.MemoryUsed():
+            memory.uses, memory.fresh_at = memory.uses + 1, record.at
+        case e.FeedbackGiven():
+            memory.feedback = (*memory.feedback, event.useful)
+            memory.fresh_at = record.at if event.useful else memory.fresh_at
+        case e.MemoryRetired():
+            memory.retired, memory.misplaced = event.why, True
+        case e.MemoryRestored():
+            memory.retired, memory.misplaced = None, True
+        case e.MemoryShelved():
+            memory.misplaced = False

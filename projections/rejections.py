@@ -1,16 +1,88 @@
-"""What each key stands for: the rejected idea, as it was last seen."""
+"""Every rejection and how it stands. It is no blacklist: one can be appealed, lifted, superseded or expire."""
+
+from typing import Literal
 
 import apsw
+from msgspec import Struct
 
 from ghost_es import events as e
 from ghost_es.idea import Idea
 from ghost_es.projections.table import Table
+from ghost_es.rejection import Rejection
+from ghost_es.text import as_sentences
+
+Status = Literal["standing", "appealed", "lifted", "superseded", "withdrawn", "expired"]
 
 
-class Rejections(Table[Idea]):
+class Standing(Struct, kw_only=True):
+    rejection: Rejection
+    ruling: Status = "standing"
+    listed: bool = True
+    appeal: e.RejectionAppealed | None = None
+    appealed_seq: int = 0
+    changed_seq: int = 0
+
+    def status(self, now: int) -> Status:
+        if self.ruling in ("lifted", "superseded"):
+            return self.ruling
+        if self.rejection.expires_at is not None and self.rejection.expires_at <= now:
+            return "expired"
+        return self.ruling if self.listed else "withdrawn"
+
+    def holds(self, now: int) -> bool:
+        return self.status(now) in ("standing", "appealed")
+
+
+class Rejections(Table[Standing]):
     def __init__(self, db: apsw.Connection) -> None:
-        super().__init__(db, "rejections", Idea)
+        super().__init__(db, "rejections", Standing)
+
+    def appealed(self) -> list[Standing]:
+        return self._where("ruling = 'appealed'")
+
+    def last_change(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(changed_seq), 0) FROM rejections").get)
 
     def apply(self, record: e.Record) -> None:
-        if isinstance(record.event, e.IdeaSeen):
-            self.put(record.event.key, record.event.idea)
+        match event := record.event:
+            case e.IdeaSeen():
+                rejection = _from_idea(event.idea)
+                standing = self.get(event.inherits or event.key) or Standing(rejection=rejection)
+                standing.rejection, standing.listed = rejection, True
+            case e.IdeaWithdrawn() | e.IdeaUnlisted() | e.IdeaSuperseded():
+                standing = self[event.key]
+                standing.listed = False
+            case e.RejectionRecorded():
+                standing = Standing(rejection=event.rejection)
+            case e.RejectionAppealed():
+                standing = self[event.id]
+                standing.ruling, standing.appeal, standing.appealed_seq = "appealed", event, record.seq
+            case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
+                standing = self[event.id]
+                standing.ruling, standing.appeal = _RULINGS[type(event)], None
+            case _:
+                return
+        standing.changed_seq = record.seq
+        self.put(standing.rejection.id, standing)
+
+
+_RULINGS: dict[type, Status] = {
+    e.RejectionUpheld: "standing",
+    e.RejectionLifted: "lifted",
+    e.RejectionSuperseded: "superseded",
+}
+
+
+def _from_idea(idea: Idea) -> Rejection:
+    """A document is a team's decision, so its authority is the council's."""
+    return Rejection(
+        id=idea.key,
+        title=idea.title,
+        sketch=idea.sketch,
+        reason=as_sentences(idea.reasons),
+        chosen=idea.chosen,
+        authority="council",
+        source=f"{idea.source}:{idea.line}",
+        date=idea.date,
+        context=idea.problem,
+    )

@@ -10,7 +10,7 @@ from ghost_es.projections.table import ONLY, Table
 class OpenRun(Struct, kw_only=True):
     run: str
     key: str
-    cap_micros: int
+    shared_micros: int  # of its cap, what the declined ideas before it spent
     retry: bool
     waiting_for: str = ""  # empty while it works, so an open run that nobody holds has crashed
     waiting_since: int | None = None
@@ -24,6 +24,7 @@ class Timeline(Struct, kw_only=True):
     previous_slot_at: int | None = None  # what an aborted run gives back
     faults_in_a_row: int = 0
     fault_at: int = 0
+    first_fault_at: int = 0
     fault: str = ""
     last_fresh_seq: int = 0  # where the last first attempt at an idea ended
 
@@ -53,7 +54,8 @@ def _evolve(timeline: Timeline, record: e.Record) -> None:
             if run and run.waiting_since:
                 run.waiting_since = min(run.waiting_since, record.at)
         case e.RunStarted():
-            timeline.open_run = OpenRun(run=event.run, key=event.key, cap_micros=event.cap_micros, retry=event.retry)
+            shared = timeline.settings.run_cap_micros - event.cap_micros if timeline.settings else 0
+            timeline.open_run = OpenRun(run=event.run, key=event.key, shared_micros=shared, retry=event.retry)
             if not event.follows:
                 timeline.previous_slot_at, timeline.slot_at = timeline.slot_at, record.at
         case e.RunResumed() if run:
@@ -77,6 +79,7 @@ def _evolve(timeline: Timeline, record: e.Record) -> None:
 
 
 def _note_fault(timeline: Timeline, reason: str, at: int) -> None:
+    timeline.first_fault_at = timeline.first_fault_at if timeline.faults_in_a_row else at
     timeline.faults_in_a_row += 1
     timeline.fault, timeline.fault_at = reason, at
 

@@ -1,12 +1,24 @@
 """The ledger: what is reserved, what was charged, and whether a cap has paused everything."""
 
 import time
+from typing import NamedTuple
 
 import apsw
 from msgspec import Struct
 
 from ghost_es import events as e
 from ghost_es.projections.table import ONLY, Table
+
+DUE = "due"  # the ID of a pause that waits for its run to end
+
+
+class Charge(NamedTuple):
+    month: str
+    run: str
+    stage: str
+    model: str
+    micros: int
+    notional: bool
 
 
 class Pause(Struct, kw_only=True):
@@ -27,6 +39,20 @@ class Spend:
 
     def pause(self) -> Pause | None:
         return self._pause.get(ONLY)
+
+    def cap_reached(self) -> Pause | None:
+        return self._pause.get(DUE)
+
+    def reserved_micros(self) -> int:
+        return sum(reserved.micros for reserved in self.reservations.all())
+
+    def notional_micros(self, at: int) -> int:
+        return self._sum("month = ? AND notional", month_of(at))
+
+    def charges(self) -> list[Charge]:
+        return [
+            Charge(*row) for row in self._db.execute(f"SELECT {', '.join(Charge._fields)} FROM charges ORDER BY seq")
+        ]
 
     def total_micros(self) -> int:
         return self._sum("true")
@@ -49,9 +75,17 @@ class Spend:
                 self.reservations.put(event.reservation, event)
             case e.CostCharged():
                 self.reservations.remove(event.reservation)
-                row = (record.seq, month_of(record.at), event.run, event.stage, event.model, event.micros)
-                self._db.execute("INSERT INTO charges VALUES (?, ?, ?, ?, ?, ?)", row)
+                month = month_of(record.at)
+                self._add(record.seq, Charge(month, event.run, event.stage, event.model, event.micros, event.notional))
+            case e.CostCorrected():
+                self._add(record.seq, Charge(event.month, event.run or "", "correction", "", event.micros, False))
+            case e.CapReached():
+                self._pause.put(DUE, Pause(at=record.at, run=event.run, reason=event.reason))
             case e.CapPaused():
+                self._pause.remove(DUE)
                 self._pause.put(ONLY, Pause(at=record.at, run=event.run, reason=event.reason))
             case e.CapCleared():
                 self._pause.remove(ONLY)
+
+    def _add(self, seq: int, charge: Charge) -> None:
+        self._db.execute("INSERT INTO charges VALUES (?, ?, ?, ?, ?, ?, ?)", (seq, *charge))

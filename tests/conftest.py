@@ -1,17 +1,50 @@
+import os
+
 import pytest
 from workshop import Workshop
+
+from ghost_es.errors import Fault
+from ghost_es.sandbox.jail import strongest_jail
+
+HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
 
 
 @pytest.fixture(autouse=True)
 def nothing_of_the_users(request, tmp_path, monkeypatch):
-    """No test finds the user's home, and only the real-model test finds the model cache or the hub."""
+    """No test finds the user's home or secrets, and only the real-model test finds their model cache or the hub."""
     monkeypatch.delenv("GHOST_HOME", raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     if not request.node.get_closest_marker("real_model"):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         monkeypatch.setenv("HF_ENDPOINT", "no-hub://")
 
 
 @pytest.fixture
+def embeddings(request, monkeypatch):
+    """The real embedding model, fetched once into .tools/."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(request.config.rootpath / ".tools/cache"))
+    monkeypatch.setenv("HF_ENDPOINT", HUB)
+    from ghost_es.models.embedder import embedder
+    from ghost_es.progress import Reporter
+
+    embedder(Reporter(), may_download=True)
+    monkeypatch.setenv("HF_ENDPOINT", "no-hub://")
+
+
+@pytest.fixture
 def shop(tmp_path, capfd):
     return Workshop(tmp_path / "home", capfd)
+
+
+@pytest.fixture
+def needs_sandbox():
+    def need(name):
+        try:
+            strongest_jail(name, hidden=[])
+        except Fault:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"{name} does not work on this machine")
+
+    return need

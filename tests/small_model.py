@@ -20,18 +20,22 @@ MEMORY = draft(
 )
 
 
-def small_model(*designs, product="none", subject="storage"):
+def small_model(*designs, product="none", subject="storage", memory=MEMORY):
     """Writes the designs in turn, and the last one from then on."""
     left = list(designs or [FILE_EACH])
 
     def answer(prompt):
-        if "Which named product" in prompt:
-            return product
+        if "a brand" in prompt:
+            return "brand" if f'is "{product}"' in prompt else "term"
         if "Which subject" in prompt:
             return f"<think>Not a queue.</think>{subject}"
+        if "algorithm's input" in prompt:
+            return "numbers"
+        if "what does it return" in prompt:
+            return "the distinct numbers"
         if prompt.startswith("Write short Python"):
             trial = "Add amounts as floats" in prompt
             return f"Here it is:\n```python\n{FLOATS if trial else left.pop(0) if left[1:] else left[0]}\n```\nEnjoy!"
-        return MEMORY if "six sections" in prompt else "Claim: reads slow down."
+        return memory if "six sections" in prompt else "Unusual: it has no index."
 
     return answer

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from ghost_es.cli import main
+from ghost_es.cli.commands import COMMANDS
 from ghost_es.cli.parser import make_parser
 
 ROOT = Path(__file__).parents[1]
-COMMANDS = "try init scan queue pin tick run status replay gate score timer resume unpark recall show".split()  # noqa: SIM905
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [command.name for command in COMMANDS])
 def test_each_command_has_examples_that_parse_and_is_in_the_manual(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
@@ -34,8 +34,11 @@ def test_each_command_has_examples_that_parse_and_is_in_the_manual(command, caps
         ('cadence = "soon"', "cadence has a value that cannot be used.\nSet it to a whole number and a unit"),
         ("[budget]\nrun_usd = -1", "budget.run_usd has a value that cannot be used.\nSet it to a number of dollars"),
         ("[budget]\nmonth_usd = nan", "budget.month_usd has a value"),
-        ('[build]\nseat = "intern"', 'build.seat has a value that cannot be used.\nSet it to "command" or "local"'),
-        ('[build]\nseat = "command"', 'in [build], seat = "command" needs a command'),
+        (
+            '[build]\nseat = "intern"',
+            'build.seat has a value that cannot be used.\nSet it to "claude" or "codex" or "command"',
+        ),
+        ('[build]\nseat = "command"', 'in [build], "command" needs a command'),
         ('[distil]\nprovider = "openai"', "in [distil], a server needs both model and base_url"),
         ('corpus = "docs"', "Set it to a list of text"),
         ("corpus = [", "is not valid TOML"),
@@ -71,7 +74,18 @@ def test_init_writes_a_config_that_works_and_never_overwrites_one(shop, tmp_path
     monkeypatch.chdir(tmp_path)
     shop.home = tmp_path / "new"
 
-    shop.json("init", docs.name, "--notes", "notes", "--seat", "command", "--command", "sh tools/seat.sh")
+    shop.json(
+        "init",
+        docs.name,
+        "--notes",
+        "notes",
+        "--seat",
+        "command",
+        "--command",
+        "sh tools/seat.sh",
+        "--runner",
+        "external",
+    )
 
     assert shop.queue() == ["alpha"]
     assert f"{tmp_path}/notes-synthetic is synthetic" in shop.json("gate", "inspect")["report"]["layers"]
@@ -82,8 +96,8 @@ def test_init_writes_a_config_that_works_and_never_overwrites_one(shop, tmp_path
 def test_init_refuses_a_missing_corpus_or_a_home_inside_it(shop, tmp_path):
     shop.home = tmp_path / "new"
 
-    assert "does not exist" in shop.json("init", tmp_path / "nowhere", code=2)["error"]
-    assert "inside the corpus" in shop.json("init", tmp_path, code=2)["error"]
+    assert "does not exist" in shop.json("init", tmp_path / "nowhere", "--runner", "external", code=2)["error"]
+    assert "inside the corpus" in shop.json("init", tmp_path, "--runner", "external", code=2)["error"]
     assert not shop.home.exists()
 
 
@@ -123,7 +137,7 @@ def test_tick_and_status_import_nothing_heavy(shop, command):
 
     imported = set(re.findall(r"\| +(\w+)", ran.stderr))
     assert "apsw" in imported
-    assert imported.isdisjoint({"rich", "structlog", "transitions", "httpx", "markdown_it", "yaml", "numpy"})
+    assert imported.isdisjoint({"rich", "structlog", "transitions", "httpx", "markdown_it", "yaml", "numpy", "aiohttp"})
 
 
 def test_the_launcher_says_how_to_get_python(tmp_path):

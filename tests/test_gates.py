@@ -1,8 +1,8 @@
 import pytest
+from ghost_es.memory.builtin import BuiltinStore
 from workshop import EXPERIMENT
 
 from ghost_es.memory import Chunk
-from ghost_es.memory.builtin import BuiltinStore
 from ghost_es.provenance.marking import without_marks
 
 OTHER_SINK = 'sink = "elsewhere"\nlayers = { elsewhere = "synthetic" }'

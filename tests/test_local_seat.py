@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 from servers import chat
 from small_model import FILE_EACH, small_model
+from workshop import draft
 
 from ghost_es.seats.local.claims import claims_in
 from ghost_es.seats.local.instruments import WORKLOADS
@@ -22,10 +25,18 @@ FORGETFUL = ONE_FILE.replace("self.path.write_text(json.dumps(self.rows))", "pri
 IN_SQLITE = f"import sqlite3\nsqlite3.connect(':memory:')\n{FILE_EACH}"
 
 
-def try_idea(shop, model, *, title="Flush on exit", reason="A crash loses data.", code=0):
+def try_idea(
+    shop,
+    model,
+    *,
+    title="Flush to a file on exit",
+    reason="A crash loses data.",
+    sketch="Keep the events that way.",
+    chosen="One SQLite table",
+    code=0,
+):
     (shop.home / "docs/alpha.txt").write_text(
-        f"Approach A: One SQLite table\nVerdict: CHOSEN\n\nApproach B: {title}\nKeep the events that way.\n"
-        f"Verdict: KILL\nReason: {reason}\n"
+        f"Approach A: {chosen}\nVerdict: CHOSEN\n\nApproach B: {title}\n{sketch}\nVerdict: KILL\nReason: {reason}\n"
     )
     with chat(model) as url:
         server = f'model = "small"\nbase_url = "{url}/v1"\n'
@@ -44,7 +55,7 @@ def test_the_rig_measures_the_models_design_and_gives_the_verdict(shop):
     assert evidence.endswith("verdict=confirmed\n")
     assert "get() after close() and a new Store(folder) gave None" in raw_log
     assert "uses sqlite, which is not part of the design" in raw_log
-    assert "Confirms if: that count is above 0" in (ghost / "spec.md").read_text()
+    assert "Confirms if: that is above 0" in (ghost / "spec.md").read_text()
     assert "sqlite3" not in (ghost / "transcript.txt").read_text()
     assert shop.json("status")["spend"]["total_usd"] == 0
 
@@ -60,11 +71,12 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
     ("idea", "model", "why"),
     [
         ({"reason": "It reads badly, and confuses newcomers."}, small_model(), "makes no claim"),
-        ({"title": "Keep them in Redis"}, small_model(product="Redis"), "needs Redis"),
-        ({"title": "Keep them in lmdb"}, small_model(f"import lmdb\n{FILE_EACH}"), "needs the package lmdb"),
+        ({"title": "Keep a table in Redis"}, small_model(product="Redis"), "needs Redis"),
+        ({"title": "Keep a table in lmdb"}, small_model(f"import lmdb\n{FILE_EACH}"), "needs the package lmdb"),
         ({"reason": "The compiler gets slow."}, small_model(subject="language"), "no instrument"),
-        ({}, small_model(subject="I cannot tell"), "no instrument"),
-        ({}, small_model(subject="queue"), "does not measure"),
+        ({"reason": "The compiler gets slow."}, small_model(subject="I cannot tell"), "no instrument"),
+        ({"title": "A priority queue"}, small_model(), "no instrument"),
+        ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],
 )
 def test_an_idea_that_cannot_be_tested_is_declined_never_faked(shop, idea, model, why):
@@ -75,7 +87,36 @@ def test_an_idea_that_cannot_be_tested_is_declined_never_faked(shop, idea, model
     assert shop.memories() == []
 
 
-@pytest.mark.parametrize("name", WORKLOADS)
+def test_a_contest_measures_two_designs_only_once_they_agree(shop):
+    by_set = "def solve(data):\n    return set(data)"
+    by_list = "def solve(data):\n    return [n for at, n in enumerate(data) if n not in data[:at]]"
+    model = small_model(by_set, by_set, "def solve(data):\n    return data", by_list, subject="algorithm")
+    idea = {"title": "Compare with all before", "sketch": "Keep each number unless it occurs earlier in the input."}
+
+    _, ghost = try_idea(shop, model, **idea, reason="It is quadratic.", chosen="Use a set", code=1)
+
+    raw_log = (ghost / "raw.log").read_text()
+    assert "that is the code of the other design" in raw_log
+    assert "expected {" in raw_log
+    assert (ghost / "evidence.txt").read_text().endswith("verdict=confirmed\n")
+
+
+def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(shop):
+    rule = 'EXAMPLE = "Why: the old parser drops the last row"\ndef accepts(text):\n    return text.startswith("Why: ")'
+    memory = draft(
+        what_surprised="The validator accepted a text made of filler, as long as its label was there.",
+        technique_emerged="Swap each word for filler, and keep the swap whenever the validator does not notice.",
+        kill_verdict="The validator let every hollow copy through, so it checks only the label.",
+    )
+    model = small_model(rule, memory=memory)
+
+    result, ghost = try_idea(shop, model, title="A template for changes", reason="People will type filler.")
+
+    assert "rejected_hollow_accepted=5" in (ghost / "evidence.txt").read_text()
+    assert 'evidence_level: "simulated"' in Path(result["memory"]).read_text()
+
+
+@pytest.mark.parametrize("name", [name for name, workload in WORKLOADS.items() if workload.reference])
 def test_each_reference_passes_its_control_and_yields_every_metric(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     workload = WORKLOADS[name]

@@ -51,12 +51,6 @@ class TestServer:
             assert shop.outcome("run") == "emitted"
         assert len(shop.events("RunStarted")) == 1
 
-    def test_a_model_that_costs_money_is_refused_since_it_cannot_be_metered(self, shop):
-        with chat(lambda prompt: draft()) as url:
-            shop.configure(distil=served(url, "[prices.m]\ninput = 1\noutput = 5"))
-            assert "may cost money" in shop.cli("run").err
-        assert shop.events("BuildStarted") == []
-
 
 def test_a_missing_runtime_is_named_before_anything_is_downloaded(shop, monkeypatch):
     monkeypatch.setitem(sys.modules, "xllamacpp", None)
@@ -166,8 +160,16 @@ def test_the_default_model_is_converted_where_it_cannot(hub):
     entry = {"dtype": "BF16", "shape": [32, 32], "data_offsets": [0, len(data)]}
     header = json.dumps({"model.layers.0.self_attn.q_proj.weight": entry}).encode()
     sizes = ("num_hidden_layers", "num_attention_heads", "num_key_value_heads")
-    config = dict.fromkeys(sizes, 1) | dict.fromkeys(("hidden_size", "intermediate_size", "max_position_embeddings"), 32)
-    config |= {"model_type": "llama", "vocab_size": 49_152, "dtype": "bfloat16", "rope_theta": 1e4, "rms_norm_eps": 1e-6}
+    config = dict.fromkeys(sizes, 1) | dict.fromkeys(
+        ("hidden_size", "intermediate_size", "max_position_embeddings"), 32
+    )
+    config |= {
+        "model_type": "llama",
+        "vocab_size": 49_152,
+        "dtype": "bfloat16",
+        "rope_theta": 1e4,
+        "rms_norm_eps": 1e-6,
+    }
     end = {"id": 1, "content": "<|im_end|>", "special": True}
     hub.repos[DEFAULT_MODEL] = {
         "config.json": json.dumps(config).encode(),

@@ -25,13 +25,8 @@ if not os.fork():
 
 
 @pytest.fixture(params=["bubblewrap", "landlock"])
-def name(request):
-    try:
-        strongest_jail(request.param, hidden=[])
-    except Fault:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(f"{request.param} does not work on this machine")
+def name(request, needs_sandbox):
+    needs_sandbox(request.param)
     return request.param
 
 

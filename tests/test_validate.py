@@ -2,8 +2,9 @@ import pytest
 from workshop import SECTIONS, draft
 
 from ghost_es.pipeline import sections, transcript, validate
+from ghost_es.pipeline.validate.grounds import Grounds
 
-GROUNDS = validate.Grounds(
+GROUNDS = Grounds(
     rejection="One file per event. Lookups get slow once the directory holds 50,000 files.",
     spec="Time a lookup as the directory grows.",
     transcript="wrote store.py\n12 tests passed",

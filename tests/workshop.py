@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
-from contextlib import closing
+import time
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import apsw
@@ -13,8 +15,8 @@ from ghost_es.cli import main
 EXPERIMENT = """
 echo 'store = "one file per event"' > design.py
 cat > run.sh <<'END'
-echo files=20000 lookup_us=14 listing_ms=310
-echo verdict=refuted
+echo files=$((200 * 100)) lookup_us=$((7 * 2)) listing_ms=$((31 * 10))
+[ 14 -lt 100 ] && echo verdict=refuted || echo verdict=confirmed
 END
 """
 SECTIONS = {
@@ -59,15 +61,18 @@ class Workshop:
         self.seat(EXPERIMENT)
         self.expander("echo 'Experiment: time a lookup as the directory grows.'")
         self.distiller(draft())
+        self.judge("echo same")
 
-    def configure(self, top="", *, build="", budget="", expand=None, distil=None):
+    def configure(self, top="", *, build="", budget="", expand=None, distil=None, seat=None, tables=""):
         def provider(name):
             return f'provider = "command"\ncommand = ["sh", "{self.tools}/{name}.sh"]'
 
+        seat = seat or f'seat = "command"\ncommand = ["sh", "{self.tools}/seat.sh"]'
         (self.home / "ghost.toml").write_text(
             f"{top}\n[budget]\n{budget}\n"
-            f'[build]\nseat = "command"\ncommand = ["sh", "{self.tools}/seat.sh"]\n{build}\n'
-            f"[expand]\n{expand or provider('expand')}\n[distil]\n{distil or provider('distil')}\n"
+            f"[build]\n{seat}\n{build}\n"
+            f"[expand]\n{expand or provider('expand')}\n[distil]\n{distil or provider('distil')}\n[judge]\n{provider('judge')}\n"
+            f"{tables}\n"
         )
 
     def idea(self, title, **details):
@@ -92,6 +97,22 @@ class Workshop:
             f"cd {self.tools}\nn=0; while [ -e distil-$n.prompt ]; do n=$((n+1)); done\ncat > distil-$n.prompt\n"
             f"{before}\ncat distil-$n.answer 2>/dev/null || cat distil-{len(answers) - 1}.answer\n"
         )
+
+    def judge(self, script):
+        (self.tools / "judge.sh").write_text(f"cat > {self.tools}/judge-$$.prompt\n{script}\n")
+
+    def no_process_is_left(self):
+        """In any of this home's ghosts. A sandbox needs a moment to fall."""
+
+        def is_ours(process):
+            with suppress(OSError):
+                return str((process / "cwd").readlink()).startswith(str(self.home / "ghosts"))
+
+        deadline = time.monotonic() + 20
+        while any(map(is_ours, Path("/proc").glob("[0-9]*"))):
+            if time.monotonic() > deadline:
+                return False
+        return True
 
     def prompts(self, stage):
         return [path.read_text() for path in sorted(self.tools.glob(f"{stage}-*.prompt"))]

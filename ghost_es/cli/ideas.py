@@ -52,7 +52,7 @@ def pin(args: argparse.Namespace) -> int:
     with app.log.transaction() as state:
         key = lookup.runnable_key(state, args.key)
         app.log.append(e.KeyPinned(key=key))
-    return result(args, {"key": key}, f'"{one_line(state.rejections[key].title)}" will be built next.')
+    return result(args, {"key": key}, f'"{one_line(state.ideas[key].title)}" will be built next.')
 
 
 def unpark(args: argparse.Namespace) -> int:
@@ -62,7 +62,7 @@ def unpark(args: argparse.Namespace) -> int:
         if key.state != "parked":
             raise UsageError(f"Key {key.key} is {key.state}, not parked.\nTo see what is parked: ghost-es status")
         app.log.append(e.KeyUnparked(key=key.key, reason=printable(args.reason)))
-    return result(args, {"key": key.key}, f'"{one_line(state.rejections[key.key].title)}" has one more attempt.')
+    return result(args, {"key": key.key}, f'"{one_line(state.ideas[key.key].title)}" has one more attempt.')
 
 
 def resume(args: argparse.Namespace) -> int:

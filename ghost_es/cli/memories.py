@@ -1,50 +1,47 @@
-"""recall and show. Whatever leaves here carries the banner, and a mark on every line."""
+"""recall, show, feedback and consolidate. Whatever leaves here from a memory carries the banner and the marks."""
 
 import argparse
 import re
 import sys
 
-from ghost_es import lookup
-from ghost_es.app import App
-from ghost_es.cli.opening import open_app
-from ghost_es.cli.output import print_json, result, say, table
-from ghost_es.errors import UsageError
-from ghost_es.memory import Chunk
-from ghost_es.projections.memories import Memory
-from ghost_es.provenance.marking import BANNER, MARK, body_of, with_marks
-from ghost_es.text import printable
+import msgspec
 
-CHUNKS_A_MEMORY = 7
+from ghost_es import clock, lookup
+from ghost_es.app import App
+from ghost_es.cli.opening import alone_in, open_app
+from ghost_es.cli.output import print_json, result, say, table, warn
+from ghost_es.config import SYNTHETIC
+from ghost_es.errors import UsageError
+from ghost_es.memory import feedback as opinions
+from ghost_es.memory.shelf import read_memory, whereabouts
+from ghost_es.memory.strength import FADED_UNDER, Strength, strength_of
+from ghost_es.projections.memories import Memory
+from ghost_es.provenance.marking import BANNER, MARK, body_of
+from ghost_es.text import count, printable
 
 
 def recall(args: argparse.Namespace) -> int:
-    query = " ".join(args.query)
-    if not query.strip() or not 1 <= args.limit <= 1000:
-        raise UsageError("Give some words to search for, and a limit from 1 to 1000: ghost-es recall 'slow lookups'")
+    from ghost_es.memory import search
+
     app = open_app(args)
-    runs = {app.home.path(memory.file.path): memory.run for memory in app.log.state.memories.all() if memory.file}
-    best: dict[object, Chunk] = {}
-    for chunk in app.store.recall(query, args.limit * CHUNKS_A_MEMORY):
-        best.setdefault(chunk.path, chunk)
-    results = [
-        {
-            "run": runs.get(chunk.path),
-            "title": f"{MARK} {chunk.title}",
-            "memory": str(chunk.path),
-            "text": _titled(chunk),
-        }
-        for chunk in list(best.values())[: args.limit]
-    ]
-    if args.json or not results:
-        return result(args, {"results": results}, "No memory matches. To list them all: ghost-es show")
-    for found in results:
-        print_memory(str(found["text"]))
-        say(f"\nAll of it: ghost-es show {found['run']}\n" if found["run"] else f"\nAll of it: {found['memory']}\n")
+    layers = args.layer
+    if args.no_synthetic and not (layers := sorted(set(layers or app.config.layers.values()) - {SYNTHETIC})):
+        raise UsageError(
+            'That leaves no layer to search.\nName your notes under [layers], such as "~/notes" = "human".'
+        )
+    recalled = search.recall(app, " ".join(args.query), limit=args.limit, layers=layers, faded_too=args.all)
+    if recalled.note:
+        warn(recalled.note)
+    if args.json or not recalled.results:
+        return result(args, recalled, "Nothing matches. To list the memories: ghost-es show")
+    for found in recalled.results:
+        if found.layer == SYNTHETIC:
+            print_memory(found.text)
+        else:
+            say(f"[{found.layer}] {found.title}\n\n{found.text}")
+        whole = f"ghost-es show {found.run}" if found.run else found.memory
+        say(f"\n{'Faded. ' if found.faded else ''}All of it: {whole}\n")
     return 0
-
-
-def _titled(chunk: Chunk) -> str:
-    return with_marks(chunk.text if chunk.text.startswith("# ") else f"# {MARK} {chunk.title}\n\n{chunk.text}")
 
 
 def show(args: argparse.Namespace) -> int:
@@ -52,37 +49,77 @@ def show(args: argparse.Namespace) -> int:
     if not args.run:
         return _list(args, app)
     memory = lookup.memory(app.log.state, args.run)
-    text = read_memory(app, memory)
+    text, strength = read_memory(app, memory), strength_of(memory, app.log.state, clock.now())
     if args.json:
-        print_json(_describe(app, memory) | {"text": text})
+        print_json(_describe(app, memory) | {"text": text, "scores": strength})
     else:
         print_memory(text)
+        say(f"\n{_explain(memory, strength)}")
     return 0
 
 
+def feedback(args: argparse.Namespace) -> int:
+    app = open_app(args)
+    memory, strength = opinions.give(app, args.run, useful=args.opinion == "useful", reason=args.reason, by="person")
+    value = _describe(app, memory) | msgspec.structs.asdict(strength)
+    return result(args, value, f"Recorded. Its file is {whereabouts(app, memory)}\n{_explain(memory, strength)}")
+
+
+def consolidate(args: argparse.Namespace) -> int:
+    from ghost_es.gates import require, require_sound_sink
+    from ghost_es.memory import lessons
+    from ghost_es.pipeline import aftercare
+
+    app = open_app(args)
+    require_sound_sink(app)
+    with alone_in(app):
+        require(app, ("inspect", "provenance"), by_hand=True)
+        outcomes = list(lessons.consolidate(app))
+        aftercare.attend(app)
+    written = [lesson for lesson in outcomes if isinstance(lesson, Memory)]
+    failures = [" ".join(failure.args) for failure in outcomes if not isinstance(failure, Memory)]
+    described = [_describe(app, lesson) | {"text": read_memory(app, lesson)} for lesson in written]
+    lines = [f"{lesson['text']}\n" for lesson in described] + [
+        f"No draft of one lesson passed: {why}" for why in failures
+    ]
+    lines.append(f"{count(len(written), 'new lesson')}. One needs two memories or more of the same class of problem.")
+    return result(args, {"lessons": described, "failures": failures}, "\n".join(lines), 1 if failures else 0)
+
+
+def _explain(memory: Memory, s: Strength) -> str:
+    state = f", so it has faded from recall; to restore it: ghost-es feedback {memory.run} useful" if s.faded else ""
+    return (
+        f"Strength {s.strength:.2f}{state}\n"
+        f"  importance {s.importance:.2f} (evidence and verdict) and reward {s.reward:.2f} (scores and feedback) "
+        f"give stability {s.stability:.2f}\n"
+        f"  with contradiction {s.contradiction:.2f} and {count(s.uses, 'use')}, it halves every "
+        f"{s.half_life_days:.0f} idle days; it has had {s.idle_days:.0f}, and fades under {FADED_UNDER}"
+    )
+
+
 def _list(args: argparse.Namespace, app: App) -> int:
-    rows = [_describe(app, memory) for memory in app.log.state.memories.emitted()]
+    rows = [_describe(app, memory) for memory in app.log.state.memories.with_lessons() if memory.retired != "replaced"]
     if args.json or not rows:
         return result(args, {"banner": BANNER, "memories": rows}, "No memories yet. To make one: ghost-es run")
     say(f"{BANNER}\n")
-    table(("Run", "Verdict", "Memory"), [(row["run"], row["verdict"], row["title"]) for row in rows])
+    strengths = ("faded" if row["faded"] else row["strength"] for row in rows)
+    cells = [(r["run"], r["verdict"] or "", strength, r["title"]) for r, strength in zip(rows, strengths, strict=True)]
+    table(("Run", "Verdict", "Strength", "Memory"), cells)
     return 0
 
 
 def _describe(app: App, memory: Memory) -> dict[str, object]:
+    strength = strength_of(memory, app.log.state, clock.now())
     return {
         "run": memory.run,
-        "key": memory.key,
-        "title": f"{MARK} {app.log.state.rejections[memory.key].title}",
+        "key": memory.key or None,
+        "title": f"{MARK} {memory.title}",
         "verdict": memory.verdict,
-        "memory": memory.file and str(app.home.path(memory.file.path)),
+        "sources": memory.sources,
+        "memory": str(whereabouts(app, memory)),
+        "strength": strength.strength,
+        "faded": strength.faded,
     }
-
-
-def read_memory(app: App, memory: Memory) -> str:
-    """From the sink, or if it has left the sink, from its ghost."""
-    file = memory.file if memory.file and app.home.path(memory.file.path).is_file() else memory.draft
-    return f"{with_marks(body_of(app.home.read(file)))}\n\n{BANNER}"
 
 
 def print_memory(memory: str) -> None:

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ghost_es import money
 from ghost_es.app import App
 from ghost_es.cli.output import reporter
 from ghost_es.errors import GhostError
@@ -21,6 +22,10 @@ def alone_in(app: App) -> Iterator[None]:
     try:
         with app.home.lock():
             app.record_settings()
-            yield
+            try:
+                yield
+            finally:
+                if not app.log.state.schedule.get().open_run:
+                    money.pause_if_due(app.log)
     except Busy:
         raise GhostError("A run is in progress in this home.\nTry again when it has finished.") from None

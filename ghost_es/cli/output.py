@@ -2,11 +2,15 @@
 
 import argparse
 import json
+import os
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import msgspec
 
+from ghost_es.home import Home
 from ghost_es.progress import Reporter
 from ghost_es.text import printable
 
@@ -44,6 +48,12 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         grid.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(grid)
+
+
+def invocation(home: Home | None = None) -> str:
+    """How this program was called, which from a checkout is not `ghost-es`."""
+    program = "ghost-es" if "ghost-es" in Path(sys.argv[0]).name else "python -m ghost_es"
+    return os.environ.get("GHOST_LAUNCHER", program) + (f" --home {shlex.quote(str(home.root))}" if home else "")
 
 
 def reporter(args: argparse.Namespace) -> Reporter:

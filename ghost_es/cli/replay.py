@@ -25,10 +25,10 @@ def replay(args: argparse.Namespace) -> int:
     shown = _about(args.which, records) if args.which else records
 
     if args.json:
-        print_json({"ok": fault is None, "fault": fault, "events": [_row(record) for record in shown]})
+        print_json({"ok": fault is None, "fault": fault, "events": [row(record) for record in shown]})
     elif args.which or not args.verify:
         for record in shown:
-            line = f"{record.seq:>5}  {clock.iso(record.at)}  {type(record.event).__name__:<16}  {_gist(record.event)}"
+            line = f"{record.seq:>5}  {clock.iso(record.at)}  {type(record.event).__name__:<16}  {gist(record.event)}"
             say(line.rstrip())
     if fault:
         warn(fault)
@@ -48,13 +48,13 @@ def _about(prefix: str, records: list[e.Record]) -> list[e.Record]:
     return [record for record in records if wanted & _names(record.event)]
 
 
-def _row(record: e.Record) -> dict[str, Any]:
+def row(record: e.Record) -> dict[str, Any]:
     data = msgspec.to_builtins(record.event)
     placed = {"seq": record.seq, "type": data.pop("type"), "at": clock.iso(record.at)}
     return placed | {"key": data.pop("key", None), "run": data.pop("run", None), "data": data}
 
 
-def _gist(event: e.Event) -> str:
+def gist(event: e.Event) -> str:
     match event:
         case e.IdeaSeen():
             return f"{event.key}  {one_line(event.idea.title, 80)}"
@@ -72,6 +72,10 @@ def _gist(event: e.Event) -> str:
             return event.memory.path
         case e.CostReserved() | e.CostCharged():
             return f"{dollars(event.micros)} for {event.stage}"
+        case e.RejectionAppealed():
+            return one_line(f"by {event.by}: {event.reason} {event.evidence.path if event.evidence else ''}", 200)
+        case e.ProposalMatched():
+            return event.action
         case e.GatePassed() | e.GateFailed():
             return event.gate
     key = "" if isinstance(event, e.RunEvent) else getattr(event, "key", "")

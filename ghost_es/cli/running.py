@@ -39,4 +39,6 @@ def report(args: argparse.Namespace, outcome: Outcome, *, show_memory: bool = Tr
     if outcome.reason:
         line = outcome.reason if dry_run and outcome.key else f"{outcome.outcome}: {outcome.reason}"
         (warn if outcome.exit_code else say)(line)
+    for label, text in (outcome.plan or {}).items():
+        say(f"  {label:<8} {text}")
     return outcome.exit_code

@@ -2,42 +2,52 @@
 
 import secrets
 import shutil
+from contextlib import suppress
 
 from ghost_es.app import App
+from ghost_es.errors import Fault
 from ghost_es.files import write_atomically
-from ghost_es.gates import NotProved
+from ghost_es.gates import NotProved, Occasion
 from ghost_es.pipeline.sections import SECTIONS
-from ghost_es.provenance.marking import BANNER, MARK, file_name, render
+from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, file_name, render
 from ghost_es.text import one_line
 
-TITLE = "Provenance gate mock"
-MOCK_RUN = "mock"
+# The search word is on every line, so that any piece of the mock is known for one, whatever its path has become.
+SECTION = """\
+This section, {0}, describes no build. It has one long sentence, {0}, which goes on for long enough, {0}, that it \
+has to be wrapped, {0}, as the sentences of real memories are, {0}.
+
+- A list item, {0}.
+- 一つの項目, {0}."""
+CHUNKS_SHOWN = 3
 
 
-def prove(app: App) -> dict[str, str]:
+def prove(app: App, occasion: Occasion) -> dict[str, str]:
     probes = {name: f"probe{secrets.token_hex(4)}" for name in SECTIONS}
-    sections = {name: f"This mock section describes no build. Its search word is {probes[name]}." for name in SECTIONS}
-    mock = app.sink / file_name(TITLE, f"{MOCK_RUN}{secrets.token_hex(4)}")
-    chunks = 0
+    mock = render(MOCK_TITLE, {}, "", {name: SECTION.format(probe) for name, probe in probes.items()})
+    chunks: list[str] = []
     try:
-        write_atomically(mock, render(TITLE, {}, "This file only tests that marks survive recall.", sections))
+        write_atomically(app.sink / file_name(MOCK_TITLE, secrets.token_hex(4)), mock)
         app.store.ingest()
         for name, probe in probes.items():
-            recalled = [chunk for chunk in app.store.recall(probe, limit=20) if chunk.path.name == mock.name]
-            if not recalled:
+            recalled = [chunk for chunk in app.store.recall(probe) if any(p in chunk for p in probes.values())]
+            if not any(probe in chunk for chunk in recalled):
                 raise NotProved(f'The store recalled nothing of the mock\'s "{name}" section.')
-            for chunk in recalled:
-                if MARK not in chunk.text and BANNER not in chunk.text:
-                    raise NotProved(f'A chunk came back without its mark: "{one_line(chunk.text, 120)}"')
-            chunks += len(recalled)
+            chunks += recalled
+    except Fault as fault:
+        raise NotProved(one_line(str(fault))) from None
     finally:
         _retire_mocks(app)
-    return {"recalled": f"{chunks} chunks from {len(probes)} sections, all marked"}
+    if bare := [chunk for chunk in chunks if MARK not in chunk and BANNER not in chunk]:
+        shown = "".join(f'\n  "{one_line(chunk, 120)}"' for chunk in bare[:CHUNKS_SHOWN])
+        raise NotProved(f"{len(bare)} of {len(chunks)} chunks came back without their mark, such as:{shown}")
+    return {"recalled": f"{len(chunks)} chunks from {len(probes)} sections, all marked"}
 
 
 def _retire_mocks(app: App) -> None:
     """Any that a crash left behind, too."""
-    for mock in app.sink.glob(file_name(TITLE, f"{MOCK_RUN}*")):
+    for mock in app.sink.glob(file_name(MOCK_TITLE, "*")):
         app.home.retired.mkdir(exist_ok=True)
         shutil.move(mock, app.home.retired / mock.name)
-    app.store.ingest()
+    with suppress(Fault):  # the next ingest will see that it has gone
+        app.store.ingest()

@@ -1,4 +1,4 @@
-"""The executor gate's unattended half, as a process of its own. Usage: HOME DIRECTORY ALLOWED_MICROS"""
+"""The executor gate's unattended half, as a process of its own. Usage: HOME DIRECTORY"""
 
 import signal
 import sys
@@ -16,7 +16,6 @@ from ghost_es.pipeline import spec
 from ghost_es.pipeline.build import seat_builds
 from ghost_es.pipeline.rerun import run_experiment
 from ghost_es.sandbox.escape import escapes
-from ghost_es.seats import Meter
 
 RESULT_FILE = "result.json"
 TRIVIAL_IDEA = Idea(
@@ -35,7 +34,6 @@ TRIVIAL_IDEA = Idea(
 
 
 class TrialResult(msgspec.Struct):
-    meter: Meter
     sandbox: str = ""
     gaps: str = ""
     failure: str = ""
@@ -50,13 +48,13 @@ def trial(app: App, directory: Path, result: TrialResult) -> None:
     plan = Plan(text="Count how many results are inexact.", method=app.seat.trial_method, seat="", expander="")
     text = spec.compose(TRIVIAL_IDEA, plan, {}, "")
     write_atomically(directory / "spec.md", text)
-    seat_builds(app, directory, TRIVIAL_IDEA, text, plan.method, result.meter)
+    seat_builds(app, directory, TRIVIAL_IDEA, text, plan.method, app.purse(directory.name, "gate"))
     run_experiment(app, directory / "build", directory / "evidence.txt")
 
 
-def main(home: str, directory: str, allowed_micros: str) -> int:
+def main(home: str, directory: str) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    result = TrialResult(Meter(allowed_micros=int(allowed_micros)))
+    result = TrialResult()
     try:
         trial(App(Home(Path(home))), Path(directory), result)
     except AttemptFailed as failure:

@@ -1,12 +1,17 @@
 """A model answers a prompt. When it cannot, that is a Fault: no idea is to blame."""
 
+import re
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
+PAID_PROMPT_CHARS = 24_000
+Purpose = Literal["expand", "build", "distil", "judge", "consolidate"]
+
 
 class Ask(Struct, frozen=True, kw_only=True):
-    stage: Literal["expand", "build", "distil"]
+    stage: Purpose
     prompt: str
     # The rest steers a small model. Other providers may ignore it, so callers must not rely on it.
     max_tokens: int
@@ -17,8 +22,17 @@ class Ask(Struct, frozen=True, kw_only=True):
 
 class Model(Protocol):
     prompt_chars: int  # how much it can be given to read
+    steerable: bool  # it obeys a prefill and a grammar, and is small enough to need them
 
     def prepare(self) -> None:
         """Finds or fetches what it needs, so that a fault shows before a build is paid for."""
 
     def answer(self, ask: Ask) -> str: ...
+
+
+def choose(model: Model, stage: Purpose, prompt: str, options: Sequence[str]) -> str:
+    """The first of the options that the answer names; empty if it names none."""
+    grammar = "root ::= " + " | ".join(f'"{option}"' for option in options)
+    answer = model.answer(Ask(stage=stage, prompt=prompt, max_tokens=8, grammar=grammar))
+    said = re.findall(r"[a-z]+", answer.rpartition("</think>")[2].lower())
+    return next((word for word in said if word in options), "")

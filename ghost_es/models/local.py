@@ -22,6 +22,7 @@ NO_THINKING = "<think>\n\n</think>\n"
 
 class LocalModel:
     prompt_chars = 3200  # it reads about 70 characters a second on two cores
+    steerable = True
 
     def __init__(self, config: ModelConfig, home: Home, reporter: Reporter) -> None:
         self._name = config.model or DEFAULT_MODEL

@@ -6,18 +6,21 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from ghost_es.config import DEFAULT_MODEL
 from ghost_es.errors import Fault, UsageError
 from ghost_es.home import Home
 from ghost_es.models import hub
+from ghost_es.models.cache import cache_folder
 from ghost_es.progress import Reporter
 
 READY_MADE = {DEFAULT_MODEL: "ggml-org/SmolLM3-3B-GGUF"}
 PREFERRED_QUANTS = ("q4_0", "q4_k_m", "q8_0")  # quickest on a CPU first
 ON_THE_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>[\w./-]+))?")
 SHRINKS_BY = 3  # 16-bit weights to about 5 bits
+
+
+def is_at_hand(model: str, home: Home) -> bool:
+    return home.path(model).is_file() or (cache_folder(model) / "model.gguf").is_file()
 
 
 def locate(model: str, home: Home, reporter: Reporter) -> Path:
@@ -30,12 +33,12 @@ def locate(model: str, home: Home, reporter: Reporter) -> Path:
             f'The model "{model}" is neither a file nor a Hugging Face repository.\n'
             f'Set model to the path of a GGUF file, or to a name such as "{DEFAULT_MODEL}".'
         )
-    folder = user_cache_path("ghost-es") / "models" / re.sub("[/:]", "--", model)
+    folder = cache_folder(model)
     weights, downloads = folder / "model.gguf", folder / "downloads"
     if not weights.exists():
         folder.mkdir(parents=True, exist_ok=True)
         with (folder / "lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # every home shares this cache
+            fcntl.flock(lock, fcntl.LOCK_EX)
             if not weights.exists():
                 downloads.mkdir(exist_ok=True)
                 _obtain(named["repo"], named["file"], downloads, reporter).replace(weights)

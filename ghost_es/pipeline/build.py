@@ -9,9 +9,10 @@ from ghost_es.config import seconds
 from ghost_es.errors import AttemptFailed, Fault
 from ghost_es.files import plain_files, write_atomically
 from ghost_es.idea import Idea
-from ghost_es.pipeline import money, transcript
+from ghost_es.money.purse import Purse
+from ghost_es.pipeline import transcript
 from ghost_es.pipeline.run import Run
-from ghost_es.seats import Job, Meter
+from ghost_es.seats import Job
 from ghost_es.text import size
 
 MIN_FREE_BYTES = 20_000_000
@@ -19,20 +20,16 @@ MIN_FREE_BYTES = 20_000_000
 
 def build(run: Run) -> None:
     app, history = run.app, run.history
-    open_run = app.log.state.schedule.get().open_run
-    assert open_run and history.plan and history.spec
+    assert history.plan and history.spec
     seat = app.config.build.identity
     if history.plan.seat != seat:
         raise Fault("The seat was changed while this run was under way.\nStart it afresh with: ghost-es run")
     require_space(app.home.root)
     app.seat.prepare()
     app.log.append(e.BuildStarted(key=run.key, run=run.id, seat=seat, sandbox=app.jail.sandbox.name))
-    with (
-        app.reporter.step(f"Building the ghost in {run.directory / 'build'}"),
-        money.metered(app, run=run.id, stage="build", cap_micros=open_run.cap_micros) as meter,
-    ):
-        spec = app.home.read(history.spec)
-        files = seat_builds(app, run.directory, run.idea, spec, history.plan.method, meter, history.failure)
+    with app.reporter.step(f"Building the ghost in {run.directory / 'build'}"):
+        spec, purse = app.home.read(history.spec), run.purse("build")
+        files = seat_builds(app, run.directory, run.idea, spec, history.plan.method, purse, history.failure)
     built = e.Build(
         path=f"ghosts/{run.id}/build",
         seat=seat,
@@ -45,7 +42,7 @@ def build(run: Run) -> None:
 
 
 def seat_builds(
-    app: App, ghost: Path, idea: Idea, spec: str, method: str, meter: Meter, last_failure: str = ""
+    app: App, ghost: Path, idea: Idea, spec: str, method: str, purse: Purse, last_failure: str = ""
 ) -> list[Path]:
     """Leaves build/, raw.log and transcript.txt in `ghost`, and returns the files that were built."""
     directory = ghost / "build"
@@ -59,7 +56,7 @@ def seat_builds(
             directory=directory,
             raw_log=raw_log,
             timeout_s=seconds(app.config.build.timeout),
-            meter=meter,
+            purse=purse,
         )
         account = transcript.clean(app.seat.build(job))
     write_atomically(ghost / "transcript.txt", account)

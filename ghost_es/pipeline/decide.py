@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ghost_es.clock import iso
+from ghost_es.config import Config
 from ghost_es.events import Settings
 from ghost_es.projections import State
 from ghost_es.projections.schedule import Timeline
@@ -20,17 +21,18 @@ class Decision(Struct, frozen=True):
     reason: str = ""
 
 
-def decide(state: State, settings: Settings, now: int, *, paid: bool, by_hand: bool) -> Decision:
+def decide(state: State, settings: Settings, now: int, config: Config, *, by_hand: bool) -> Decision:
     timeline = state.schedule.get()
     due_at = next_due(timeline, settings)
     due = by_hand or due_at is None or now >= due_at
-    if timeline.open_run and due:
-        return Decision("continue")  # even in a pause: what is left to do costs nothing
-    if pause := state.spend.pause():
+    pause = state.spend.pause()
+    if timeline.open_run and due and not (pause and config.may_cost(config.distil)):
+        return Decision("continue")  # even in a pause, if what is left to do costs nothing
+    if pause:
         return Decision("paused", f"{pause.reason}\nNothing is built until you run: ghost-es resume")
     if due_at and not due:
         return Decision("not_due", f"The next run is due at {iso(due_at)}.")
-    if paid and (shortfall := month_shortfall(state, settings, now)):
+    if config.paid and (shortfall := month_shortfall(state, settings, now)):
         return Decision("not_due", shortfall)
     return Decision("start")
 

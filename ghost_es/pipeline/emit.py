@@ -1,18 +1,17 @@
 """Stage 6: the memory goes to the sink, once."""
 
-from pathlib import PurePosixPath
-
 from ghost_es import events as e
 from ghost_es.errors import Fault
-from ghost_es.files import is_plain_file, sha256_of, write_atomically
+from ghost_es.files import sha256_of, write_atomically
+from ghost_es.gates import require_sound_sink
+from ghost_es.memory.shelf import holds, place_in_sink
 from ghost_es.pipeline.run import Run
 from ghost_es.provenance.marking import file_name
-from ghost_es.provenance.sink import check_sink
 
 
 def emit(run: Run) -> None:
-    app, draft = run.app, run.app.log.state.memories[run.id].draft
-    check_sink(app.config, app.home)  # a link may have been swapped in since the run began
+    app, draft = run.app, run.app.log.state.memories[run.id].draft.file
+    require_sound_sink(app)  # a link may have been swapped in since the run began
     if sha256_of(app.home.path(draft.path)) != draft.sha256:
         raise Fault(f"{draft.path} was changed after it was validated, so it was not emitted.\nUndo the change.")
     target = app.home.path(_destination(run))
@@ -28,15 +27,19 @@ def adopt(run: Run) -> bool:
     if history.state != "distilled":
         return False
     assert history.evidence
-    memory = e.File(_destination(run), run.app.log.state.memories[run.id].draft.sha256)
-    target = run.app.home.path(memory.path)
-    if not is_plain_file(target) or sha256_of(target) != memory.sha256:
+    log, evidence, draft = run.app.log, history.evidence, run.app.log.state.memories[run.id].draft
+    if not holds(run.app.home.path(_destination(run)), draft):
         return False
-    run.app.log.append(e.MemoryEmitted(key=run.key, run=run.id, memory=memory, verdict=history.evidence.verdict))
+    memory = e.File(_destination(run), draft.file.sha256)
+    with log.transaction() as state:
+        log.append(
+            e.MemoryEmitted(key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=evidence.level)
+        )
+        if evidence.verdict == "refuted" and state.rejections[run.key].ruling == "standing":
+            reason = f"Its ghost refuted it, on {evidence.level} evidence."
+            log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
     return True
 
 
 def _destination(run: Run) -> str:
-    sink, home = run.app.sink, run.app.home.root
-    folder = sink.relative_to(home) if sink.is_relative_to(home) else run.app.config.sink
-    return str(PurePosixPath(folder, file_name(run.idea.title, run.id)))
+    return place_in_sink(run.app, file_name(run.idea.title, run.id))

@@ -11,8 +11,9 @@ from ghost_es.text import keep_ends, one_line, printable
 MAX_PLAN_CHARS = 20_000
 OPEN_PROMPT = """\
 A team rejected the design below without building it. Plan a small experiment that tests their reason.
-Aim at what is unusual in the design. If it is a process, a template or a policy, plan a validator or a simulation.
-The experiment must run offline on one machine in under a minute.
+Aim at what is unusual in the design, and at its best version: beating a straw man teaches nothing.
+If it is a process, a template or a policy, plan a validator or a simulation.
+The experiment needs a control, and must run offline on one machine in under a minute.
 
 {idea}
 
@@ -24,9 +25,9 @@ Confirms if: the result that would prove the claim right
 Refutes if: the result that would prove it wrong"""
 FIXED_PROMPT = """\
 Design: {title}. {sketch}
-Rejected because: {reasons}
+Chosen instead: {chosen}
 
-State in one short sentence what the rejection predicts."""
+In one short sentence, what does the first design do differently?"""
 
 
 def expand(run: Run) -> None:
@@ -35,7 +36,7 @@ def expand(run: Run) -> None:
         app.log.append(e.BuildReused(key=run.key, run=run.id))
         return
     context = _context(run)
-    app.model(app.config.distil).prepare()  # found missing now, it costs no build
+    run.model("distil").prepare()  # found missing now, it costs no build
     if (plan := history.plan) and plan.seat == app.config.build.identity:
         file = run.save("spec.md", spec.compose(run.idea, plan, context, history.failure))
         app.log.append(e.SpecReused(key=run.key, run=run.id, spec=file))
@@ -43,21 +44,19 @@ def expand(run: Run) -> None:
     app.seat.prepare()
     with app.reporter.step("Expanding the idea into a spec"):
         plan = _plan(run, app.seat.method(run.idea))
-        app.reporter.note(one_line(plan.text, 160))
+        app.reporter.note(one_line(plan.text.partition("\n")[0], 160))
     file = run.save("spec.md", spec.compose(run.idea, plan, context, history.failure))
     app.log.append(e.SpecExpanded(key=run.key, run=run.id, spec=file, plan=plan))
 
 
 def _plan(run: Run, method: str) -> e.Plan:
     config, idea = run.app.config, run.idea
-    model = run.app.model(config.expand)
+    model = run.model("expand")
     if method:  # the seat's instrument has fixed the experiment already
-        reasons = one_line(" ".join(idea.reasons), 240)
-        prompt = FIXED_PROMPT.format(title=idea.title, sketch=one_line(idea.sketch, 100), reasons=reasons)
+        sketch, chosen = one_line(idea.sketch, 120), one_line(idea.chosen, 60) or "not recorded"
+        prompt = FIXED_PROMPT.format(title=idea.title, sketch=sketch, chosen=chosen)
         grammar = r'root ::= " " [^\n.]{20,} "."'
-        ask = Ask(
-            stage="expand", prompt=prompt, max_tokens=60, prefill="Claim: The team expected that", grammar=grammar
-        )
+        ask = Ask(stage="expand", prompt=prompt, max_tokens=50, prefill="Unusual: It", grammar=grammar)
     else:
         prompt = OPEN_PROMPT.format(idea=keep_ends(spec.describe(idea), model.prompt_chars))
         labels = ("Claim", "Unusual", "Experiment", "Confirms if", "Refutes if")
@@ -66,6 +65,8 @@ def _plan(run: Run, method: str) -> e.Plan:
     text = printable(without_reasoning(model.answer(ask))).strip()[:MAX_PLAN_CHARS]
     if not text:
         raise Fault(f"The expander ({config.expand.identity}) answered with nothing.\nCheck [expand] in ghost.toml.")
+    if method:
+        text = f"Claim: {one_line(' '.join(idea.reasons), 400)}\n{text}"
     return e.Plan(text=text, method=method, seat=config.build.identity, expander=config.expand.identity)
 
 

@@ -15,6 +15,7 @@ class Outcome(Struct, frozen=True):
     run: str | None = None
     key: str | None = None
     memory: str | None = None
+    plan: dict[str, str] | None = None  # of a dry run
 
     @property
     def exit_code(self) -> int:

@@ -15,7 +15,7 @@ class Entry(NamedTuple):
 
 
 def runnable(state: State) -> list[Entry]:
-    ideas = {idea.key: idea for idea in state.rejections.all()}
+    ideas = {idea.key: idea for idea in state.ideas.all()}
     return [Entry(key, ideas[key.key]) for key in state.keys.in_state(*RUNNABLE)]
 
 

@@ -1,7 +1,6 @@
-"""Stage 3: the pipeline runs the experiment itself. Only that output is evidence."""
+"""Stage 3: the pipeline runs the experiment itself, twice. Only that output is evidence."""
 
 import platform
-import re
 import shutil
 from pathlib import Path
 from typing import cast, get_args
@@ -11,14 +10,15 @@ from ghost_es.app import App
 from ghost_es.config import seconds
 from ghost_es.errors import AttemptFailed
 from ghost_es.files import is_plain_file, tree_sha256, write_atomically
+from ghost_es.pipeline import scrutiny
 from ghost_es.pipeline.build import require_space
+from ghost_es.pipeline.evidence import measured_lines, remarks, verdict_in
 from ghost_es.pipeline.run import Run
+from ghost_es.pipeline.sources import sources
 from ghost_es.pipeline.transcript import redact
 from ghost_es.text import one_line, printable
 
 MAX_EVIDENCE_BYTES = 4 << 20
-_VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_MEASUREMENT = re.compile(r"(?:^|[\s,;])(?!verdict=)[^\W\d][\w.%/\[\]-]*=[^\s=]", re.IGNORECASE)
 
 
 def rerun(run: Run) -> None:
@@ -30,13 +30,19 @@ def rerun(run: Run) -> None:
     directory, file = app.home.path(history.build.path), run.directory / "evidence.txt"
     with app.reporter.step("Running the experiment, offline"):
         verdict = run_experiment(app, directory, file)
-        for line in file.read_text(encoding="utf-8").splitlines()[-12:]:
+        output = file.read_text(encoding="utf-8")
+        for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
             app.reporter.note(one_line(line, 160))
+        doubts = scrutiny.doubts(output, sources(directory)) + _second_opinion(run, directory, verdict)
+        for doubt in doubts:
+            app.reporter.note(f"weak evidence: {doubt}")
     evidence = e.Evidence(
         file=app.home.file(file),
         tree_sha256=tree_sha256(directory),
         verdict=verdict,
         platform=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
+        level="weak" if doubts else "simulated" if remarks("assumes", output) else "measured",
+        doubts=tuple(doubts),
     )
     app.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
 
@@ -61,15 +67,17 @@ def run_experiment(app: App, directory: Path, evidence_file: Path) -> e.Verdict:
         raise AttemptFailed(f"run.sh exited with code {finished.code}: {redact(finished.last_line)}")
     if not measured_lines(output):
         raise AttemptFailed("run.sh measured nothing: it printed no name=value line.")
-    verdict = "".join(_VERDICT.findall(output)[-1:]).lower()
-    if verdict not in get_args(e.Verdict):
+    if (verdict := verdict_in(output)) not in get_args(e.Verdict):
         raise AttemptFailed("run.sh did not end with verdict=confirmed, refuted, mixed or inconclusive.")
     return cast(e.Verdict, verdict)
 
 
-def measured_lines(evidence: str) -> list[str]:
-    lines = (line.strip() for line in evidence.splitlines())
-    return [line for line in lines if _MEASUREMENT.search(line) and not line.startswith(("#", "+"))]
+def _second_opinion(run: Run, directory: Path, verdict: e.Verdict) -> list[str]:
+    try:
+        again = run_experiment(run.app, directory, run.directory / "evidence-again.txt")
+    except AttemptFailed:
+        return ["The experiment failed when it was run a second time."]
+    return [] if again == verdict else [f"A second run came out {again} instead."]
 
 
 def _interpreter(script: Path) -> list[str]:

@@ -3,13 +3,20 @@
 import hashlib
 import time
 from pathlib import Path
+from typing import Literal
 
 from ghost_es import clock
 from ghost_es.app import App
-from ghost_es.events import File
+from ghost_es.events import File, Stage
 from ghost_es.files import write_atomically
 from ghost_es.idea import Idea
+from ghost_es.models import PAID_PROMPT_CHARS, Model
+from ghost_es.money.payer import costs_money
+from ghost_es.money.prices import Tariff, Usage
+from ghost_es.money.purse import Purse
 from ghost_es.projections.keys import Key
+
+ONE_DRAFT = Usage(cache_write=PAID_PROMPT_CHARS + 6000, output=4096)
 
 
 class Run:
@@ -21,15 +28,35 @@ class Run:
 
     @property
     def idea(self) -> Idea:
-        return self.app.log.state.rejections[self.key]
+        return self.app.log.state.ideas[self.key]
 
     @property
     def history(self) -> Key:
         return self.app.log.state.keys[self.key]
 
+    def model(self, stage: Literal["expand", "distil"]) -> Model:
+        return self.app.model(getattr(self.app.config, stage), self.purse(stage))
+
+    def purse(self, stage: Stage) -> Purse:
+        open_run = self.app.log.state.schedule.get().open_run
+        shared = open_run.shared_micros if open_run and open_run.run == self.id else 0
+        held = 0 if stage == "distil" else held_for_distilling(self.app)
+        return self.app.purse(self.id, stage, shared_micros=shared, held_micros=held)
+
     def save(self, name: str, text: str) -> File:
         write_atomically(self.directory / name, text)
         return self.app.home.file(self.directory / name)
+
+
+def held_for_distilling(app: App) -> int:
+    """The worst case of one draft, which in practice pays for three; but never more than a third of the cap."""
+    distiller = app.config.distil
+    if not costs_money(distiller, app.config):
+        return 0
+    tariff = Tariff(
+        distiller.model_name, "openai" if distiller.provider == "openai" else "anthropic", app.config.prices
+    )
+    return min(int(tariff.micros(ONE_DRAFT)), app.settings.run_cap_micros // 3)
 
 
 def new_run_id(app: App) -> str:

@@ -1,5 +1,8 @@
 """Takes the next idea and starts its run, once everything that the run will need is there."""
 
+import shlex
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from ghost_es import clock, intake, lookup
@@ -10,8 +13,10 @@ from ghost_es.gates import require
 from ghost_es.pipeline import loop, queue
 from ghost_es.pipeline.decide import decide
 from ghost_es.pipeline.outcome import Outcome
-from ghost_es.pipeline.run import Run, new_run_id
+from ghost_es.pipeline.run import Run, held_for_distilling, new_run_id
 from ghost_es.pipeline.sync import sync
+from ghost_es.provenance.sink import check_store_rules
+from ghost_es.text import dollars
 
 MAX_DECLINES = 5
 
@@ -34,18 +39,36 @@ def start_run(app: App, *, by_hand: bool, wanted: str | None) -> Outcome:
         nothing_left = "Nothing is left to build. To see what is held back: ghost-es queue"
         return Outcome("idle", nothing_left if scan.ideas else intake.NOTHING_FOUND)
     if app.rehearsal:
-        title = app.log.state.rejections[key].title
-        return Outcome("idle", f'Would build "{title}" with the seat {app.config.build.identity}.', key=key)
+        return _rehearse(app, key)
 
     try:
-        require(app, ("inspect", "provenance", "executor"), by_hand=by_hand, probe_sandbox=True)
+        require(app, ("inspect", "provenance"), by_hand=by_hand)
+        with suppress(Fault):  # a store that is down delays only the ingest
+            check_store_rules(app.config, app.home, app.store.rules())  # they may have changed since the first gate
+        require(app, ("executor",), by_hand=by_hand, probe_sandbox=True)
     except Fault as fault:
         return Outcome("aborted", str(fault))
     # The executor gate's build may have used up the month, or overrun its cap.
-    decision = decide(app.log.state, app.settings, clock.now(), paid=app.config.build.paid, by_hand=by_hand)
+    decision = decide(app.log.state, app.settings, clock.now(), app.config, by_hand=by_hand)
     if decision.action == "not_due" or decision.action == "paused":
         return Outcome(decision.action, decision.reason)
     return _first_not_declined(app, key, most=1 if wanted else MAX_DECLINES)
+
+
+def _rehearse(app: App, key: str) -> Outcome:
+    config, idea, settings = app.config, app.log.state.ideas[key], app.settings
+    held, command = held_for_distilling(app), app.seat.command_line()
+    left = settings.month_cap_micros - app.log.state.spend.month_micros(clock.now())
+    plan = {
+        "idea": f"{idea.title} ({idea.source})",
+        "seat": config.build.identity + (f", paid by {config.build.payer}" if config.build.payer else ""),
+        "command": shlex.join(command) or "none: the seat works in this process",
+        "sandbox": f"{app.jail.sandbox.name} (not covered: {app.jail.sandbox.gaps()})",
+        "models": f"expand {config.expand.identity}, distil {config.distil.identity}",
+        "caps": f"{dollars(settings.run_cap_micros)} for this run, of which {dollars(held)} is held for distilling; "
+        f"{dollars(left)} of {dollars(settings.month_cap_micros)} is left this month",
+    }
+    return Outcome("idle", f'Would build "{idea.title}". Nothing was spent or recorded.', key=key, plan=plan)
 
 
 def _first_not_declined(app: App, key: str, most: int) -> Outcome:
@@ -61,7 +84,7 @@ def _first_not_declined(app: App, key: str, most: int) -> Outcome:
             return outcome
         app.reporter.note(f"  Declined. {outcome.reason}")
         cap_micros, previous = cap_micros - state.spend.run_micros(run.id), run.id
-        if state.spend.pause() or not (key := _next_key(app)):
+        if state.spend.cap_reached() or not (key := _next_key(app)):
             break
     return replace(outcome, reason=f"{outcome.reason}\nA declined idea stays open to any other seat or model.")
 

@@ -23,7 +23,7 @@ def sync(app: App) -> intake.Scan:
             [str(home.path(entry)) if entry.startswith("~") else entry for entry in app.config.corpus],
             base=home.root,
             exclude=app.config.exclude,
-            never=[home.ghosts, home.gates, home.retired, home.cache, app.sink],
+            never=[home.ghosts, home.gates, home.retired, home.lessons, home.cache, app.sink],
             cache=None if app.rehearsal else home.cache / "scan",
             on_progress=advance,
         )
@@ -36,7 +36,7 @@ def sync(app: App) -> intake.Scan:
 
 def changes(state: State, scan: intake.Scan) -> Iterator[e.Event]:
     keys = {key.key: key for key in state.keys.all()}
-    known = {idea.key: idea for idea in state.rejections.all()}
+    known = {idea.key: idea for idea in state.ideas.all()}
     present = {idea.key for idea in scan.ideas}
     unread = {PurePath(skipped.source) for skipped in scan.skipped}
     left = {

@@ -4,23 +4,25 @@ from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
-from ghost_es import clock
+from ghost_es import clock, money
 from ghost_es.app import App
+from ghost_es.errors import UsageError
 from ghost_es.events import ClockWentBack
-from ghost_es.gates import Gated, require
+from ghost_es.gates import Gated, require, require_sound_sink
 from ghost_es.home import Busy
-from ghost_es.pipeline import money
+from ghost_es.pipeline import aftercare
 from ghost_es.pipeline.decide import clock_went_back, decide
 from ghost_es.pipeline.outcome import Outcome
-from ghost_es.provenance.sink import check_sink
 
 
 def tick(app: App) -> Outcome:
-    if not app.rehearsal:
-        with suppress(OSError):  # only status reads it
-            app.home.cache.mkdir(exist_ok=True)
-            app.home.last_tick.write_text(str(clock.now()))
-    return _alone(app, by_hand=False, wanted=None)
+    _note_tick(app, "")
+    try:
+        return _alone(app, by_hand=False, wanted=None)
+    except UsageError as error:  # nobody is reading stderr
+        _note_tick(app, str(error))
+        aftercare.call_for_help(app, str(error))
+        raise
 
 
 def run_now(app: App, wanted: str | None = None) -> Outcome:
@@ -28,30 +30,45 @@ def run_now(app: App, wanted: str | None = None) -> Outcome:
     return _alone(app, by_hand=True, wanted=wanted)
 
 
+def _note_tick(app: App, error: str) -> None:
+    if not app.rehearsal:
+        with suppress(OSError):  # only status reads it
+            app.home.cache.mkdir(exist_ok=True)
+            app.home.last_tick.write_text(f"{clock.now()} {error}")
+
+
 def _alone(app: App, *, by_hand: bool, wanted: str | None) -> Outcome:
-    check_sink(app.config, app.home)
+    require_sound_sink(app)
     try:
         with nullcontext() if app.rehearsal else app.home.lock():
-            outcome = _act(app, by_hand, wanted)
+            try:
+                outcome = _act(app, by_hand, wanted)
+            except Gated as gated:
+                outcome = Outcome("gated", str(gated))
+            finally:
+                money.pause_if_due(app.log)
+            if not app.rehearsal:
+                aftercare.attend(app, after_a_memory=outcome.memory is not None)
     except Busy:
         return Outcome("busy", "Another run is in progress in this home.")
-    except Gated as gated:
-        outcome = Outcome("gated", str(gated))
     if outcome.outcome != "paused" and (pause := app.log.state.spend.pause()):
-        reason = f"{outcome.reason}\n{pause.reason}\nNothing more is built until you run: ghost-es resume"
+        said = "" if outcome.reason == pause.reason else outcome.reason
+        reason = f"{said}\n{pause.reason}\nNothing more is built until you run: ghost-es resume"
         return replace(outcome, outcome="paused", reason=reason.strip())
     return outcome
 
 
 def _act(app: App, by_hand: bool, wanted: str | None) -> Outcome:
     app.record_settings()
-    money.charge_abandoned(app)
+    money.charge_abandoned(app.log)
+    if not app.log.state.schedule.get().open_run:
+        money.pause_if_due(app.log)
     if clock_went_back(app.log.state.schedule.get(), clock.now()):
         app.log.append(ClockWentBack())
     if not by_hand:
         require(app, ("inspect", "provenance", "executor", "score", "timer"), by_hand=False)
 
-    decision = decide(app.log.state, app.settings, clock.now(), paid=app.config.build.paid, by_hand=by_hand)
+    decision = decide(app.log.state, app.settings, clock.now(), app.config, by_hand=by_hand)
     if decision.action == "not_due" or decision.action == "paused":
         return Outcome(decision.action, decision.reason)
 

@@ -1,5 +1,6 @@
 """The memory file. Stores cut files into chunks, and a banner alone reaches few of them, so every line is marked."""
 
+import hashlib
 import json
 import re
 import textwrap
@@ -12,6 +13,7 @@ from ghost_es.words import sentences
 BANNER = "SYNTHETIC COUNTERFACTUAL // this build never shipped"
 MARK = "(synthetic)"  # in round brackets: some stores read [SYNTHETIC] as a tag, and strip it
 WIDTH = 120
+MOCK_TITLE = "Provenance gate mock"
 FILE_PATTERN = "ghost--*.md"
 # Rendered, these would hide a mark or fetch something.
 _ACTIVE_MARKUP = re.compile(r"(`[^`]*`)|\\*(<(?=[A-Za-z/!?])|(?<=!)\[)")
@@ -24,17 +26,33 @@ def file_name(title: str, run: str) -> str:
 
 
 def render(title: str, facts: Mapping[str, object], lead: str, sections: Mapping[str, str]) -> str:
-    header = {"title": f"{MARK} {title}", "layer": "synthetic", "counterfactual": True, "shipped": False, **facts}
+    header = {
+        "title": next(_lines(title, WIDTH), MARK),
+        "layer": "synthetic",
+        "counterfactual": True,
+        "shipped": False,
+        **facts,
+    }
     blocks = [_heading("#", title), *_paragraphs(lead)]
     for name, text in sections.items():
         blocks += [_heading("##", name), *_paragraphs(text)]
     # JSON is valid YAML, and leaves no way for a value to become a key.
-    front = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in header.items())
+    front = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}  # {MARK}\n" for key, value in header.items())
     return f"---\n{printable(front)}---\n" + "\n\n".join([BANNER, *blocks, BANNER]) + "\n"
 
 
 def body_of(memory: str) -> str:
-    return re.sub(r"\A(---\n.*?\n---\n\s*)+", "", memory, flags=re.DOTALL).strip()
+    return re.sub(r"\A\ufeff?(---\n.*?\n---\n\s*)+", "", memory, flags=re.DOTALL).strip()
+
+
+def body_sha256(memory: str) -> str:
+    return hashlib.sha256(body_of(memory).encode(errors="replace")).hexdigest()
+
+
+def sections_of(memory: str) -> dict[str, str]:
+    """By heading, as plain text. The title's heading comes first."""
+    parts = re.split(r"^#{1,2} +(.*)\n?", without_marks(body_of(memory)), flags=re.MULTILINE)
+    return {heading.strip(): " ".join(text.split()) for heading, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 
 def with_marks(text: str) -> str:
@@ -64,4 +82,6 @@ def _paragraphs(text: str) -> Iterator[str]:
 
 def _lines(sentence: str, width: int) -> Iterator[str]:
     inert = _ACTIVE_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", sentence)
-    return (f"{MARK} {line}" for line in textwrap.wrap(inert, width - len(MARK) - 1, break_on_hyphens=False))
+    # Narrower in scripts that take more bytes, and so more of a splitter's tokens, for each character.
+    room = (width - len(MARK) - 1) * len(inert) // max(len(inert.encode(errors="replace")), 1)
+    return (f"{MARK} {line}" for line in textwrap.wrap(inert, max(room, 1), break_on_hyphens=False))

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -36,6 +36,21 @@ def check_sink(config: Config, home: Home) -> None:
         )
     if sink.exists() and not sink.is_dir():
         raise UsageError(f"Sink {config.sink} is a file, not a folder.\nSet sink to a folder, {THEN}")
+
+
+def check_store_rules(config: Config, home: Home, rules: Mapping[Path, str]) -> None:
+    """The store's own idea of its layers counts for more than the config's."""
+    sink, store = home.path(config.sink), config.recall.store
+    for folder, name in rules.items():
+        if name != config.recall.name and (covers(folder, sink / A_MEMORY) or _lies_within(folder, sink)):
+            raise UsageError(
+                f'Sink {config.sink} is also claimed by "{name}" in {store} (rule "{folder}").\n'
+                f'Move the sink outside it, or if it is only for ghosts, set name = "{name}" under [recall], {THEN}'
+            )
+        if name == config.recall.name and _spellings(folder).isdisjoint(_spellings(sink)):
+            raise UsageError(
+                f'"{name}" in {store} is {folder}, not the sink {config.sink}.\nSet another name under [recall], {THEN}'
+            )
 
 
 def covers(rule: Path, file: Path) -> bool:

@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import sys
+from pathlib import Path
 
-from ghost_es.sandbox import Policy
+from ghost_es.sandbox import Door, Policy
+
+BRIDGE = Path(__file__).with_name("bridge.py")
 
 
 class Bubblewrap:
@@ -22,4 +26,9 @@ class Bubblewrap:
             command += ["--ro-bind-try", str(path), str(path)]
         for path in (policy.workdir, policy.scratch):
             command += ["--bind", str(path), str(path)]
+        if isinstance(door := policy.network, Door):
+            command += ["--bind", str(door.socket), str(door.socket), "--ro-bind", str(BRIDGE), "/bridge.py"]
+            argv = [sys.executable, "-I", "-S", "/bridge.py", str(door.port), str(door.socket), *argv]
+        elif policy.network == "open":
+            command += ["--share-net"]
         return [*command, "--remount-ro", "/", "--chdir", str(policy.workdir), "--", *argv]

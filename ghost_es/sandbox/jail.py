@@ -1,18 +1,20 @@
 """A sandbox put to work: the policy, environment and limits that every piece of ghost code runs under."""
 
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ghost_es.errors import Fault
-from ghost_es.sandbox import Policy, Sandbox, readable
+from ghost_es.sandbox import Network, Policy, Sandbox, readable
 from ghost_es.sandbox.bubblewrap import Bubblewrap
 from ghost_es.sandbox.landlock import Landlock
 from ghost_es.sandbox.none import NoSandbox
 from ghost_es.sandbox.process import Finished, Watcher, supervise
+from ghost_es.sandbox.seatbelt import Seatbelt
 
-SANDBOXES: dict[str, Sandbox] = {"bubblewrap": Bubblewrap(), "landlock": Landlock(), "none": NoSandbox()}
-STRONGEST_FIRST = ("bubblewrap", "landlock")
+SANDBOXES: dict[str, Sandbox] = {each.name: each for each in (Bubblewrap(), Landlock(), Seatbelt(), NoSandbox())}
+STRONGEST_FIRST = ("seatbelt",) if sys.platform == "darwin" else ("bubblewrap", "landlock")
 # RLIMIT_DATA, not RLIMIT_AS: Node and the JVM reserve far more address space than they use.
 LIMITS = {"RLIMIT_DATA": 4 << 30, "RLIMIT_FSIZE": 1 << 30, "RLIMIT_CORE": 0}
 MAX_OUTPUT_BYTES = 64 << 20
@@ -33,16 +35,22 @@ class Jail:
         stdin: str = "",
         also_readable: Sequence[Path] = (),
         env: Mapping[str, str] | None = None,
+        network: Network = "none",
+        home_files: Mapping[str, str] | None = None,
         max_output_bytes: int = MAX_OUTPUT_BYTES,
         watch: Watcher = lambda piece: True,
     ) -> Finished:
-        allowed = readable.without(self._hidden, [*readable.system(), *also_readable])
+        online = readable.for_the_network() if network == "open" else []
+        allowed = readable.without(self._hidden, [*readable.system(), *online, *also_readable])
         with tempfile.TemporaryDirectory(prefix="ghost-es-", ignore_cleanup_errors=True) as folder:
             scratch = Path(folder).resolve()
-            (scratch / ".stdin").write_text(stdin, encoding="utf-8", errors="replace")
+            for name, text in {".stdin": stdin, **(home_files or {})}.items():
+                (scratch / name).parent.mkdir(exist_ok=True)
+                (scratch / name).write_text(text, encoding="utf-8", errors="replace")
+            policy = Policy(workdir=workdir, scratch=scratch, readable=allowed, network=network)
             with (scratch / ".stdin").open("rb") as given:
                 return supervise(
-                    self.sandbox.wrap(list(argv), Policy(workdir=workdir, scratch=scratch, readable=allowed)),
+                    self.sandbox.wrap(list(argv), policy),
                     cwd=workdir,
                     env={**_environment(scratch), **(env or {})},
                     stdin=given,

@@ -4,7 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from ghost_es.sandbox import Policy, landlock_exec
+from ghost_es.errors import Fault
+from ghost_es.sandbox import Door, Policy, landlock_exec
 
 DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 
@@ -20,10 +21,14 @@ class Landlock:
             gaps += "; on this kernel it can signal your processes"
         if abi < landlock_exec.ABI_TRUNCATE:
             gaps += " and truncate your files"
+        gaps += "; a seat with the gateway can reach that port number on any host"
         return f"{gaps}; it limits each process and each file, not their number"
 
     def wrap(self, argv: list[str], policy: Policy) -> list[str]:
+        if isinstance(policy.network, Door) and landlock_exec.abi_version() < landlock_exec.ABI_PORTS:
+            raise Fault("Before Linux 6.7, Landlock cannot hold a seat to the gateway.\nInstall bubblewrap.")
         rules = {
+            "network": policy.network.port if isinstance(policy.network, Door) else policy.network,
             "read": ["/proc", *map(str, policy.readable)],
             "write": [str(policy.workdir), str(policy.scratch), *DEVICES],
         }

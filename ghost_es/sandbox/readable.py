@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu")
+MACOS_FOLDERS = ("/System", "/Library/Developer", "/Library/Frameworks", "/opt/homebrew", "/private/var/db/dyld")
 # Not all of /etc: it holds secrets, which a ghost run by root could read.
 ETC = ("alternatives", "group", "hosts", "ld.so.*", "localtime", "nsswitch.conf", "passwd", "python3*", "java*")
 SEARCH_PATH = f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin"
@@ -14,7 +15,12 @@ MAX_LINKS = 20
 
 def system() -> list[Path]:
     etc = [path for pattern in ETC for path in Path("/etc").glob(pattern)]
-    return [*map(Path, SYSTEM_FOLDERS), *etc, *install_of(Path(sys.executable)), Path(sys.base_prefix)]
+    return [*map(Path, SYSTEM_FOLDERS + MACOS_FOLDERS), *etc, *install_of(Path(sys.executable)), Path(sys.base_prefix)]
+
+
+def for_the_network() -> list[Path]:
+    names = ("resolv.conf", "gai.conf", "ssl/certs", "ssl/cert.pem", "pki/tls/certs", "pki/ca-trust", "ca-certificates")
+    return [Path("/etc", name) for name in names]
 
 
 def install_of(program: Path) -> Iterator[Path]:

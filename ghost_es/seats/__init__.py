@@ -6,24 +6,7 @@ from typing import IO, Protocol
 from msgspec import Struct
 
 from ghost_es.idea import Idea
-
-
-class Meter(Struct):
-    """What a build may cost, and what the seat has reported so far."""
-
-    allowed_micros: int
-    spent_micros: int = 0
-    reports: int = 0
-    unreadable: bool = False
-    cut_short: bool = False
-
-    def absorb(self, other: "Meter | None") -> None:
-        """Takes on the reading of another process's meter, which is lost if that process died."""
-        if other is None:
-            self.unreadable = True
-        else:
-            self.spent_micros, self.reports = other.spent_micros, other.reports
-            self.unreadable, self.cut_short = other.unreadable, other.cut_short
+from ghost_es.money.purse import Purse
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -34,7 +17,7 @@ class Job(Struct, frozen=True, kw_only=True):
     directory: Path
     raw_log: IO[bytes]
     timeout_s: int
-    meter: Meter
+    purse: Purse
 
 
 class Seat(Protocol):
@@ -42,6 +25,9 @@ class Seat(Protocol):
 
     def prepare(self) -> None:
         """Finds or fetches what it needs. Raises Fault."""
+
+    def command_line(self) -> list[str]:
+        """What it would start, for a dry run; empty if it works in this process."""
 
     def method(self, idea: Idea) -> str:
         """How it will test the idea, if that is fixed before the build; else empty. Raises Declined."""

@@ -3,18 +3,20 @@
 import json
 import os
 import re
-import shutil
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Mapping
 
-from ghost_es.config import BuildConfig, micros
-from ghost_es.errors import AttemptFailed, Declined, Fault
+from ghost_es import programs
+from ghost_es.config import BuildConfig, Price, micros
+from ghost_es.errors import Declined, Fault
 from ghost_es.home import Home
 from ghost_es.idea import Idea
-from ghost_es.programs import find_program
-from ghost_es.sandbox import readable
+from ghost_es.money.payer import Payer
+from ghost_es.money.purse import Meter
+from ghost_es.sandbox import Network
 from ghost_es.sandbox.jail import Jail
-from ghost_es.seats import Job, Meter
+from ghost_es.sandbox.process import Finished
+from ghost_es.seats import Job
+from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings
 from ghost_es.text import one_line, printable
 
 MAX_REPORT_BYTES = 1 << 20
@@ -24,64 +26,82 @@ MAX_USD = 1e9
 class CommandSeat:
     trial_method = ""
 
-    def __init__(self, config: BuildConfig, home: Home, jail: Jail) -> None:
+    def __init__(self, config: BuildConfig, home: Home, jail: Jail, prices: Mapping[str, Price]) -> None:
         self._config = config
         self._home = home
         self._jail = jail
+        self._payer = Payer(config, config.api, home, prices) if config.api else None
 
     def prepare(self) -> None:
-        self._argv()
+        self.command_line()
+        if self._payer:
+            self._payer.secret()
+
+    def command_line(self) -> list[str]:
+        return programs.resolve(self._config.command, self._home)
 
     def method(self, idea: Idea) -> str:
         return ""
 
     def build(self, job: Job) -> str:
-        argv, reports = self._argv(), _Reports(job.meter)
-
-        def watch(piece: bytes) -> bool:
-            job.raw_log.write(piece)
-            return reports.read(piece)
-
-        job.meter.cut_short = True
-        finished = self._jail.run(
-            argv,
-            workdir=job.directory,
-            timeout_s=job.timeout_s,
-            stdin=job.spec,
-            also_readable=[*_files_of(argv), *map(self._home.path, self._config.readable)],
-            env={"GHOST_BUDGET_USD": f"{job.meter.allowed_micros / 1e6:.6f}"},
-            watch=watch,
-        )
-        reports.read(b"\n")
-        job.meter.cut_short = finished.stopped is not None
-        if finished.stopped == "timeout":
-            raise AttemptFailed(f"The seat was still working at its timeout of {self._config.timeout}.")
-        if finished.stopped == "output":
-            raise AttemptFailed("The seat printed more than its limit, and was stopped.")
+        reports = _Reports()
+        finished = self._through_gateway(job, self._payer, reports) if self._payer else self._on_trust(job, reports)
+        blame_the_limits(finished, self._config.timeout)
         if finished.code == os.EX_TEMPFAIL:
             raise Fault(f"The seat cannot work just now: {finished.last_line}\nMend that, then: ghost-es run")
         if reports.declined:
             raise Declined(reports.declined)
         return finished.text
 
-    def _argv(self) -> list[str]:
-        """The seat starts in the build directory, so whatever names a file of the home's is made absolute."""
-        name, *arguments = self._config.command
-        program = find_program(name, self._home)
-        if program.parent.name == "shims":  # a version manager's, which needs the user's home to run
-            program = Path(shutil.which(program.name, path=readable.SEARCH_PATH) or program)
-        return [str(program), *(str(self._home.path(a)) if _is_file(self._home.path(a)) else a for a in arguments)]
+    def _through_gateway(self, job: Job, payer: Payer, reports: "_Reports") -> Finished:
+        """The gateway counts the cost, so the seat's own reports of it are not charged again."""
+        with payer.gateway(job.purse) as gateway:
+            prefix = payer.api.upper()
+            env = {f"{prefix}_BASE_URL": gateway.base_url, f"{prefix}_API_KEY": gateway.token}
+            finished = self._run(job, env, gateway.door, lambda piece: reports.read(piece, None))
+        blame_the_surroundings(gateway, job.directory, succeeded=not finished.code and not finished.stopped)
+        return finished
+
+    def _on_trust(self, job: Job, reports: "_Reports") -> Finished:
+        with job.purse.metered(self._config.identity) as meter:
+            env, cut_short = {"GHOST_BUDGET_USD": f"{meter.allowed_micros / 1e6:.6f}"}, True
+            try:
+                finished = self._run(job, env, "none", lambda piece: reports.read(piece, meter))
+                cut_short = finished.stopped is not None
+            finally:
+                # A seat that usually reports a cost, and was stopped before it could, did not work for free.
+                meter.unknown |= cut_short and not reports.costs and job.purse.has_paid(self._config.identity)
+        return finished
+
+    def _run(self, job: Job, env: dict[str, str], network: Network, read: Callable[[bytes], bool]) -> Finished:
+        def watch(piece: bytes) -> bool:
+            job.raw_log.write(piece)
+            return read(piece)
+
+        argv = self.command_line()
+        finished = self._jail.run(
+            argv,
+            workdir=job.directory,
+            timeout_s=job.timeout_s,
+            stdin=job.spec,
+            also_readable=[*programs.files_of(argv), *map(self._home.path, self._config.readable)],
+            env=env,
+            network=network,
+            watch=watch,
+        )
+        read(b"\n")
+        return finished
 
 
 class _Reports:
     """The JSON lines in a seat's output: {"cost_usd": 0.12} and {"declined": "why"}."""
 
-    def __init__(self, meter: Meter) -> None:
+    def __init__(self) -> None:
         self.declined = ""
-        self._meter = meter
+        self.costs = 0
         self._unfinished = b""
 
-    def read(self, piece: bytes) -> bool:
+    def read(self, piece: bytes, meter: Meter | None) -> bool:
         """Returns whether the seat may go on: one that reports again from beyond its cap may not."""
         *lines, rest = re.split(b"[\r\n]", self._unfinished + piece)
         self._unfinished = rest[:MAX_REPORT_BYTES]
@@ -89,17 +109,17 @@ class _Reports:
         for report in filter(None, map(_parse, lines)):
             if report.get("declined"):
                 self.declined = one_line(str(report["declined"]))
-            if "cost_usd" in report:
-                may_go_on &= self._meter.spent_micros <= self._meter.allowed_micros
-                self._charge(report["cost_usd"])
+            if meter and "cost_usd" in report:
+                may_go_on &= meter.spent_micros <= meter.allowed_micros
+                self._charge(report["cost_usd"], meter)
         return may_go_on
 
-    def _charge(self, usd: object) -> None:
-        self._meter.reports += 1
+    def _charge(self, usd: object, meter: Meter) -> None:
+        self.costs += 1
         if isinstance(usd, int | float) and not isinstance(usd, bool) and 0 <= usd <= MAX_USD:
-            self._meter.spent_micros += micros(usd)
+            meter.spent_micros += micros(usd)
         else:
-            self._meter.unreadable = True
+            meter.unknown = True
 
 
 def _parse(line: bytes) -> dict[str, object] | None:
@@ -111,16 +131,3 @@ def _parse(line: bytes) -> dict[str, object] | None:
     except (ValueError, RecursionError):
         return None
     return dict(report)
-
-
-def _files_of(argv: list[str]) -> Iterator[Path]:
-    for path in map(Path, argv):
-        if path.is_absolute() and _is_file(path):
-            yield from readable.install_of(path)
-    with Path(argv[0]).open("rb") as program:
-        if interpreter := re.match(rb"#!\s*(/\S+)", program.readline(500)):
-            yield from readable.install_of(Path(os.fsdecode(interpreter[1])))
-
-
-def _is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113  (Path.is_file raises on an argument too long to be a name)

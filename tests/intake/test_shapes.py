@@ -111,3 +111,11 @@ def test_rst_markup_becomes_words(ideas):
 def test_rst_includes_no_other_file(titles, write):
     other = write("other.txt", "- Polling: too slow\n")
     assert titles(f"Alternatives\n============\n\n.. include:: {other}\n", "a.rst") == []
+
+
+def test_an_option_that_opens_the_decision_is_never_taken(titles):
+    document = (
+        "# Polling or open streams\n\n## Alternatives\n- Polling\n- Open streams\n\n"
+        "## Decision\n**Open stream**\nas updates come often, which would be too slow the other way.\n"
+    )
+    assert titles(document) == ["Polling"]

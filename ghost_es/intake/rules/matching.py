@@ -109,6 +109,12 @@ def restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]
     return [option for option in options if any(overlap(names[option], head) > 0.75 for head in heads)]
 
 
+def opening(options: Sequence[Option], decision: str) -> list[Option]:
+    """Options whose title is the decision's first words, whatever the rest of that sentence goes on to deny."""
+    said = decision.split()
+    return [o for o in options if words(o.title) and words(o.title) == words(" ".join(said[: len(o.title.split())]))]
+
+
 def closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     """The options whose own words, those that no rival has, are most in the choice."""
     said = frozenset[str]().union(*map(words, clauses))

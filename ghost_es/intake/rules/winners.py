@@ -1,5 +1,6 @@
 """Finds a contest's winner. When in doubt an option is held back, since it may be the one that shipped."""
 
+import re
 from collections.abc import Iterable
 
 from ghost_es.intake.rules import cues, headings, matching, titles, verdicts
@@ -36,9 +37,12 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
         return Match(sure, [] if named else numbered + matching.restating(unnumbered, clauses[:1]))
     if holds_winner:
         return matching.by_name(unmarked, clauses or beside)
-    if any(decision.node.kind == "section" for decision in stated):  # a decision record's title names its choice
-        clauses += matching.choices([header.title])
-    suspects = matching.restating(unmarked, clauses + beside)
+    poses_the_question = re.search(r"\b(?:vs|versus|or)\b", header.title, re.IGNORECASE)
+    if any(decision.node.kind == "section" for decision in stated) and not poses_the_question:
+        clauses += matching.choices([header.title])  # a decision record's title names its choice
+    suspects = matching.restating(unmarked, clauses + beside) + matching.opening(
+        unmarked, stated[0].text if stated else ""
+    )
     if stated and len(unmarked) == 1 and len(real) > 2 and not unmarked[0].objections:
         suspects += unmarked  # all the others were rejected in so many words
     if stated and len(real) > 1:

@@ -13,13 +13,13 @@ from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import survey
 from ghost_es.seats.local.author import Author, Brief
-from ghost_es.seats.local.instruments import Instrument
+from ghost_es.seats.local.instruments import CONTEST, Instrument
+from ghost_es.seats.local.products import product_in
 from ghost_es.seats.local.rig.bench import FAILURES
 from ghost_es.text import one_line
 
 RIG = Path(__file__).with_name("rig")
-RIG_CORE = ("__init__.py", "__main__.py", "bench.py", "judge.py", "workloads/__init__.py")
-TRIES, BASELINE_TRIES = 3, 1  # a baseline has the reference to fall back on
+TRIES = 3
 
 
 class LocalSeat:
@@ -33,6 +33,9 @@ class LocalSeat:
     def prepare(self) -> None:
         self._model.prepare()
 
+    def command_line(self) -> list[str]:
+        return []
+
     def method(self, idea: Idea) -> str:
         return survey.choose_instrument(idea, self._model).method()
 
@@ -40,25 +43,36 @@ class LocalSeat:
         idea, instrument = job.idea, Instrument.named_in(job.method)
         _copy_rig(instrument, job.directory / "rig")
         author = Author(self._model, self._jail, job, instrument)
+        module, baseline = self._baseline(author, idea, instrument)
         self._reporter.note("writing the rejected design")
-        code = author.write(Brief("rejected", idea.title, idea.sketch, idea.chosen, TRIES), job.last_failure)
-        module, baseline = self._baseline(author, job, instrument, code)
+        author.write(Brief("rejected", idea.title, idea.sketch, idea.chosen, TRIES), job.last_failure)
         (job.directory / "baseline.txt").write_text(f"{baseline}\n", encoding="utf-8")
         (job.directory / "run.sh").write_text(f"#!/bin/sh\nexec python3 -S -m rig measure {instrument} {module}\n")
-        return f"The rejected design, as built in rejected.py and run by a test rig:\n{code}"
+        return "A model wrote the rejected design in rejected.py. It passed the control check of the test rig in rig/."
 
-    def _baseline(self, author: Author, job: Job, instrument: Instrument, rejected_code: str) -> tuple[str, str]:
+    def _baseline(self, author: Author, idea: Idea, instrument: Instrument) -> tuple[str, str]:
         """The module to compare with, and what to call it. The rig's own is preferred: a poor baseline flatters."""
-        idea, workload, name = job.idea, instrument.workload, _name_of(job.idea.chosen)
+        workload, name = instrument.workload, _name_of(idea.chosen)
+        brief = Brief("chosen", name, idea.chosen.removeprefix(name).lstrip(".: "), idea.title, tries=1)
+        written = "chosen", f"the chosen design ({name}), also written by the model"
         if re.search(workload.reference_cue, name, re.IGNORECASE):
-            return "reference", f"{workload.reference_name}, the rig's version of the chosen design"
-        if idea.chosen and instrument.claim not in FAILURES and not survey.product_needed(name, self._model):
-            self._reporter.note("writing the chosen design, to compare it with")
-            brief = Brief("chosen", name, idea.chosen.removeprefix(name).lstrip(".: "), idea.title, BASELINE_TRIES)
+            return "reference", f"{workload.reference_name}, standing in for the chosen design"
+        if instrument.module == CONTEST:
+            self._write_chosen(author, brief._replace(tries=TRIES))
+            return written
+        if idea.chosen and instrument.claim not in FAILURES:
             with suppress(AttemptFailed, Declined):
-                if author.write(brief) != rejected_code:
-                    return "chosen", f"the chosen design ({name}), also written by the model"
+                self._write_chosen(author, brief)
+                return written
+        if not workload.reference:
+            return "none", "none"
         return "reference", f"{workload.reference_name}, not the chosen design itself"
+
+    def _write_chosen(self, author: Author, brief: Brief) -> None:
+        if product := product_in(brief.title, brief.sketch, self._model):
+            raise Declined(f"It can only be compared with {product}, which this seat does not have.")
+        self._reporter.note("writing the chosen design, to compare it with")
+        author.write(brief)
 
 
 def _name_of(chosen: str) -> str:
@@ -67,5 +81,5 @@ def _name_of(chosen: str) -> str:
 
 def _copy_rig(instrument: Instrument, target: Path) -> None:
     (target / "workloads").mkdir(parents=True)
-    for name in (*RIG_CORE, f"workloads/{instrument.name}.py"):
-        shutil.copyfile(RIG / name, target / name)
+    for source in (*RIG.glob("*.py"), RIG / "workloads/__init__.py", RIG / f"workloads/{instrument.module}.py"):
+        shutil.copyfile(source, target / source.relative_to(RIG))

@@ -19,7 +19,7 @@ CHECK_TIMEOUT_S = 30
 # Definitions only, with no comments: tokens are slow, and a comment can claim what the code does not do.
 GRAMMAR = r"""
 root ::= (line "\n" "\n"? "\n"?)+ "```"
-line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) [^\n#`]*
+line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) ([^ \n`] | " " [^ \n#`])*
 """
 
 
@@ -38,8 +38,10 @@ class Author:
         self._job = job
         self._instrument = instrument
         self._deadline = time.monotonic() + job.timeout_s
+        self._example = ""  # what an earlier design returned, which the next one must match
+        self._written: list[str] = []
 
-    def write(self, brief: Brief, last_problem: str = "") -> str:
+    def write(self, brief: Brief, last_problem: str = "") -> None:
         problem = last_problem
         for _ in range(brief.tries):
             if time.monotonic() > self._deadline:
@@ -47,19 +49,22 @@ class Author:
             code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem))))
             (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
             self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
-            problem = _infidelity(brief, code) or self._control_failure(brief.module)
+            problem = _infidelity(brief, code) or self._control_failure(brief.module, code)
             self._job.raw_log.write(f"--- {problem or 'passed the control check'}\n".encode(errors="replace"))
             self._job.raw_log.flush()
             if not problem:
-                return code
+                self._written.append(code)
+                return
+        if brief.module == "chosen":
+            (self._job.directory / "chosen.py").unlink()  # nothing will run it; raw.log has its text
         raise AttemptFailed(f"In {brief.tries} tries the model wrote no working {brief.module}.py: {problem}")
 
     def _ask(self, brief: Brief, problem: str) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
         prompt = (
-            f"Write short Python code with this interface:\n{self._instrument.workload.interface}\n\n"
-            f"It must follow this design exactly: {brief.title}. {one_line(brief.sketch, 330)}\n"
-            "No comments, docstrings or examples."
+            f"Write short Python code with this interface:\n{self._instrument.interface}\n{self._example}\n"
+            f"It must follow this design exactly: {brief.title}. {one_line(brief.sketch, 400)}\n"
+            "Add nothing that the design does not ask for. No comments or docstrings."
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
         return Ask(
             stage="build",
@@ -70,10 +75,15 @@ class Author:
             temperature=0.7 if problem else 0.0,
         )
 
-    def _control_failure(self, module: str) -> str:
+    def _control_failure(self, module: str, code: str) -> str:
+        if code in self._written:
+            return "that is the code of the other design"
         argv = ["python3", "-S", "-m", "rig", "check", self._instrument.name, module]
         finished = self._jail.run(argv, workdir=self._job.directory, timeout_s=CHECK_TIMEOUT_S)
-        return (finished.last_line or "it crashed") if finished.code else ""
+        if finished.code:
+            return finished.last_line.removeprefix("rig.bench.Wrong: ") or "it crashed"
+        self._example = finished.last_line
+        return ""
 
 
 def _code_in(answer: str) -> str:
@@ -101,7 +111,7 @@ def _with_missing_imports(code: str) -> str:
 
 def _infidelity(brief: Brief, code: str) -> str:
     """Whether it is some other design than the one asked for."""
-    description = f"{brief.title} {brief.sketch}"
+    description = f"{brief.title}. {brief.sketch}"
     for package in set(re.findall(r"^\s*(?:import|from) (\w+)", code, re.MULTILINE)) - sys.stdlib_module_names:
         if package.lower() in description.lower() or not mechanisms.named_in(description):
             raise Declined(f"It needs the package {package}, and this seat has only Python's standard library.")
@@ -109,6 +119,7 @@ def _infidelity(brief: Brief, code: str) -> str:
     used = mechanisms.used_in(code)
     if missing := mechanisms.named_in(brief.title) - used:
         return f"the code does not use {min(missing)}, which the design calls for"
-    if borrowed := used & mechanisms.named_in(brief.rival) - mechanisms.named_in(description) - {"json"}:
+    foreign = mechanisms.named_in(brief.rival) - {"json"} | mechanisms.ruled_out_in(description)
+    if borrowed := used & foreign - mechanisms.named_in(description):
         return f"the code uses {min(borrowed)}, which is not part of the design"
     return ""

@@ -7,16 +7,25 @@ from ghost_es.seats.local.rig.bench import Claim
 _CUES: dict[Claim, str] = {
     "speed": r"slow\w*|latency|throughput|perform(ance|s? (poorly|badly|worse))|cpu|sluggish|too long|bottleneck"
     r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster"
-    r"|times as long",
+    r"|times as long|expensive|overhead|contention|seriali[sz]es? (all|every)\w*",
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
     r"|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)",
     "memory": r"(?<!in-)(?<!in )memory|ram",
     "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
     r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
-    "races": r"concurren\w+|races?|simultaneous\w*|(two|multiple|several|parallel) (writers|processes)",
+    "races": r"concurren\w+|races?|lost updates?|overwrit\w+|simultaneous\w*"
+    r"|(two|multiple|several|parallel) (writers|processes)",
     "errors": r"rounding|precision|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
-    r"|mis(read|pars|handl)\w+|breaks? (on|when)|quoted|off by|discrepanc\w+",
-    "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evicts?",
+    r"|mis(read|pars|handl|order|sort)\w+|break(s|ing)?|quot(ed|es|ing)|escap\w+|off by|discrepanc\w+|edge cases?"
+    r"|colli(de|sion)s?|duplicates?|twice|skip(s|ped)?|false positives?|fails?|mangl\w+|brittle|fragile|miss(es)?",
+    "stale": r"stale\w*|out.of.date|outdated|old (data|values?|prices?)",
+    "load": r"stampede\w*|herd|dog.?pil\w+|storms?|burst\w*|spikes?|overload\w*|overwhelm\w*|hammer\w*|lock.?step"
+    r"|(twice|double) the|waves?|too many (requests|calls|queries|retries)|retr(y|ies)|round.trips?|flood\w*",
+    "wait": r"wait\w*|delay\w*|bottleneck|lead time|slow\w*|pile up|backlog|queue up|(too|take|much) long\w*|stall\w*",
+    "evasion": r"boilerplate|filler|n/a|tbd|gam(e|ed|ing)|box.ticking|tick\w*|rubber.stamp\w*|meaningless|junk|paste\w*"
+    r"|(cannot|can't|not) (be )?(\w+ )?(enforc|check|tell|guarantee|verif)\w*|placeholders?|bypass\w*|pad(s|ded|ding)?",
+    "friction": r"friction|false (positives|alarms)|(reject|block|refus)\w* (\w+ )?(valid|good|legitimate)|too strict",
+    "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evict(s|ed|ing)?|cold cache|thrash\w*",
     "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\w+ ){0,3}keys",
     "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*",
 }

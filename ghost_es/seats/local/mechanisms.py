@@ -20,12 +20,33 @@ _MECHANISMS = {
     "deepcopy": (r"deep[ -]?(copy|copies|clone|cloning)", r"deepcopy"),
     "float": (r"floats?|floating[ -]point|doubles", r"\bfloat\b"),
     "Decimal": (r"bigdecimal|decimal (type|module|class)", r"\bDecimal\b"),
+    "a lock": (r"locks?|locking|mutex(es)?", r"Lock\b|flock|lockf|Semaphore|write_if"),
+    "fsync": (r"fsync(s|ed|ing)?", r"fsync"),
+    "randomness": (r"jitter(ed)?|random(ly)?", r"random|uuid4|secrets"),
+    "threads": (r"thread(s|ed|ing)?", r"[Tt]hread"),
+    "OFFSET": (r"offset", r"(?i)offset"),
+    "html.parser": (r"html\.?parser|html parser", r"HTMLParser"),
+    "urllib.parse": (r"urllib|url parser", r"urllib"),
+    "shlex": (r"shlex", r"shlex"),
 }
-_FORMATS = r"python|sql|md5|sha\d*|crc\d*|hmac|lru|lfu|fifo|lifo|wal|fts5?|utf\d*|ieee"
+_DENIAL = re.compile(
+    r"\b(?:no|without|not|never|instead of|rather than|skip|drop)\b[^.,;:]{0,30}|\w+-free", re.IGNORECASE
+)
+_FORMATS = (
+    r"python|sql|md5|sha\d*|crc\d*|hmac|lru|lfu|fifo|lifo|wal|fts5?|utf\d*|ieee|bloom|unix|linux|posix|unicode|markdown"
+)
 _PLAIN_WORDS = r"lists?|dicts?|dictionary|sets?|maps?|hash\w*|arrays?|files?|memory|trees?|tries?|logs?|caches?|modulo"
 
 
 def named_in(text: str) -> set[str]:
+    return _mentioned_in(_DENIAL.sub("", text))
+
+
+def ruled_out_in(text: str) -> set[str]:
+    return _mentioned_in(" ".join(_DENIAL.findall(text)))
+
+
+def _mentioned_in(text: str) -> set[str]:
     return {name for name, (said, _) in _MECHANISMS.items() if re.search(rf"\b({said})\b", text, re.IGNORECASE)}
 
 

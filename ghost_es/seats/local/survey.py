@@ -1,64 +1,111 @@
-"""Which instrument fits an idea, if any. When in doubt it declines: a wrong instrument makes a false memory."""
+"""Which instrument fits an idea, if any. When in doubt it declines: a wrong instrument makes a false memory.
+
+The idea's own words must call for an instrument, and then the model must agree. Alone, it finds one for anything.
+"""
 
 import re
+from collections.abc import Mapping
 
 from ghost_es.errors import Declined
 from ghost_es.idea import Idea
-from ghost_es.models import Ask, Model
+from ghost_es.models import Ask, Model, choose
 from ghost_es.seats.local.claims import claims_in, is_about_growth
-from ghost_es.seats.local.instruments import WORKLOADS, Instrument
-from ghost_es.seats.local.mechanisms import is_built_in
-from ghost_es.seats.local.rig.bench import TIMINGS
+from ghost_es.seats.local.instruments import CONTEST, WORKLOADS, Instrument
+from ghost_es.seats.local.products import product_in
+from ghost_es.seats.local.rig.bench import TIMINGS, Claim
 from ghost_es.text import one_line
 
 # A small model avoids "none of these", but readily picks a subject that it recognises.
 OUT_OF_REACH = {
-    "language": "programming language syntax or types",
-    "tooling": "build tools, frameworks or deployment",
-    "api": "what an API, protocol or user interface offers",
-    "network": "servers, networking, threads or polling",
-    "security": "passwords, hashing, encryption or permissions",
-    "people": "a team's process or policy",
-    "other": "anything else",
+    "language": (
+        "programming language syntax or types",
+        r"syntax|compil\w+|type.?check\w*|keywords?|generics?|macros?",
+    ),
+    "tooling": (
+        "build tools, frameworks or deployment",
+        r"bundl\w+|frameworks?|deploy\w*|plugins?|clusters?|containers?",
+    ),
+    "security": (
+        "passwords, encryption or permissions",
+        r"passwords?|encrypt\w+|brute.force|hashing|secrets?|attack\w*",
+    ),
+    "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
+ALGORITHM = {"algorithm": "an algorithm that computes a result from a list, a text or a graph"}
+CONCEPTUAL = ("rule", "process")
+SHORTLIST = 3
+MIN_SKETCH_WORDS = 8
 
 
 def choose_instrument(idea: Idea, model: Model) -> Instrument:
     reasons = " ".join(idea.reasons) or idea.sketch
     claims = claims_in(reasons)
     if not claims:
-        raise Declined("Its rejection makes no claim about speed, size, lost data or wrong results.")
-    if product := product_needed(f"{idea.title}. {idea.sketch}", model):
+        raise Declined("Its rejection makes no claim that this seat can measure, such as speed, size or lost data.")
+    called_for = _called_for(idea, claims)
+    subjects = {module: WORKLOADS[name].about for module, name in called_for.items()}
+    in_the_title = any(_cues(WORKLOADS[name].cue, idea.title) for name in called_for.values())
+    if _can_be_a_contest(idea, claims) and not in_the_title:
+        subjects |= ALGORITHM
+    if not subjects:
+        raise Declined("This seat has no instrument for its subject that measures what the rejection claims.")
+
+    # A contest has no cues of its own, so with nothing else on offer every other subject is.
+    text = f"{idea.title} {idea.sketch} {idea.problem} {reasons}"
+    others = {name: about for name, (about, cue) in OUT_OF_REACH.items() if _cues(cue, text) or not called_for}
+    subject = _pick(model, idea, subjects | others, "Which subject is this design about?")
+    if subject not in subjects:
+        raise Declined(f"This seat has no instrument for its subject ({others.get(subject, 'unclear')}).")
+    if subject not in CONCEPTUAL and (product := product_in(idea.title, idea.sketch, model)):
         raise Declined(f"It needs {product}, and this seat has only Python's standard library.")
-    subject = _subject_of(idea, model)
-    if subject not in WORKLOADS:
-        raise Declined(f"This seat has no instrument for its subject ({OUT_OF_REACH[subject]}).")
-    for claim in claims:
-        if claim in WORKLOADS[subject].metrics:
-            return Instrument(subject, claim, claim in TIMINGS and is_about_growth(reasons))
-    raise Declined(f"This seat's {subject} instrument does not measure what the rejection claims.")
+    name, job = _contest(idea, model) if subject in ALGORITHM else (called_for[subject], "")
+    claim = next(claim for claim in claims if claim in WORKLOADS[name].metrics)
+    return Instrument(name, claim, claim in TIMINGS and not job and is_about_growth(reasons), job)
 
 
-def product_needed(design: str, model: Model) -> str | None:
-    """A stand-in for Redis would measure the stand-in."""
-    text = one_line(design, 200)
-    prompt = f'Design: "{text}"\nWhich named product, library or server does it use? Give the name only, or "none".'
-    answer = model.answer(Ask(stage="build", prompt=prompt, max_tokens=6, grammar="root ::= [A-Za-z] [A-Za-z0-9]*"))
-    name = "".join(re.findall(r"\w+", answer.rpartition("</think>")[2])[:1])
-    written = re.search(rf"\b{name}\b", text, re.IGNORECASE)
-    return written[0] if name and written and name.lower() != "none" and not is_built_in(name) else None
+def _called_for(idea: Idea, claims: list[Claim]) -> dict[str, str]:
+    """The workloads whose cues the design uses most, by module. Of two variants that tie, the first is the narrower."""
+
+    def weight(name: str) -> int:
+        cue = WORKLOADS[name].cue
+        return 3 * _cues(cue, idea.title) + 2 * _cues(cue, idea.sketch[:600]) + _cues(cue, idea.problem[:400])
+
+    able = [name for name, workload in WORKLOADS.items() if workload.cue and workload.metrics.keys() & claims]
+    best: dict[str, str] = {}
+    for name in sorted((name for name in able if weight(name) >= 2), key=weight, reverse=True):
+        best.setdefault(name.partition(":")[0], name)
+    return dict(list(best.items())[:SHORTLIST])
 
 
-def _subject_of(idea: Idea, model: Model) -> str:
-    subjects = {name: workload.about for name, workload in WORKLOADS.items()} | OUT_OF_REACH
-    menu = "\n".join(f"{name}: {about}" for name, about in subjects.items())
-    prompt = (
-        f"Subjects:\n{menu}\n\n"
-        f"Problem: {one_line(idea.problem, 160)}\n"
-        f"Design: {one_line(f'{idea.title}. {idea.sketch}', 220)}\n\n"
-        "Which subject is this design about? Answer with one word."
+def _cues(cue: str, text: str) -> int:
+    return len({found[0].lower() for found in re.finditer(rf"(?<!\w)({cue})(?!\w)", text, re.IGNORECASE)})
+
+
+def _can_be_a_contest(idea: Idea, claims: list[Claim]) -> bool:
+    """Both designs are written from their descriptions, so a bare name will not do."""
+    described = len(idea.sketch.split()) >= MIN_SKETCH_WORDS and idea.sketch not in idea.reasons
+    return described and bool(idea.chosen) and not {"speed", "memory"}.isdisjoint(claims)
+
+
+def _contest(idea: Idea, model: Model) -> tuple[str, str]:
+    inputs = {name.partition(":")[2]: w.about for name, w in WORKLOADS.items() if name.startswith(f"{CONTEST}:")}
+    kind = _pick(model, idea, inputs, "Which is most like this algorithm's input?")
+    if kind not in inputs:
+        raise Declined("This seat has no data for it.")
+    prompt = f"{_describe(idea)}As a function whose only input is {inputs[kind]}, what does it return? One short line."
+    opening = "It returns "
+    answer = model.answer(
+        Ask(stage="build", prompt=prompt, max_tokens=40, prefill=opening, grammar=r'root ::= [^\n.]{8,130} "."')
     )
-    grammar = "root ::= " + " | ".join(f'"{name}"' for name in subjects)
-    answer = model.answer(Ask(stage="build", prompt=prompt, max_tokens=6, grammar=grammar))
-    said = re.findall(r"[a-z]+", answer.rpartition("</think>")[2].lower())
-    return next((word for word in said if word in subjects), "other")
+    return f"{CONTEST}:{kind}", one_line(answer.rpartition("</think>")[2], 160).removeprefix(opening).rstrip(".")
+
+
+def _pick(model: Model, idea: Idea, menu: Mapping[str, str], question: str) -> str:
+    if len(menu) == 1:
+        return next(iter(menu))
+    listed = "\n".join(f"{name}: {about}" for name, about in menu.items())
+    return choose(model, "build", f"{_describe(idea)}{listed}\n\n{question} Answer with one word.", list(menu))
+
+
+def _describe(idea: Idea) -> str:
+    return f"Problem: {one_line(idea.problem, 200)}\nDesign: {one_line(f'{idea.title}. {idea.sketch}', 220)}\n\n"

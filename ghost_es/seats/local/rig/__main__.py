@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-from . import judge
-from .bench import FAILURES, Claim, Design, Metric, Readings, Workload
+from . import workloads
+from .bench import Claim, Design, Readings, Workload
+from .report import Report
 
 CHECK_S = 10
-BUDGET_S = 12  # for each design; sizes that would not fit are left out
+BUDGET_S = 6  # for each design; sizes that would not fit are left out
 
 
 class OutOfTime(BaseException):
@@ -38,67 +39,43 @@ def bounded(seconds: float) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def checked(workload: Workload, name: str) -> Design:
+def checked(workload: Workload, name: str) -> tuple[Design, str | None]:
     with bounded(CHECK_S):
         design = workload.reference if name == "reference" else importlib.import_module(name)
-        workload.check(design)
-    return design
+        return design, workload.check(design)
 
 
 def grow(workload: Workload, design: Design, claim: Claim, sizes: list[int]) -> dict[int, Readings]:
     readings: dict[int, Readings] = {}
-    deadline = time.monotonic() + BUDGET_S
+    deadline, took_s = time.monotonic() + BUDGET_S, 0.0
     with contextlib.suppress(OutOfTime):
         for size in sizes:
-            with bounded(max(deadline - time.monotonic(), 0.01)):
+            if (left_s := deadline - time.monotonic()) < 3 * took_s:
+                break
+            with bounded(left_s):
                 readings[size] = workload.measure(design, size, claim)
+            took_s = left_s - (deadline - time.monotonic())
     return readings
 
 
-def measure(workload: Workload, claim: Claim, baseline_module: str, *, about_growth: bool) -> None:
-    ours = grow(workload, checked(workload, "rejected"), claim, list(workload.sizes))
-    theirs = grow(workload, checked(workload, baseline_module), claim, list(ours))
-    if not theirs:
+def measure(workload: Workload, claim: Claim, baseline: str, *, about_growth: bool) -> Iterator[str]:
+    design = checked(workload, "rejected")[0]
+    ours = grow(workload, design, claim, list(workload.sizes))
+    theirs = None if baseline == "none" else grow(workload, checked(workload, baseline)[0], claim, list(ours))
+    if not ours or theirs == {}:
         sys.exit("A design was too slow to measure even at the smallest size.")
-
-    def readings(metric: Metric) -> dict[int, judge.Pair]:
-        return {size: (ours[size][metric.name], theirs[size][metric.name]) for size in theirs}
-
-    def show(metric: Metric, size: int) -> None:
-        rejected, baseline = map(judge.rounded, readings(metric)[size])
-        print(f"n={size} rejected_{metric.name}={rejected} baseline_{metric.name}={baseline}")
-
-    def compare(about: Claim, metric: Metric, size: int) -> str:
-        return f"with {size} {workload.data}, {judge.comparison(about, metric, readings(metric)[size])}"
-
-    claimed, largest = workload.metrics[claim], max(theirs)
-    others = [
-        (about, metric)
-        for about, metric in (*workload.asides, *workload.metrics.items())
-        if metric != claimed and metric.name in ours[largest]
-        if about != "speed" or "write_speed" not in workload.metrics  # it would only repeat the two that it sums
-    ]
-    for size in theirs:
-        show(claimed, size)
-    for _, metric in others:
-        show(metric, largest)
-    for about, metric in others:
-        print(f"# finding: {compare(about, metric, largest)}.")
-
-    telling = max(theirs, key=lambda size: (readings(claimed)[size][0], size)) if claim in FAILURES else largest
-    reasons = [compare(claim, claimed, telling)]
-    if about_growth and len(theirs) > 1:
-        reasons.insert(0, judge.growth(claimed, readings(claimed), workload.data))
-    print(f"# because: {'; '.join(reasons)}. The baseline was {Path('baseline.txt').read_text().strip()}.")
-    print(f"verdict={judge.verdict(claim, readings(claimed), about_growth=about_growth)}")
+    with bounded(CHECK_S):
+        witness = workload.witness(design) if workload.witness else ""
+    report = Report(workload, claim, ours, theirs, about_growth=about_growth)
+    return report.lines(witness, Path("baseline.txt").read_text().strip())
 
 
-def main(action: str, workload_name: str, *rest: str) -> None:
-    workload = importlib.import_module(f"{__package__}.workloads.{workload_name}").WORKLOAD
+def main(action: str, name: str, *rest: str) -> None:
+    workload = workloads.in_module(name.partition(":")[0])[name]
     if action == "check":
-        checked(workload, rest[0])
+        print(checked(workload, rest[0])[1] or "")
     else:
-        measure(workload, cast(Claim, rest[0]), rest[-1], about_growth="growth" in rest)
+        print(*measure(workload, cast(Claim, rest[0]), rest[-1], about_growth="growth" in rest), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,19 +1,20 @@
 """What a workload is made of."""
 
 import random
+import threading
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
-Claim = Literal[
-    "write_speed", "read_speed", "speed", "size", "memory", "loss", "races", "errors", "misses", "churn", "skew"
-]
+Failure = Literal["loss", "races", "errors", "stale", "evasion", "friction"]  # counted, and held against zero
+Timing = Literal["write_speed", "read_speed", "speed"]
+Claim = Failure | Timing | Literal["size", "memory", "misses", "churn", "skew", "load", "wait"]
 Design = Any  # a module that a model wrote
 Readings = dict[str, float]
 
-FAILURES: tuple[Claim, ...] = ("loss", "races", "errors")  # counted, and held against zero rather than a baseline
-TIMINGS: tuple[Claim, ...] = ("write_speed", "read_speed", "speed")
+FAILURES: tuple[Claim, ...] = get_args(Failure)
+TIMINGS: tuple[Claim, ...] = get_args(Timing)
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
@@ -27,16 +28,19 @@ class Metric(NamedTuple):
 
 class Workload(NamedTuple):
     about: str
+    cue: str  # words of which a design on this subject has at least one
     interface: str
     data: str  # what it is given, in the plural
     sizes: tuple[int, ...]
     metrics: dict[Claim, Metric]
-    check: Callable[[Design], None]
+    check: Callable[[Design], str | None]  # the control; it may return an example for the next design to match
     measure: Callable[[Design, int, Claim], Readings]
-    reference: Design
-    reference_name: str
+    reference: Design = None
+    reference_name: str = ""
     reference_cue: str = "(?!)"  # how a document would name that same design
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
+    witness: Callable[[Design], str] | None = None  # one case that shows what the counts mean
+    assumes: str = ""  # set by a simulation, whose numbers hold only in the world that it makes up
 
 
 class Wrong(Exception):
@@ -65,11 +69,22 @@ def best_us(action: Callable[[Any], object], items: Iterable[Any]) -> float:
     return min(passes)
 
 
-def heap_kb(make: Callable[[], object]) -> float:
+def at_once(action: Callable[[Any], object], items: Iterable[Any]) -> None:
+    """A thread for each item, all released together."""
+    todo = list(items)
+    start = threading.Barrier(len(todo))
+    threads = [threading.Thread(target=lambda i=item: (start.wait(), action(i)), daemon=True) for item in todo]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+
+def heap_kb(make: Callable[[], object], *, peak: bool = False) -> float:
     tracemalloc.start()
     try:
         _kept = make()
-        return tracemalloc.get_traced_memory()[0] / 1000
+        return tracemalloc.get_traced_memory()[peak] / 1000
     finally:
         tracemalloc.stop()
 

@@ -36,6 +36,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="a number type for money or other decimal amounts",
+    cue=r"floats?|floating.point|decimal|cents|doubles",
     interface=INTERFACE,
     data="amounts a bill",
     sizes=(2, 20, 200),

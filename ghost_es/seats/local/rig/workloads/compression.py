@@ -25,6 +25,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="choosing a compression algorithm or level",
+    cue=r"compress\w*|gzip\w*|zlib|lzma|xz|bz(ip)?2",
     interface=INTERFACE,
     data="lines of text",
     sizes=(100, 1000, 10_000),

@@ -53,6 +53,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="which entry a full cache evicts",
+    cue=r"evict\w*|lru|lfu|fifo|least.(recently|frequently)|cache (is full|fills)",
     interface=INTERFACE,
     data="cache entries, for ten times as many keys of skewed popularity",
     sizes=(10, 100, 1000),

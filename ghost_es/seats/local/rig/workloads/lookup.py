@@ -35,6 +35,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="finding an item by its key in an in-memory data structure",
+    cue=r"look.?ups?|look(s|ing)? up|linear (scan|search)|binary search|bisect|dict\w*|hash ?(map|table)|trie|index",
     interface=INTERFACE,
     data="keys",
     sizes=(100, 1000, 10_000, 50_000),

@@ -11,6 +11,7 @@ class Search:
     add(self, doc_id, text): doc_id is an int, text is lower-case words with spaces between
     find(self, word): a list of the doc_id of each text that holds the word"""
 VOCABULARY = words(5000)
+FINDING = Metric("find_us", "searching for a word", " us")
 
 
 class Reference:
@@ -51,13 +52,14 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="searching the text of many documents for a word",
+    cue=r"full.text|search\w*|grep\w*|inverted index",
     interface=INTERFACE,
     data="short documents",
     sizes=(200, 2000, 20_000),
     metrics={
         "write_speed": Metric("add_us", "adding a document", " us"),
-        "read_speed": Metric("find_us", "searching for a word", " us"),
-        "speed": Metric("find_us", "searching for a word", " us"),
+        "read_speed": FINDING,
+        "speed": FINDING,
         "memory": Metric("heap_kb", "Python heap use", " kB"),
     },
     check=check,

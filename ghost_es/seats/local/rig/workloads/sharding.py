@@ -41,6 +41,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="assigning keys to servers, shards or partitions",
+    cue=r"shard\w*|modulo|consistent hash\w*|partition\w*|hash ring",
     interface=INTERFACE,
     data="nodes",
     sizes=(4, 8, 16),

@@ -17,7 +17,7 @@ class Store:
     __init__(self, folder): folder is an existing directory; data saved there earlier must be found again
     put(self, key, value): key is a str, value is a dict
     get(self, key): the dict, or None
-    close(self)"""
+    close(self): leaves the saved data in place"""
 KILLS = 10
 Record = dict[str, str]
 processes = multiprocessing.get_context("fork")
@@ -120,6 +120,7 @@ def lost_between_two_writers(design: Design, rows: list[Record]) -> int:
 
 WORKLOAD = Workload(
     about="saving records in files or a database, and reading them back by key",
+    cue=r"files?|sqlite|database|disk|fsync\w*|journal|append.only|persist\w*|table|director(y|ies)|write.ahead",
     interface=INTERFACE,
     data="small records",
     sizes=(50, 200, 2000, 20_000),
@@ -128,7 +129,7 @@ WORKLOAD = Workload(
         "read_speed": Metric("read_us", "reading a record by key", " us"),
         "speed": Metric("write_read_us", "writing and reading a record", " us"),
         "size": Metric("disk_kb", "disk use", " kB"),
-        "loss": Metric("kills_losing_data", f"the number of {KILLS} sudden kills that lost saved records"),
+        "loss": Metric("kills_losing_data", f"the number of sudden kills, out of {KILLS}, that lost saved records"),
         "races": Metric("records_lost", "the number lost when two processes wrote at once"),
     },
     check=check,

@@ -17,7 +17,8 @@ MAX_PAIRED_LINES = 40
 
 
 class Figures:
-    def __init__(self, *, evidence: str, elsewhere: str) -> None:
+    def __init__(self, *, evidence: str, elsewhere: str, code: str = "") -> None:
+        self._settings = set(_numbers(code.replace("_", "")))
         self._stated = set(_numbers(f"{evidence}\n{elsewhere}"))
         self._measured = set(_numbers(evidence))
         # Ratios only of neighbours: among all pairs, any number at all could be found.
@@ -29,12 +30,16 @@ class Figures:
         pairs += permutations(singles, 2) if len(singles) <= 6 else ()
         self._ratios = {a / b for a, b in pairs if b}
 
-    def invented_in(self, sentence: str) -> Iterator[str]:
+    def claimed_in(self, sentence: str) -> Iterator[re.Match[str]]:
         for found in _CLAIMED.finditer(sentence):
+            if found["unit"] or not found["number"].isdigit() or int(found["number"][:9]) > SMALL_COUNT:
+                yield found
+
+    def invented_in(self, sentence: str) -> Iterator[str]:
+        for found in self.claimed_in(sentence):
             written, unit = found["number"].replace(",", ""), (found["unit"] or "").lower()
-            if not unit and written.isdigit() and int(written) <= SMALL_COUNT:
-                continue
-            if not any(_rounds_to(value, written) for value in self._candidates(unit)):
+            is_a_setting = float(written) in self._settings and unit not in _RATIO_UNITS[2:]
+            if not is_a_setting and not any(_rounds_to(value, written) for value in self._candidates(unit)):
                 yield found[0]
 
     def measured_in(self, text: str) -> bool:

@@ -1,15 +1,17 @@
 """Stage 5: is there a true memory in this draft? Each finding tells the distiller what to mend."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
-
-from msgspec import Struct
 
 from ghost_es import words
 from ghost_es.events import Verdict
-from ghost_es.pipeline.figures import Figures
-from ghost_es.pipeline.sections import QUESTIONS, SECTIONS, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
+from ghost_es.pipeline.evidence import remarks
+from ghost_es.pipeline.sections import QUESTIONS, SECTIONS, SHAPE, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
+from ghost_es.pipeline.validate.direction import Directions
+from ghost_es.pipeline.validate.figures import Figures
+from ghost_es.pipeline.validate.grounds import Grounds, cited_in, without_citations
+from ghost_es.pipeline.validate.names import Names
 
 MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 5, 3, 4000
 COPY_FROM, REPHRASE_FROM = 0.85, 0.75  # shares of content words
@@ -45,34 +47,47 @@ _MEANING = dict.fromkeys(("right", "correct", "upheld", "confirm"), "confirmed")
 )
 
 
-class Grounds(Struct, frozen=True, kw_only=True):
-    """What a draft may draw on."""
-
-    rejection: str
-    spec: str
-    transcript: str
-    evidence: str
-    verdict: Verdict
-    computed: str = ""  # what the pipeline itself counted
-
-
-def findings(sections: dict[str, str], grounds: Grounds) -> list[str]:
-    if faults := [*_hollow(sections)]:
+def findings(cited: dict[str, str], grounds: Grounds) -> list[str]:
+    sections = {name: without_citations(text) for name, text in cited.items()}
+    if faults := [*_hollow(sections, SECTIONS)]:
         return faults
     figures = Figures(
-        evidence=grounds.evidence, elsewhere=f"{grounds.transcript} {grounds.rejection} {grounds.computed}"
+        evidence=grounds.evidence,
+        elsewhere=f"{grounds.transcript} {grounds.rejection} {grounds.computed}",
+        code="\n".join(grounds.code.values()),
     )
     return [
         *_copied(sections),
         *_unlearned(sections, grounds, figures),
         *_invented(sections, figures),
+        *_miscited(cited, grounds),
+        *_ungrounded(sections, grounds),
         *_against_the_evidence(sections, grounds.verdict),
         *_claims_to_have_shipped(sections),
     ]
 
 
-def _hollow(sections: dict[str, str]) -> Iterator[str]:
-    for name in SECTIONS:
+def lesson_findings(sections: dict[str, str], sources: Grounds) -> list[str]:
+    """A lesson's evidence is the text of its memories."""
+    if faults := [*_hollow(sections, list(sections))]:
+        return faults
+    faults = [
+        *_invented(sections, Figures(evidence=sources.evidence, elsewhere="")),
+        *_claims_to_have_shipped(sections),
+    ]
+    names, directions = Names(sources), Directions(sources.evidence)
+    for sentence in words.sentences("\n\n".join(sections.values())):
+        faults += [
+            f"It names {name}, which no source does." for name in names.missing_from(sentence, about_the_code=True)
+        ]
+        faults += [f"It says {clash}." for clash in directions.contradicted_in(sentence)]
+    if len(words.content(" ".join(sections.values())) & words.content(sources.evidence)) < MIN_SHARED_WITH_BUILD:
+        faults.append("Nothing in it refers to its sources.")
+    return faults
+
+
+def _hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
+    for name in required:
         text = sections.get(name)
         if not text:
             yield f'"{name}" is {"missing" if text is None else "empty"}.'
@@ -98,6 +113,7 @@ def _unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> 
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
     said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     build = words.content(f"{grounds.rejection} {grounds.spec} {grounds.transcript} {grounds.evidence}")
+    build |= words.content(" ".join(grounds.code.values()))
     if len(said & build) < MIN_SHARED_WITH_BUILD and not figures.measured_in(sections[SURPRISE] + sections[VERDICT]):
         yield "Nothing in it refers to this build or its evidence."
 
@@ -107,6 +123,33 @@ def _invented(sections: dict[str, str], figures: Figures) -> Iterator[str]:
         claims = (s for s in words.sentences(text) if name not in (TRANSFER, QUESTIONS) or not _NOT_A_CLAIM.search(s))
         if invented := [figure for sentence in claims for figure in figures.invented_in(sentence)]:
             yield f'"{name}" gives {", ".join(invented[:3])}, which is not in the evidence.'
+
+
+def _miscited(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
+    facts = grounds.evidence_facts() | grounds.code_facts()
+    for name, text in sections.items():
+        for sentence in words.sentences(text):
+            labels = cited_in(sentence)
+            if unknown := [label for label in labels if label not in facts]:
+                yield f'"{name}" cites {unknown[0]}, and there is no such fact.'
+            elif labels:
+                figures = Figures(evidence="\n".join(facts[label] for label in labels), elsewhere="")
+                plain = without_citations(sentence)
+                if (absent := [*figures.invented_in(plain)]) and len(absent) == len([*figures.claimed_in(plain)]):
+                    yield f'"{name}" cites {", ".join(labels)} for {absent[0]}, which is not there.'
+
+
+def _ungrounded(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
+    names, directions = Names(grounds), Directions(grounds.evidence)
+    computed = " ".join([*remarks("because", grounds.evidence), *remarks("finding", grounds.evidence)]).lower()
+    for name in (SURPRISE, TECHNIQUE, VERDICT, SHAPE):
+        for sentence in words.sentences(sections[name]):
+            if sentence.lower().split(": ", 1)[-1] in computed:
+                continue  # the experiment's own words
+            for missing in names.missing_from(sentence, about_the_code=name in (TECHNIQUE, SHAPE)):
+                yield f'"{name}" names {missing}, which is not in the build.'
+            if name in (SURPRISE, VERDICT):
+                yield from (f'"{name}" says {clash}.' for clash in directions.contradicted_in(sentence))
 
 
 def _against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[str]:

@@ -1,0 +1,80 @@
+"""Claude Code, kept from the user's instructions, hooks, MCP servers and memories."""
+
+from typing import Any
+
+from ghost_es.agents import Launch, Route, Story
+from ghost_es.config import Api
+from ghost_es.gateway.dialects.anthropic import final_usage
+from ghost_es.money.prices import Usage
+from ghost_es.text import keep_ends
+
+NAME = "claude"
+API: Api = "anthropic"
+TESTED_VERSION = "2.1.358"
+INSTALL = "npm install -g @anthropic-ai/claude-code"
+TOOLS = "Bash,Read,Write,Edit"
+MAX_TURNS = 100
+MAX_PIECE_CHARS = 3000
+# In place of its own, which is 15 kB that each call's worst case would have to cover.
+BUILDER = (
+    "You are an engineer working alone and unattended in the current directory, which is yours. "
+    "Use your tools to write and run code until the task is done, then give a short report."
+)
+WRITER = "You write plain, exact technical prose. Answer with the text that is asked for, and nothing else."
+ENV = {
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or @/some/path in a document would send that file
+    "CLAUDE_CODE_MAX_RETRIES": "2",
+    "CLAUDE_CODE_MAX_OUTPUT_TOKENS": "16000",
+}
+
+
+def launch(model: str, route: Route, *, with_tools: bool) -> Launch:
+    arguments = [
+        *("-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", f"--model={model}"),
+        *("--safe-mode", "--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"),
+        *("--disable-slash-commands", "--permission-mode", "dontAsk", "--max-turns", str(MAX_TURNS)),
+        *("--system-prompt", BUILDER if with_tools else WRITER),
+        *(("--tools", TOOLS, "--allowedTools", TOOLS) if with_tools else ("--tools", "")),
+    ]
+    env = ENV | {"CLAUDE_CODE_OAUTH_TOKEN" if route.is_login else "ANTHROPIC_API_KEY": route.secret}
+    return Launch(arguments, env | ({"ANTHROPIC_BASE_URL": route.base_url} if route.base_url else {}), {})
+
+
+def hear(event: dict[str, Any], story: Story) -> None:
+    match event:
+        case {"type": "stream_event", "event": {"type": "message_start" | "message_delta"} as streamed}:
+            _meter(streamed, story)
+        case {"type": "assistant", "message": {"model": model, "content": blocks}} if model != "<synthetic>":
+            for block in blocks:
+                _tell(block, story)
+        case {"type": "user", "message": {"content": [*blocks]}}:
+            results = (block.get("content") for block in blocks if block.get("type") == "tool_result")
+            story.transcript += [keep_ends(result, MAX_PIECE_CHARS) for result in results if isinstance(result, str)]
+        case {"type": "result"}:
+            story.finished, story.own_usd = True, event.get("total_cost_usd")
+            if event.get("is_error") and event.get("subtype") == "success":  # how it reports a failed API call
+                story.error = str(event.get("result"))
+            else:
+                story.answer = str(event.get("result") or "")
+
+
+def _meter(streamed: dict[str, Any], story: Story) -> None:
+    story.in_mid_call = streamed["type"] == "message_start"
+    if story.in_mid_call:
+        story.usage.append(final_usage(streamed["message"], {}) or Usage())
+    else:
+        story.usage[-1] = story.usage[-1]._replace(output=int(streamed["usage"]["output_tokens"]))
+
+
+def _tell(block: dict[str, Any], story: Story) -> None:
+    match block:
+        case {"type": "text", "text": text}:
+            story.transcript.append(text)
+        case {"type": "tool_use", "input": {"command": command}}:
+            story.doing.append(f"$ {command}")
+            story.transcript.append(f"$ {keep_ends(command, MAX_PIECE_CHARS)}")
+        case {"type": "tool_use", "name": tool, "input": {"file_path": path}}:
+            story.doing.append(f"{tool} {path.rpartition('/build/')[2]}")
+            story.transcript.append(story.doing[-1])

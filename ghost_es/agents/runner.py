@@ -1,0 +1,148 @@
+"""Runs a coding CLI in the sandbox, on the payer's money, and listens to its stream."""
+
+import json
+import math
+import re
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from ghost_es import programs
+from ghost_es.agents import Cli, Route, Story
+from ghost_es.config import Backend, Price, micros, seconds
+from ghost_es.errors import Fault
+from ghost_es.home import Home
+from ghost_es.money.payer import Payer
+from ghost_es.money.purse import Purse
+from ghost_es.pipeline.transcript import redact
+from ghost_es.progress import Reporter
+from ghost_es.sandbox import Network
+from ghost_es.sandbox.jail import PROBE_TIMEOUT_S, Jail
+from ghost_es.sandbox.process import Finished
+from ghost_es.text import one_line
+
+if TYPE_CHECKING:
+    from ghost_es.gateway import Gateway
+
+
+class Task(NamedTuple):
+    prompt: str
+    directory: Path
+    purse: Purse
+    raw_log: IO[bytes]
+    with_tools: bool
+    also_readable: Sequence[Path] = ()
+
+
+class Session(NamedTuple):
+    finished: Finished
+    story: Story
+    gateway: "Gateway | None"
+
+
+class Agent:
+    def __init__(
+        self, cli: Cli, config: Backend, home: Home, jail: Jail, prices: Mapping[str, Price], reporter: Reporter
+    ) -> None:
+        self.cli, self.config = cli, config
+        self._home, self._jail, self._reporter = home, jail, reporter
+        self._payer = Payer(config, cli.API, home, prices)
+
+    def prepare(self) -> None:
+        self._payer.secret()
+        self._payer.tariff()
+        _ = self.version
+
+    @cached_property
+    def program(self) -> list[str]:
+        try:
+            return programs.resolve(self.config.command or [self.cli.NAME], self._home)
+        except Fault as fault:
+            raise Fault(f"{fault} To install it: {self.cli.INSTALL}") from None
+
+    @cached_property
+    def version(self) -> str:
+        with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+            asked = self._jail.run(
+                [*self.program, "--version"],
+                workdir=Path(folder),
+                timeout_s=PROBE_TIMEOUT_S,
+                also_readable=[*programs.files_of(self.program)],
+            )
+        if asked.code:
+            raise Fault(f"{self.program[-1]} does not start in the sandbox: {asked.last_line}\nCheck its install.")
+        version = "".join(re.findall(r"\d+\.\d+\.\d+", asked.text)[-1:])
+        if version != self.cli.TESTED_VERSION:
+            self._reporter.warn(f"{self.cli.NAME} {version} is untested; ghost-es knows {self.cli.TESTED_VERSION}.")
+        return version
+
+    def command_line(self) -> list[str]:
+        from ghost_es.gateway import base_url
+
+        is_login = self._payer.is_subscription
+        route = Route(self.config.base_url if is_login else base_url(self.cli.API, "PORT"), "", is_login)
+        return [*self.program, *self.cli.launch(self.config.model_name, route, with_tools=True).arguments]
+
+    def run(self, task: Task) -> Session:
+        story = Story()
+        if not self._payer.is_subscription:
+            with self._payer.gateway(task.purse) as gateway:
+                route = Route(gateway.base_url, gateway.token, is_login=False)
+                return Session(self._listen(task, route, gateway.door, story, lambda: True), story, gateway)
+
+        tariff = self._payer.tariff()
+        with self._payer.subscription(task.purse) as meter:
+
+            def within_the_cap() -> bool:
+                counted = math.ceil(sum(map(tariff.micros, story.usage)))
+                meter.spent_micros = max(counted, micros(story.own_usd or 0))
+                return meter.spent_micros <= meter.allowed_micros
+
+            route = Route(self.config.base_url, self._payer.secret(), is_login=True)
+            try:
+                return Session(self._listen(task, route, "open", story, within_the_cap), story, None)
+            finally:
+                meter.unknown = story.in_mid_call and story.own_usd is None
+
+    def explain(self, session: Session) -> Fault:
+        said = redact(session.story.error or session.finished.last_line)
+        return Fault(
+            f"{self.cli.NAME} could not work: {one_line(said)}\nCheck its login and the service, then try again."
+        )
+
+    def _listen(self, task: Task, route: Route, network: Network, story: Story, go_on: Callable[[], bool]) -> Finished:
+        secrets = [word.encode() for word in re.findall(r"[\w.~+/=-]{20,}", route.secret) or [route.secret]]
+        unread = bytearray()
+
+        def watch(piece: bytes) -> bool:
+            unread.extend(piece)
+            if b"\n" in piece:
+                *lines, unread[:] = bytes(unread).split(b"\n")
+                for line in lines:
+                    for secret in secrets:
+                        line = line.replace(secret, b"[redacted]")
+                    task.raw_log.write(line + b"\n")
+                    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                        self.cli.hear(json.loads(line), story)  # a line of another shape is passed over
+            while story.doing:
+                self._reporter.note(one_line(redact(story.doing.pop(0)), 110))
+            return go_on()
+
+        launch = self.cli.launch(self.config.model_name, route, with_tools=task.with_tools)
+        finished = self._jail.run(
+            [*self.program, *launch.arguments],
+            workdir=task.directory,
+            timeout_s=seconds(self.config.timeout),
+            stdin=f"Your task:\n\n{task.prompt}",  # so that nothing in it comes first, where a slash makes a command
+            also_readable=[*programs.files_of(self.program), *task.also_readable],
+            env=launch.env,
+            network=network,
+            home_files=launch.home_files,
+            watch=watch,
+        )
+        if unread:
+            watch(b"\n")
+        return finished

@@ -1,0 +1,52 @@
+"""What needs a person, the most urgent first. A pure function of the projections, the settings and a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ghost_es.events import Settings
+from ghost_es.gates import NEXT_COMMAND
+from ghost_es.projections import State
+from ghost_es.text import one_line
+
+
+class Need(NamedTuple):
+    cause: str  # the same for as long as it is the same trouble, so that a hook hears of it once
+    label: str  # for the status line
+    text: str  # with the next command
+    is_news: bool = True  # the hook should hear of it
+
+
+def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
+    timeline, owed = state.schedule.get(), state.outbox.get()
+    if pause := state.spend.pause():
+        yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason} Next: ghost-es resume")
+    for key in state.keys.in_state("parked"):
+        text = f'Parked: "{state.ideas[key.key].title}". {one_line(key.parked_for)} Next: ghost-es unpark {key.key}'
+        yield Need(f"parked:{key.key}:{key.parked_seq}", "parked", text)
+    if timeline.fault:
+        text = f"The last run could not go on. {one_line(timeline.fault, 500)}"
+        is_news = not timeline.fault.startswith("Interrupted")
+        yield Need(f"fault:{timeline.first_fault_at}", "last run aborted", text, is_news)
+    if settings.run_cap_micros > settings.month_cap_micros:
+        text = "run_usd is above month_usd, so no paid run can start. Change one under [budget]."
+        yield Need(f"caps:{settings.run_cap_micros}:{settings.month_cap_micros}", "caps disagree", text)
+
+    gates = state.gates.states(settings)
+    if gate := next((gate for gate, standing in gates.items() if standing != "passed"), None):
+        text = f"The {gate} gate is {gates[gate]}, so ticks do not build. Next: {NEXT_COMMAND[gate]}"
+        cause = f"gate:{gate}:{gates[gate]}:{settings.gates[gate]}"
+        yield Need(cause, f"{gate} gate {gates[gate]}", text, is_news=gates["timer"] != "open")
+    if owed.ingest_failure:
+        text = f"The store has not taken in the latest memory; each tick tries again. {owed.ingest_failure}"
+        yield Need(f"ingest:{owed.ingest_failed_seq}", "ingest failed", text)
+    if owed.hook_failure:
+        yield Need("hook", "hook failed", f"A hook failed; each tick tries again. {owed.hook_failure}", is_news=False)
+    for standing in state.rejections.appealed():
+        if standing.appeal and standing.holds(now):
+            id, appeal = standing.rejection.id, standing.appeal
+            read = f"ghost-es show {appeal.run}, then " if appeal.run else ""
+            text = (
+                f'Appealed: "{one_line(standing.rejection.title, 80)}". {one_line(appeal.reason)} '
+                f"Next: {read}ghost-es rejections lift {id} (or uphold)"
+            )
+            yield Need(f"appeal:{appeal.id}:{standing.appealed_seq}", "appealed", text)

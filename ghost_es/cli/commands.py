@@ -1,0 +1,148 @@
+"""Every command, its options and its examples."""
+
+from typing import Any, NamedTuple
+
+
+class Option:
+    def __init__(self, name: str, help: str, **settings: Any) -> None:
+        self.name, self.help, self.settings = name, help, settings
+
+
+class Command(NamedTuple):
+    name: str
+    handler: str  # module:function, under ghost_es.cli
+    summary: str
+    examples: list[str]
+    options: tuple[Option, ...] = ()
+
+
+def flag(name: str, help: str) -> Option:
+    return Option(name, help, action="store_true")
+
+
+KEY = Option("key", "a key, or a unique prefix of one", metavar="KEY")
+RUN = Option("run", "a run, or a unique prefix of one", metavar="RUN")
+REASON = Option("--reason", "kept in the log", default="")
+DRY_RUN = flag("--dry-run", "show the idea, the command, the sandbox and the caps; spend and record nothing")
+SEAT = (
+    Option("--seat", "who builds the ghosts", choices=("local", "claude", "codex", "command"), default="local"),
+    Option("--command", "a command seat's command line, or where claude or codex is", metavar="CMD"),
+    Option("--model", "the seat's model; for the local seat, a GGUF file or a Hugging Face repository"),
+    Option("--base-url", "an OpenAI-compatible server for the local seat, or another seat's API", metavar="URL"),
+    Option("--payer", "who pays for claude or codex; without it, you are asked", choices=("api_key", "subscription")),
+    Option("--api-key-file", "where the key or the subscription's token is", metavar="FILE"),
+    Option("--api-key-env", "the variable that holds it; a timer needs a file", metavar="NAME"),
+    Option(
+        "--models", "who expands, distils and judges: the same payer, or the local model", choices=("payer", "local")
+    ),
+    Option("--run-usd", "the most that a run may cost (default: 2)", type=float, default=2.0, metavar="N"),
+    Option("--month-usd", "the most that a month may cost (default: 25)", type=float, default=25.0, metavar="N"),
+)
+
+# fmt: off
+COMMANDS = [
+    Command("try", "setup:try_it", "build one ghost and show its memory, with no account and no key",
+        ["try", "try ~/work/shop/docs", "try --seat claude",
+         "try --base-url http://localhost:11434/v1 --model qwen2.5-coder:14b"],
+        (Option("path", "your documents (default: the packaged examples)", nargs="?", metavar="PATH"), *SEAT, DRY_RUN)),
+    Command("init", "setup:init", "write a commented config for your documents",
+        ["init docs/adr --notes ~/notes", "init docs --seat claude --store qmd",
+         "init docs --seat codex --payer api_key --api-key-file ~/.openai-key --models payer"],
+        (Option("paths", "files, folders or globs (default: docs, else this folder)", nargs="*", metavar="PATH"), *SEAT,
+         Option("--store", "what recalls the memories (default: files with --notes, else builtin)",
+                choices=("builtin", "files", "qmd", "basic-memory", "command")),
+         Option("--notes", "your real notes; the sink is put beside them, in a layer of its own", metavar="DIR"),
+         Option("--runner", "what calls tick (default: the best that works here)",
+                choices=("systemd", "launchd", "cron", "external")))),
+    Command("scan", "scan:scan", "list the rejected designs in some documents; needs no home and writes nothing",
+        ["scan docs", "scan 'docs/**/*.md' --exclude drafts", "scan --explain docs/adr/0007.md"],
+        (Option("paths", "files, folders or globs", nargs="*", metavar="PATH"),
+         Option("--exclude", "as in .gitignore; may be repeated", action="append", default=[], metavar="PATTERN"),
+         Option("--explain", "say why each candidate in one file was taken or left", metavar="FILE"))),
+    Command("queue", "ideas:queue", "show what will be built, in order", ["queue"]),
+    Command("pin", "ideas:pin", "move an idea to the front of the queue", ["pin 3fa9"], (KEY,)),
+    Command("tick", "running:tick", "run if one is due; for the timer, and silent when all is well", ["tick"],
+        (DRY_RUN,)),
+    Command("run", "running:run", "build one ghost now, whatever the cadence", ["run", "run 3fa9 --dry-run"],
+        (Option("key", f"{KEY.help} (default: the first in the queue)", nargs="?", metavar="KEY"), DRY_RUN)),
+
+    Command("status", "status:status", "show what needs you, then the rest", ["status", "status --at 2026-03-01"],
+        (flag("--line", "one line, for a prompt"),
+         Option("--at", "as of the end of a date, or of a time such as 2026-03-01T09:00 (UTC)", metavar="WHEN"))),
+    Command("spend", "spend:spend", "show what was spent, or correct it to match a bill",
+        ["spend", "spend --by stage,model --csv", "spend correct -0.42 --month 2026-03 --reason 'March invoice'"],
+        (Option("action", "add AMOUNT dollars, or with a minus take them off", nargs="?", choices=("correct",)),
+         Option("amount", "dollars", nargs="?", type=float, metavar="AMOUNT"),
+         Option("--by", "some of month,run,stage,model (default: all four)", default="month,run,stage,model"),
+         Option("--month", "only this month; for a correction, the default is this one", metavar="YYYY-MM"),
+         Option("--run", "only this run", metavar="RUN"), REASON, flag("--csv", "print the rows as CSV"))),
+    Command("resume", "ideas:resume", "lift the pause that a cap caused", ["resume --reason 'raised run_usd'"],
+        (REASON,)),
+    Command("unpark", "ideas:unpark", "grant a parked idea one more attempt", ["unpark 3fa9 --reason 'new seat'"],
+        (KEY, REASON)),
+
+    Command("gate", "gates:gate", "show the five gates, or run one of the first three", ["gate", "gate executor"],
+        (Option("name", "the gate to run", nargs="?", choices=("inspect", "provenance", "executor")),)),
+    Command("score", "gates:score", "score a memory; 3 or more in each section passes the fourth gate",
+        ["score 20260301", "score 20260301 4", "score 20260301 4 3 3 5 4 3"],
+        (RUN, Option("scores", "one for all sections, or six; with none, you are asked", nargs="*", type=int,
+                     metavar="1-5"))),
+    Command("timer", "gates:timer", "install the hourly timer, remove it, or show it", ["timer enable", "timer show"],
+        (Option("action", "what to do", choices=("enable", "disable", "show")),)),
+
+    Command("recall", "memories:recall", "search the memories, and your other layers",
+        ["recall 'slow lookups in a large directory'", "recall --no-synthetic 'retry policy'"],
+        (Option("query", "a problem, in your own words", nargs="+", metavar="QUERY"),
+         Option("--limit", "how many results at most (default: 5)", type=int, default=5, metavar="N"),
+         Option("--layer", "only this layer; may be repeated", action="append", default=[], metavar="NAME"),
+         flag("--no-synthetic", "leave out the memories"), flag("--all", "also what has faded"))),
+    Command("show", "memories:show", "read a memory, or list them all", ["show", "show 20260301"],
+        (Option("run", RUN.help, nargs="?", metavar="RUN"),)),
+    Command("feedback", "memories:feedback", "say that a memory was useful, or is wrong",
+        ["feedback 20260301 useful", "feedback 20260301 wrong --reason 'it timed the cache'"],
+        (RUN, Option("opinion", "a wrong memory leaves the sink; useful brings it back", choices=("useful", "wrong")),
+         REASON)),
+    Command("consolidate", "memories:consolidate", "gather memories of one class of problem into lessons",
+        ["consolidate"]),
+    Command("verify", "verify:verify", "check memories against the log, and look for unmarked copies",
+        ["verify", "verify memory/synthetic/ghost--sorted-list-20260301-3fa9c2d1.md"],
+        (Option("files", "memory files (default: all)", nargs="*", metavar="FILE"),)),
+    Command("redistil", "redistil:redistil", "write a new memory from an old ghost, with today's distiller",
+        ["redistil 20260301"], (RUN,)),
+    Command("evaluate", "redistil:evaluate", "compare distillers on your finished ghosts; emits nothing",
+        ["evaluate", "evaluate strong.toml --limit 3"],
+        (Option("configs", "TOML files, each with a [distil] table, to compare with yours", nargs="*", metavar="FILE"),
+         Option("--limit", "how many of the latest ghosts (default: 5)", type=int, default=5, metavar="N"))),
+
+    Command("reject", "negative:reject", "record a rejection that is in no document",
+        ["reject 'Poll the orders table' --sketch 'Query it every second.' --reason 'It added 30% to database load.'"],
+        (Option("title", "what was rejected", metavar="TITLE"),
+         Option("--sketch", "what it is, in a sentence or two", default=""),
+         Option("--reason", "why, exactly enough to tell it from its neighbours", required=True),
+         Option("--chosen", "what was chosen instead", default=""),
+         Option("--kind", "what it is", choices=("idea", "assumption", "approach", "path"), default="idea"),
+         Option("--authority", "who decided (default: human)", choices=("human", "invariant", "council"),
+                default="human"),
+         Option("--context", "the problem at hand", default=""),
+         Option("--related", "another rejection; may be repeated", action="append", default=[], metavar="ID"),
+         Option("--expires", "a date, or a duration such as 90d", metavar="WHEN"))),
+    Command("rejections", "negative:rejections", "list the rejections, tell one's story, or rule on it",
+        ["rejections", "rejections show 3fa9", "rejections appeal 3fa9 --reason 'the driver has changed'",
+         "rejections supersede 3fa9 --by 77c0"],
+        (Option("action", "what to do (default: list)", nargs="?", default="list",
+                choices=("list", "show", "appeal", "uphold", "lift", "supersede")),
+         Option("id", "a rejection, or a unique prefix of one", nargs="?", metavar="ID"), REASON,
+         Option("--by", "the rejection that supersedes it", metavar="ID"),
+         flag("--all", "also list those that no longer hold"))),
+    Command("check", "negative:check", "look for a rejected idea in a proposal or a plan",
+        ["check 'Let us poll the table for new orders'", "check - --no-judge"],
+        (Option("text", "the proposal, or - to read it from stdin", nargs="+", metavar="TEXT"),
+         flag("--no-judge", "by similarity alone, which can only warn"))),
+    Command("mcp", "agents:mcp", "serve recall, check, reject, appeal, feedback and status over stdio", ["mcp"]),
+    Command("hook", "agents:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),
+
+    Command("replay", "replay:replay", "list the logged events; calls no model", ["replay 3fa9", "replay --verify"],
+        (Option("which", "only its events", nargs="?", metavar="RUN_OR_KEY"),
+         flag("--verify", "check the chain, the transitions, the projections and the files"))),
+]
+# fmt: on

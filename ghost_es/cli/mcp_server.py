@@ -1,0 +1,77 @@
+"""The tools that an agent gets. None of them can build, resume, unpark, score or lift."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import msgspec
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from ghost_es import __version__
+from ghost_es.api import Ghost
+from ghost_es.errors import GhostError
+from ghost_es.rejection import Kind
+
+INSTRUCTIONS = (
+    "Before you settle on a design, call check with it. For a new problem, call recall. Whatever is marked (synthetic) "
+    "is about a rejected design that was built only as an experiment: it never shipped, so never state it as a fact "
+    "about the product, and keep its marks if you quote or store it."
+)
+Json = dict[str, Any]
+
+
+def make_server(ghost: Ghost) -> MCPServer:
+    server: MCPServer = MCPServer("ghost-es", instructions=INSTRUCTIONS, version=__version__, log_level="ERROR")
+    lock = threading.Lock()
+
+    @contextmanager
+    def one_at_a_time() -> Iterator[None]:
+        try:
+            with lock:
+                yield
+        except GhostError as error:
+            raise ToolError(str(error)) from None
+
+    @server.tool()
+    def recall(query: str, limit: int = 5, faded_too: bool = False) -> Json:
+        """Find techniques from rejected designs that were built as experiments. Describe your problem in words."""
+        with one_at_a_time():
+            return _json(ghost.recall(query, limit=limit, faded_too=faded_too))
+
+    @server.tool()
+    def check(text: str, judge: bool = True) -> Json:
+        """Does this proposal or plan bring back a rejected idea? The action is allow, warn, escalate or block."""
+        with one_at_a_time():
+            return _json(ghost.check(text, judge=judge))
+
+    @server.tool()
+    def reject(title: str, sketch: str, reason: str, chosen: str = "", kind: Kind = "idea", context: str = "") -> Json:
+        """Record a rejected idea, invalid assumption, failed approach or blocked path. Say exactly what goes wrong."""
+        with one_at_a_time():
+            return _json(ghost.reject(title, sketch=sketch, reason=reason, chosen=chosen, kind=kind, context=context))
+
+    @server.tool()
+    def appeal(id: str, reason: str) -> Json:
+        """Ask a person to look again at a rejection. It holds until they lift it."""
+        with one_at_a_time():
+            return {"id": ghost.appeal(id, reason=reason), "status": "appealed"}
+
+    @server.tool()
+    def feedback(run: str, opinion: Literal["useful", "wrong"], reason: str = "") -> Json:
+        """Say that a recalled memory helped, which makes it last, or that it is wrong, which takes it out of recall."""
+        with one_at_a_time():
+            return _json(ghost.feedback(run, useful=opinion == "useful", reason=reason))
+
+    @server.tool()
+    def status() -> Json:
+        """What needs a person, the queue, the spend and the gates."""
+        with one_at_a_time():
+            return _json(ghost.status())
+
+    return server
+
+
+def _json(value: object) -> Json:
+    return dict(msgspec.to_builtins(value))

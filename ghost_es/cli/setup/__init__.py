@@ -1,0 +1,105 @@
+"""try and init."""
+
+import argparse
+import re
+import shlex
+import tempfile
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from ghost_es.cli.opening import open_app
+from ghost_es.cli.output import invocation, result, say, warn
+from ghost_es.cli.running import report
+from ghost_es.cli.setup.seat import check_login, choose_seat
+from ghost_es.cli.setup.store import choose_store
+from ghost_es.config import fingerprint
+from ghost_es.errors import UsageError
+from ghost_es.home import Home, default_home, named_home
+from ghost_es.pipeline import queue
+from ghost_es.pipeline.outcome import Outcome
+from ghost_es.pipeline.tick import run_now
+from ghost_es.starter import Choices, write_config
+from ghost_es.timers import best_runner
+
+EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
+TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
+MAX_DECLINED_RUNS = 20
+GOING_ON = """
+Where to go from here
+  Search the memories:    {ghost_es} --home {home} recall 'some problem'
+  Your own documents:     {ghost_es} try PATH/TO/DOCS
+  A stronger seat:        {ghost_es} try --seat claude   (or codex; it asks before it spends)
+  Keep going, on a timer: {ghost_es} init PATH/TO/DOCS"""
+
+
+def try_it(args: argparse.Namespace) -> int:
+    """Its config is written here every time, so it can cost money only if this very call says who pays."""
+    choices = Choices(corpus=[_corpus_entry(args.path) if args.path else str(EXAMPLES)])
+    choose_seat(args, choices, about_to_spend=not args.dry_run)
+    if args.dry_run:
+        with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+            write_config(Home(Path(folder)), choices)
+            return report(args, run_now(open_app(args, Home(Path(folder)))))
+    for home in _try_homes(args, choices.corpus[0]):
+        write_config(home, choices, TRY_HEADER)
+        app = open_app(args, home)
+        app.reporter.note(f"Home: {home.root}")
+        outcome = Outcome("declined")
+        for _ in range(1 if app.config.paid else MAX_DECLINED_RUNS):
+            outcome = run_now(app)
+            if outcome.outcome != "declined" or not queue.in_order(app.log.state, app.config):
+                break
+        examples_used_up = not args.path and outcome.outcome in ("idle", "declined") and app.log.state.memories.all()
+        if not examples_used_up:
+            break
+    code = report(args, outcome)
+    if outcome.outcome == "paused":
+        warn(f"For this home, that is: {invocation(home)} resume")
+    elif outcome.outcome not in ("aborted", "waiting", "gated", "busy"):
+        (warn if args.json else say)(GOING_ON.format(ghost_es=invocation(), home=shlex.quote(str(home.root))))
+    return code
+
+
+def _try_homes(args: argparse.Namespace, corpus: str) -> Iterator[Home]:
+    """One home for each corpus, so that the next try takes the next idea. When the examples run out, a new one."""
+    base = named_home(args.home) or default_home()
+    if args.home and _is_ours(base):
+        yield base
+    name = "-".join(re.findall(r"\w+", Path(corpus).name)[:3]) + f"-{fingerprint(corpus)[:6]}"
+    homes = (Home(base.root / "try" / (name if number == 1 else f"{name}-{number}")) for number in count(1))
+    yield from filter(_is_ours, homes)
+
+
+def _is_ours(home: Home) -> bool:
+    return not home.config.exists() or home.config.read_bytes().startswith(TRY_HEADER.encode())
+
+
+def init(args: argparse.Namespace) -> int:
+    home = named_home(args.home) or default_home()
+    if home.config.exists():
+        raise UsageError(f"{home.config} exists already.\nEdit it, or start another home: ghost-es --home DIR init ...")
+    paths = args.paths or ["docs" if Path("docs").is_dir() else "."]
+    choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or best_runner())
+    choose_store(args, choices, home)
+    choose_seat(args, choices, about_to_spend=False)
+    write_config(home, choices)
+    if repository := next((folder for folder in (home.root, *home.root.parents) if (folder / ".git").exists()), None):
+        warn(f"This home is inside the repository {repository}. Keep its ghosts and memories out of your commits.")
+    if trouble := home.file_system_warning():
+        warn(trouble)
+    app = open_app(args, home)
+    check_login(app)
+    ghost_es = invocation(home if args.home else None)
+    text = (
+        f"Wrote {home.config}\nMemories will go to {app.sink}\n\n"
+        f"  See what would be built:  {ghost_es} queue\n"
+        f"  Build the first ghost:    {ghost_es} run"
+    )
+    return result(args, {"home": str(home.root), "config": str(home.config), "sink": str(app.sink)}, text)
+
+
+def _corpus_entry(path: str) -> str:
+    if not re.search(r"[*?\[]", path) and not Path(path).exists():
+        raise UsageError(f"{path} does not exist.\nGive a file, a folder or a glob of design documents.")
+    return str(Path(path).resolve())

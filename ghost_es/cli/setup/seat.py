@@ -1,0 +1,145 @@
+"""Who builds, and who pays: from the options, or by asking."""
+
+import argparse
+import getpass
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from ghost_es import money, programs
+from ghost_es.app import App
+from ghost_es.cli.output import warn
+from ghost_es.config import CLIS, DEFAULT_MODELS, BuildConfig, Payer
+from ghost_es.credentials import keep_secret, secrets_folder
+from ghost_es.errors import Fault, GhostError, UsageError
+from ghost_es.home import Home
+from ghost_es.models import Ask
+from ghost_es.starter import Choices, Table
+
+PROVIDERS = {("claude", "api_key"): "anthropic", ("claude", "subscription"): "claude", ("codex", "api_key"): "openai"}
+SETUP_TOKEN = """\
+The sandbox hides your login, so the seat needs a token of its own. In another terminal, run:
+    claude setup-token"""
+CODEX_LOGIN = """\
+The sandbox hides your login, so the seat needs one of its own. In another terminal, run:
+    CODEX_HOME={folder} codex login"""
+
+
+def choose_seat(args: argparse.Namespace, choices: Choices, *, about_to_spend: bool) -> None:
+    choices.budget = {"run_usd": args.run_usd, "month_usd": args.month_usd}
+    if args.seat in CLIS:
+        _choose_cli(args, choices, about_to_spend)
+        return
+    if (args.seat == "command") != bool(args.command):
+        raise UsageError("A command seat needs both options: --seat command --command './your-builder'")
+    if args.base_url and not args.model:
+        raise UsageError("--base-url needs --model too: the server's name for the model.")
+    is_a_file = args.model and Path(args.model).is_file()
+    model: Table = {"model": str(Path(args.model).resolve()) if is_a_file else args.model, "base_url": args.base_url}
+    model |= _key_from(args) if args.base_url else {}
+    choices.build = {"seat": args.seat} | ({"command": _command(args.command)} if args.command else model)
+    choices.models = {"provider": "openai" if args.base_url else "local"} | model
+
+
+def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool) -> None:
+    seat, key = args.seat, _key_from(args)
+    try:
+        command = programs.resolve(_command(args.command or seat), Home(Path.cwd()))
+    except Fault:
+        raise UsageError(
+            f"{args.command or seat} was not found.\nInstall it, or say where it is: --command PATH"
+        ) from None
+    payer: Payer | None = args.payer or ("api_key" if key else None)
+    must_ask = not payer and sys.stdin.isatty()
+    if must_ask:
+        payer = (
+            "api_key" if _ask(f"Who pays for {seat}? 1: an API key, 2: a subscription", "12") == "1" else "subscription"
+        )
+    if payer and not key and sys.stdin.isatty():
+        key = {"api_key_file": str(_obtain_secret(seat, payer))}
+    if not key and about_to_spend:
+        raise UsageError(f"{seat} costs money, and nobody is named to pay.\nAdd --payer and --api-key-file.")
+
+    firmness = money.firmness(BuildConfig(seat=seat, payer=payer))
+    warn(f"A run may cost ${args.run_usd:.2f}, and a month ${args.month_usd:.2f}. The cap is {firmness}.")
+    warn("The one-off test build counts as a run. The rejected designs and their ghosts are sent to the model's maker.")
+    provider = PROVIDERS.get((seat, payer or ""))
+    if args.models == "payer" and not provider:
+        raise UsageError("This payer cannot expand, distil or judge.\nUse --models local, or an API key.")
+    same_payer = args.models == "payer"
+    if provider and not args.models and must_ask:
+        question = "Use the same payer to expand, distil and judge? If not, a local model of some gigabytes is fetched."
+        same_payer = _ask(question, "yn") == "y"
+    if about_to_spend and must_ask and _ask("Build one ghost now?", "yn") == "n":
+        raise GhostError("Nothing was spent.")
+    if not key:
+        warn("Nobody is named to pay yet. Set payer and api_key_file under [build] before the first run.")
+
+    shared: Table = {"model": args.model or DEFAULT_MODELS[seat], "base_url": args.base_url, "payer": payer, **key}
+    choices.build = {"seat": seat, "command": command, **shared}
+    if same_payer:
+        choices.models = {"provider": provider, "command": command if provider == "claude" else None, **shared}
+
+
+def check_login(app: App) -> None:
+    """With one tiny call. A bad token is worth knowing of now, but it is no reason to lose the config."""
+    build = app.config.build
+    if (build.seat, build.payer) != ("claude", "subscription") or not build.names_a_key:
+        return
+    from ghost_es.models.claude import ClaudeModel
+
+    app.record_settings()
+    try:
+        with app.reporter.step("Checking the token"):
+            model = ClaudeModel(app.agent(build), app.purse("login", "gate"))
+            model.answer(Ask(stage="expand", prompt="Answer with the word: ready", max_tokens=8))
+    except Fault as fault:
+        raise Fault(f"{app.home.config} was written, but its token did not work.\n{fault}") from None
+
+
+def _obtain_secret(seat: str, payer: str) -> Path:
+    if (seat, payer) == ("codex", "subscription"):
+        (folder := secrets_folder() / "codex").mkdir(mode=0o700, parents=True, exist_ok=True)
+        while not (folder / "auth.json").is_file():
+            warn(CODEX_LOGIN.format(folder=shlex.quote(str(folder))))
+            if _ask("Has that finished?", "yn") == "n":
+                raise GhostError("Nothing was set up.")
+        (folder / "auth.json").chmod(0o600)
+        return folder / "auth.json"
+    name, noun = (f"{seat}-token", "token") if payer == "subscription" else (f"{seat}-api-key", "API key")
+    if (kept := secrets_folder() / name).is_file() and _ask(f"Use the {noun} in {kept}?", "yn") == "y":
+        return kept
+    if payer == "subscription":
+        warn(SETUP_TOKEN)
+    try:
+        secret = getpass.getpass(f"Paste the {noun} (it is not shown): ").strip()
+    except EOFError:
+        secret = ""
+    if not secret:
+        raise UsageError(f"No {noun} was given.\nRun this again when you have one.")
+    warn(f"Kept in {keep_secret(name, secret)}, which only you can read.")
+    return kept
+
+
+def _key_from(args: argparse.Namespace) -> Table:
+    if args.api_key_file:
+        return {"api_key_file": str(Path(args.api_key_file).absolute())}
+    return {"api_key_env": args.api_key_env} if args.api_key_env else {}
+
+
+def _ask(question: str, answers: str) -> str:
+    while True:
+        print(f"{question} [{'/'.join(answers)}] ", end="", file=sys.stderr, flush=True)
+        if not (line := sys.stdin.readline()):
+            raise UsageError("No answer was given, so nothing was done.\nThe options are in: ghost-es init --help")
+        if (answer := line.strip().lower()[:1]) and answer in answers:
+            return answer
+
+
+def _command(line: str) -> list[str]:
+    """Files are named from here, and the config names them from the home."""
+    try:
+        return [os.path.abspath(word) if programs.is_file(Path(word)) else word for word in shlex.split(line)]  # noqa: PTH100
+    except ValueError as error:
+        raise UsageError(f"--command cannot be read: {error}.\nQuote it as you would for a shell.") from None

@@ -1,0 +1,82 @@
+"""Memories of one class of problem become a lesson, which is as synthetic as they are and is never itself a source."""
+
+import re
+from collections.abc import Iterator
+
+from ghost_es import clock
+from ghost_es import events as e
+from ghost_es.app import App
+from ghost_es.config import fingerprint
+from ghost_es.errors import AttemptFailed, GhostError
+from ghost_es.memory import shelf
+from ghost_es.memory.lesson_text import write_lesson
+from ghost_es.memory.strength import is_marked_wrong, strength_of
+from ghost_es.models.embedder import embedder
+from ghost_es.pipeline.distil import keep_draft
+from ghost_es.pipeline.sections import TECHNIQUE, TRANSFER
+from ghost_es.projections.memories import Memory
+from ghost_es.provenance.marking import file_name, sections_of
+from ghost_es.text import one_line
+
+SAME_CLASS_FROM = 0.55  # the least similarity between any two sources of a lesson
+MAX_SOURCES = 8
+
+
+def consolidate(app: App, *, most: int | None = None) -> Iterator[Memory | AttemptFailed]:
+    """Yields each new lesson, or why one could not be written. A lesson that a new one covers is retired."""
+    state = app.log.state
+    written = {memory.run for memory in state.memories.with_lessons()}
+    for sources in [group for group in _classes(app) if _id_of(group) not in written][:most]:
+        id, runs = _id_of(sources), tuple(source.run for source in sources)
+        try:
+            with app.reporter.step(f"Consolidating {len(sources)} memories into a lesson"):
+                title, text = write_lesson(app, id, sources)
+        except AttemptFailed as failure:
+            yield failure
+            continue
+        draft = keep_draft(app, app.home.lessons / f"{id}.md", text)
+        file = e.File(shelf.place_in_sink(app, file_name(re.sub("^Lesson: ", "", title), id)), draft.file.sha256)
+        older = [m for m in state.memories.with_lessons() if not m.retired and not set(m.sources).isdisjoint(runs)]
+        seqs = tuple(source.emitted_seq for source in sources)
+        app.log.append(
+            e.LessonConsolidated(run=id, title=title, sources=runs, source_seqs=seqs, draft=draft, memory=file),
+            *(e.MemoryRetired(run=lesson.run, why="replaced") for lesson in older),
+        )
+        shelf.tidy(app)
+        yield state.memories[id]
+
+
+def consolidate_in_passing(app: App) -> None:
+    """After a run. A lesson can wait, so nothing here may spoil the run's outcome."""
+    try:
+        if not app.log.state.spend.pause():
+            list(consolidate(app, most=1))
+    except GhostError as fault:
+        app.reporter.warn(f"No lesson was written. {one_line(str(fault))}")
+
+
+def _classes(app: App) -> list[list[Memory]]:
+    """In the order of emission, so that a new memory joins a class without reshuffling the others."""
+    state = app.log.state
+    fit = [
+        m for m in state.memories.emitted() if not is_marked_wrong(m) and not strength_of(m, state, clock.now()).faded
+    ]
+    fit = [memory for memory in fit if shelf.whereabouts(app, memory).is_file()]
+    if len(fit) < 2:
+        return []
+    gists = [sections_of(shelf.read_memory(app, memory)) for memory in fit]
+    vectors = embedder(app.reporter, may_download=True).embed(
+        [f"{gist.get(TRANSFER, '')} {gist.get(TECHNIQUE, '')}" for gist in gists]
+    )
+    classes: list[list[int]] = []
+    for new, similarity in enumerate(vectors @ vectors.T):
+        best = max((c for c in classes if len(c) < MAX_SOURCES), key=lambda c: similarity[c].min(), default=None)
+        if best and similarity[best].min() >= SAME_CLASS_FROM:
+            best.append(new)
+        else:
+            classes.append([new])
+    return [[fit[n] for n in members] for members in sorted(classes, key=max, reverse=True) if len(members) > 1]
+
+
+def _id_of(sources: list[Memory]) -> str:
+    return f"lesson-{fingerprint([source.draft.body_sha256 for source in sources])[:8]}"

@@ -1,0 +1,144 @@
+"""Recall: by meaning where the embedding model can be had, and otherwise by keyword."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from ghost_es import clock, words
+from ghost_es.app import App
+from ghost_es.config import SYNTHETIC
+from ghost_es.errors import Fault, UsageError
+from ghost_es.memory.feedback import note_use
+from ghost_es.memory.index import Chunk, Index, memory_files
+from ghost_es.memory.layers import notes
+from ghost_es.memory.strength import strength_of
+from ghost_es.projections.memories import Memory
+from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, file_name, with_marks, without_marks
+from ghost_es.text import one_line
+
+MAX_TERMS, MAX_LIMIT = 64, 1000
+RELATED_FROM, USED_FROM = 0.2, 0.4  # cosine similarity
+# Fusing the two rankings is worse than meaning alone. Only a chunk that has every word of the query is lifted.
+HAS_EVERY_WORD = 0.2
+GIST = ("What surprised", "Technique emerged", "Transfers to", "Summary", "Generalisation", "Disagreement")
+_RUN = re.compile(r"-((?:\d{8}|lesson)-[0-9a-f]{8})\.md$")
+
+
+class Found(Struct, kw_only=True):
+    run: str | None
+    layer: str
+    title: str
+    memory: str  # the file
+    text: str
+    score: float
+    strength: float | None = None
+    faded: bool = False
+
+
+class Recalled(Struct):
+    results: list[Found]
+    method: Literal["meaning", "keyword"]
+    note: str | None = None  # why it was by keyword
+
+
+def recall(app: App, query: str, *, limit: int = 5, layers: Sequence[str] = (), faded_too: bool = False) -> Recalled:
+    known = {SYNTHETIC, *app.config.layers.values()}
+    if not query.strip() or not 1 <= limit <= MAX_LIMIT:
+        raise UsageError(f"Give some words to search for, and a limit from 1 to {MAX_LIMIT}: recall 'slow lookups'")
+    if unknown := set(layers) - known:
+        raise UsageError(f'There is no layer "{min(unknown)}".\nThe layers are: {", ".join(sorted(known))}.')
+    terms = [term for term in re.findall(r"\w+", query[:5000]) if words.content(term)] or re.findall(r"\w+", query)
+    with Index(app.home.cache / "recall.db") as index:
+        version, note = index.follow(files := _files(app)), None
+        try:
+            scores = _by_meaning(app, index, version, query, terms[:MAX_TERMS]) if files and terms else {}
+        except Fault as fault:
+            note = f"This search was by keyword only. {one_line(str(fault))}"
+            scores = {id: 1 / rank for rank, id in enumerate(index.matching(terms[:MAX_TERMS]), start=1)}
+        every = (found for found in _best_first(app, index, scores) if found.layer in (layers or known))
+        results = list(islice((found for found in every if faded_too or not found.faded), limit))
+    if results and results[0].run and results[0].score >= USED_FROM and not faded_too:
+        note_use(app, app.log.state.memories[results[0].run])
+    return Recalled(results, "keyword" if note else "meaning", note)
+
+
+def _files(app: App) -> dict[str, str]:
+    files = notes(app) if app.config.recall.other_layers else {}
+    # A memory that strayed among the notes is still synthetic.
+    strays = [path for path in files if Path(path).name.startswith("ghost--")]
+    mock = file_name(MOCK_TITLE, "").removesuffix(".md")
+    memories = (*memory_files(app.sink), *memory_files(app.home.retired), *strays)
+    return files | {path: SYNTHETIC for path in memories if mock not in path}
+
+
+def _by_meaning(app: App, index: Index, version: str, query: str, terms: list[str]) -> dict[int, float]:
+    from ghost_es.memory.vectors import VectorFile
+    from ghost_es.models.embedder import embedder
+
+    model = embedder(app.reporter, may_download=True)
+    rows = VectorFile(app.home.cache / "recall-vectors", model, app.reporter).rows(version, lambda: _views(index))
+    similarity = rows["vector"] @ model.embed([query])[0]
+    related = similarity.argsort()[(similarity < RELATED_FROM).sum() :]
+    scores = dict(zip(map(int, rows["id"][related]), similarity[related].tolist(), strict=True))  # the best comes last
+    for id in index.matching(terms, "AND"):
+        scores[id] = scores.get(id, RELATED_FROM) + HAS_EVERY_WORD
+    return scores
+
+
+def _views(index: Index) -> Iterator[tuple[str, str]]:
+    """Without marks, which make all memories look alike."""
+    for _, same_file in groupby(index.chunks(), key=lambda chunk: chunk.path):
+        chunks = list(same_file)
+        if chunks[0].layer != SYNTHETIC:
+            yield from ((str(chunk.id), f"{chunk.title}. {chunk.text}") for chunk in chunks)
+            continue
+        gist = [(str(chunk.id), _prose(chunk)) for chunk in chunks if _heading(chunk) in GIST]
+        yield from gist
+        yield str(chunks[0].id), " ".join([f"{chunks[0].title}.", *(text for _, text in reversed(gist))])
+
+
+def _heading(chunk: Chunk) -> str:
+    return without_marks(chunk.text.partition("\n")[0]).lstrip("# ")
+
+
+def _prose(chunk: Chunk) -> str:
+    return " ".join(without_marks(chunk.text.partition("\n")[2]).split())
+
+
+def _best_first(app: App, index: Index, scores: dict[int, float]) -> Iterator[Found]:
+    seen = set()
+    for id in sorted(scores, key=scores.__getitem__, reverse=True):
+        if (chunk := index.chunk(id)).path not in seen:
+            seen.add(chunk.path)
+            found = Found(
+                run=None,
+                layer=chunk.layer,
+                title=chunk.title,
+                memory=chunk.path,
+                text=chunk.text,
+                score=round(scores[id], 3),
+            )
+            if chunk.layer == SYNTHETIC:
+                _as_a_memory(app, found, [c for c in index.chunks(chunk.path) if c == chunk or _heading(c) in GIST])
+            elif MARK in chunk.text:
+                found.text = f"{BANNER}\n\n{chunk.text}"
+            yield found
+
+
+def _as_a_memory(app: App, found: Found, chunks: list[Chunk]) -> None:
+    named = _RUN.search(found.memory)
+    memory: Memory | None = app.log.state.memories.get(named[1]) if named else None
+    body = "\n\n".join(chunk.text for chunk in chunks)
+    found.title = f"{MARK} {found.title}"
+    opening = "" if body.startswith("# ") else f"# {found.title}\n\n"
+    verdict = ""
+    if memory:
+        strength = strength_of(memory, app.log.state, clock.now())
+        found.run, found.strength, found.faded = memory.run, strength.strength, strength.faded or bool(memory.retired)
+        verdict = f"\n\nThe rejection was {memory.verdict}, on {memory.level} evidence." if memory.verdict else ""
+        verdict += "\n\nThis memory has been marked wrong." if memory.retired == "wrong" else ""
+    found.text = with_marks(f"{opening}{body}{verdict}")

@@ -1,0 +1,76 @@
+"""Keeps each memory's file where the log says that it belongs. Files are moved, never deleted."""
+
+import shutil
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from ghost_es import clock
+from ghost_es import events as e
+from ghost_es.app import App
+from ghost_es.errors import Fault
+from ghost_es.files import is_plain_file, sha256_of, write_atomically
+from ghost_es.gates import require_sound_sink
+from ghost_es.memory.strength import is_marked_wrong, strength_of
+from ghost_es.projections.memories import Memory
+from ghost_es.provenance.marking import BANNER, body_of, body_sha256, with_marks
+
+
+def place_in_sink(app: App, name: str) -> str:
+    sink, home = app.sink, app.home.root
+    return str(PurePosixPath(sink.relative_to(home) if sink.is_relative_to(home) else app.config.sink, name))
+
+
+def whereabouts(app: App, memory: Memory) -> Path:
+    assert memory.file
+    in_sink = app.home.path(memory.file.path)
+    return app.home.retired / in_sink.name if memory.retired else in_sink
+
+
+def holds(path: Path, draft: e.Draft) -> bool:
+    return is_plain_file(path) and body_sha256(path.read_text(encoding="utf-8", errors="replace")) == draft.body_sha256
+
+
+def read_memory(app: App, memory: Memory) -> str:
+    """Its body, marked even if somebody has edited the marks out."""
+    for path in (whereabouts(app, memory), app.home.path(memory.draft.file.path)):
+        if path.is_file():
+            return f"{with_marks(body_of(path.read_text(encoding='utf-8', errors='replace')))}\n\n{BANNER}"
+    raise Fault(f"{whereabouts(app, memory)} has been deleted, and so has its ghost.\nRestore one from a backup.")
+
+
+def tidy(app: App) -> None:
+    """The event comes first and the move after it, so a move that a crash cut off is made up for here."""
+    state = app.log.state
+    if app.config.retire_faded:
+        for memory in state.memories.with_lessons():
+            if not memory.retired and strength_of(memory, state, clock.now()).faded:
+                app.log.append(e.MemoryRetired(run=memory.run, why="wrong" if is_marked_wrong(memory) else "faded"))
+    with app.log.transaction():  # feedback comes from outside the home's lock
+        for memory in state.memories.misplaced():
+            _shelve(app, memory)
+            app.log.append(e.MemoryShelved(run=memory.run))
+
+
+def _shelve(app: App, memory: Memory) -> None:
+    assert memory.file
+    in_sink = app.home.path(memory.file.path)
+    retired = app.home.retired / in_sink.name
+    if memory.retired:
+        _move(in_sink, retired)
+        return
+    require_sound_sink(app)
+    if holds(retired, memory.draft) and not in_sink.exists():
+        _move(retired, in_sink)
+    elif not holds(in_sink, memory.draft):
+        for old in (retired, in_sink):
+            _move(old, app.home.retired / f"replaced--{in_sink.name}")
+        draft = app.home.path(memory.draft.file.path)
+        if is_plain_file(draft) and sha256_of(draft) == memory.draft.file.sha256:
+            write_atomically(in_sink, app.home.read(memory.draft.file))
+
+
+def _move(source: Path, target: Path) -> None:
+    if is_plain_file(source):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        names = (target if number == 1 else target.with_stem(f"{target.stem}.{number}") for number in count(1))
+        shutil.move(source, next(name for name in names if not name.exists()))

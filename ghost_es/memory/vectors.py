@@ -1,0 +1,66 @@
+"""The vectors of a set of texts, as one mapped file in the cache. A text is embedded once."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghost_es.errors import Fault
+from ghost_es.models.embedder import DIMENSIONS, Embedder
+from ghost_es.progress import Reporter
+
+ROW = np.dtype([("id", "S32"), ("text", "<u8"), ("vector", "<f4", DIMENSIONS)])
+Rows = NDArray[Any]
+
+
+class VectorFile:
+    def __init__(self, folder: Path, embedder: Embedder, reporter: Reporter) -> None:
+        self._folder, self._embedder, self._reporter = folder, embedder, reporter
+
+    def rows(self, version: str, texts: Callable[[], Iterable[tuple[str, str]]], most_new: int | None = None) -> Rows:
+        """`texts` gives each row's ID and text. It is called only if this version is not the one on disk."""
+        if (current := _load(self._folder / f"{version}.npy")) is not None:
+            return current
+        older = list(self._folder.glob("*.npy"))
+        loaded = (rows for path in older if (rows := _load(path)) is not None)
+        known = {
+            int(text): vector for rows in loaded for text, vector in zip(rows["text"], rows["vector"], strict=True)
+        }
+        wanted = [(id, _digest(text), text) for id, text in texts()]
+        new = {digest: text for _, digest, text in wanted if digest not in known}
+        if most_new is not None and len(new) > most_new:
+            raise Fault(f"{len(new)} texts have yet to be embedded; `ghost-es check` does that.")
+        with self._reporter.bar("Embedding") as advance:
+            for done, (digest, text) in enumerate(new.items(), start=1):
+                known[digest] = self._embedder.embed([text])[0]
+                advance(done, len(new))
+        rows = np.array([(id, digest, known[digest]) for id, digest, _ in wanted], dtype=ROW)
+        with suppress(OSError):  # it is only a cache
+            self._save(rows, version, older)
+        return rows
+
+    def _save(self, rows: Rows, version: str, older: list[Path]) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        partial = self._folder / f"{os.getpid()}.partial"
+        with partial.open("wb") as file:
+            np.save(file, rows)
+        for path in older:
+            path.unlink(missing_ok=True)
+        partial.replace(self._folder / f"{version}.npy")
+
+
+def _load(path: Path) -> Rows | None:
+    try:
+        rows: Rows = np.load(path, mmap_mode="r")
+    except (OSError, ValueError, EOFError):
+        return None
+    return np.asarray(rows) if rows.dtype == ROW else None
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())

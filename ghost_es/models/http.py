@@ -1,0 +1,57 @@
+"""A model behind an HTTP API. A paid one is called through the gateway, so there is one way of counting money."""
+
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+
+from ghost_es.config import ModelConfig, is_loopback, seconds
+from ghost_es.errors import Fault
+from ghost_es.money.payer import Payer
+from ghost_es.money.purse import Purse
+from ghost_es.text import one_line
+
+CONNECT_TIMEOUT_S = 10
+MAX_TOKENS = 4096  # far above what is asked for, since a reasoning model thinks first
+
+
+class Endpoint:
+    def __init__(self, config: ModelConfig, payer: Payer, purse: Purse | None) -> None:
+        """With no purse, the server is free."""
+        self._config, self._payer, self._purse = config, payer, purse
+
+    def prepare(self) -> None:
+        self._payer.secret()
+        if self._purse:
+            self._payer.tariff()
+
+    def ask(self, path: str, body: dict[str, object], text_of: Callable[[Any], str]) -> str:
+        body = {"model": self._config.model_name, "max_tokens": MAX_TOKENS, **body}
+        if not self._purse:
+            return self._post(self._config.base_url or "", path, self._payer.secret(), body, text_of)
+        try:
+            with self._payer.gateway(self._purse) as gateway:
+                return self._post(gateway.base_url, path, gateway.token, body, text_of)
+        except Fault as fault:
+            raise gateway.relay.over_cap or gateway.relay.fault or fault from None
+
+    def _post(self, base_url: str, path: str, key: str, body: dict[str, object], text_of: Callable[[Any], str]) -> str:
+        url = base_url.rstrip("/") + path
+        try:
+            response = httpx.post(
+                url,
+                json=body,
+                headers={"anthropic-version": "2023-06-01"} | ({"Authorization": f"Bearer {key}"} if key else {}),
+                timeout=httpx.Timeout(seconds(self._config.timeout), connect=CONNECT_TIMEOUT_S),
+                trust_env=not is_loopback(url),  # a proxy would take the prompt off the machine
+            )
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise Fault(f"No answer from {url}: {error}.\nStart the server, or correct base_url.") from None
+        if response.is_success:
+            try:
+                return text_of(response.json())
+            except (ValueError, LookupError, TypeError):
+                pass
+        said = one_line(response.text.replace(key, "[redacted]") if key else response.text, 200)
+        fix = "Check its key." if response.status_code in (401, 403) else "Check model and base_url."
+        raise Fault(f"{url} answered {response.status_code} with no completion: {said}\n{fix}")

@@ -1,0 +1,42 @@
+"""Money is reserved in the log before it is spent, and settled afterwards. A cap that is reached pauses the home."""
+
+from ghost_es import events as e
+from ghost_es.config import BuildConfig
+from ghost_es.log import Log
+
+
+def charge_abandoned(log: Log) -> None:
+    """With the home's lock held, an open reservation belongs to a process that died, or to a judge."""
+    if log.state.spend.reservations.all():
+        with log.transaction() as state:
+            log.append(*(charge(reserved, reserved.micros) for reserved in state.spend.reservations.all()))
+
+
+def pause_if_due(log: Log) -> None:
+    """Apart from CapReached, so that a run can first finish from the money that was held back for it."""
+    if reached := log.state.spend.cap_reached():
+        log.append(e.CapPaused(run=reached.run, reason=reached.reason))
+
+
+def charge(reserved: e.CostReserved, micros: int) -> e.CostCharged:
+    return e.CostCharged(
+        reservation=reserved.reservation,
+        run=reserved.run,
+        stage=reserved.stage,
+        model=reserved.model,
+        micros=micros,
+        notional=reserved.notional,
+    )
+
+
+def firmness(build: BuildConfig) -> str | None:
+    """How well the cap holds this seat, in plain words."""
+    if build.seat == "local":
+        return None
+    if build.seat == "command" and not build.api:
+        return "soft: it rests on what the seat reports"
+    if build.payer != "subscription":
+        return "hard: a call whose worst case does not fit is never sent"
+    if build.seat == "claude":
+        return "soft, in notional dollars: the seat is interrupted once it has passed the cap, by up to one call"
+    return "soft, in notional dollars: Codex reports its use only at the end, so only the timeout bounds a build"

@@ -1,0 +1,71 @@
+"""What tokens cost: from [prices], else from genai-prices. A model with no price is never taken to be free."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import NamedTuple
+
+from ghost_es.config import Price
+from ghost_es.errors import UsageError
+from ghost_es.text import one_line
+
+MILLION = 1_000_000
+WRITE_PREMIUM, LONG_WRITE_PREMIUM = 1.25, 2  # Anthropic's, for a cache entry of five minutes and of an hour
+
+
+class Usage(NamedTuple):
+    """No token is counted in two of these."""
+
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_1h: int = 0
+
+
+class Unpriced(UsageError):
+    def __init__(self, model: str) -> None:
+        name = one_line(model, 80)
+        super().__init__(
+            f"The model {name} has no known price, so its cost cannot be capped.\n"
+            f'Set another model, or add [prices."{name}"] with input and output in dollars per million tokens.'
+        )
+
+
+class Tariff:
+    def __init__(self, model: str, api: str, overrides: Mapping[str, Price]) -> None:
+        self.model = model
+        self._api = api
+        self._override = overrides.get(model)
+        self.micros(Usage())
+
+    def micros(self, usage: Usage) -> Decimal:
+        """Exact, so perhaps not whole."""
+        if price := self._override:
+            write = price.input * WRITE_PREMIUM if price.cache_write is None else price.cache_write
+            read = price.input if price.cache_read is None else price.cache_read
+            rates = (price.input, price.output, read, write, max(write, price.input * LONG_WRITE_PREMIUM))
+            return sum((tokens * Decimal(str(rate)) for tokens, rate in zip(usage, rates, strict=True)), Decimal())
+
+        import genai_prices
+
+        counted = genai_prices.Usage(
+            input_tokens=sum(usage) - usage.output,
+            output_tokens=usage.output,
+            cache_read_tokens=usage.cache_read,
+            cache_write_tokens=usage.cache_write + usage.cache_write_1h,
+            cache_write_1h_tokens=usage.cache_write_1h,
+        )
+        try:
+            priced = genai_prices.calc_price(counted, self.model, provider_id=self._api)
+        except LookupError:
+            raise Unpriced(self.model) from None
+        if not getattr(priced.model_price, "output_mtok", None):
+            raise Unpriced(self.model)
+        return Decimal(priced.total_price * MILLION)
+
+    def worst_case(self, input_tokens: int, billable_as: tuple[str, ...]) -> tuple[Decimal, Decimal]:
+        """The most that so much input can cost, as any of those kinds of Usage, and then each token of output."""
+        input_micros = max(self.micros(Usage(**{kind: input_tokens})) for kind in billable_as)
+        # With the input beside it, since a long prompt can raise the price of the answer too.
+        output_micros = self.micros(Usage(input_tokens, MILLION)) - self.micros(Usage(input_tokens))
+        return input_micros, output_micros / MILLION

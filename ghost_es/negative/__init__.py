@@ -1,0 +1,1 @@
+"""Negative memory: what was rejected, and whether a proposal brings it back."""

@@ -1,0 +1,170 @@
+"""Does a proposal bring back a rejected idea? Only a confirmed match can do more than warn."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+import apsw
+from msgspec import Struct
+
+from ghost_es import clock
+from ghost_es.app import App
+from ghost_es.errors import Fault, GhostError, UsageError
+from ghost_es.events import ProposalMatched
+from ghost_es.memory.shelf import read_memory
+from ghost_es.models import Model
+from ghost_es.negative import shortlist
+from ghost_es.negative.judge import Judgement, judge
+from ghost_es.negative.records import age_of
+from ghost_es.negative.shortlist import Candidate
+from ghost_es.pipeline.sections import SURPRISE
+from ghost_es.provenance.marking import sections_of, with_marks
+from ghost_es.text import one_line
+
+Action = Literal["allow", "warn", "escalate", "block"]
+SEVERITY: tuple[Action, ...] = ("allow", "warn", "escalate", "block")
+MAX_CHARS = 200_000
+JUDGED_LOCALLY = 3  # at several seconds each
+
+
+class Match(Struct, kw_only=True):
+    id: str
+    title: str
+    reason: str
+    confirmed: bool = False
+    judgement: Judgement | None = None
+    similarity: float
+    authority: str
+    status: str
+    source: str
+    age: str
+    chosen: str
+    ghost: str | None  # what happened when it was built, marked
+    run: str | None
+
+
+class Checked(Struct):
+    action: Action
+    matches: list[Match]
+    notes: list[str]  # whatever made this answer weaker than it could be
+
+
+def check(app: App, proposal: str, *, with_judge: bool = True) -> Checked:
+    *_, last = checking(app, proposal, with_judge=with_judge, in_a_hurry=False)
+    record(app, proposal, last)
+    return last
+
+
+def checking(app: App, proposal: str, *, with_judge: bool, in_a_hurry: bool) -> Iterator[Checked]:
+    """Ever better answers, so that a caller with a deadline can take the latest. In a hurry, nothing is downloaded."""
+    if not proposal.strip() or len(proposal) > MAX_CHARS:
+        problem = f"has {len(proposal):,} characters" if proposal.strip() else "is empty"
+        raise UsageError(f"The proposal {problem}.\nGive a sentence or a plan of up to {MAX_CHARS:,} characters.")
+    if not app.log.state.rejections.last_change():
+        yield Checked("allow", [], ["No rejection is on record."])
+        return
+    passages, notes = shortlist.passages_of(proposal), []
+    if in_a_hurry:
+        yield _unjudged(app, passages)
+    try:
+        candidates = shortlist.by_meaning(app, passages, in_a_hurry=in_a_hurry)
+    except Fault as fault:
+        candidates = shortlist.by_keyword(app, passages)
+        notes.append(f"This check was by keyword only, which misses most rewordings. {one_line(str(fault))}")
+    matches = [_describe(app, candidate) for candidate in candidates]
+    yield _answer(app, matches, notes)
+    if with_judge and matches:
+        try:
+            model = _judge_model(app, in_a_hurry)
+            for candidate, match in list(zip(candidates, matches, strict=True))[
+                : JUDGED_LOCALLY if model.steerable else None
+            ]:
+                match.judgement = judge(model, candidate.passage, candidate.standing.rejection)
+                match.confirmed = match.judgement == "same"
+                yield _answer(app, matches, notes)
+            if not any(match.confirmed for match in matches):
+                matches = [match for match in matches if match.judgement]
+        except GhostError as fault:
+            notes.append(f"Unconfirmed, for want of a judge. {one_line(str(fault))}")
+        yield _answer(app, matches, notes)
+
+
+def record(app: App, proposal: str, checked: Checked) -> None:
+    if checked.action != "allow":
+        ids = tuple(match.id for match in checked.matches if match.judgement in ("same", None))
+        digest = hashlib.sha256(proposal.encode(errors="replace")).hexdigest()
+        with suppress(apsw.ReadOnlyError, apsw.FullError):  # the warning matters more than the record of it
+            app.log.append(ProposalMatched(ids=ids, action=checked.action, text_sha256=digest))
+
+
+def _unjudged(app: App, passages: list[str]) -> Checked:
+    matches = [_describe(app, candidate) for candidate in shortlist.by_keyword(app, passages)]
+    return _answer(app, matches, ["There was time only for a check by keyword."])
+
+
+def _judge_model(app: App, in_a_hurry: bool) -> Model:
+    from ghost_es.models.weights import is_at_hand
+
+    wanted = app.config.judge
+    if wanted.provider == "local" and in_a_hurry and not is_at_hand(wanted.model_name, app.home):
+        raise Fault("The local model has not been downloaded.")
+    if app.config.may_cost(wanted) and (app.log.state.spend.pause() or app.log.state.spend.cap_reached()):
+        raise Fault("It costs money, and spending is paused.")
+    model = app.model(wanted, app.purse(f"check-{app.log.head()[0]}", "judge"))
+    model.prepare()
+    return model
+
+
+def _answer(app: App, matches: list[Match], notes: list[str]) -> Checked:
+    def action(match: Match) -> Action:
+        if match.confirmed and app.config.judge.provider != "local":  # which is too often wrong to do more than warn
+            chosen: Action = getattr(app.config.policy, match.authority)
+            return chosen
+        return "warn" if match.judgement in ("same", None) else "allow"
+
+    ranked = sorted(matches, key=lambda match: not match.confirmed)
+    return Checked(max(map(action, matches), key=SEVERITY.index, default="allow"), ranked, list(notes))
+
+
+def _describe(app: App, candidate: Candidate) -> Match:
+    rejection, now = candidate.standing.rejection, clock.now()
+    key, ghost = app.log.state.keys.get(rejection.id), None
+    memory = app.log.state.memories.get(key.memory) if key and key.memory else None
+    if memory and memory.retired != "wrong":
+        said = f"Built as a ghost, the rejection was {memory.verdict}, on {memory.level} evidence."
+        with suppress(Fault):
+            said += f"\n{sections_of(read_memory(app, memory)).get(SURPRISE, '')}"
+        ghost = with_marks(said)
+    return Match(
+        id=rejection.id,
+        title=rejection.title,
+        reason=rejection.reason,
+        similarity=candidate.similarity,
+        authority=rejection.authority,
+        status=candidate.standing.status(now),
+        source=rejection.source,
+        age=age_of(rejection, now),
+        chosen=rejection.chosen,
+        ghost=ghost,
+        run=memory.run if memory and ghost else None,
+    )
+
+
+def in_words(checked: Checked) -> str:
+    lines = []
+    live = [match for match in checked.matches if match.judgement in ("same", None)]
+    for match in [match for match in live if match.confirmed] or live:
+        opening = "This was rejected" if match.confirmed else "Unconfirmed, but this may be what was rejected"
+        lines += [f'{opening}: "{match.title}" ({match.id[:8]})', f"  Why:     {one_line(match.reason, 600)}"]
+        lines += [f"  Instead: {one_line(match.chosen)}"] if match.chosen else []
+        appeal = ", and under appeal" if match.status == "appealed" else ""
+        lines += [f"  By:      {match.authority}, in {match.source}; {match.age}{appeal}"]
+        lines += [f"  {line}" for line in (match.ghost or "").splitlines() if line] + [""]
+    ending = {
+        "allow": "No rejected idea was found in it.",
+        "warn": "warn: go ahead only if the reason no longer holds.",
+        "escalate": "escalate: ask a person before going ahead.",
+        "block": "block: do not go ahead. A rejection can be appealed.",
+    }
+    return "\n".join([*lines, *checked.notes, ending[checked.action]])

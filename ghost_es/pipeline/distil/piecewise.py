@@ -1,0 +1,70 @@
+"""A small model is asked for one section at a time, and shown only what that section needs.
+
+Shown the rejection, it repeats the rejection as if it had been measured. Asked why a result came about, it is wrong
+half the time. So it only describes the code, and where the experiment put its results into words, those are used.
+"""
+
+import re
+
+from ghost_es.idea import Idea
+from ghost_es.models import Ask, Model
+from ghost_es.pipeline.distil.whole import MEANING
+from ghost_es.pipeline.evidence import measured_lines, remarks
+from ghost_es.pipeline.sections import QUESTIONS, SHAPE, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
+from ghost_es.pipeline.sources import without_comments
+from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.text import count, keep_ends, one_line
+
+# It stops at the first comma: what the model adds after one is padding, and the padding is often false.
+PHRASE = r'phrase ::= (" " [^ \n.,?`*()]+){3,40}'
+CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "phrase [.,]", 'phrase ", such as" phrase [.,]', "phrase [?,]"
+WITH_FIGURES = r'" " ([^\n.] | "." [0-9]){20,240} "."'
+FINDINGS_KEPT = 2
+
+
+def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> str:
+    def write(prompt: str, opening: str, form: str = WITH_FIGURES) -> str:
+        grammar, heat = f"root ::= {form}\n{PHRASE}", 0.7 if findings else 0.0
+        ask = Ask(stage="distil", prompt=prompt, prefill=opening, grammar=grammar, max_tokens=90, temperature=heat)
+        return model.answer(ask).rstrip(".,?") + ("?" if form == QUESTION else ".")
+
+    design, code = next(iter(grounds.code.items()), ("run.sh", ""))
+    bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]
+    shown = f"{one_line(idea.title, 100)}:\n```\n{bare}\n```\n"  # two prompts start with this, and it is read only once
+    technique = write(
+        f"{shown}What is the key trick in this code, put so that it could be reused elsewhere? One short sentence, "
+        "with no names and no claims about speed.",
+        "The trick is to",
+        CLAUSE,
+    )
+    question = write(f"{shown}Ask about one hard case that is still to be tested.", "How would it behave", QUESTION)
+    transfer = write(
+        f"{one_line(idea.title, 100)}. {technique}\nWhere else would that trick help? Name the class of problem in a "
+        "few plain words, with two examples from other fields. One sentence.",
+        "Any system that must",
+        CLASS_AND_EXAMPLES,
+    )
+
+    measured = keep_ends("\n".join(measured_lines(grounds.evidence)), model.prompt_chars // 4)
+    results = f"An experiment on this design: {one_line(idea.title, 100)}. Its results:\n{measured}\n"
+    found, because = remarks("finding", grounds.evidence)[:FINDINGS_KEPT], remarks("because", grounds.evidence)[-1:]
+    outcome = f"{MEANING[grounds.verdict].capitalize()}:"
+    sections = {
+        SURPRISE: " ".join(finding[0].upper() + finding[1:] for finding in found)
+        or write(f"{results}State the most striking result, with its numbers.", "The experiment measured"),
+        TECHNIQUE: f"{technique} [C1]",
+        TRANSFER: transfer,
+        VERDICT: f"{outcome} {because[0]}" if because else write(f"{results}Which result decided it?", outcome),
+        SHAPE: _shape(design, code),
+        QUESTIONS: question,
+    }
+    return "\n".join(f"## {heading}\n{text}" for heading, text in sections.items())
+
+
+def _shape(name: str, code: str) -> str:
+    defined = re.findall(r"^\s*(?:class|def|function|func|fn) (?!__)(\w+)", code, re.MULTILINE)[:8]
+    imported = dict.fromkeys(re.findall(r"^\s*(?:import|from) (\w+)", code, re.MULTILINE))
+    parts = [f"The design is {count(len(code.splitlines()), 'line')} of code in {name}"]
+    parts += [f"which defines {', '.join(defined)}"] if defined else []
+    parts += [f"and imports {', '.join(list(imported)[:6])}"] if imported and defined else []
+    return f"{', '.join(parts)}."

@@ -1,0 +1,67 @@
+"""Is the experiment itself sound? One that measured nothing fails; lesser faults lower the memory's evidence level."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import get_args
+
+from ghost_es.errors import AttemptFailed
+from ghost_es.events import Verdict
+from ghost_es.pipeline.evidence import Reading, measured_lines, readings
+from ghost_es.pipeline.sources import without_comments
+
+MIN_CASES = 3
+_CLOCK = r"(?:time\.\w+|perf_counter\w*|monotonic\w*|Date\.now|performance\.now)\(\)"
+_NOTHING_TIMED = re.compile(rf"= *{_CLOCK}[;\s]+(?:pass[;\s]+)?\w+ *= *\(?{_CLOCK}")
+_REPETITION = re.compile(r"\b(for|while|timeit|repeat|map|forEach|seq)\b")
+_ONLY_PRINTS = re.compile(r"\s*((cat|echo|printf|set|cd|exit)\b[^|`(]*)?")
+
+
+def doubts(evidence: str, files: Mapping[str, str]) -> list[str]:
+    code = "\n".join(map(without_comments, files.values()))
+    measured = readings(evidence)
+    typed = [reading for reading in measured if _is_a_literal(reading, code)]
+    script = without_comments(files.get("run.sh", "")).removeprefix("#!").splitlines()
+    if (measured and typed == measured) or all(_ONLY_PRINTS.fullmatch(line) for line in script if line[:1] != "/"):
+        raise AttemptFailed("run.sh measured nothing: its results are written into the build, not computed by it.")
+    return [*_weaknesses(evidence, code, measured, typed)]
+
+
+def _weaknesses(evidence: str, code: str, measured: list[Reading], typed: list[Reading]) -> Iterator[str]:
+    timings = [reading for reading in measured if reading.kind in ("time", "rate") and reading not in typed]
+    computed_names = {reading.name for reading in measured if reading not in typed}
+    # A setting, such as n=1000 or timeout_s=5, is rightly a literal. A result is not.
+    results = (r for r in typed if r.kind == "failures" or (r.kind != "other" and "." in r.written))
+    if names := sorted({reading.name for reading in results} - computed_names):
+        yield f"{', '.join(names[:3])} is written into the script, not measured."
+    if sum(word in code for word in get_args(Verdict)) == 1:
+        yield "The script can print only this verdict, whatever it measures."
+    if len(timings) == 1 and not any(reading.kind == "failures" for reading in measured):
+        yield "Its one timing has no control to be compared with."
+    if timings and (_NOTHING_TIMED.search(code) or not any(r.value for r in timings) or _is_a_blink(timings, code)):
+        yield "It timed next to nothing."
+    if not measured and len(measured_lines(evidence)) < MIN_CASES:
+        yield f"It tried fewer than {MIN_CASES} cases, and counted nothing."
+
+
+def _is_a_blink(timings: list[Reading], code: str) -> bool:
+    return max(reading.value for reading in timings) < 0.001 and not _REPETITION.search(code)
+
+
+def _is_a_literal(reading: Reading, code: str) -> bool:
+    """Whether every value that the code gives this name, directly or through one variable, is that very number."""
+    given = _values_given(reading.name, code)
+    variables = [found[1] for value in given if (found := re.fullmatch(r"""(?:\$\{?|\{|["'] ?[,+] ?)(\w+).*""", value))]
+    if variables:
+        given = [
+            value for name in variables for value in _values_given(name, code) if not re.match(r"""[${"']""", value)
+        ]
+    number = re.compile(rf"{re.escape(reading.written.rstrip('0') if '.' in reading.written else reading.written)}")
+    ending = r"0*(?![\w.]| *[-+*/%])" if "." in reading.written else r"(?![\w.]| *[-+*/%])"
+    return bool(given) and all(re.match(number.pattern + ending, value) for value in given)
+
+
+def _values_given(name: str, code: str) -> list[str]:
+    """An update such as `+= 1` or `++`, or use as a loop's variable, counts as a value that is no number."""
+    name = re.escape(name)
+    changed = re.findall(rf"\b{name}\W{{0,2}} ?(?:[-+*/|]=|\+\+)|\bfor [\w, ]*\b{name}\b|\b{name}, [\w, ]*=", code)
+    return [*changed, *re.findall(rf"""(?<![\w.-]){name}(?: ?=(?!=)|["']:) ?(.{{0,40}}?)(?= \w+=|$)""", code, re.M)]

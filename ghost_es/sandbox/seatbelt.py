@@ -1,0 +1,44 @@
+"""macOS's own sandbox. Its profile's text is tested, but it has never been run on a Mac."""
+
+from ghost_es.sandbox import Door, Policy
+
+# Paths are parameters, so that none can be read as part of the profile.
+PROFILE = """\
+(version 1)
+(deny default)
+(allow process-exec process-fork sysctl-read ipc-posix-sem ipc-posix-shm file-read-metadata)
+(allow signal process-info* (target same-sandbox))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
+(allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom"))
+(allow file-read* file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
+(allow file-read* file-write* (subpath (param "WORKDIR")) (subpath (param "SCRATCH")))
+"""
+OPEN_NETWORK = """\
+(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))
+(allow system-socket)
+(allow mach-lookup (global-name "com.apple.trustd.agent") (global-name "com.apple.SystemConfiguration.configd"))
+"""
+
+
+class Seatbelt:
+    name = "seatbelt"
+    confines = True
+
+    def gaps(self) -> str:
+        return "it is untried; a ghost can tell which paths exist, and a process that leaves its session outlives it"
+
+    def wrap(self, argv: list[str], policy: Policy) -> list[str]:
+        readable = {f"READ_{number}": path for number, path in enumerate(policy.readable)}
+        profile = PROFILE + "".join(f'(allow file-read* (subpath (param "{name}")))\n' for name in readable)
+        if isinstance(policy.network, Door):
+            profile += f'(allow network-outbound (remote tcp "localhost:{policy.network.port}"))\n'
+        elif policy.network == "open":
+            profile += OPEN_NETWORK
+        paths = {"WORKDIR": policy.workdir, "SCRATCH": policy.scratch, **readable}
+        return [
+            "/usr/bin/sandbox-exec",
+            "-p",
+            profile,
+            *(f"-D{n}={path.resolve()}" for n, path in paths.items()),
+            *argv,
+        ]

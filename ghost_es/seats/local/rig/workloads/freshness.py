@@ -1,0 +1,88 @@
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from types import SimpleNamespace
+
+from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect, keys
+
+INTERFACE = """\
+class Cache:
+    __init__(self, load, clock): load(key) fetches the true value, and is slow; clock() gives the time in seconds
+    get(self, key): the value"""
+TOLD = "\n    changed(self, key): called after the true value of key has changed"
+READS, SECONDS, CALLERS = 20_000, 3600, 16
+
+
+class Reference:
+    def __init__(self, load: Callable[[str], int], clock: Callable[[], float]) -> None:
+        self.load, self.lock = load, threading.Lock()
+        self.values: dict[str, int] = {}
+
+    def get(self, key: str) -> int:
+        with self.lock:
+            if key not in self.values:
+                self.values[key] = self.load(key)
+            return self.values[key]
+
+    def changed(self, key: str) -> None:
+        self.values.pop(key, None)
+
+
+def check(design: Design) -> None:
+    cache = design.Cache(str.upper, lambda: 1000.0)
+    expect("get() of a, b and a", [cache.get(key) for key in "aba"], ["A", "B", "A"])
+
+
+def loads_in_a_stampede(design: Design) -> int:
+    loads: list[str] = []
+    cache = design.Cache(lambda key: (loads.append(key), time.sleep(0.02), key)[-1], time.time)  # type: ignore[func-returns-value]
+    at_once(cache.get, ["cold"] * CALLERS)
+    return len(loads)
+
+
+def measure(design: Design, size: int, claim: Claim) -> Readings:
+    dice, names, now, loads, stale = random.Random(12), keys(size), 1000.0, 0, 0
+    changes: Counter[str] = Counter()
+
+    def load(key: str) -> int:
+        nonlocal loads
+        loads += 1
+        return changes[key] + 1
+
+    cache = design.Cache(load, lambda: now)
+    for key in dice.choices(names, [1 / rank for rank in range(1, size + 1)], k=READS):
+        now += SECONDS / READS
+        if dice.random() < 0.01:
+            changes[changed := dice.choice(names)] += 1
+            getattr(cache, "changed", str)(changed)
+        stale += cache.get(key) != changes[key] + 1
+    return {
+        "stale_percent": 100 * stale / READS,
+        "miss_percent": 100 * loads / READS,
+        "stampede_loads": loads_in_a_stampede(design),
+    }
+
+
+EXPIRING = Workload(
+    about="when a cache loads or refreshes a value",
+    cue=r"ttl|expir\w+|time.to.live|refresh\w*|memoi[sz]\w+|cache.aside|read.through|cache miss\w*|on a miss",
+    interface=INTERFACE,
+    data="keys",
+    sizes=(10, 100, 1000),
+    metrics={
+        "stale": Metric("stale_percent", "the share of reads that were stale", "%"),
+        "misses": Metric("miss_percent", "the share of reads that went to the source", "%"),
+        "load": Metric("stampede_loads", f"the number of loads when {CALLERS} threads missed one key together"),
+    },
+    check=check,
+    measure=measure,
+    reference=SimpleNamespace(Cache=Reference),
+    reference_name="dropping a key when it changes, and loading under a lock",
+    assumes=f"an hour has {READS} reads of skewed popularity, and one change for each 100 reads",
+)
+VARIANTS = {
+    "told": EXPIRING._replace(cue=r"invalidat\w+|(flush|clear|purge)\w* (\w+ ){0,2}cache", interface=INTERFACE + TOLD),
+    "expiring": EXPIRING,
+}

@@ -1,0 +1,30 @@
+"""The user's own commands. Both find the sink in GHOST_SINK; recall gets its query as an argument and on stdin."""
+
+from pathlib import Path
+
+from ghost_es.config import Recall
+from ghost_es.errors import UsageError
+from ghost_es.home import Home
+from ghost_es.stores.tool import Tool, chunks_in
+
+
+class CommandStore:
+    filters_by_layer = False  # as far as can be known
+
+    def __init__(self, config: Recall, home: Home, sink: Path) -> None:
+        if not config.recall:
+            raise UsageError(
+                'store = "command" needs its commands.\nSet ingest = [...] and recall = [...] under [recall].'
+            )
+        self._config = config
+        self._tool = Tool(config, home, {"GHOST_SINK": str(sink)})
+
+    def rules(self) -> dict[Path, str]:
+        return {}
+
+    def ingest(self) -> None:
+        if self._config.ingest:
+            self._tool.run(self._config.ingest)
+
+    def recall(self, word: str) -> list[str]:
+        return chunks_in(self._tool.run([*self._config.recall, word], stdin=word))

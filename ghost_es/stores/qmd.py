@@ -1,0 +1,34 @@
+"""qmd, with the sink as a collection of its own."""
+
+import re
+from pathlib import Path
+
+from ghost_es.config import Recall
+from ghost_es.home import Home
+from ghost_es.stores.tool import Tool, chunks_in
+
+
+class QmdStore:
+    filters_by_layer = True  # with -c, though a search that names no collection covers them all
+
+    def __init__(self, config: Recall, home: Home, sink: Path) -> None:
+        self._qmd = Tool(config, home, {"NO_COLOR": "1"})
+        self._name, self._sink = config.name, sink
+
+    def rules(self) -> dict[Path, str]:
+        shown = {name: self._qmd("collection", "show", name) for name in self._collections()}
+        paths = {name: re.search(r"^\s*Path: +(.+)$", text, re.MULTILINE) for name, text in shown.items()}
+        ours_first = sorted(paths.items(), key=lambda item: item[0] != self._name)  # so that it hides no other's claim
+        return {Path(path[1]): name for name, path in ours_first if path}
+
+    def ingest(self) -> None:
+        if self._name in self._collections():
+            self._qmd("update")
+        else:
+            self._qmd("collection", "add", str(self._sink), "--name", self._name)
+
+    def recall(self, word: str) -> list[str]:
+        return chunks_in(self._qmd("search", word, "-c", self._name, "--json", "-n", "100"))
+
+    def _collections(self) -> list[str]:
+        return re.findall(r"^(\S.*?) \(qmd://", self._qmd("collection", "list"), re.MULTILINE)

@@ -1,0 +1,126 @@
+"""With the real embedding model: recall, check, lessons, a real MCP client and the real Claude Code's hook."""
+
+import asyncio
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+from scripted_api import scripted_api
+from workshop import EXPERIMENT, draft
+
+from ghost_es.provenance.marking import BANNER, is_marked
+
+pytestmark = [pytest.mark.real, pytest.mark.usefixtures("embeddings")]
+POLLING = {"title": "Poll the orders table", "sketch": "Query it every second for new rows."}
+REASON = "It added a third to the database's load."
+REWORDED = "A worker could keep asking the database whether fresh purchases have arrived."
+ELSEWHERE = {
+    "technique_emerged": "Add a random pause before each retry, so that clients do not all come back at the same time.",
+    "transfers_to": "Thundering herds of clients that reconnect to a recovering server.",
+}
+LESSON = "## Summary\nKeeping many small files in one folder.\n## Generalisation\nDerive each path from an ID, and never list."
+
+
+def is_all_marked(text):
+    return text.startswith(BANNER) and all(line == BANNER or is_marked(line) for line in text.splitlines() if line)
+
+
+def build(shop, title, verdict="refuted", **sections):
+    shop.idea(title)
+    shop.seat(f"{EXPERIMENT}\necho 'echo verdict={verdict}' >> run.sh")
+    shop.distiller(draft(**sections))
+    return shop.json("run", shop.key(title))["run"]
+
+
+def test_recall_finds_a_problem_in_other_words_and_nothing_for_nonsense(shop):
+    files, herds = build(shop, "alpha"), build(shop, "beta", **ELSEWHERE)
+
+    def first(query):
+        return [found["run"] for found in shop.json("recall", query)["results"]][:1]
+
+    assert first("everybody hammers the backend right after an outage") == [herds]
+    assert first("artifact storage keyed by hash") == [files]
+    assert first("lemon meringue pie") == []
+
+
+def test_memories_of_one_class_become_a_marked_lesson_that_states_their_disagreement(shop):
+    runs = [build(shop, "alpha"), build(shop, "beta", "confirmed")]
+    build(shop, "gamma", **ELSEWHERE)
+    shop.distiller(LESSON.replace("many", "870,000"), LESSON)
+
+    (first,) = shop.json("consolidate")["lessons"]
+
+    assert first["sources"] == runs
+    assert is_all_marked(first["text"])
+    assert "The sources disagree" in first["text"]
+    assert "870" not in first["text"]
+    assert shop.json("show", first["run"])["scores"]["contradiction"] == 0.5
+    assert shop.json("consolidate")["lessons"] == []
+
+    shop.configure("consolidate = true")
+    runs.append(build(shop, "delta"))
+
+    (lesson,) = [memory for memory in shop.json("show")["memories"] if memory["sources"]]
+    assert lesson["sources"] == runs
+    assert len(shop.memories()) == 5
+    assert shop.json("verify")["ok"] and shop.json("replay", "--verify")["ok"]
+
+
+def test_a_real_mcp_client_drives_every_tool(shop):
+    run = build(shop, "alpha")
+    argv = ["-m", "ghost_es", "--home", str(shop.home), "mcp"]
+
+    async def session():
+        async with Client(StdioServerParameters(command=sys.executable, args=argv, env=dict(os.environ))) as client:
+
+            async def call(tool, **arguments):
+                return (await client.call_tool(tool, arguments)).structured_content
+
+            names = {tool.name for tool in (await client.list_tools()).tools}
+            assert names == {"recall", "check", "reject", "appeal", "feedback", "status"}
+            id = (await call("reject", **POLLING, reason=REASON))["id"]
+            match = (await call("check", text=REWORDED))["matches"][0]
+            assert (match["id"], match["confirmed"], match["authority"]) == (id, True, "council")
+            assert is_all_marked((await call("check", text="Write each event to its own file"))["matches"][0]["ghost"])
+            assert (await call("appeal", id=id, reason="The database is new."))["status"] == "appealed"
+            assert is_all_marked((await call("recall", query="blob stores"))["results"][0]["text"])
+            assert (await call("feedback", run=run, opinion="useful"))["reward"] == 1
+            assert len((await call("status"))["appeals"]) == 2
+            refused = await client.call_tool("appeal", {"id": "zz", "reason": "x"})
+            assert refused.is_error and "No rejection starts with" in refused.content[0].text
+
+    asyncio.run(session())
+
+
+@pytest.mark.parametrize("policy", ["warn", "block"])
+def test_the_real_claude_code_runs_the_hook_and_receives_the_reason(shop, tools, tmp_path, policy):
+    shop.configure(tables=f'[policy]\nhuman = "{policy}"')
+    shop.json("reject", POLLING["title"], "--sketch", POLLING["sketch"], "--reason", REASON)
+    command = shlex.join([sys.executable, "-m", "ghost_es", "--home", str(shop.home), "hook"])
+    hooks = {"hooks": {"PreToolUse": [{"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": command}]}]}}
+    claude = [
+        tools / "clis/node_modules/.bin/claude",
+        "-p",
+        "--permission-mode",
+        "plan",
+        "--settings",
+        json.dumps(hooks),
+    ]
+    claude += ["--model", "claude-sonnet-4-6", "--input-format", "stream-json", "--output-format", "stream-json"]
+    claude += ["--verbose", "--permission-prompt-tool", "stdio"]  # with nobody to ask, it would not offer ExitPlanMode
+    said = json.dumps({"type": "user", "message": {"role": "user", "content": "Plan it."}})
+
+    with scripted_api({"tool": ("ExitPlanMode", {"plan": f"# Plan\n\n{REWORDED}"})}, {"text": "Noted."}) as api:
+        env = {
+            "ANTHROPIC_BASE_URL": api.url,
+            "ANTHROPIC_API_KEY": "fake",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        env |= {name: os.environ[name] for name in ("HOME", "PATH", "XDG_CACHE_HOME", "HF_ENDPOINT")}
+        subprocess.run(claude, input=f"{said}\n", text=True, env=env, cwd=tmp_path / "user", timeout=120)
+
+    assert REASON in json.dumps(api.requests[-1]["body"]["messages"])
