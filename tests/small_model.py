@@ -29,8 +29,6 @@ def small_model(*designs, product="none", subject="storage", memory=MEMORY):
             return "brand" if f'is "{product}"' in prompt else "term"
         if "Which subject" in prompt:
             return f"<think>Not a queue.</think>{subject}"
-        if "algorithm's input" in prompt:
-            return "numbers"
         if "what does it return" in prompt:
             return "the distinct numbers"
         if prompt.startswith("Write short Python"):

@@ -102,7 +102,7 @@ def test_a_contest_measures_two_designs_only_once_they_agree(shop):
 
 
 def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(shop):
-    rule = 'EXAMPLE = "Why: the old parser drops the last row"\ndef accepts(text):\n    return text.startswith("Why: ")'
+    rule = 'def example():\n    return "Why: the old parser drops the last row"\ndef accepts(text):\n    return text.startswith("Why: ")'
     memory = draft(
         what_surprised="The validator accepted a text made of filler, as long as its label was there.",
         technique_emerged="Swap each word for filler, and keep the swap whenever the validator does not notice.",

@@ -11,12 +11,12 @@ Kind = Literal["time", "rate", "size", "failures", "other"]
 MAX_READINGS = 400
 _VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PAIR = re.compile(r"(?:^|[\s,;])(?!verdict=)([^\W\d][\w.%/\[\]-]{0,99})=([^\s=][^\s,;]*)", re.IGNORECASE)
-_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5})", re.IGNORECASE)
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5})(?:/\d+)?", re.IGNORECASE)
 _KINDS: dict[Kind, str] = {
-    "other": r"ratio|speedup|slowdown|factor|gap|interval|ttl|timeout|window|budget|limit|threshold",
+    "other": r"ratio|speedup|slowdown|factor|gap|interval|window",
     "rate": r"per (s|sec|second)|[qrt]ps|throughput|ops s",
     "failures": r"fail\w*|errors?|lost|loss(es)?|miss(es|ed|ing)?|collisions?|stale|duplicate[sd]?|mismatch\w*"
-    r"|corrupt\w*|wrong|dropped|violations?|misread|torn|deadlocks?|false",
+    r"|corrupt\w*|wrong|dropped|skipped|timeouts|violations?|misread|torn|deadlocks?|false",
     "time": r"[nuµm]s|s|secs?|seconds|time|latency|elapsed|duration",
     "size": r"bytes|[kmg]i?b|size|memory|rss",
 }
@@ -29,6 +29,7 @@ class Reading(NamedTuple):
     kind: Kind
     labels: frozenset[str]  # the words of its name, and of the text values on its line
     row: int
+    setting: str  # the scale that it was taken at, as in threads=8 or sort_ms_n100; empty if none is given
 
 
 def verdict_in(evidence: str) -> str:
@@ -53,11 +54,16 @@ def readings(evidence: str) -> list[Reading]:
 def _readings_on(line: str, row: int) -> Iterator[Reading]:
     pairs = _PAIR.findall(line)
     context = " ".join([line[: line.index(pairs[0][0] + "=")], *(v for _, v in pairs if not _NUMBER.fullmatch(v))])
+    setting = ""
     for name, written in pairs:
         if number := _NUMBER.fullmatch(written):
-            own = " ".join(_words(f"{name} {number[2]}"))
+            own, in_name = " ".join(_words(f"{name} {number[2]}")), ""
+            if scale := re.search(r"\bn?(\d+)\b", own):
+                own, in_name = own.replace(scale[0], ""), scale[1]
             kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", own)), "other")
-            yield Reading(name, written, float(number[1]), kind, frozenset(_words(f"{own} {context}")), row)
+            labels = frozenset(_words(f"{own} {context}"))
+            yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting)
+            setting = setting or (written if kind == "other" and written.isdigit() else "")
 
 
 def _words(text: str) -> list[str]:

@@ -28,6 +28,7 @@ def doubts(evidence: str, files: Mapping[str, str]) -> list[str]:
 
 def _weaknesses(evidence: str, code: str, measured: list[Reading], typed: list[Reading]) -> Iterator[str]:
     timings = [reading for reading in measured if reading.kind in ("time", "rate") and reading not in typed]
+    has_a_bar = any(reading.kind in ("time", "rate", "failures") for reading in measured if reading not in timings)
     computed_names = {reading.name for reading in measured if reading not in typed}
     # A setting, such as n=1000 or timeout_s=5, is rightly a literal. A result is not.
     results = (r for r in typed if r.kind == "failures" or (r.kind != "other" and "." in r.written))
@@ -35,7 +36,7 @@ def _weaknesses(evidence: str, code: str, measured: list[Reading], typed: list[R
         yield f"{', '.join(names[:3])} is written into the script, not measured."
     if sum(word in code for word in get_args(Verdict)) == 1:
         yield "The script can print only this verdict, whatever it measures."
-    if len(timings) == 1 and not any(reading.kind == "failures" for reading in measured):
+    if len(timings) == 1 and not has_a_bar:
         yield "Its one timing has no control to be compared with."
     if timings and (_NOTHING_TIMED.search(code) or not any(r.value for r in timings) or _is_a_blink(timings, code)):
         yield "It timed next to nothing."

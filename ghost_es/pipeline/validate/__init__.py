@@ -25,20 +25,25 @@ _PLACEHOLDER = re.compile(
 _NOT_A_CLAIM = re.compile(
     r"\?|\b(?:would|could|might|whether|if|untested|not (?:been )?(?:test|tri|measur)\w*)\b", re.I
 )
+_RETELLING = re.compile(
+    r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared|objection)\b[^.]*\.?$"
+)
+_TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
 _SHIPPED = re.compile(
     r"\b(?:(?:we|i|team|was|were|been|is|are|it|this|has|have) (?:(?:now|then|later|since|already|\w+ly) )?"
     r"(?:shipped|went live|rolled (?:it |this )?out|(?:deployed|released|merged) (?:it |this )?(?:to|in|into) "
     r"(?:prod|main|master|users|customers))"
     r"|(?:shipped|deployed|released|rolled out) to (?:production|users|customers)"
+    r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release|serv(?:es|ing) (?:\w+ )?(?:live|production)"
     r"|(?:now|currently|is|runs|running|live) (?:\w+ )?in production|our (?:users|customers) (?:now|love))",
     re.IGNORECASE,
 )
 _DENIED = re.compile(r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|would|could)\b|n't", re.IGNORECASE)
-_THE_REJECTION = r"(?:rejection|kill|claim|objection)"
+_THE_REJECTION = r"(?:rejection|kill|claim|objection|team)"
 _STATED_VERDICT = re.compile(
     r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b"
     rf"|\b{_THE_REJECTION} (?:is|was|has been) (?:\w+ly )?(?<!partly )(?<!partially )"
-    r"(confirmed|refuted|right|wrong|correct|mistaken|upheld|overturned|disproved)\b(?! (?:about|at|for|only|that|in))"
+    r"(confirmed|refuted|right|wrong|correct|mistaken|upheld|overturned|disproved)\b(?! (?:about|at|for|only|that|in|on|to worry))"
     rf"|(?<!not )(?<!nor )(?<!neither )\b(confirm|refute)s? the {_THE_REJECTION}",
     re.IGNORECASE,
 )
@@ -61,7 +66,7 @@ def findings(cited: dict[str, str], grounds: Grounds) -> list[str]:
         *_unlearned(sections, grounds, figures),
         *_invented(sections, figures),
         *_miscited(cited, grounds),
-        *_ungrounded(sections, grounds),
+        *_ungrounded(sections, grounds, figures),
         *_against_the_evidence(sections, grounds.verdict),
         *_claims_to_have_shipped(sections),
     ]
@@ -91,12 +96,21 @@ def _hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
         text = sections.get(name)
         if not text:
             yield f'"{name}" is {"missing" if text is None else "empty"}.'
-        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS:
+        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS - (name == TRANSFER):
             yield f'"{name}" is too thin: write a full sentence.'
         elif _PLACEHOLDER.search(text) or len(words.content(text)) < MIN_CONTENT_WORDS:
             yield f'"{name}" is filler: say something that is true of this build alone.'
-        elif len(text) > MAX_CHARS or len(set(words.sentences(text))) * 2 <= len(words.sentences(text)):
+        elif len(text) > MAX_CHARS or _repeats_itself(text):
             yield f'"{name}" runs on or repeats itself.'
+    *earlier, last = [sections.get(name, "") for name in required]
+    if last[-1:].isalnum() and all(text.endswith((".", "?", "!")) for text in earlier):
+        yield f'"{required[-1]}" is cut off.'
+
+
+def _repeats_itself(text: str) -> bool:
+    said, sentences = re.findall(r"[^\W\d]+", text.lower()), words.sentences(text)
+    phrases = list(zip(said, said[1:], said[2:], said[3:], strict=False))
+    return len(set(sentences)) * 2 <= len(sentences) or len(set(phrases)) * 2 < len(phrases)
 
 
 def _copied(sections: dict[str, str]) -> Iterator[str]:
@@ -109,7 +123,8 @@ def _copied(sections: dict[str, str]) -> Iterator[str]:
 def _unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> Iterator[str]:
     surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
     new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
-    if words.share_within(surprise, rejection) >= REPHRASE_FROM and not figures.measured_in(new_figures):
+    retells = _RETELLING.search(sections[SURPRISE]) and not _TURN.search(sections[SURPRISE])
+    if (retells or words.share_within(surprise, rejection) >= REPHRASE_FROM) and not figures.measured_in(new_figures):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
     said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     build = words.content(f"{grounds.rejection} {grounds.spec} {grounds.transcript} {grounds.evidence}")
@@ -139,7 +154,7 @@ def _miscited(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
                     yield f'"{name}" cites {", ".join(labels)} for {absent[0]}, which is not there.'
 
 
-def _ungrounded(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
+def _ungrounded(sections: dict[str, str], grounds: Grounds, figures: Figures) -> Iterator[str]:
     names, directions = Names(grounds), Directions(grounds.evidence)
     computed = " ".join([*remarks("because", grounds.evidence), *remarks("finding", grounds.evidence)]).lower()
     for name in (SURPRISE, TECHNIQUE, VERDICT, SHAPE):
@@ -150,14 +165,24 @@ def _ungrounded(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
                 yield f'"{name}" names {missing}, which is not in the build.'
             if name in (SURPRISE, VERDICT):
                 yield from (f'"{name}" says {clash}.' for clash in directions.contradicted_in(sentence))
+                for figure, reading in figures.misattributed_in(sentence):
+                    yield f'"{name}" gives {figure} for the wrong thing: it is {" ".join(sorted(reading.labels))}.'
 
 
 def _against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[str]:
-    stated = [found[found.lastindex or 0].lower() for found in _STATED_VERDICT.finditer(sections[VERDICT])]
+    firm = (found for found in _STATED_VERDICT.finditer(sections[VERDICT]) if not _is_hedged(found))
+    stated = [found[found.lastindex or 0].lower() for found in firm]
     stated = [_MEANING.get(word, word) for word in stated]
     in_two_minds = verdict == "mixed" and {"confirmed", "refuted"} <= set(stated)
     if stated and stated[0] != verdict and not in_two_minds:
         yield f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.'
+
+
+def _is_hedged(found: re.Match[str]) -> bool:
+    lead_in = re.split(r"[.;:]", found.string[: found.start()])[-1]
+    return (
+        re.search(r"\b(?:not|neither|cannot|can't|whether|if|either|too \w+ to|enough to)\b", lead_in, re.I) is not None
+    )
 
 
 def _claims_to_have_shipped(sections: dict[str, str]) -> Iterator[str]:

@@ -6,7 +6,7 @@ _BREAK = re.compile(r"[;:—]|, (?!\d)| (?=(?:but|while|whereas|although|though|
 _SUPPOSED = re.compile(
     r"\?|\b(?:would|could|might|may|should|will|can|whether|if|unless|untested|not (?:been )?(?:test|tri|measur)\w*"
     r"|expect\w*|predict\w*|fear\w*|claim\w*|assum\w*|worr\w*|suppos\w*|thought|said"
-    r"|reject(?:ion|ed (?:because|for|as))|objection|concern\w*|risk\w*)\b",
+    r"|reject(?:ion|ed (?:because|for|as))|bet|guess\w*|\w+'d have|objection|concern\w*|risk\w*)\b",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(

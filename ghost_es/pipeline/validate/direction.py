@@ -4,102 +4,111 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from ghost_es import words
 from ghost_es.pipeline.evidence import Kind, Reading, readings
 from ghost_es.pipeline.validate.clauses import asserted, is_denied
+from ghost_es.pipeline.validate.labels import at_the_scale_of, closest, labels_of, spoken
 
-MARGIN = 1.05
-FLAT_UNDER, GREW_FROM = 3.0, 1.2
+MARGIN = 1.02
+FLAT_UNDER, GREW_FROM = 3.0, 1.05
+MAX_COMPARED = 60
 # For each comparative, the kinds of reading that it speaks of, and whether its subject's reading is the lower.
 _COMPARATIVES: dict[str, dict[Kind, bool]] = {
-    r"faster|quicker|less time|lower latency|higher throughput": {"time": True, "rate": False},
-    r"slower|longer|more time|higher latency|lower throughput": {"time": False, "rate": True},
+    r"faster|quicker|sooner|less time|lower latency|higher throughput": {"time": True, "rate": False},
+    r"slower|longer|as long|more time|higher latency|lower throughput": {"time": False, "rate": True},
     r"smaller|more compact|(?:less|fewer) (?:memory|space|disk|bytes)": {"size": True},
     r"larger|bigger|more (?:memory|space|disk|bytes)": {"size": False},
-    r"fewer(?! bytes)": {"failures": True},
-    r"beats?|outperform\w*|outran": {"time": True, "rate": False, "size": True, "failures": True, "other": False},
+    r"(?:higher|more)(?=.* than)": {"failures": False, "other": False},
+    r"(?:lower|fewer)(?=.* than)": {"failures": True, "other": True},
+    r"beats?|outperform\w*|outran": {"time": True, "rate": False},
 }
-_FAILED = re.compile(
-    r"\b(fail(?:ed|s|ures?)|lost|los(?:es|ing)|miss(?:ed|es)|corrupt\w+|collided|collisions?|dropped|duplicated"
-    r"|errors|mismatch\w+|stale|deadlocked)\b",
-    re.IGNORECASE,
+_FAILURES = (
+    r"los[st]\w*|los(?:e|es|ing)|drop(?:s|ped)?(?! (?:to|from|by|below|off)\b)|miss(?:ed|es|ing)|skip\w*|vanish\w+",
+    r"duplicat\w+|twice(?! (?:as|the)\b)",
+    r"colli\w+",
+    r"stale",
+    r"timeouts|timed out",
+    r"fail(?:ed|s|ures?)|errors?|corrupt\w+|mismatch\w*|broke|deadlock\w*",
 )
+_ABOUT_LOOKING = re.compile(r"\b(?:count\w*|check\w*|test\w*|detect(?:s|ed)?|catch\w*|lost (?:to|on|by|out))\b", re.I)
 _FLAT = re.compile(r"\b(?:stay|remain|held|was|were)\w* (?:\w+ )?(?:flat|constant|steady|unchanged|the same)\b", re.I)
-_GREW = re.compile(r"\b(?:grew|rose|climbed|increased|degraded|ballooned|(?:got|became) (?:\w+ )?slow\w*)\b", re.I)
-_FELL = re.compile(r"\b(?:fell|shrank|decreased|declined)\b", re.IGNORECASE)
-_UNITS = words.content("ms us ns sec seconds time bytes kb mb total mean median avg count rate pct percent")
+_GREW = re.compile(r"\b(?:grew|rose|climbed|increased|ballooned|went up)\b", re.IGNORECASE)
+_FELL = re.compile(r"\b(?:fell|shrank|decreased|declined|went down|dropped)\b", re.IGNORECASE)
+_KIND_WORDS: dict[Kind, str] = {"rate": r"throughput", "time": r"latency|time", "size": r"memory|size|disk"}
 
 
 class Directions:
     def __init__(self, evidence: str) -> None:
-        self._readings = readings(evidence)
-        self._labels = {reading: words.content(" ".join(reading.labels)) - _UNITS for reading in self._readings}
+        self._readings = readings(evidence)[-MAX_COMPARED:]
+        self._labels = {reading: labels_of(reading) for reading in self._readings}
 
     def contradicted_in(self, sentence: str) -> Iterator[str]:
         for clause in asserted(sentence):
-            for check in (self._failures, self._comparison, self._trend):
-                if against := check(clause):
-                    measured = ", ".join(f"{reading.name}={reading.written}" for reading in against)
-                    yield f'"{clause.strip()}", but the evidence has {measured}'
+            parts = re.split(r" and ", clause)
+            found = [self._comparison(clause, sentence), *map(self._failures, parts), *map(self._trend, parts)]
+            if against := next(filter(None, found), None):
+                measured = ", ".join(f"{reading.name}={reading.written}" for reading in against)
+                yield f'"{clause.strip()}", but the evidence has {measured}'
 
     def _failures(self, clause: str) -> list[Reading]:
         counts = [reading for reading in self._readings if reading.kind == "failures"]
-        if not (said := _FAILED.search(clause)):
-            return []
-        counts = self._closest(counts, clause) or counts
-        if not is_denied(clause) and not re.search(r"\b(count\w*|check\w*|test\w*|detect(s|ed)?|catch\w*)\b", clause):
-            return [] if any(reading.value for reading in counts) else counts[:1]
-        none_at_all = re.search(
-            rf"\b(no|zero|never|without)( \w+){{0,2}} {said[0]}|{said[0]} (no|nothing)\b", clause, re.I
-        )
-        return counts[:1] if none_at_all and all(reading.value for reading in counts) else []
-
-    def _comparison(self, clause: str) -> list[Reading]:
-        for comparative, lower_is in _COMPARATIVES.items():
-            if (found := re.search(rf"\b(?:{comparative})\b", clause, re.IGNORECASE)) and not is_denied(clause):
-                before, after = words.content(clause[: found.start()]), words.content(clause[found.end() :])
-                pairs = [pair for pair in self._rivals(before, after) if pair[0].kind in lower_is]
-                if pairs and all(_exceeds(*(p if lower_is[p[0].kind] else p[::-1])) for p in pairs):
-                    return list(pairs[-1])
+        for kind in _FAILURES:
+            if not (said := re.search(rf"\b(?:{kind})\b", clause, re.IGNORECASE)):
+                continue
+            named = [reading for reading in counts if re.search(rf"\b(?:{kind})\b", " ".join(reading.labels))]
+            meant = at_the_scale_of(closest(named or counts, clause) or named or counts, clause)
+            if not is_denied(clause):
+                is_certain = named or said[0].lower().startswith(("fail", "miss", "lost", "corrupt"))
+                if is_certain and not _ABOUT_LOOKING.search(clause) and not any(reading.value for reading in meant):
+                    return meant[:1]
+            elif re.search(rf"\b(?:no|zero|never|without)( \w+){{0,2}} {said[0]}|{said[0]} no(thing)?\b", clause, re.I):
+                return meant[:1] if named and all(reading.value for reading in meant) else []
         return []
 
-    def _rivals(self, before: set[str], after: set[str]) -> Iterator[tuple[Reading, Reading]]:
+    def _comparison(self, clause: str, sentence: str) -> list[Reading]:
+        for comparative, lower_is in _COMPARATIVES.items():
+            if (found := re.search(rf"\b(?:{comparative})\b", clause, re.IGNORECASE)) and not is_denied(clause):
+                candidates = at_the_scale_of([r for r in self._readings if r.kind in lower_is], sentence)
+                pairs = list(self._rivals(candidates, clause[: found.start()], clause[found.end() :]))
+                shared = [len(spoken(self._labels[a] & self._labels[b], sentence)) for a, b in pairs]
+                pairs = [pair for pair, n in zip(pairs, shared, strict=True) if n == max(shared)]
+                pairs = [pair for pair in pairs if max(shared) or pair[0].kind != "other"]
+                is_wrong = all(_exceeds(*(pair if lower_is[pair[0].kind] else pair[::-1])) for pair in pairs)
+                return list(pairs[-1]) if pairs and is_wrong else []
+        return []
+
+    def _rivals(self, among: list[Reading], before: str, after: str) -> Iterator[tuple[Reading, Reading]]:
         """Pairs whose first is named before the comparative, and whose second is named after it or not at all."""
-        for ours, theirs in permutations(self._readings[-60:], 2):
+        every = frozenset[str]().union(*self._labels.values())
+        subject, rival = spoken(every, before), spoken(every, after)
+        for ours, theirs in permutations(among, 2):
             only_ours, only_theirs = (
                 self._labels[ours] - self._labels[theirs],
                 self._labels[theirs] - self._labels[ours],
             )
-            if ours.kind == theirs.kind and only_ours & before and not only_theirs & before and not only_ours & after:
-                same_line = ours.row == theirs.row or not any(
-                    reading.row == ours.row and reading.name == theirs.name != ours.name for reading in self._readings
-                )
-                if same_line and (only_theirs & after or len(only_theirs) == len(only_ours) == 1):
-                    yield ours, theirs
+            is_fair = (ours.kind, ours.setting) == (theirs.kind, theirs.setting)
+            is_named = only_ours & subject and not only_theirs & subject and not only_ours & rival
+            if is_fair and is_named and (only_theirs & rival or len(only_theirs) == len(only_ours) == 1):
+                yield ours, theirs
 
     def _trend(self, clause: str) -> list[Reading]:
         found = _FLAT.search(clause) or _GREW.search(clause) or _FELL.search(clause)
-        if not found or is_denied(clause):
+        if not found or is_denied(clause) or re.search(r"\b(until|up to|below|between|at first|only|as)\b.*\d", clause):
             return []
+        subject = clause[: found.start()]
+        kinds = [kind for kind, said in _KIND_WORDS.items() if re.search(said, subject, re.IGNORECASE)]
+        scaled = [r for r in self._readings if r.setting and r.kind in (kinds or _KIND_WORDS)]
         series: dict[object, list[Reading]] = {}
-        for reading in self._closest([r for r in self._readings if r.kind != "other"], clause[: found.start()]):
-            series.setdefault((reading.name, reading.labels), []).append(reading)
-        runs = [run for run in series.values() if len(run) > 1]
-        if not runs or re.search(r"\b(until|up to|below|under|between|at first|only)\b", clause):
-            return []
+        for reading in closest(scaled, subject) or (scaled if kinds else []):
+            series.setdefault((reading.kind, reading.labels), []).append(reading)
+        runs = [sorted(run, key=lambda r: int(r.setting)) for run in series.values() if len(run) > 1]
+        values = [[reading.value for reading in run] for run in runs]
         if found.re is _FLAT:
-            wrong = (max(r.value for r in run) > FLAT_UNDER * min(r.value for r in run) for run in runs)
+            wrong = (max(run) > FLAT_UNDER * min(run) for run in values)
         elif found.re is _GREW:
-            wrong = (run[0].kind != "rate" and max(r.value for r in run) < GREW_FROM * run[0].value for run in runs)
+            wrong = (max(run) < GREW_FROM * run[0] for run in values)
         else:
-            wrong = (min(r.value for r in run) >= run[0].value > 0 for run in runs)
-        return [runs[0][0], runs[0][-1]] if all(wrong) else []
-
-    def _closest(self, among: list[Reading], text: str) -> list[Reading]:
-        """Those whose labels the text uses most."""
-        said = words.content(text)
-        most = max((len(self._labels[reading] & said) for reading in among), default=0)
-        return [reading for reading in among if most and len(self._labels[reading] & said) == most]
+            wrong = (min(run) >= run[0] > 0 for run in values)
+        return [runs[0][0], runs[0][-1]] if runs and all(wrong) else []
 
 
 def _exceeds(one: Reading, other: Reading) -> bool:

@@ -10,6 +10,7 @@ from ghost_es.pipeline.validate.grounds import Grounds
 _NAME = re.compile(
     r"\b[A-Za-z_][\w-]+(?:\.[A-Za-z_]\w+)+"  # store.py, os.stat
     r"|\b[A-Za-z_]\w+(?=\([^s])|\b[a-z][a-z\d]*(?:_[a-z\d]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]{2,})+\b|(?<=`)\w{3,}(?=`)"
+    r"|(?<=[a-z] )[A-Z]\w+(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch)\b)"
 )
 # What prose calls a mechanism, and the traces of which its code would leave at least one.
 _MECHANISMS = {

@@ -19,7 +19,7 @@ from ghost_es.seats.local.rig.bench import FAILURES
 from ghost_es.text import one_line
 
 RIG = Path(__file__).with_name("rig")
-TRIES = 3
+TRIES = 4
 
 
 class LocalSeat:
@@ -45,7 +45,7 @@ class LocalSeat:
         author = Author(self._model, self._jail, job, instrument)
         module, baseline = self._baseline(author, idea, instrument)
         self._reporter.note("writing the rejected design")
-        author.write(Brief("rejected", idea.title, idea.sketch, idea.chosen, TRIES), job.last_failure)
+        author.write(Brief("rejected", idea.title, idea.sketch, idea.chosen, TRIES, module), job.last_failure)
         (job.directory / "baseline.txt").write_text(f"{baseline}\n", encoding="utf-8")
         (job.directory / "run.sh").write_text(f"#!/bin/sh\nexec python3 -S -m rig measure {instrument} {module}\n")
         return "A model wrote the rejected design in rejected.py. It passed the control check of the test rig in rig/."

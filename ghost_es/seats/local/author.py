@@ -29,6 +29,7 @@ class Brief(NamedTuple):
     sketch: str
     rival: str  # the design that it will be compared with
     tries: int
+    baseline: str = "none"  # the module that it must differ from
 
 
 class Author:
@@ -49,7 +50,7 @@ class Author:
             code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem))))
             (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
             self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
-            problem = _infidelity(brief, code) or self._control_failure(brief.module, code)
+            problem = _infidelity(brief, code) or self._control_failure(brief, code)
             self._job.raw_log.write(f"--- {problem or 'passed the control check'}\n".encode(errors="replace"))
             self._job.raw_log.flush()
             if not problem:
@@ -75,10 +76,11 @@ class Author:
             temperature=0.7 if problem else 0.0,
         )
 
-    def _control_failure(self, module: str, code: str) -> str:
+    def _control_failure(self, brief: Brief, code: str) -> str:
         if code in self._written:
             return "that is the code of the other design"
-        argv = ["python3", "-S", "-m", "rig", "check", self._instrument.name, module]
+        argv = ["python3", "-S", "-m", "rig", "check", self._instrument.name, brief.module]
+        argv += [self._instrument.claim, brief.baseline] if brief.baseline != "none" else []
         finished = self._jail.run(argv, workdir=self._job.directory, timeout_s=CHECK_TIMEOUT_S)
         if finished.code:
             return finished.last_line.removeprefix("rig.bench.Wrong: ") or "it crashed"

@@ -23,6 +23,7 @@ _MECHANISMS = {
     "a lock": (r"locks?|locking|mutex(es)?", r"Lock\b|flock|lockf|Semaphore|write_if"),
     "fsync": (r"fsync(s|ed|ing)?", r"fsync"),
     "randomness": (r"jitter(ed)?|random(ly)?", r"random|uuid4|secrets"),
+    "a growing delay": (r"back.?off|exponential(ly)?|doubl(es?|ing)", r"(?s)delay\(attempt\).*attempt"),
     "threads": (r"thread(s|ed|ing)?", r"[Tt]hread"),
     "OFFSET": (r"offset", r"(?i)offset"),
     "html.parser": (r"html\.?parser|html parser", r"HTMLParser"),

@@ -32,6 +32,12 @@ OUT_OF_REACH = {
     "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
 ALGORITHM = {"algorithm": "an algorithm that computes a result from a list, a text or a graph"}
+CONTEST_INPUTS = {
+    "edges": r"graphs?|edges|dependenc\w+|topological\w*",
+    "intervals": r"intervals?|ranges|overlap\w*|bookings?",
+    "text": r"substrings?|characters?|paragraphs?",
+    "strings": r"strings?|words?|names?|addresses|lines?|urls?",
+}
 CONCEPTUAL = ("rule", "process")
 SHORTLIST = 3
 MIN_SKETCH_WORDS = 8
@@ -88,11 +94,10 @@ def _can_be_a_contest(idea: Idea, claims: list[Claim]) -> bool:
 
 
 def _contest(idea: Idea, model: Model) -> tuple[str, str]:
-    inputs = {name.partition(":")[2]: w.about for name, w in WORKLOADS.items() if name.startswith(f"{CONTEST}:")}
-    kind = _pick(model, idea, inputs, "Which is most like this algorithm's input?")
-    if kind not in inputs:
-        raise Declined("This seat has no data for it.")
-    prompt = f"{_describe(idea)}As a function whose only input is {inputs[kind]}, what does it return? One short line."
+    text = f"{idea.title} {idea.sketch} {idea.problem}"
+    kind = next((kind for kind, cue in CONTEST_INPUTS.items() if _cues(cue, text)), "numbers")
+    given = WORKLOADS[f"{CONTEST}:{kind}"].about
+    prompt = f"{_describe(idea)}As a function whose only input is {given}, what does it return? One short line."
     opening = "It returns "
     answer = model.answer(
         Ask(stage="build", prompt=prompt, max_tokens=40, prefill=opening, grammar=r'root ::= [^\n.]{8,130} "."')

@@ -1,4 +1,4 @@
-"""Usage: python3 -m rig check WORKLOAD DESIGN, or python3 -m rig measure WORKLOAD CLAIM [growth] BASELINE"""
+"""Usage: python3 -m rig check WORKLOAD DESIGN [CLAIM BASELINE], or measure WORKLOAD CLAIM [growth] BASELINE"""
 
 import contextlib
 import importlib
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import cast
 
 from . import workloads
-from .bench import Claim, Design, Readings, Workload
+from .bench import Claim, Design, Readings, Workload, Wrong
 from .report import Report
 
 CHECK_S = 10
@@ -45,6 +45,15 @@ def checked(workload: Workload, name: str) -> tuple[Design, str | None]:
         return design, workload.check(design)
 
 
+def require_a_difference(workload: Workload, claim: Claim, design: Design, baseline: Design) -> None:
+    """A small model drifts towards the usual design. Then it ties with that exactly, and "refutes" the rejection."""
+    if claim in ("misses", "churn", "skew", "wait"):
+        with bounded(CHECK_S):
+            ours, theirs = (workload.measure(each, workload.sizes[0], claim) for each in (design, baseline))
+        if ours[workload.metrics[claim].name] == theirs[workload.metrics[claim].name]:
+            raise Wrong(f"it behaved exactly like {workload.reference_name}; write the design that is described")
+
+
 def grow(workload: Workload, design: Design, claim: Claim, sizes: list[int]) -> dict[int, Readings]:
     readings: dict[int, Readings] = {}
     deadline, took_s = time.monotonic() + BUDGET_S, 0.0
@@ -73,7 +82,10 @@ def measure(workload: Workload, claim: Claim, baseline: str, *, about_growth: bo
 def main(action: str, name: str, *rest: str) -> None:
     workload = workloads.in_module(name.partition(":")[0])[name]
     if action == "check":
-        print(checked(workload, rest[0])[1] or "")
+        design, example = checked(workload, rest[0])
+        if rest[2:]:
+            require_a_difference(workload, cast(Claim, rest[1]), design, checked(workload, rest[2])[0])
+        print(example or "")
     else:
         print(*measure(workload, cast(Claim, rest[0]), rest[-1], about_growth="growth" in rest), sep="\n")
 

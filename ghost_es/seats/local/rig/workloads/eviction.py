@@ -7,7 +7,7 @@ from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, expect, ke
 INTERFACE = """\
 class Cache:
     __init__(self, capacity): it never holds more than capacity entries
-    get(self, key): the value, or None
+    get(self, key): the value, or None; changes the order of eviction only if the design says so
     put(self, key, value): evicts when it is full"""
 REQUESTS = 30_000
 

@@ -9,8 +9,8 @@ from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect, 
 
 INTERFACE = """\
 class Cache:
-    __init__(self, load, clock): load(key) fetches the true value, and is slow; clock() gives the time in seconds
-    get(self, key): the value"""
+    __init__(self, load, clock): keeps both functions; self.load(key) fetches a value; self.clock() gives the seconds
+    get(self, key): returns the cached value if that may still be used; otherwise loads it, caches it and returns it"""
 TOLD = "\n    changed(self, key): called after the true value of key has changed"
 READS, SECONDS, CALLERS = 20_000, 3600, 16
 

@@ -6,12 +6,11 @@ from types import SimpleNamespace
 from ..bench import Claim, Design, Metric, Readings, Workload, expect
 
 INTERFACE = """\
-def page(db, token): db is a sqlite3 connection with the table items(id INTEGER PRIMARY KEY, name TEXT);
-    token is None for the first page; returns (ids, next_token), where ids is a list of
-    the next 50 ids as int, highest id first, and is empty after the last page"""
+def page(db, token): db is an open sqlite3 connection, with a table items(id); token is an int, 0 for the first page;
+    returns a list of the next 50 ids, highest first, and the int to pass as token for the page after"""
 
 
-def keyset(db: sqlite3.Connection, token: int | None) -> tuple[list[int], int]:
+def keyset(db: sqlite3.Connection, token: int) -> tuple[list[int], int]:
     rows = db.execute("SELECT id FROM items WHERE id < ? ORDER BY id DESC LIMIT 50", (token or 1 << 62,))
     ids = [id for (id,) in rows]
     return ids, min(ids, default=0)
@@ -25,13 +24,13 @@ def table(size: int) -> sqlite3.Connection:
 
 
 def pages(design: Design, db: sqlite3.Connection, size: int) -> Iterator[tuple[list[int], float]]:
-    token = None
+    token = 0
     for _ in range(size):
         started = time.perf_counter()
         ids, token = design.page(db, token)
         if ids:
             yield ids, (time.perf_counter() - started) * 1e6
-        if not ids or token is None:
+        if not ids or not token:
             return
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, expect
 
 INTERFACE = """\
-EXAMPLE = a realistic text of about 20 words that obeys the rule, as one str
-def accepts(text): whether a text obeys the rule"""
+def accepts(text): whether a text obeys the design's rule
+def example(): returns a realistic text, such as an engineer would write, for which accepts() is True"""
 FILLERS = ("n/a", "TBD", "stuff", "xxxxxxxx", "none")
 SLIPS: dict[str, Callable[[str], str]] = {
     "lower case": str.lower,
@@ -26,14 +26,18 @@ def accepted(design: Design, text: str) -> bool:
 
 
 def check(design: Design) -> None:
-    expect("accepts(EXAMPLE)", bool(design.accepts(design.EXAMPLE)), True)
+    expect(f"accepts({design.example()!r:.80})", bool(design.accepts(design.example())), True)
     if accepted(design, "") or accepted(design, "looks fine"):
         raise Wrong("accepts() must turn down a text that ignores the rule")
+    if not any(
+        accepted(design, design.example().replace(word, "other")) for word in re.findall(r"\w+", design.example())
+    ):
+        raise Wrong("accepts() must check the rule, and not compare with one text")
 
 
 def hollowed(design: Design, filler: str) -> str | None:
     """Swaps each word for filler wherever the validator does not notice. None if most words had to stay."""
-    pieces, swapped = re.split(r"(\w+)", design.EXAMPLE), 0
+    pieces, swapped = re.split(r"(\w+)", design.example()), 0
     for at in range(1, len(pieces), 2):
         if accepted(design, "".join([*pieces[:at], filler, *pieces[at + 1 :]])):
             pieces[at], swapped = filler, swapped + 1
@@ -41,7 +45,7 @@ def hollowed(design: Design, filler: str) -> str | None:
 
 
 def slips_refused(design: Design) -> list[str]:
-    return [name for name, slip in SLIPS.items() if not accepted(design, slip(design.EXAMPLE))]
+    return [name for name, slip in SLIPS.items() if not accepted(design, slip(design.example()))]
 
 
 def measure(design: Design, size: int, claim: Claim) -> Readings:
