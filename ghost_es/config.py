@@ -80,6 +80,8 @@ class Backend(Section, frozen=True, kw_only=True):
             raise ValueError(f'command is set, but "{self.kind}" would not use it; change that to "command"')
         if self.payer == "subscription" and self.kind not in CLIS:
             raise ValueError('only "claude" and "codex" can be paid for by a subscription')
+        if self.api_key_env and not re.fullmatch(r"[A-Za-z_]\w{0,39}", self.api_key_env):
+            raise ValueError('api_key_env takes the name of a variable, such as "MY_KEY", and not the key itself')
         if self.api_key_env and self.api_key_file:
             raise ValueError("api_key_env and api_key_file are both set; keep one")
         is_a_server = self.kind == "openai" or (self.kind == "local" and self.base_url)

@@ -28,6 +28,7 @@ class Home:
         self.retired = self.root / "retired"
         self.lessons = self.root / "lessons"
         self.cache = self.root / "cache"
+        self.ballast = self.cache / "ballast"  # given up when the disk is full, so that this can be logged
         self.last_tick = self.cache / "last-tick"
 
     def path(self, written: str) -> Path:

@@ -1,7 +1,7 @@
 """Anthropic's and OpenAI's APIs on loopback, following a script and keeping their own bill.
 
-A step is a dict: `text`, `sh` (a shell command), `tool` (a name and its input), `status`, `cut`, `stall`, `usage` (sent as
-it is), and the token counts `fresh`, `out`, `read` and `write`. The last step repeats.
+A step is a dict: `text`, `sh` (a shell command), `tool` (a name and its input), `status`, `cut`, `stall`, `usage`
+(sent as it is), and the token counts `fresh`, `out`, `read` and `write`. The last step repeats.
 """
 
 import json
@@ -49,7 +49,8 @@ class Api:
         request.send_header("Content-Type", "text/event-stream" if events else "application/json")
         request.end_headers()
         named = (
-            f"event: {event['type']}\n" * ("type" in event) + f"data: {json.dumps(event)}\n\n" for event in events or ()
+            f"event: {event.get('type')}\n" * ("type" in event) + f"data: {json.dumps(event)}\n\n"
+            for event in events or ()
         )
         text = json.dumps(whole)
         for number, piece in enumerate(named if events else (text[:20], text[20:])):

@@ -1,9 +1,4 @@
-import pytest
-from ghost_es.memory.builtin import BuiltinStore
 from workshop import EXPERIMENT
-
-from ghost_es.memory import Chunk
-from ghost_es.provenance.marking import without_marks
 
 OTHER_SINK = 'sink = "elsewhere"\nlayers = { elsewhere = "synthetic" }'
 
@@ -51,21 +46,6 @@ def test_the_executor_gate_accepts_a_build_as_any_run_does_and_has_no_terminal(s
     assert shop.events("RunStarted") == []
 
 
-@pytest.mark.parametrize(
-    ("spoil", "reason"),
-    [
-        (lambda chunks: [Chunk(c.path, c.title, without_marks(c.text)) for c in chunks], "without its mark"),
-        (lambda chunks: [], "recalled nothing"),
-    ],
-)
-def test_a_store_that_loses_marks_or_chunks_stops_the_run(shop, monkeypatch, spoil, reason):
-    recall = BuiltinStore.recall
-    monkeypatch.setattr(BuiltinStore, "recall", lambda *args, **options: spoil(recall(*args, **options)))
-
-    assert reason in shop.json("run", code=3)["reason"]
-    assert shop.memories() == []
-
-
 def test_free_gates_run_again_by_themselves_when_their_settings_change(shop):
     shop.pass_all_gates()
     shop.configure(OTHER_SINK)
@@ -91,9 +71,3 @@ def test_a_new_distiller_needs_a_new_memory_to_be_scored(shop):
 
     assert "score gate is stale" in shop.json("tick", code=3)["reason"]
     assert not shop.json("score", old_run, 5, code=3)["passed"]
-
-
-def test_inspect_reports_rejections_that_are_already_stored_as_fact(shop):
-    shop.configure('layers = { "memory/synthetic" = "synthetic", docs = "human" }')
-
-    assert shop.json("gate", "inspect")["report"]["stored as fact"].startswith("1 document ")

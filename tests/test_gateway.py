@@ -1,6 +1,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from decimal import Decimal
 from http.client import HTTPConnection
 from json import dumps
 
@@ -11,6 +12,7 @@ from scripted_api import scripted_api
 from ghost_es.config import Price
 from ghost_es.gateway import open_gateway
 from ghost_es.money.prices import Tariff, Usage
+from ghost_es.money.purse import Purse
 
 MESSAGES, RESPONSES, CHAT = ROUTES
 KEY = "the-real-key"
@@ -163,3 +165,11 @@ def test_hostile_clients_never_pass_the_cap(seed):
 
     assert result.billed <= result.charged <= result.cap
     assert not result.stopped_early
+
+
+def test_another_accounts_reservation_counts_against_the_month_but_not_against_this_run():
+    log, build = purse_of(1_000_000)
+    judge = Purse(log, build._settings, run="check", stage="judge")
+
+    with build.metered("seat"):
+        assert judge.reserve("model", Decimal(1000), Decimal(15), 500).output_tokens == 500

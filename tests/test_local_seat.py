@@ -93,7 +93,7 @@ def test_a_contest_measures_two_designs_only_once_they_agree(shop):
     model = small_model(by_set, by_set, "def solve(data):\n    return data", by_list, subject="algorithm")
     idea = {"title": "Compare with all before", "sketch": "Keep each number unless it occurs earlier in the input."}
 
-    _, ghost = try_idea(shop, model, **idea, reason="It is quadratic.", chosen="Use a set", code=1)
+    _, ghost = try_idea(shop, model, **idea, reason="It is quadratic.", chosen="Use a set")
 
     raw_log = (ghost / "raw.log").read_text()
     assert "that is the code of the other design" in raw_log
@@ -102,7 +102,8 @@ def test_a_contest_measures_two_designs_only_once_they_agree(shop):
 
 
 def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(shop):
-    rule = 'def example():\n    return "Why: the old parser drops the last row"\ndef accepts(text):\n    return text.startswith("Why: ")'
+    rule = 'def example():\n    return "Why: the old parser drops the last row"'
+    rule += '\ndef accepts(text):\n    return text.startswith("Why: ")'
     memory = draft(
         what_surprised="The validator accepted a text made of filler, as long as its label was there.",
         technique_emerged="Swap each word for filler, and keep the swap whenever the validator does not notice.",
@@ -148,8 +149,8 @@ def test_the_verdict_follows_the_thresholds(claim, by_size, about_growth, verdic
 @pytest.mark.parametrize(
     ("reasons", "claims"),
     [
-        ("Inserts are too slow.", ["write_speed", "speed"]),
-        ("The files are smaller, but reading them is slow.", ["read_speed", "speed"]),
+        ("Inserts are too slow.", ["write_speed", "speed", "wait"]),
+        ("The files are smaller, but reading them is slow.", ["read_speed", "speed", "wait"]),
         ("It is faster. However, nobody here knows it.", []),
         ("An in-memory copy is one more thing to maintain.", []),
         ("It would lose committed writes, and use more memory.", ["loss", "memory"]),

@@ -58,7 +58,7 @@ def test_the_seat_reaches_the_gateway_and_nothing_else_and_never_holds_the_key(s
 
 def test_a_looping_seat_is_stopped_and_its_run_finishes_from_the_money_held_back(shop):
     def step(body, raw):
-        return {"text": draft(), "out": 300} if body["messages"] else {"text": "again", "out": 4000}
+        return {"text": draft(), "out": 300} if body["messages"] else {"text": "again", "out": 4000, "fresh": 20}
 
     with scripted_api(step) as api:
         distiller = paid(shop, api, 'provider = "anthropic"')
@@ -126,6 +126,20 @@ def test_a_model_with_no_price_is_refused_before_anything_is_built(shop):
 
         assert '[prices."mystery-9"]' in shop.cli("run").err
     assert shop.events("BuildStarted") == api.requests == []
+
+
+def test_an_expanders_missing_key_is_named_and_uses_no_attempt(shop):
+    shop.configure(expand='provider = "anthropic"\napi_key_file = "nowhere"')
+
+    result = shop.json("run", code=1)
+
+    assert (result["outcome"], "no usable API key in nowhere" in result["reason"]) == ("aborted", True)
+
+
+def test_a_key_given_in_place_of_its_variables_name_is_never_repeated(shop):
+    shop.configure(distil=f'provider = "anthropic"\napi_key_env = "{KEY}"')
+
+    assert KEY not in shop.json("run", code=2)["error"]
 
 
 def test_a_key_in_the_environment_pays_for_nothing(shop, monkeypatch):

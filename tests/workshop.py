@@ -71,8 +71,8 @@ class Workshop:
         (self.home / "ghost.toml").write_text(
             f"{top}\n[budget]\n{budget}\n"
             f"[build]\n{seat}\n{build}\n"
-            f"[expand]\n{expand or provider('expand')}\n[distil]\n{distil or provider('distil')}\n[judge]\n{provider('judge')}\n"
-            f"{tables}\n"
+            f"[expand]\n{expand or provider('expand')}\n[distil]\n{distil or provider('distil')}\n"
+            f"[judge]\n{provider('judge')}\n{tables}\n"
         )
 
     def idea(self, title, **details):

@@ -32,6 +32,9 @@ class Story(Struct):
     finished: bool = False
     usage: list[Usage] = field(default_factory=list)  # of each call, the last perhaps unfinished
     in_mid_call: bool = False
+    usage_is_unreadable: bool = False
+    awaits_the_model: bool = False  # rather than a tool of its own
+    heard_at: float = 0.0
     own_usd: float | None = None
 
 

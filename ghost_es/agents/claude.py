@@ -46,6 +46,8 @@ def hear(event: dict[str, Any], story: Story) -> None:
     match event:
         case {"type": "stream_event", "event": {"type": "message_start" | "message_delta"} as streamed}:
             _meter(streamed, story)
+        case {"type": "system", "status": "requesting"}:
+            story.awaits_the_model = True
         case {"type": "assistant", "message": {"model": model, "content": blocks}} if model != "<synthetic>":
             for block in blocks:
                 _tell(block, story)
@@ -53,7 +55,8 @@ def hear(event: dict[str, Any], story: Story) -> None:
             results = (block.get("content") for block in blocks if block.get("type") == "tool_result")
             story.transcript += [keep_ends(result, MAX_PIECE_CHARS) for result in results if isinstance(result, str)]
         case {"type": "result"}:
-            story.finished, story.own_usd = True, event.get("total_cost_usd")
+            usd = event.get("total_cost_usd")
+            story.finished, story.own_usd = True, usd if isinstance(usd, int | float) and 0 <= usd < 1e9 else None
             if event.get("is_error") and event.get("subtype") == "success":  # how it reports a failed API call
                 story.error = str(event.get("result"))
             else:
@@ -61,11 +64,16 @@ def hear(event: dict[str, Any], story: Story) -> None:
 
 
 def _meter(streamed: dict[str, Any], story: Story) -> None:
-    story.in_mid_call = streamed["type"] == "message_start"
-    if story.in_mid_call:
-        story.usage.append(final_usage(streamed["message"], {}) or Usage())
-    else:
-        story.usage[-1] = story.usage[-1]._replace(output=int(streamed["usage"]["output_tokens"]))
+    story.in_mid_call = story.awaits_the_model = streamed["type"] == "message_start"
+    try:
+        if story.in_mid_call:
+            story.usage.append(Usage())
+            usage = final_usage(streamed["message"], {}) or Usage()
+        else:
+            usage = story.usage[-1]._replace(output=streamed["usage"]["output_tokens"])
+        story.usage[-1] = usage.checked()
+    except (ValueError, LookupError, TypeError):
+        story.usage_is_unreadable = True
 
 
 def _tell(block: dict[str, Any], story: Story) -> None:

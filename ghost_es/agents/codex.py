@@ -51,13 +51,18 @@ def hear(event: dict[str, Any], story: Story) -> None:
     match event:
         case {"type": "item.started", "item": {"type": "command_execution", "command": command}}:
             story.doing.append(f"$ {command}")
+            story.awaits_the_model = False
+        case {"type": "turn.started"}:
+            story.awaits_the_model = True
         case {"type": "item.completed", "item": item}:
             story.in_mid_call = True  # it has used the model, and reports how much only at the very end
+            story.awaits_the_model = True
             _tell(item, story)
         case {"type": "turn.completed", "usage": usage}:
+            story.finished = True
             cached = {"cached_tokens": usage.get("cached_input_tokens")}
-            story.usage.append(openai_usage(int(usage["input_tokens"]), int(usage["output_tokens"]), cached))
-            story.finished, story.in_mid_call = True, False
+            story.usage.append(openai_usage(usage["input_tokens"], usage["output_tokens"], cached).checked())
+            story.in_mid_call = False
         case {"type": "turn.failed", "error": {"message": message}}:
             story.finished, story.error = True, str(message)
 

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import tempfile
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -14,8 +15,10 @@ from ghost_es import programs
 from ghost_es.agents import Cli, Route, Story
 from ghost_es.config import Backend, Price, micros, seconds
 from ghost_es.errors import Fault
+from ghost_es.files import plain_files
 from ghost_es.home import Home
 from ghost_es.money.payer import Payer
+from ghost_es.money.prices import Usage
 from ghost_es.money.purse import Purse
 from ghost_es.pipeline.transcript import redact
 from ghost_es.progress import Reporter
@@ -26,6 +29,8 @@ from ghost_es.text import one_line
 
 if TYPE_CHECKING:
     from ghost_es.gateway import Gateway
+
+MAX_SCRUBBED_BYTES = 16 << 20
 
 
 class Task(NamedTuple):
@@ -94,7 +99,10 @@ class Agent:
                 return Session(self._listen(task, route, gateway.door, story, lambda: True), story, gateway)
 
         tariff = self._payer.tariff()
-        with self._payer.subscription(task.purse) as meter:
+        one_answer = Usage(cache_write_1h=len(task.prompt.encode(errors="replace")) + 8000, output=16_000)
+        with self._payer.subscription(
+            task.purse, math.inf if task.with_tools else int(tariff.micros(one_answer))
+        ) as meter:
 
             def within_the_cap() -> bool:
                 counted = math.ceil(sum(map(tariff.micros, story.usage)))
@@ -105,7 +113,8 @@ class Agent:
             try:
                 return Session(self._listen(task, route, "open", story, within_the_cap), story, None)
             finally:
-                meter.unknown = story.in_mid_call and story.own_usd is None
+                meter.unknown = story.usage_is_unreadable or (story.in_mid_call and story.own_usd is None)
+                _scrub(task.directory, _secrets_in(route))
 
     def explain(self, session: Session) -> Fault:
         said = redact(session.story.error or session.finished.last_line)
@@ -114,17 +123,19 @@ class Agent:
         )
 
     def _listen(self, task: Task, route: Route, network: Network, story: Story, go_on: Callable[[], bool]) -> Finished:
-        secrets = [word.encode() for word in re.findall(r"[\w.~+/=-]{20,}", route.secret) or [route.secret]]
+        secrets = _secrets_in(route)
         unread = bytearray()
 
         def watch(piece: bytes) -> bool:
             unread.extend(piece)
+            story.heard_at = time.monotonic()
             if b"\n" in piece:
                 *lines, unread[:] = bytes(unread).split(b"\n")
                 for line in lines:
                     for secret in secrets:
                         line = line.replace(secret, b"[redacted]")
-                    task.raw_log.write(line + b"\n")
+                    if not (route.is_login and b'"content_block_delta"' in line):  # which could spell out the token
+                        task.raw_log.write(line + b"\n")
                     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
                         self.cli.hear(json.loads(line), story)  # a line of another shape is passed over
             while story.doing:
@@ -146,3 +157,16 @@ class Agent:
         if unread:
             watch(b"\n")
         return finished
+
+
+def _secrets_in(route: Route) -> list[bytes]:
+    return [word.encode() for word in re.findall(r"[\w.~+/=-]{20,}", route.secret) or [route.secret]]
+
+
+def _scrub(directory: Path, secrets: list[bytes]) -> None:
+    """A ghost is kept for ever, so a token that its builder wrote down must not be."""
+    for path in plain_files(directory):
+        with suppress(OSError):
+            content = path.read_bytes() if path.stat().st_size <= MAX_SCRUBBED_BYTES else b""
+            if any(secret in content for secret in secrets):
+                path.write_bytes(re.sub(b"|".join(map(re.escape, secrets)), b"[redacted]", content))

@@ -22,6 +22,7 @@ def alone_in(app: App) -> Iterator[None]:
     try:
         with app.home.lock():
             app.record_settings()
+            money.charge_abandoned(app.log)
             try:
                 yield
             finally:

@@ -8,10 +8,12 @@ from ghost_es.gates import attempt, require
 
 def enable(app: App) -> None:
     name, gates = app.config.timer.runner, app.log.state.gates
-    if set(gates.states(app.settings).values()) == {"passed"}:
+    _require_key_files(app)
+    trial = gates.get("executor")
+    was_proved_there = name == "external" or (trial and trial.report.get("under") == name)
+    if was_proved_there and set(gates.states(app.settings).values()) == {"passed"}:
         app.runner(name).enable()  # which changes nothing, unless its entry has gone
         return
-    _require_key_files(app)
     require(app, ("inspect", "provenance", "score"), by_hand=True)  # before the one gate that may cost money
     attempt(app, "executor", "for the timer")
     if (before := gates.get("timer")) and before.report["runner"] != name:

@@ -46,6 +46,9 @@ class Relay:
         self.token = f"sk-ghost-{secrets.token_hex(24)}"
         self.over_cap: OverCap | None = None
         self.fault: Fault | None = None  # what went wrong with the last call, if anything did
+        self.is_the_seats_fault = False  # its own requests went wrong, and would again
+        self.silent_s = 0.0  # of a call that was ended while it waited
+        self._has_answered = False
         self._purse, self._prices = purse, prices
         self._settled = asyncio.Event()
 
@@ -62,7 +65,9 @@ class Relay:
                 self.over_cap = refusal
                 return _error(REFUSAL_STATUS[self.upstream.api], str(refusal))
             except (Unpriced, Unpriceable) as refusal:
-                return self._fail(REFUSAL_STATUS[self.upstream.api], f"The gateway refused a call. {refusal}")
+                return self._fail(
+                    REFUSAL_STATUS[self.upstream.api], f"The gateway refused a call. {refusal}", by_seat=True
+                )
             except apsw.Error as error:
                 return self._fail(REFUSAL_STATUS[self.upstream.api], f"A charge could not be logged: {error}.")
 
@@ -126,10 +131,9 @@ class Relay:
         except (aiohttp.ClientError, ConnectionError, TimeoutError):
             pass
         except asyncio.CancelledError:
-            if tap.micros is None and (silent_s := time.monotonic() - max(started, tap.heard_at)) > 1:
-                self._fail(504, f"{url} had stalled for {silent_s:.0f} s when its call was ended.\nTry again later.")
+            self.silent_s = 0 if tap.micros is not None else time.monotonic() - max(started, tap.heard_at)
             raise
-        self.fault = None
+        self.fault, self.silent_s, self._has_answered = None, 0, True
         if tap.micros is None:
             failure = self._fail(502, f"{url} {tap.trouble}, so the call's worst case was charged.\nTry again later.")
             return reply if reply.prepared else failure
@@ -137,12 +141,13 @@ class Relay:
 
     def _turned_away(self, status: int, body: bytes) -> web.Response:
         said = body.decode(errors="replace").replace(self.upstream.key or self.token, "[redacted]")
+        too_long = status == 413 or (status == 400 and ("too long" in said or "context_length" in said))
         advice = ADVICE.get(status, "Try again later." if status >= 429 else "Check model and base_url.")
-        self._fail(status, f"{self.upstream.url} answered {status}: {one_line(said, 200)}\n{advice}")
+        self._fail(status, f"{self.upstream.url} answered {status}: {one_line(said, 200)}\n{advice}", by_seat=too_long)
         return web.Response(status=status if status >= 400 else 502, text=said, content_type="application/json")
 
-    def _fail(self, status: int, message: str) -> web.Response:
-        self.fault = Fault(message)
+    def _fail(self, status: int, message: str, *, by_seat: bool = False) -> web.Response:
+        self.fault, self.is_the_seats_fault = Fault(message), by_seat and self._has_answered
         return _error(status, message)
 
 

@@ -34,8 +34,6 @@ class Tap:
             return
         try:
             if usage := self._dialect.final_usage(json.loads(data), self._reported):
-                if any(type(tokens) is not int or tokens < 0 for tokens in usage):
-                    raise ValueError(usage)
-                self.micros = self._tariff.micros(usage)
+                self.micros = self._tariff.micros(usage.checked())
         except (ValueError, LookupError, TypeError, AttributeError):
             self.micros, self.trouble = None, "reported usage that cannot be read"

@@ -21,9 +21,12 @@ def place_in_sink(app: App, name: str) -> str:
 
 
 def whereabouts(app: App, memory: Memory) -> Path:
+    """If the sink has been changed, a file may still be in the old one."""
     assert memory.file
-    in_sink = app.home.path(memory.file.path)
-    return app.home.retired / in_sink.name if memory.retired else in_sink
+    emitted_to = app.home.path(memory.file.path)
+    if memory.retired:
+        return app.home.retired / emitted_to.name
+    return emitted_to if emitted_to.exists() else app.sink / emitted_to.name
 
 
 def holds(path: Path, draft: e.Draft) -> bool:
@@ -53,16 +56,17 @@ def tidy(app: App) -> None:
 
 def _shelve(app: App, memory: Memory) -> None:
     assert memory.file
-    in_sink = app.home.path(memory.file.path)
-    retired = app.home.retired / in_sink.name
+    emitted_to = app.home.path(memory.file.path)
+    in_sink, retired = app.sink / emitted_to.name, app.home.retired / emitted_to.name
     if memory.retired:
-        _move(in_sink, retired)
+        for path in (in_sink, emitted_to):
+            _move(path, retired)
         return
     require_sound_sink(app)
     if holds(retired, memory.draft) and not in_sink.exists():
         _move(retired, in_sink)
     elif not holds(in_sink, memory.draft):
-        for old in (retired, in_sink):
+        for old in (retired, in_sink, emitted_to):
             _move(old, app.home.retired / f"replaced--{in_sink.name}")
         draft = app.home.path(memory.draft.file.path)
         if is_plain_file(draft) and sha256_of(draft) == memory.draft.file.sha256:

@@ -25,13 +25,15 @@ Vectors = NDArray[np.float32]
 class Embedder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3  # a local model may be using the other cores
         self._session = onnxruntime.InferenceSession(str(folder / Path(FILES[0]).name), options)
-        self._tokenizer = Tokenizer.from_file(str(folder / FILES[1]))
+        tokenizer = Tokenizer.from_file(str(folder / FILES[1]))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
@@ -39,7 +41,7 @@ class Embedder:
     def _embed_one(self, text: str) -> Vectors:
         """Never in batches: the model scales its 8-bit values by the batch, so a vector would depend on its company."""
         encoded = self._tokenizer.encode(text[:MAX_CHARS].encode(errors="replace").decode())
-        ids = np.array([[id for id in encoded.ids if id][:MAX_TOKENS]], dtype=np.int64)  # 0 is padding
+        ids = np.array([encoded.ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))

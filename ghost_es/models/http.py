@@ -29,11 +29,11 @@ class Endpoint:
         body = {"model": self._config.model_name, "max_tokens": MAX_TOKENS, **body}
         if not self._purse:
             return self._post(self._config.base_url or "", path, self._payer.secret(), body, text_of)
-        try:
-            with self._payer.gateway(self._purse) as gateway:
+        with self._payer.gateway(self._purse) as gateway:
+            try:
                 return self._post(gateway.base_url, path, gateway.token, body, text_of)
-        except Fault as fault:
-            raise gateway.relay.over_cap or gateway.relay.fault or fault from None
+            except Fault as fault:
+                raise gateway.relay.over_cap or gateway.relay.fault or fault from None
 
     def _post(self, base_url: str, path: str, key: str, body: dict[str, object], text_of: Callable[[Any], str]) -> str:
         url = base_url.rstrip("/") + path

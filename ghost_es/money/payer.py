@@ -41,9 +41,9 @@ class Payer:
         return open_gateway(self.api, self._backend.base_url, self.secret(), purse, self._prices)
 
     @contextmanager
-    def subscription(self, purse: Purse) -> Iterator[Meter]:
+    def subscription(self, purse: Purse, at_most: float) -> Iterator[Meter]:
         purse.require_money(self._backend.model_name)
-        with purse.metered(self._backend.model_name, notional=True) as meter:
+        with purse.metered(self._backend.model_name, notional=True, at_most=at_most) as meter:
             yield meter
 
 

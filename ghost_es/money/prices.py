@@ -21,6 +21,11 @@ class Usage(NamedTuple):
     cache_write: int = 0
     cache_write_1h: int = 0
 
+    def checked(self) -> "Usage":
+        if any(type(tokens) is not int or not 0 <= tokens < MILLION**2 for tokens in self):
+            raise ValueError(self)
+        return self
+
 
 class Unpriced(UsageError):
     def __init__(self, model: str) -> None:

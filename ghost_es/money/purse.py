@@ -51,12 +51,12 @@ class Purse:
         def worst(tokens: int) -> int:
             return math.ceil(input_micros + tokens * micros_a_token)
 
-        with self._log.transaction() as state:
+        with self._log.transaction():
             left = self._left_micros()
             least = min(wanted_tokens, MIN_OUTPUT_TOKENS)
             if worst(least) <= left:
                 tokens = min(wanted_tokens, int((left - input_micros) / micros_a_token)) if micros_a_token else None
-                if worst(tokens or wanted_tokens) > left - state.spend.reserved_micros():
+                if worst(tokens or wanted_tokens) > self._left_micros(less_reserved=True):
                     return None
                 return Grant(self._open(model, worst(tokens or wanted_tokens)), tokens or wanted_tokens)
             reason = self._shortfall(model, worst(least), left)
@@ -80,10 +80,10 @@ class Purse:
                 )
 
     @contextmanager
-    def metered(self, model: str, *, notional: bool = False) -> Iterator[Meter]:
+    def metered(self, model: str, *, notional: bool = False, at_most: float = math.inf) -> Iterator[Meter]:
         """Reserves all that is left, so that a crash cannot lose a charge."""
-        with self._log.transaction() as state:
-            reserved = self._open(model, max(self._left_micros() - state.spend.reserved_micros(), 0), notional)
+        with self._log.transaction():
+            reserved = self._open(model, int(max(min(self._left_micros(less_reserved=True), at_most), 0)), notional)
         meter = Meter(allowed_micros=reserved.micros)
         try:
             yield meter
@@ -99,12 +99,16 @@ class Purse:
     def has_paid(self, model: str) -> bool:
         return self._log.state.spend.has_charged(model)
 
-    def _left_micros(self) -> int:
+    def _left_micros(self, *, less_reserved: bool = False) -> int:
         spend = self._log.state.spend
         if spend.pause():
             raise OverCap("Spending is paused.")
         run_left = self._settings.run_cap_micros - self._shared_micros - spend.run_micros(self._run)
-        return min(run_left, self._settings.month_cap_micros - spend.month_micros(clock.now())) - self._held_micros
+        month_left = self._settings.month_cap_micros - spend.month_micros(clock.now())
+        for reserved in spend.reservations.all() if less_reserved else ():
+            run_left -= reserved.micros * (reserved.run == self._run)
+            month_left -= reserved.micros
+        return min(run_left, month_left) - self._held_micros
 
     def _open(self, model: str, micros: int, notional: bool = False) -> e.CostReserved:
         name = f"{self._run}/{self._log.head()[0] + 1}"

@@ -8,7 +8,7 @@ from typing import Literal
 import apsw
 from msgspec import Struct
 
-from ghost_es import clock
+from ghost_es import clock, money
 from ghost_es.app import App
 from ghost_es.errors import Fault, GhostError, UsageError
 from ghost_es.events import ProposalMatched
@@ -86,6 +86,8 @@ def checking(app: App, proposal: str, *, with_judge: bool, in_a_hurry: bool) -> 
             if not any(match.confirmed for match in matches):
                 matches = [match for match in matches if match.judgement]
         except GhostError as fault:
+            if not app.log.state.schedule.get().open_run:
+                money.pause_if_due(app.log)
             notes.append(f"Unconfirmed, for want of a judge. {one_line(str(fault))}")
         yield _answer(app, matches, notes)
 
@@ -109,6 +111,8 @@ def _judge_model(app: App, in_a_hurry: bool) -> Model:
     wanted = app.config.judge
     if wanted.provider == "local" and in_a_hurry and not is_at_hand(wanted.model_name, app.home):
         raise Fault("The local model has not been downloaded.")
+    if wanted.provider == "claude" and in_a_hurry:
+        raise Fault("Claude Code starts too slowly to judge in a hook.")
     if app.config.may_cost(wanted) and (app.log.state.spend.pause() or app.log.state.spend.cap_reached()):
         raise Fault("It costs money, and spending is paused.")
     model = app.model(wanted, app.purse(f"check-{app.log.head()[0]}", "judge"))

@@ -16,6 +16,7 @@ from ghost_es.seats import Job
 from ghost_es.text import size
 
 MIN_FREE_BYTES = 20_000_000
+BALLAST_BYTES = 500_000
 
 
 def build(run: Run) -> None:
@@ -25,6 +26,8 @@ def build(run: Run) -> None:
     if history.plan.seat != seat:
         raise Fault("The seat was changed while this run was under way.\nStart it afresh with: ghost-es run")
     require_space(app.home.root)
+    if not app.home.ballast.exists():
+        write_atomically(app.home.ballast, " " * BALLAST_BYTES)
     app.seat.prepare()
     app.log.append(e.BuildStarted(key=run.key, run=run.id, seat=seat, sandbox=app.jail.sandbox.name))
     with app.reporter.step(f"Building the ghost in {run.directory / 'build'}"):

@@ -11,12 +11,13 @@ Kind = Literal["time", "rate", "size", "failures", "other"]
 MAX_READINGS = 400
 _VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PAIR = re.compile(r"(?:^|[\s,;])(?!verdict=)([^\W\d][\w.%/\[\]-]{0,99})=([^\s=][^\s,;]*)", re.IGNORECASE)
-_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5})(?:/\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5}(?:/s)?)(?:/\d+)?", re.IGNORECASE)
 _KINDS: dict[Kind, str] = {
     "other": r"ratio|speedup|slowdown|factor|gap|interval|window",
     "rate": r"per (s|sec|second)|[qrt]ps|throughput|ops s",
     "failures": r"fail\w*|errors?|lost|loss(es)?|miss(es|ed|ing)?|collisions?|stale|duplicate[sd]?|mismatch\w*"
-    r"|corrupt\w*|wrong|dropped|skipped|timeouts|violations?|misread|torn|deadlocks?|false",
+    r"|corrupt\w*|wrong|dropped|skipped|timeouts|denied|refused|gave up|abandoned"
+    r"|violations?|misread|torn|deadlocks?|false",
     "time": r"[nuµm]s|s|secs?|seconds|time|latency|elapsed|duration",
     "size": r"bytes|[kmg]i?b|size|memory|rss",
 }
@@ -57,7 +58,7 @@ def _readings_on(line: str, row: int) -> Iterator[Reading]:
     setting = ""
     for name, written in pairs:
         if number := _NUMBER.fullmatch(written):
-            own, in_name = " ".join(_words(f"{name} {number[2]}")), ""
+            own, in_name = " ".join(_words(f"{name} {number[2].replace('/', ' per ')}")), ""
             if scale := re.search(r"\bn?(\d+)\b", own):
                 own, in_name = own.replace(scale[0], ""), scale[1]
             kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", own)), "other")

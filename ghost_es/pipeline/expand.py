@@ -52,6 +52,7 @@ def expand(run: Run) -> None:
 def _plan(run: Run, method: str) -> e.Plan:
     config, idea = run.app.config, run.idea
     model = run.model("expand")
+    model.prepare()
     if method:  # the seat's instrument has fixed the experiment already
         sketch, chosen = one_line(idea.sketch, 120), one_line(idea.chosen, 60) or "not recorded"
         prompt = FIXED_PROMPT.format(title=idea.title, sketch=sketch, chosen=chosen)

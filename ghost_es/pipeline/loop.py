@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import apsw
+
 from ghost_es import clock
 from ghost_es import events as e
 from ghost_es.errors import AttemptFailed, Declined, GhostError, describe_os_error
@@ -13,6 +15,7 @@ from ghost_es.pipeline.expand import expand
 from ghost_es.pipeline.outcome import Ending, Outcome
 from ghost_es.pipeline.rerun import rerun
 from ghost_es.pipeline.run import Run
+from ghost_es.pipeline.transcript import redact
 
 MAX_CRASHES = 3
 STAGES: dict[str, tuple[e.Stage, Callable[[Run], None]]] = {
@@ -41,6 +44,10 @@ def carry_out(run: Run) -> Outcome:
         return _put_off(run, str(fault))
     except OSError as error:
         return _put_off(run, describe_os_error(error))
+    except (apsw.FullError, apsw.IOError):
+        return _put_off(
+            run, "The log could not be written, and the disk is probably full.\nFree some space, then run this again."
+        )
     except KeyboardInterrupt:
         return _abort(run, "Interrupted. No attempt was used, and finished work is kept.\nCarry on with: ghost-es run")
     return _ended(run, "emitted")
@@ -80,6 +87,8 @@ def _park(run: Run, reason: str) -> Outcome:
 
 def _put_off(run: Run, reason: str) -> Outcome:
     """The surroundings failed. A finished build waits for them, for one cadence."""
+    run.app.home.ballast.unlink(missing_ok=True)
+    reason = redact(reason)
     if run.history.state not in BUILD_DONE or adopt(run):
         return _abort(run, reason)
     open_run = run.app.log.state.schedule.get().open_run

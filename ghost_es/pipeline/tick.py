@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ghost_es import clock, money
 from ghost_es.app import App
-from ghost_es.errors import UsageError
+from ghost_es.errors import GhostError
 from ghost_es.events import ClockWentBack
 from ghost_es.gates import Gated, require, require_sound_sink
 from ghost_es.home import Busy
@@ -18,16 +18,24 @@ from ghost_es.pipeline.outcome import Outcome
 def tick(app: App) -> Outcome:
     _note_tick(app, "")
     try:
-        return _alone(app, by_hand=False, wanted=None)
-    except UsageError as error:  # nobody is reading stderr
-        _note_tick(app, str(error))
-        aftercare.call_for_help(app, str(error))
+        outcome = _alone(app, by_hand=False, wanted=None)
+    except GhostError as error:
+        _call_for_help(app, str(error))
         raise
+    if outcome.outcome == "aborted" and not outcome.run:
+        _call_for_help(app, outcome.reason)
+    return outcome
 
 
 def run_now(app: App, wanted: str | None = None) -> Outcome:
     """Ignores the cadence, and needs only the first three gates. `wanted` is a key or a prefix of one."""
     return _alone(app, by_hand=True, wanted=wanted)
+
+
+def _call_for_help(app: App, error: str) -> None:
+    """No run began, so the log says nothing of this; and nobody is reading stderr."""
+    _note_tick(app, error)
+    aftercare.call_for_help(app, error)
 
 
 def _note_tick(app: App, error: str) -> None:

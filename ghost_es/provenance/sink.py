@@ -64,7 +64,7 @@ def _lies_within(rule: Path, sink: Path) -> bool:
 def _reach(rule: Path) -> Iterator[tuple[str, ...]]:
     """A rule also claims what its glob matches, and what the links directly inside it lead to."""
     yield from _spellings(rule)
-    if "**" not in rule.parts:
+    if "**" not in str(rule):
         for pattern in (rule, rule / "*"):
             for match in Path(rule.anchor).glob(str(pattern.relative_to(rule.anchor))):
                 if match.is_symlink():

@@ -1,11 +1,11 @@
 """Claude Code or Codex as the builder."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from ghost_es.agents.runner import Agent, Task
 from ghost_es.idea import Idea
-from ghost_es.money.purse import OverCap
 from ghost_es.seats import Job
 from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
 
@@ -31,9 +31,10 @@ class AgentSeat:
         finished, story, gateway = session = self._agent.run(task)
         if gateway:
             blame_the_surroundings(gateway, job.directory, succeeded=story.finished and not story.error)
-        blame_the_limits(finished, self._agent.config.timeout)
+        silent_s = (time.monotonic() - story.heard_at) * story.awaits_the_model
+        blame_the_limits(finished, self._agent.config.timeout, silent_s=silent_s)
         if finished.stopped:
-            require_experiment(job.directory, OverCap("The seat was stopped at its cap, before it had left a run.sh."))
+            require_experiment(job.directory)
         elif not (gateway and gateway.relay.over_cap) and _is_not_the_builds_doing(story.error, story.finished):
             raise self._agent.explain(session)
         return "\n".join(story.transcript)

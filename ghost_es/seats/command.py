@@ -16,7 +16,7 @@ from ghost_es.sandbox import Network
 from ghost_es.sandbox.jail import Jail
 from ghost_es.sandbox.process import Finished
 from ghost_es.seats import Job
-from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings
+from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
 from ghost_es.text import one_line, printable
 
 MAX_REPORT_BYTES = 1 << 20
@@ -46,7 +46,6 @@ class CommandSeat:
     def build(self, job: Job) -> str:
         reports = _Reports()
         finished = self._through_gateway(job, self._payer, reports) if self._payer else self._on_trust(job, reports)
-        blame_the_limits(finished, self._config.timeout)
         if finished.code == os.EX_TEMPFAIL:
             raise Fault(f"The seat cannot work just now: {finished.last_line}\nMend that, then: ghost-es run")
         if reports.declined:
@@ -60,6 +59,7 @@ class CommandSeat:
             env = {f"{prefix}_BASE_URL": gateway.base_url, f"{prefix}_API_KEY": gateway.token}
             finished = self._run(job, env, gateway.door, lambda piece: reports.read(piece, None))
         blame_the_surroundings(gateway, job.directory, succeeded=not finished.code and not finished.stopped)
+        blame_the_limits(finished, self._config.timeout, silent_s=gateway.relay.silent_s)
         return finished
 
     def _on_trust(self, job: Job, reports: "_Reports") -> Finished:
@@ -71,6 +71,9 @@ class CommandSeat:
             finally:
                 # A seat that usually reports a cost, and was stopped before it could, did not work for free.
                 meter.unknown |= cut_short and not reports.costs and job.purse.has_paid(self._config.identity)
+        blame_the_limits(finished, self._config.timeout, silent_s=0)
+        if finished.stopped:
+            require_experiment(job.directory)
         return finished
 
     def _run(self, job: Job, env: dict[str, str], network: Network, read: Callable[[bytes], bool]) -> Finished:

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ghost_es.errors import AttemptFailed
+from ghost_es.config import seconds
+from ghost_es.errors import AttemptFailed, Fault
 from ghost_es.files import is_plain_file
 from ghost_es.money.purse import OverCap
 from ghost_es.sandbox.process import Finished
@@ -11,8 +12,13 @@ from ghost_es.sandbox.process import Finished
 if TYPE_CHECKING:
     from ghost_es.gateway import Gateway
 
+STALLED_FROM_S = 120
 
-def blame_the_limits(finished: Finished, timeout: str) -> None:
+
+def blame_the_limits(finished: Finished, timeout: str, *, silent_s: float) -> None:
+    """`silent_s` is how long the seat had been waiting for its model."""
+    if finished.stopped == "timeout" and silent_s >= min(STALLED_FROM_S, seconds(timeout) / 2):
+        raise Fault(f"The API had stalled for {silent_s:.0f} s when the seat's timeout came.\nTry again later.")
     if finished.stopped == "timeout":
         raise AttemptFailed(f"The seat was still working at its timeout of {timeout}.")
     if finished.stopped == "output":
@@ -24,9 +30,10 @@ def blame_the_surroundings(gateway: "Gateway", directory: Path, *, succeeded: bo
     if over_cap := gateway.relay.over_cap:
         require_experiment(directory, over_cap)
     elif gateway.relay.fault and not (succeeded and is_plain_file(directory / "run.sh")):
-        raise gateway.relay.fault
+        fault = gateway.relay.fault
+        raise AttemptFailed(str(fault).partition("\n")[0]) if gateway.relay.is_the_seats_fault else fault
 
 
-def require_experiment(directory: Path, over_cap: OverCap) -> None:
+def require_experiment(directory: Path, over_cap: OverCap | None = None) -> None:
     if not is_plain_file(directory / "run.sh"):
-        raise over_cap
+        raise over_cap or OverCap("The seat was stopped at its cap, before it had left a run.sh.")

@@ -1513,3 +1513,1291 @@
 
         OPEN QUESTIONS
         Source of the noise; cost of real imports.
+- rejection: |-
+    Watch files by polling stat. Sketch: compare each file's whole-second mtime and size with the last poll. Rejected because saves in quick succession would be missed.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 watch.py
+    watch.py: |
+      import hashlib, os, pathlib, tempfile
+
+      def stat_signature(path):
+          st = path.stat()
+          return int(st.st_mtime), st.st_size
+
+      def content_signature(path):
+          return hashlib.sha256(path.read_bytes()).digest()
+
+      def count_missed(signature, grow):
+          missed, last = 0, None
+          with tempfile.TemporaryDirectory() as d:
+              path = pathlib.Path(d, "watched")
+              for i in range(600):
+                  path.write_text(str(i).zfill(4096 + i * grow))
+                  os.utime(path, (i * 0.25, i * 0.25))
+                  now = signature(path)
+                  missed += now == last
+                  last = now
+          return missed
+
+      same = count_missed(stat_signature, 0)
+      print("edits=600\nedit_gap_ms=250")
+      print(f"stat_missed_same_size={same}")
+      print(f"stat_missed_growing={count_missed(stat_signature, 1)}")
+      print(f"hash_missed_same_size={count_missed(content_signature, 0)}")
+      print("verdict=" + ("confirmed" if same else "refuted"))
+  evidence: |
+    edits=600
+    edit_gap_ms=250
+    stat_missed_same_size=450
+    stat_missed_growing=0
+    hash_missed_same_size=0
+    verdict=confirmed
+  verdict: confirmed
+  drafts:
+    - sound: true
+      text: |
+        ## What surprised
+        Stat polling missed 450 of 600 same-size edits, yet none when the file grew.
+        ## Technique emerged
+        Set timestamps with `os.utime` instead of sleeping between writes.
+        ## Transfers to
+        Build caches keyed on mtime and size.
+        ## Kill verdict
+        Confirmed. Rapid same-size saves get lost.
+        ## Build shape
+        `watch.py` runs two signature functions through `count_missed`.
+        ## Open questions
+        Would nanosecond timestamps close the gap?
+    - sound: false
+      fault: invented number (hashing time was never measured)
+      text: |
+        ## What surprised
+        File size rescued every growing edit, while 450 same-size edits went unseen. Hashing caught them all at a cost of just 37 ms per poll.
+        ## Technique emerged
+        Poll straight after each write, so that any miss is the signature's doing.
+        ## Transfers to
+        Sync tools that skip files whose metadata looks unchanged.
+        ## Kill verdict
+        Confirmed, as the stat signature cannot separate quick saves of equal length.
+        ## Build shape
+        One Python script rewrites a temporary file and compares successive signatures.
+        ## Open questions
+        How often do real saves leave the length alone?
+    - sound: true
+      text: |
+        Here's what I'd keep from this experiment.
+
+        ## What surprised
+        The team worried about quick saves in general, but it turns out only the ones that keep the length hurt. At four saves a second, a full 75% of those slipped past.
+        ## Technique emerged
+        The handy trick was passing the signature in as a function, so stat and SHA-256 faced the very same edits.
+        ## Transfers to
+        I'd think of this whenever a config reloader trusts a coarse timestamp.
+        ## Kill verdict
+        The team called it right: you can't trust a watcher that sees one such edit in four.
+        ## Build shape
+        It's just a loop that rewrites a temp file and fakes its mtime.
+        ## Open questions
+        We never timed the hashing, so I don't know what it would cost on a big tree.
+
+        Hope that helps next time this comes up.
+    - sound: false
+      fault: says no misses where the count is 450
+      text: |
+        ## What surprised
+        The stat poller never missed a same-size edit, even with writes only 250 ms apart.
+        ## Technique emerged
+        Vary whether the file grows, to separate what size detects from what mtime detects.
+        ## Transfers to
+        Hot reloaders and incremental backups.
+        ## Kill verdict
+        Confirmed; the rejection stands.
+        ## Build shape
+        `stat_signature` and `content_signature` are each tried against 600 writes.
+        ## Open questions
+        Would adding the inode number help with editors that save by renaming?
+    - sound: false
+      fault: first section only rephrases the rejection
+      text: |
+        ## What surprised
+        Polling each file's whole-second mtime and size was turned down because saves made in quick succession would be missed.
+        ## Technique emerged
+        Forged timestamps make a timing problem repeatable.
+        ## Transfers to
+        Any freshness check built on file metadata.
+        ## Kill verdict
+        Confirmed, with 450 of 600 same-size edits undetected.
+        ## Build shape
+        `run.sh` calls `watch.py`, which counts writes that leave the signature unchanged.
+        ## Open questions
+        Could hashing be limited to recently touched files?
+    - sound: true
+      text: |
+        **What surprised:** Size did the work that the clock could not: growing edits were all seen, while most equal-length edits vanished.
+
+        **Technique emerged:** Use a content hash as the control when testing a cheaper change detector.
+
+        **Transfers to:** HTTP revalidation that relies on a last-modified date.
+
+        **Kill verdict:** The rejection holds, since the poller loses real changes that hashing finds.
+
+        **Build shape:** A short script writes to a temporary file, sets its time and checks whether the signature moved.
+
+        **Open questions:** Is stat polling enough for append-only logs in practice?
+    - sound: false
+      fault: cut off in mid-sentence
+      text: |
+        ## What surprised
+        The same poller was perfect on a growing file and missed three quarters of the edits on a fixed-length one.
+        ## Technique emerged
+        Treat an unchanged signature after a known write as a miss.
+        ## Transfers to
+        Test runners with a watch mode.
+        ## Kill verdict
+        Confirmed by the same-size case.
+        ## Build shape
+        A single script with a stat signature and a hash signature.
+        ## Open questions
+        It remains to be seen whether a finer timestamp would be enough when the
+    - sound: true
+      text: |
+        ### 1. What surprised
+        - With edits 0.25 s apart, stat caught only 150 of the 600 that kept the size.
+        - It had no misses once each write added a byte.
+        ### 2. Technique emerged
+        - Hold the size constant to expose the timestamp's resolution.
+        ### 3. Transfers to
+        - Make-style staleness checks.
+        ### 4. Kill verdict
+        - Confirmed: 450 misses for stat against 0 for the hash.
+        ### 5. Build shape
+        - `watch.py` rewrites a file of about 4 KiB and polls after every write.
+        ### 6. Open questions
+        - How would inotify compare? It was not tried.
+
+- rejection: |-
+    Compress each log record on its own. Sketch: zlib per record, with a shared preset dictionary, so that any record can be read alone. Rejected because records are too short to shrink even by half.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 squeeze.py
+    squeeze.py: |
+      import random, zlib
+
+      rng = random.Random(1)
+      FORM = '{"ts":%d,"level":"info","service":"checkout","path":"/api/orders/%d","status":200}'
+
+      def record(i):
+          return (FORM % (1700000000 + i, rng.randrange(10000, 99999))).encode()
+
+      def pack(data, **kw):
+          c = zlib.compressobj(**kw)
+          blob = c.compress(data) + c.flush()
+          return len(blob), zlib.decompressobj(**kw).decompress(blob) != data
+
+      zdict = b"".join(record(i) for i in range(20))
+      records = [record(i) for i in range(20, 5020)]
+      raw = sum(map(len, records))
+      print(f"records={len(records)} raw_bytes={raw} dict_bytes={len(zdict)}")
+      ratios = {}
+      for mode, items, kw in [("plain", records, {}), ("preset", records, {"zdict": zdict}),
+                              ("whole_file", [b"".join(records)], {})]:
+          size, bad = map(sum, zip(*(pack(x, **kw) for x in items)))
+          ratios[mode] = raw / size
+          print(f"mode={mode} bytes={size} ratio={raw / size:.2f} roundtrip_errors={bad}")
+      print("verdict=" + ("refuted" if ratios["preset"] > 2 else "confirmed"))
+  evidence: |
+    records=5000 raw_bytes=465000 dict_bytes=1860
+    mode=plain bytes=458200 ratio=1.01 roundtrip_errors=0
+    mode=preset bytes=136400 ratio=3.41 roundtrip_errors=0
+    mode=whole_file bytes=31800 ratio=14.62 roundtrip_errors=0
+    verdict=refuted
+  verdict: refuted
+  drafts:
+    - sound: false
+      fault: true number on the wrong thing (14.62 is the whole-file ratio)
+      text: |
+        ## What surprised
+        Per-record compression with the preset dictionary reached a ratio of 14.62, where plain zlib managed 1.01.
+        ## Technique emerged
+        Join a few sample records and hand them to zlib as its dictionary.
+        ## Transfers to
+        Small cache values with a common layout.
+        ## Kill verdict
+        Refuted, because the records shrank by more than half.
+        ## Build shape
+        `squeeze.py` compresses 5000 generated records in three modes.
+        ## Open questions
+        How quickly does a dictionary go stale?
+    - sound: true
+      text: |
+        # Memory: per-record compression
+
+        ## What surprised
+        A dictionary of under 2 kB took 465 kB of records down to about 136 kB. Without it, zlib saved almost nothing.
+
+        ## Technique emerged
+        Build the dictionary from 20 sample records that are kept out of the measured set.
+
+        ## Transfers to
+        Message payloads that repeat the same keys and must be decoded one at a time.
+
+        ## Kill verdict
+        Refuted: the saving was roughly 71%, well past the half that the team thought out of reach.
+
+        ## Build shape
+        `pack` in `squeeze.py` compresses, decompresses and compares each item.
+
+        ## Open questions
+        Every record came from one template, so would real logs do as well?
+    - sound: true
+      text: |
+        What surprised: Preset 3.4x, plain 1.0x. The dictionary accounts for nearly all of the per-record gain.
+
+        Technique emerged: Prime zlib through `zdict`.
+
+        Transfers to: Row-level compression in key-value stores.
+
+        Kill verdict: Refuted; better than halved, with no round-trip errors.
+
+        Build shape: One script, three modes, 5,000 synthetic records.
+
+        Open questions: CPU cost per record is unmeasured.
+    - sound: false
+      fault: comparison in the wrong direction (whole-file output is the smaller)
+      text: |
+        ## What surprised
+        Records packed one by one with the dictionary took less space than the whole file compressed in one go.
+        ## Technique emerged
+        Measure plain per-record zlib too, to isolate what the dictionary adds.
+        ## Transfers to
+        Telemetry packets with a fixed schema.
+        ## Kill verdict
+        Refuted, as the preset mode reached a ratio of 3.41.
+        ## Build shape
+        A record generator and a `pack` helper that checks each round trip.
+        ## Open questions
+        What happens when the log format gains a field?
+    - sound: false
+      fault: function and mechanism not in the code
+      text: |
+        ## What surprised
+        Only 1860 bytes of shared context lifted the per-record ratio from 1.01 to 3.41.
+        ## Technique emerged
+        `train_dictionary` ranks substrings by frequency and keeps the most common ones for the preset.
+        ## Transfers to
+        Short JSON documents stored separately.
+        ## Kill verdict
+        Refuted; short records can shrink by well over half.
+        ## Build shape
+        `run.sh` starts `squeeze.py`, which prints a row for each mode.
+        ## Open questions
+        Would a smaller dictionary do as well?
+    - sound: true
+      text: |
+        ## What Surprised
+        The team expected 93-byte records to be too short to compress, and for plain zlib they were. With the dictionary they averaged about 27 bytes.
+        ## Technique Emerged
+        Bracket the design between a naive baseline and whole-file compression to see what independent reads cost.
+        ## Transfers To
+        Event stores that need random access.
+        ## Kill Verdict
+        The rejection was wrong on its stated grounds, although whole-file output is still about 4.3 times smaller than the preset output.
+        ## Build Shape
+        A Python script generates checkout log lines and totals their compressed sizes.
+        ## Open Questions
+        Would blocks of, say, 50 records be a better compromise?
+    - sound: false
+      fault: claims it shipped
+      text: |
+        ## What surprised
+        The dictionary cut 465000 bytes to 136400, while plain zlib barely moved the total.
+        ## Technique emerged
+        Share a sample of records between the compressor and the decompressor.
+        ## Transfers to
+        Audit trails read one entry at a time.
+        ## Kill verdict
+        Refuted, with a ratio of 3.41 and clean round trips.
+        ## Build shape
+        It began as `squeeze.py` and now compresses the checkout service's logs in production.
+        ## Open questions
+        How should dictionary versions be tracked?
+    - sound: true
+      text: |
+        - **What surprised**: Shortness was no barrier once records had shared context. Plain zlib hardly helped, while the preset left less than a third of the bytes.
+        - **Technique emerged**: Decompress everything you measure, so a small output cannot hide corruption.
+        - **Transfers to**: Chat or sensor messages full of boilerplate.
+        - **Kill verdict**: Refuted, and nothing was damaged on the way back.
+        - **Build shape**: A throwaway script comparing plain, preset and whole-file zlib.
+        - **Open questions**: Might zstd do better on the same records?
+
+- rejection: |-
+    Fixed-window rate limiter. Sketch: one counter per clock minute, capped at 100 requests. Rejected because a burst across the minute boundary would exceed the limit.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 replay.py
+    limiters.py: |
+      LIMIT, WINDOW = 100, 60
+
+      def fixed(times):
+          counts = {}
+          for t in times:
+              key = t // WINDOW
+              if counts.get(key, 0) < LIMIT:
+                  counts[key] = counts.get(key, 0) + 1
+                  yield t
+
+      def sliding(times):
+          log = []
+          for t in times:
+              log = [x for x in log if x > t - WINDOW]
+              if len(log) < LIMIT:
+                  log.append(t)
+                  yield t
+    replay.py: |
+      from limiters import LIMIT, WINDOW, fixed, sliding
+
+      traces = {"steady": list(range(120)), "edge": [59] * 140 + [60] * 140}
+      worst = 0
+      for name, times in traces.items():
+          for limiter in (fixed, sliding):
+              ok = list(limiter(times))
+              peak = max(sum(t <= x < t + WINDOW for x in ok) for t in ok)
+              p = f"{name}.{limiter.__name__}"
+              print(f"{p}.admitted={len(ok)} {p}.denied={len(times) - len(ok)} {p}.peak_per_min={peak}")
+              if limiter is fixed:
+                  worst = max(worst, peak)
+      print("verdict=" + ("confirmed" if worst > LIMIT else "refuted"))
+  evidence: |
+    steady.fixed.admitted=120 steady.fixed.denied=0 steady.fixed.peak_per_min=60
+    steady.sliding.admitted=120 steady.sliding.denied=0 steady.sliding.peak_per_min=60
+    edge.fixed.admitted=200 edge.fixed.denied=80 edge.fixed.peak_per_min=200
+    edge.sliding.admitted=100 edge.sliding.denied=180 edge.sliding.peak_per_min=100
+    verdict=confirmed
+  verdict: confirmed
+  drafts:
+    - sound: true
+      text: |
+        1. **What surprised**
+           Steady traffic could not tell the limiters apart, as both admitted all 120 requests. At the boundary the fixed window let through twice its limit.
+        2. **Technique emerged**
+           Judge a limiter by its busiest rolling minute, whatever its own counters say.
+        3. **Transfers to**
+           Daily quotas that reset at midnight.
+        4. **Kill verdict**
+           Confirmed: a peak of 200 against a cap of 100.
+        5. **Build shape**
+           Two generators in `limiters.py`, fed two traces by `replay.py`.
+        6. **Open questions**
+           How often do real bursts straddle a reset?
+    - sound: false
+      fault: verdict against the evidence
+      text: |
+        ## What surprised
+        The fixed window denied 80 requests in the edge trace and still admitted 200.
+        ## Technique emerged
+        Put half of a burst on each side of the reset.
+        ## Transfers to
+        Login attempt counters.
+        ## Kill verdict
+        The team was wrong to turn this down, and the fixed window deserves to be revived.
+        ## Build shape
+        Lists of timestamps are replayed through `fixed` and `sliding`.
+        ## Open questions
+        What memory does a sliding log need with many clients?
+    - sound: false
+      fault: says denials happened where the count is zero
+      text: |
+        ## What surprised
+        Even on the steady trace, the sliding log turned away some legitimate requests.
+        ## Technique emerged
+        Replay identical arrival times through both limiters, with no real clock.
+        ## Transfers to
+        Spending caps tied to calendar periods.
+        ## Kill verdict
+        Confirmed, since the fixed window peaked at 200 per minute on the edge trace.
+        ## Build shape
+        `limiters.py` holds the algorithms and `replay.py` does the counting.
+        ## Open questions
+        Where would a token bucket land?
+    - sound: true
+      text: |
+        Sure, here is the memory.
+
+        ## What surprised
+        The fixed window looked busy doing its job, turning away 80 of the 280 burst requests, and it still overshot by 100%.
+        ## Technique emerged
+        You don't need a clock for this: just hand the limiter a list of timestamps.
+        ## Transfers to
+        Anywhere a budget refills all at once, like hourly email caps.
+        ## Kill verdict
+        Good call by the team. The sliding log held the line at 100 and the counter didn't.
+        ## Build shape
+        A pair of tiny limiters and a replay script, none of it deployed.
+        ## Open questions
+        I'd like to know whether weighting in the previous window gets close enough.
+    - sound: false
+      fault: invented number (1,750 requests; the trace has 280)
+      text: |
+        ## What surprised
+        Out of a boundary burst of 1,750 requests, the fixed window admitted exactly double what the sliding log did.
+        ## Technique emerged
+        Scan every rolling minute of admitted traffic for the peak.
+        ## Transfers to
+        Per-tenant API quotas.
+        ## Kill verdict
+        Confirmed; the cap of 100 was exceeded.
+        ## Build shape
+        Two limiter functions run against a steady trace and an edge trace.
+        ## Open questions
+        Would staggered resets protect the backend as a whole?
+    - sound: true
+      text: |
+        ## What surprised
+        The flaw is invisible under even load: neither limiter denied anything. Only the boundary burst separated them.
+        ## Technique emerged
+        Pair a friendly trace with one aimed at the moment of reset.
+        ## Transfers to
+        Alert thresholds computed over calendar buckets.
+        ## Kill verdict
+        Confirmed, because the counter admitted a full allowance on each side of the boundary.
+        ## Build shape
+        A per-window counter, a timestamp log and an offline replay.
+        ## Open questions
+        Can the service behind the limiter absorb a brief overshoot?
+    - sound: false
+      fault: filler
+      text: |
+        ## What surprised
+        Several interesting things came to light, some more expected than others.
+        ## Technique emerged
+        A careful and methodical approach proved valuable.
+        ## Transfers to
+        Many other projects could benefit from these lessons.
+        ## Kill verdict
+        Confirmed, all things considered.
+        ## Build shape
+        The code was organised in a way that suited the task.
+        ## Open questions
+        There is always more to explore.
+    - sound: true
+      text: |
+        ## What surprised
+        * Edge trace: fixed admitted 200, sliding 100, a 2:1 split.
+        * At one request a second, both peaked at 60 per minute.
+        ## Technique emerged
+        * Send 140 requests at second 59 and another 140 at second 60.
+        ## Transfers to
+        * Tests for any counter that resets on a schedule.
+        ## Kill verdict
+        * **Confirmed.** The boundary burst breaks the cap.
+        ## Build shape
+        * `run.sh` → `replay.py` → `limiters.py`.
+        ## Open questions
+        * The memory cost of the sliding log was not measured.
+
+- rejection: |-
+    Retry after a fixed delay. Sketch: every client waits four ticks and tries again, up to six attempts. Rejected because clients would stay in lockstep and exhaust their attempts after any spike, small or large.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 herd.py
+    herd.py: |
+      import collections, random
+
+      CAPACITY, MAX_ATTEMPTS = 10, 6
+
+      def simulate(clients, delay):
+          due = collections.defaultdict(list, {0: [0] * clients})
+          attempts = gave_up = 0
+          while due:
+              tick = min(due)
+              batch = due.pop(tick)
+              attempts += len(batch)
+              for n in batch[CAPACITY:]:
+                  if n + 1 == MAX_ATTEMPTS:
+                      gave_up += 1
+                  else:
+                      due[tick + delay(n)].append(n + 1)
+          return attempts, gave_up, tick
+
+      rng = random.Random(3)
+      policies = {"fixed": lambda n: 4, "jitter": lambda n: rng.randint(1, 4 * 2 ** n)}
+      failed = []
+      for clients in (40, 200):
+          for name, delay in policies.items():
+              a, g, t = simulate(clients, delay)
+              print(f"policy={name} clients={clients} attempts={a} gave_up={g} last_tick={t}")
+              if name == "fixed":
+                  failed.append(g > 0)
+      print("verdict=" + ("confirmed" if all(failed) else "mixed" if any(failed) else "refuted"))
+  evidence: |
+    policy=fixed clients=40 attempts=100 gave_up=0 last_tick=12
+    policy=jitter clients=40 attempts=71 gave_up=0 last_tick=7
+    policy=fixed clients=200 attempts=1050 gave_up=140 last_tick=20
+    policy=jitter clients=200 attempts=635 gave_up=0 last_tick=47
+    verdict=mixed
+  verdict: mixed
+  drafts:
+    - sound: false
+      fault: comparison in the wrong direction (jitter made fewer attempts)
+      text: |
+        ## What surprised
+        Jitter served every client in the large spike, but it needed more attempts than the fixed delay to do so.
+        ## Technique emerged
+        Group pending retries by tick and jump to the next occupied one.
+        ## Transfers to
+        Reconnection after a broker restart.
+        ## Kill verdict
+        Mixed: the fixed delay coped with 40 clients and failed with 200.
+        ## Build shape
+        `herd.py` simulates a server that takes 10 requests a tick.
+        ## Open questions
+        What if capacity falls under overload?
+    - sound: true
+      text: |
+        ## What surprised
+        With 200 clients the fixed policy ended sooner, at tick 20 against 47, but only because 140 clients gave up.
+        ## Technique emerged
+        Report abandonment beside finish time, or quitting looks like speed.
+        ## Transfers to
+        Load tests that compute latency from survivors alone.
+        ## Kill verdict
+        Mixed. The fixed delay lost nobody at 40 clients and 70% at 200.
+        ## Build shape
+        `simulate` takes a client count and a delay function.
+        ## Open questions
+        Would the cliff move if arrivals were spread out?
+    - sound: false
+      fault: true number on the wrong thing (635 attempts belongs to jitter)
+      text: |
+        ## What surprised
+        In the 200-client spike the fixed policy spent 635 attempts and still abandoned 140 clients.
+        ## Technique emerged
+        Make the delay a function so both policies share one simulator.
+        ## Transfers to
+        Scheduled jobs that all wake together.
+        ## Kill verdict
+        Mixed, because the smaller spike drained with nobody giving up.
+        ## Build shape
+        A tick-based loop in `herd.py`, run for two crowd sizes.
+        ## Open questions
+        How much do the jitter results depend on the seed?
+    - sound: true
+      text: |
+        **What surprised**
+
+        The team expected lockstep to be fatal after any spike, yet the small crowd got through intact. The large one mostly ran out of attempts, while jitter served everyone.
+
+        **Technique emerged**
+
+        Try a load on each side of what the retry budget can drain.
+
+        **Transfers to**
+
+        Devices that reconnect together after a power cut.
+
+        **Kill verdict**
+
+        Partly right: the objection holds for the large spike and fails for the small one.
+
+        **Build shape**
+
+        A discrete simulation with a capped server and no network.
+
+        **Open questions**
+
+        Which of those crowds is closer to real traffic?
+    - sound: true
+      text: |
+        ## 1) What surprised
+        Jitter made about 40% fewer attempts in the big spike and still served all 200 clients; the fixed delay served 60.
+        ## 2) Technique emerged
+        Multiply capacity by the attempt limit to predict how many synchronised clients can get through.
+        ## 3) Transfers to
+        Sizing retry budgets for webhook senders.
+        ## 4) Kill verdict
+        Mixed, with no give-ups for fixed at 40 clients and 140 at 200.
+        ## 5) Build shape
+        One file, `herd.py`, comparing a four-tick wait with randomised exponential backoff.
+        ## 6) Open questions
+        Is the gain from the randomness or from the growing delay?
+    - sound: false
+      fault: says clients gave up under jitter where the count is zero
+      text: |
+        ## What surprised
+        Jitter was no complete cure, as a handful of its clients also exhausted their attempts in the large spike.
+        ## Technique emerged
+        Carry each client's attempt count along with its scheduled retry.
+        ## Transfers to
+        Cache refills after a mass expiry.
+        ## Kill verdict
+        Mixed: fixed delays were adequate for 40 clients and lost 140 out of 200.
+        ## Build shape
+        A seeded Python simulation of two retry policies.
+        ## Open questions
+        Would a server-supplied wait work better?
+    - sound: false
+      fault: runaway repetition
+      text: |
+        ## What surprised
+        The fixed delay drained 40 clients by tick 12 without losing one, then lost 140 of 200.
+        ## Technique emerged
+        Count attempts and give-ups separately for each policy.
+        ## Transfers to
+        Any system where clients retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide.
+        ## Kill verdict
+        Mixed; it depends on the size of the spike.
+        ## Build shape
+        `herd.py` keeps a map from tick to waiting clients.
+        ## Open questions
+        Would a higher attempt limit be acceptable?
+    - sound: true
+      text: |
+        ## What surprised
+        Five times the clients meant more than ten times the attempts under the fixed delay, from 100 to 1,050. Ouch.
+        ## Technique emerged
+        A dictionary of who's due at which tick is all the simulator you need.
+        ## Transfers to
+        Workers fighting over a lock probably behave much the same way.
+        ## Kill verdict
+        It's a split decision: fine for the little spike, and seven in ten clients gave up in the big one.
+        ## Build shape
+        Two lambdas and a loop, launched by `run.sh`.
+        ## Open questions
+        There was only one seed, so how stable is jitter's clean sheet?
+
+        Let me know if you'd like more detail.
+
+- rejection: |-
+    Use SQLite as the job queue. Sketch: worker processes claim rows from one table. Rejected because concurrent workers would hit lock errors, claim jobs twice and fall below the 500 jobs a second that we need.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 drain.py
+    drain.py: |
+      import multiprocessing, sqlite3, tempfile, time
+
+      CLAIM = "UPDATE jobs SET done=1 WHERE id=(SELECT min(id) FROM jobs WHERE done=0) RETURNING id"
+
+      def worker(path):
+          db = sqlite3.connect(path, timeout=30, isolation_level=None)
+          db.execute("PRAGMA synchronous=NORMAL")
+          ids, errors = [], 0
+          while True:
+              try:
+                  rows = db.execute(CLAIM).fetchall()
+              except sqlite3.OperationalError:
+                  errors += 1
+                  continue
+              if not rows:
+                  return ids, errors
+              ids.append(rows[0][0])
+
+      if __name__ == "__main__":
+          good = True
+          print("jobs=20000")
+          for n in (1, 4, 8):
+              with tempfile.TemporaryDirectory() as d, multiprocessing.Pool(n) as pool:
+                  db = sqlite3.connect(d + "/q.db")
+                  db.executescript("PRAGMA journal_mode=WAL; CREATE TABLE jobs(id INTEGER PRIMARY KEY, done);"
+                                   "CREATE INDEX pending ON jobs(done, id);")
+                  db.executemany("INSERT INTO jobs VALUES(?, 0)", ((i,) for i in range(20000)))
+                  db.commit()
+                  start = time.perf_counter()
+                  out = pool.map(worker, [d + "/q.db"] * n)
+                  rate = 20000 / (time.perf_counter() - start)
+              ids = [i for got, _ in out for i in got]
+              errors, dupes = sum(e for _, e in out), len(ids) - len(set(ids))
+              print(f"workers={n} rate={rate:.0f}/s lock_errors={errors} double_claims={dupes}")
+              good &= rate >= 500 and not errors and not dupes
+          print("verdict=" + ("refuted" if good else "confirmed"))
+  evidence: |
+    jobs=20000
+    workers=1 rate=9140/s lock_errors=0 double_claims=0
+    workers=4 rate=7420/s lock_errors=0 double_claims=0
+    workers=8 rate=6180/s lock_errors=0 double_claims=0
+    verdict=refuted
+  verdict: refuted
+  drafts:
+    - sound: true
+      text: |
+        ## What surprised
+        The team predicted lock errors and double claims, and neither appeared. Even eight workers cleared about 12 times the required rate.
+        ## Technique emerged
+        Select and mark a job in one `UPDATE ... RETURNING` statement.
+        ## Transfers to
+        Outbox tables and other single-host work lists.
+        ## Kill verdict
+        Refuted: the slowest run managed 6,180 jobs a second against a need of 500.
+        ## Build shape
+        `drain.py` empties a 20,000-row table in WAL mode with a process pool.
+        ## Open questions
+        What becomes of a claimed job if its worker dies?
+    - sound: false
+      fault: says lock errors happened where the count is zero
+      text: |
+        ## What surprised
+        Lock errors began to appear at eight workers, yet throughput stayed at 6180 jobs a second.
+        ## Technique emerged
+        Gather every claimed id and compare the list with its set to find duplicates.
+        ## Transfers to
+        Local task runners.
+        ## Kill verdict
+        Refuted, as the rate stayed far above the target.
+        ## Build shape
+        A pool of processes drains one indexed SQLite table.
+        ## Open questions
+        How would concurrent producers affect it?
+    - sound: true
+      text: |
+        ### What surprised
+        More workers, less throughput: ~9.1k/s with one, ~7.4k/s with four, ~6.2k/s with eight.
+        ### Technique emerged
+        Atomic claim, WAL, 30 s busy timeout.
+        ### Transfers to
+        Crawl frontiers on one machine.
+        ### Kill verdict
+        REFUTED. Zero lock errors, zero double claims, target beaten in every run.
+        ### Build shape
+        One table, one index, one `worker` function.
+        ### Open questions
+        The rate under full fsync; the rate when jobs do real work.
+    - sound: false
+      fault: mechanism not in the code (leases and a reaper)
+      text: |
+        ## What surprised
+        Eight competing processes got through 20000 jobs without claiming any of them twice.
+        ## Technique emerged
+        Each claim carries an expiring lease, and a background reaper thread returns stale jobs to the table.
+        ## Transfers to
+        Mail spools on a single server.
+        ## Kill verdict
+        Refuted; every run beat 500 jobs a second with no lock errors.
+        ## Build shape
+        `drain.py` builds a fresh database for each worker count.
+        ## Open questions
+        Does the rate hold as the table grows?
+    - sound: false
+      fault: verdict against the evidence
+      text: |
+        ## What surprised
+        A single worker was the fastest, at 9140 jobs a second, and no run had a lock error.
+        ## Technique emerged
+        Let the busy timeout make competing writers wait their turn.
+        ## Transfers to
+        Background tasks in desktop applications.
+        ## Kill verdict
+        Confirmed. The experiment supports the decision to reject SQLite as the queue.
+        ## Build shape
+        One script times pools of 1, 4 and 8 processes.
+        ## Open questions
+        Would claiming in batches raise the rate?
+    - sound: true
+      text: |
+        Notes from the SQLite queue experiment follow.
+
+        **1. What surprised.** Contention cost speed and left correctness alone: going from one worker to eight shed about a third of the throughput, with no job claimed twice.
+
+        **2. Technique emerged.** Have workers return the ids they took, then look for duplicates afterwards.
+
+        **3. Transfers to.** Checking any scheme that hands out unique tickets.
+
+        **4. Kill verdict.** The rejection does not hold up, as even the worst case drained the table in a little over 3 seconds.
+
+        **5. Build shape.** A disposable multiprocessing benchmark on a temporary database.
+
+        **6. Open questions.** Would 64 workers still meet the target?
+    - sound: false
+      fault: missing section (Transfers to)
+      text: |
+        ## What surprised
+        Throughput fell as workers were added, but only to 6180 jobs a second.
+        ## Technique emerged
+        A single statement finds the lowest pending id and marks it done.
+        ## Kill verdict
+        Refuted, with no lock errors and no double claims.
+        ## Build shape
+        `run.sh` launches `drain.py`, which times three pool sizes.
+        ## Open questions
+        How long does an unlucky worker wait for the lock?
+    - sound: true
+      text: |
+        ## What surprised
+        Honestly, I was waiting for "database is locked" and it never came. Extra workers slowed things down, but that was all.
+        ## Technique emerged
+        If the claim is a single statement, there's no gap for another worker to sneak into.
+        ## Transfers to
+        Small services that would otherwise reach for Redis just to hold a to-do list.
+        ## Kill verdict
+        Refuted, because none of the feared failures happened and there was speed to spare.
+        ## Build shape
+        Some processes race to empty a table, and the jobs themselves do nothing.
+        ## Open questions
+        Before anyone ships this, how should it recover from a crash?
+
+- rejection: |-
+    Search notes without an index. Sketch: scan every note for the query word on each search. Rejected because p95 latency would exceed the 50 ms budget at 100,000 notes.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 scan.py
+    scan.py: |
+      import random, time
+
+      rng = random.Random(5)
+      words = [f"w{i:04d}" for i in range(8000)]
+      notes = [" ".join(rng.choices(words, k=60)) for _ in range(100000)]
+      queries = rng.sample(words, 40)
+
+      def scan(word):
+          return [i for i, note in enumerate(notes) if word in note]
+
+      def timed(word):
+          start = time.perf_counter()
+          scan(word)
+          return (time.perf_counter() - start) * 1000
+
+      print(f"notes={len(notes)}, queries={len(queries)}, budget_ms=50")
+      over = []
+      for name in ("first", "second", "third"):
+          ms = sorted(map(timed, queries))
+          print(f"{name:<7} p50_ms={ms[19]:.1f}  p95_ms={ms[37]:.1f}")
+          over.append(ms[37] > 50)
+      print("verdict=" + ("confirmed" if all(over) else "inconclusive" if any(over) else "refuted"))
+  evidence: |
+    notes=100000, queries=40, budget_ms=50
+    first   p50_ms=31.4  p95_ms=38.2
+    second  p50_ms=33.0  p95_ms=71.5
+    third   p50_ms=31.9  p95_ms=46.8
+    verdict=inconclusive
+  verdict: inconclusive
+  drafts:
+    - sound: false
+      fault: true number on the wrong thing (71.5 is the p95, not the median)
+      text: |
+        ## What surprised
+        The second round's median reached 71.5 ms, although its queries were the same as in the other rounds.
+        ## Technique emerged
+        Repeat the benchmark and require the rounds to agree.
+        ## Transfers to
+        Latency gates in CI.
+        ## Kill verdict
+        Inconclusive, with one round over budget and two under.
+        ## Build shape
+        `scan.py` times substring searches over 100000 generated notes.
+        ## Open questions
+        What made that round different?
+    - sound: true
+      text: |
+        ## What surprised
+        The median hardly moved, staying between 31 and 33 ms, while p95 swung from 38 to about 72 ms on identical queries.
+        ## Technique emerged
+        Give a verdict only if every round falls on the same side of the budget.
+        ## Transfers to
+        Any performance check decided by a tail percentile.
+        ## Kill verdict
+        Inconclusive: two rounds met the 50 ms budget and one missed it.
+        ## Build shape
+        `scan.py` runs 40 queries over 100k synthetic notes, three times.
+        ## Open questions
+        Would an idle machine and more queries settle it?
+    - sound: false
+      fault: refusal
+      text: |
+        I'm sorry, but I can't write this memory from the material provided. If you share more about the search experiment and what you would like each section to say, I'd be glad to help.
+    - sound: true
+      text: |
+        **What surprised** — The typical search fitted comfortably inside the budget in every round. It was the slow tail that refused to repeat.
+
+        **Technique emerged** — Print rounds separately, since pooling them would hide their disagreement.
+
+        **Transfers to** — Benchmarks run on shared hardware.
+
+        **Kill verdict** — Neither confirmed nor refuted; the tail landed on both sides of the line.
+
+        **Build shape** — A list comprehension over in-memory notes, wrapped in a timer.
+
+        **Open questions** — Was the slow round caused by the scan or by something else on the machine?
+    - sound: false
+      fault: invented number (memory was never measured)
+      text: |
+        ## What surprised
+        Scanning took about 32 ms at the median, and the process peaked at only 212 MB of memory.
+        ## Technique emerged
+        Reuse one seeded query set so that rounds are comparable.
+        ## Transfers to
+        Filtering in command palettes and log viewers.
+        ## Kill verdict
+        Inconclusive, as p95 ranged from 38.2 to 71.5 ms around a 50 ms budget.
+        ## Build shape
+        A note generator, a `scan` function and a `timed` wrapper.
+        ## Open questions
+        How would real prose change the timings?
+    - sound: true
+      text: |
+        # What surprised
+        - The worst p95 was nearly 1.9x the best, with no change in the workload.
+        # Technique emerged
+        - Record p50 next to p95 to tell a general slowdown from a few slow queries.
+        # Transfers to
+        - Deciding whether a small collection needs an index at all.
+        # Kill verdict
+        - Inconclusive; the second round was 21.5 ms over budget and the others were under.
+        # Build shape
+        - 100,000 notes of 60 words each, searched by substring.
+        # Open questions
+        - No inverted index was built, so its advantage is unknown.
+    - sound: false
+      fault: verdict against the evidence (inconclusive reported as refuted)
+      text: |
+        ## What surprised
+        A plain Python scan answered the median query in roughly 32 ms across 100,000 notes.
+        ## Technique emerged
+        Time the simplest approach before designing an index.
+        ## Transfers to
+        Local search over mail or bookmarks.
+        ## Kill verdict
+        Refuted. The run settles the matter, and the team's latency objection was mistaken.
+        ## Build shape
+        One script times three rounds of 40 queries.
+        ## Open questions
+        What would queries of several words cost?
+    - sound: true
+      text: |
+        Okay, here's the write-up.
+
+        ## What surprised
+        The team expected a clear miss, and instead a typical search took about 0.03 seconds. Only the middle round's p95 broke the budget.
+        ## Technique emerged
+        Run it more than once, because the first round alone would have looked like a win.
+        ## Transfers to
+        Any go/no-go call that hangs on a few slow samples.
+        ## Kill verdict
+        We can't tell yet, with p95s of 38.2, 71.5 and 46.8 ms against a limit of 50.
+        ## Build shape
+        It makes up a pile of notes and times `scan` on them.
+        ## Open questions
+        Would 1,000 queries a round steady the tail?
+
+- rejection: |-
+    Store sensor samples as JSON. Sketch: write each batch of floats as a JSON array instead of packed doubles. Rejected because it would be at least twice the size and slower to read.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 formats.py
+    formats.py: |
+      import json, random, struct, time
+
+      rng = random.Random(9)
+      values = [rng.random() for _ in range(200000)]
+
+      def measure(name, encode, decode):
+          t0 = time.perf_counter()
+          blob = encode(values)
+          t1 = time.perf_counter()
+          back = decode(blob)
+          t2 = time.perf_counter()
+          print(f"{name}_size={len(blob)}B")
+          print(f"{name}_encode={(t1 - t0) * 1e3:.1f}ms {name}_decode={(t2 - t1) * 1e3:.1f}ms")
+          print(f"{name}_mismatches={sum(a != b for a, b in zip(values, back))}/{len(values)}")
+          return len(blob), t2 - t1
+
+      j = measure("json", lambda v: json.dumps(v, separators=(",", ":")).encode(), json.loads)
+      p = measure("packed", lambda v: struct.pack("<200000d", *v), lambda b: struct.unpack("<200000d", b))
+      print("verdict=" + ("confirmed" if j[0] >= 2 * p[0] and j[1] > p[1] else "refuted"))
+  evidence: |
+    json_size=3853900B
+    json_encode=118.0ms json_decode=61.5ms
+    json_mismatches=0/200000
+    packed_size=1600000B
+    packed_encode=4.2ms packed_decode=3.9ms
+    packed_mismatches=0/200000
+    verdict=confirmed
+  verdict: confirmed
+  drafts:
+    - sound: true
+      text: |
+        ## What surprised
+        The team worried about reading, but writing had the wider gap: JSON was about 28 times slower to encode and 16 times slower to decode.
+        ## Technique emerged
+        Time each direction separately and check the values that come back.
+        ## Transfers to
+        Storing embeddings or other long numeric arrays.
+        ## Kill verdict
+        Confirmed, at 3.85 MB against 1.6 MB and with slower reads.
+        ## Build shape
+        `formats.py` passes `json` and `struct` codecs to one `measure` function.
+        ## Open questions
+        Would gzip narrow the size gap?
+    - sound: false
+      fault: comparison in the wrong direction (JSON encoding is the slower)
+      text: |
+        ## What surprised
+        JSON was quicker to write than to read, with encoding at 118.0 ms and decoding at 61.5 ms.
+        ## Technique emerged
+        Strip separator spaces so that JSON gets a fair size comparison.
+        ## Transfers to
+        Metrics export formats.
+        ## Kill verdict
+        Confirmed; JSON took about 2.4 times the space of packed doubles.
+        ## Build shape
+        One script round-trips 200000 random floats in both formats.
+        ## Open questions
+        Do real sensors need this much precision?
+    - sound: false
+      fault: claims it shipped
+      text: |
+        ## What surprised
+        Text lost no precision, with 0 mismatches among 200000 floats.
+        ## Technique emerged
+        Compare decoded values for exact equality as part of the benchmark.
+        ## Transfers to
+        Checkpoints for numerical jobs.
+        ## Kill verdict
+        Confirmed, as JSON was over twice the size and slower to read. We merged the packed codec from this experiment and released it to customers last week.
+        ## Build shape
+        `measure` prints size, timings and mismatches for each codec.
+        ## Open questions
+        How should a packed file describe its own layout?
+    - sound: true
+      text: |
+        __What surprised__: All 200k floats survived JSON exactly. The price was ~19 bytes a value versus 8.
+
+        __Technique emerged__: Compact separators, same seeded input for both codecs.
+
+        __Transfers to__: Waveform and coordinate payloads.
+
+        __Kill verdict__: Confirmed. 2.4x the bytes; decode ~62 ms versus ~4 ms.
+
+        __Build shape__: Standard library only, in memory, one timing per step.
+
+        __Open questions__: Readings with few decimal places might favour text.
+    - sound: false
+      fault: section copied from another (Transfers to repeats Technique emerged)
+      text: |
+        ## What surprised
+        Encoding was JSON's weakest point, at 118.0 ms against 4.2 ms for packed doubles.
+        ## Technique emerged
+        Pass encode and decode functions to one harness so each format is measured the same way.
+        ## Transfers to
+        Pass encode and decode functions to one harness so each format is measured the same way.
+        ## Kill verdict
+        Confirmed on both size and read time.
+        ## Build shape
+        `run.sh` calls `formats.py`, which works on a single list of floats.
+        ## Open questions
+        Would a faster JSON library change the picture?
+    - sound: true
+      text: |
+        ## I. What surprised
+        Accuracy turned out to be no reason to avoid text, as every value came back unchanged. JSON's largest penalty was in writing, which the rejection never mentioned.
+        ## II. Technique emerged
+        Treat size, speed and fidelity as separate measurements of a format.
+        ## III. Transfers to
+        Choosing a wire format for bulk numeric data.
+        ## IV. Kill verdict
+        The rejection was justified: packed doubles were less than half the size and far quicker to read.
+        ## V. Build shape
+        A single script encodes and decodes random floats in memory.
+        ## VI. Open questions
+        How would each format treat infinities and missing readings?
+    - sound: false
+      fault: invented number (a 45x slowdown; the ratio is about 16)
+      text: |
+        ## What surprised
+        Both formats returned every value intact, but JSON took 45 times as long to decode as packed doubles.
+        ## Technique emerged
+        Use one `struct.pack` call for the whole batch as the baseline.
+        ## Transfers to
+        Time-series archives.
+        ## Kill verdict
+        Confirmed, with 3853900 bytes for JSON and 1600000 for packed.
+        ## Build shape
+        Two codecs and a timer in `formats.py`.
+        ## Open questions
+        Would single precision be enough?
+    - sound: true
+      text: |
+        ## What surprised
+        A JSON round trip took about 0.18 s, where packing and unpacking took roughly 8 ms. Still, it didn't mangle a single float!
+        ## Technique emerged
+        Zip the decoded list against the original, and your benchmark doubles as a correctness check.
+        ## Transfers to
+        Worth remembering for APIs that return big arrays of numbers.
+        ## Kill verdict
+        Yep, confirmed: JSON is around 140% larger and slower to read too.
+        ## Build shape
+        Just `formats.py` and a `run.sh` to start it.
+        ## Open questions
+        Nothing touched a disk, so would I/O swamp the difference?
+
+        That's all for this one.
+
+- rejection: |-
+    Lint templates with a regular expression. Sketch: extract each {{ name }} and check it against the known context, with no parser. Rejected because it would both miss undefined names and raise false alarms on valid templates.
+  code:
+    run.sh: |
+      #!/bin/sh
+      python3 check.py
+    lint.py: |
+      import re
+
+      NAME = re.compile(r"\{\{\s*(\w+)")
+
+      def undefined_names(template, context):
+          return [n for n in NAME.findall(template) if n not in context]
+    check.py: |
+      from lint import undefined_names
+
+      CONTEXT = {"user", "title", "items"}
+      TYPOS = "usr uesr titel ttle itms item_s User Title tilte".split()
+      GROUPS = {
+          "typos": ["{{ %s }}" % n for n in TYPOS],
+          "plain": ["{{ %s%s }}" % (n, f) for n in CONTEXT for f in ("", "|e", "|length", "|string")],
+          "loops": ["{% for V in items %}{{ V }}{% endfor %}".replace("V", v) for v in "abcde"],
+          "comments": ["{# {{ old }} #}", "{# {{ draft }} #}", "{# {{ title }} #}", "{# note #}"],
+      }
+      flagged = {g: sum(bool(undefined_names(t, CONTEXT)) for t in ts) for g, ts in GROUPS.items()}
+      missed = len(TYPOS) - flagged.pop("typos")
+      print(f"broken_templates={len(TYPOS)} missed={missed}")
+      for g, n in flagged.items():
+          print(f"valid_group={g} templates={len(GROUPS[g])} false_alarms={n}")
+      alarms = sum(flagged.values())
+      print(f"false_alarm_rate={alarms / sum(len(GROUPS[g]) for g in flagged):.0%}")
+      print("verdict=" + ("confirmed" if missed and alarms else "mixed" if missed or alarms else "refuted"))
+  evidence: |
+    broken_templates=9 missed=0
+    valid_group=plain templates=12 false_alarms=0
+    valid_group=loops templates=5 false_alarms=5
+    valid_group=comments templates=4 false_alarms=2
+    false_alarm_rate=33%
+    verdict=mixed
+  verdict: mixed
+  drafts:
+    - sound: false
+      fault: first section only rephrases the rejection
+      text: |
+        ## What surprised
+        The team dismissed parser-free checking of placeholders, reasoning that pattern matching would overlook unknown variables and complain about correct templates.
+        ## Technique emerged
+        Group valid examples by language feature to locate the false alarms.
+        ## Transfers to
+        Placeholder checks in translation files.
+        ## Kill verdict
+        Mixed: all 9 typos were caught, but 7 valid templates were flagged.
+        ## Build shape
+        `lint.py` holds the pattern and `check.py` holds the cases.
+        ## Open questions
+        Could loop variables be collected with a second pattern?
+    - sound: true
+      text: |
+        ## What surprised
+        The errors all ran one way: no typo escaped, yet every valid loop was flagged.
+        ## Technique emerged
+        Sort the examples by construct, so that a wrong answer points to the missing concept.
+        ## Transfers to
+        Grep-based checks on any language with local scope.
+        ## Kill verdict
+        Mixed. The fear of false alarms was borne out, and the fear of missed names was not.
+        ## Build shape
+        A regular expression and a set lookup, with no notion of scope or comments.
+        ## Open questions
+        How much scope tracking can be added before it becomes a parser?
+    - sound: false
+      fault: true number on the wrong thing (33% is the false alarm rate over all valid templates)
+      text: |
+        ## What surprised
+        The linter flagged 33% of the loop templates, while leaving all 12 plain ones alone.
+        ## Technique emerged
+        Score broken and valid templates separately.
+        ## Transfers to
+        Checking variable references in config files.
+        ## Kill verdict
+        Mixed, since it missed no typos but did raise false alarms.
+        ## Build shape
+        `check.py` feeds four groups of strings to `undefined_names`.
+        ## Open questions
+        How common are loops in the real templates?
+    - sound: true
+      text: |
+        - What surprised: 9/9 typos caught. False alarms came only from loops (5/5) and comments (2/4).
+        - Technique emerged: Capture just the leading identifier, which lets filters pass untouched.
+        - Transfers to: Flat substitution formats such as mail-merge fields.
+        - Kill verdict: Mixed; no misses, but 7 of 21 valid templates flagged.
+        - Build shape: `undefined_names` in `lint.py`, 30 cases in `check.py`.
+        - Open questions: Typos inside block tags were not tested.
+    - sound: false
+      fault: comparison in the wrong direction (loops raised more false alarms)
+      text: |
+        ## What surprised
+        Comments tripped the linter more often than loops did, and plain substitutions never tripped it.
+        ## Technique emerged
+        Generate small valid templates for each feature and count the complaints.
+        ## Transfers to
+        Scanners that look for unset shell variables.
+        ## Kill verdict
+        Mixed, with no missed typos and a false alarm rate of 33%.
+        ## Build shape
+        One pattern checked against a context of three names.
+        ## Open questions
+        Would macros cause the same trouble?
+    - sound: true
+      text: |
+        Here is the memory, in the six sections requested.
+
+        ## **What surprised**
+        We expected a leaky checker and got an overeager one. It found all nine misspellings, then complained about a third of the perfectly good templates.
+        ## **Technique emerged**
+        Keep misses and false alarms as separate scores, because one accuracy figure would blur them.
+        ## **Transfers to**
+        Sizing up other quick text checks, like secret scanners.
+        ## **Kill verdict**
+        The team was half right, so it's mixed: noisy, yes, but it missed nothing in this set.
+        ## **Build shape**
+        There's a tiny linter, plus a script that makes up templates for it.
+        ## **Open questions**
+        Would stripping comments first and remembering loop variables quiet it down?
+    - sound: false
+      fault: file not in the code
+      text: |
+        ## What surprised
+        All 5 loop templates drew false alarms, though none of the 12 plain ones did.
+        ## Technique emerged
+        Test near-miss spellings alongside valid uses of the same names.
+        ## Transfers to
+        Linting prompt templates.
+        ## Kill verdict
+        Mixed, because every typo was found and a third of the valid cases were flagged.
+        ## Build shape
+        `lint.py` does the matching, and `check.py` loads its labelled cases from `fixtures/templates.json`.
+        ## Open questions
+        Would people tolerate the noise as warnings?
+    - sound: true
+      text: |
+        What surprised
+        --------------
+        Filters caused no trouble at all, whereas half of the comment cases and 100% of the loops were wrongly flagged.
+
+        Technique emerged
+        -----------------
+        Include commented-out placeholders among the valid cases to show whether a checker understands its surroundings.
+
+        Transfers to
+        ------------
+        Dead-link and unused-key checks that read source as raw text.
+
+        Kill verdict
+        ------------
+        Mixed: recall was perfect on the typos, but only about 56% of the flagged templates were really broken.
+
+        Build shape
+        -----------
+        Two Python files, using `re` and no template engine.
+
+        Open questions
+        --------------
+        Would Jinja's own parser be just as little code?

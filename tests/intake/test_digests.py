@@ -36,7 +36,6 @@ def test_only_the_losers_are_ideas(examples):
     assert [(idea.approach, idea.verdict, idea.date) for idea in examples.values()] == [
         ("B", "kill", "2025-03-04"),
         ("C", "kill-with-salvage", "2025-03-04"),
-        ("Gzipped XML", "kill", "2025-05-12"),
         ("Gzipped pickle", "kill", "2025-05-12"),
         ("B", "kill", "2025-08-19"),
         ("C", "kill", "2025-08-19"),
@@ -47,7 +46,7 @@ def test_only_the_losers_are_ideas(examples):
     ("title", "sketch", "reason", "chosen", "problem"),
     [
         ("One JSON file per event", "Write each", "Lookups will", "One SQLite table. Keep", "The audit service"),
-        ("Gzipped XML", "Write one XML", "Every tag", "Gzipped JSON. Serialise", "Each night"),
+        ("Gzipped pickle", "Serialise the list", "Pickle is", "Gzipped JSON. Serialise", "Each night"),
         ("Sorted list", "Keep the waiting", "Each insert", "Binary heap. Keep", "The runner holds"),
     ],
 )

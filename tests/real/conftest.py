@@ -1,4 +1,4 @@
-"""These tests drive the programs that .ci/tools installs in .tools/, and never any others. If one is missing they fail."""
+"""These tests drive the programs that .ci/tools installs in .tools/, and no others. Without them they fail."""
 
 import os
 from pathlib import Path

@@ -117,7 +117,7 @@ def test_a_looping_agent_never_passes_the_cap(shop, hire, seat):
 
 def test_a_subscription_is_metered_and_interrupted_and_its_token_stays_out_of_the_home(shop, hire):
     token = "sk-ant-oat01-fake-0123456789abcdefghij"
-    leak = {"sh": f"echo {token}; {EXPERIMENT}"}
+    leak = {"sh": f"echo {token} | tee note; {EXPERIMENT}"}
     with scripted_api(*BUILD, leak, {"sh": "true", "out": 4000}) as api:
         hire("claude", api.url, payer="subscription", secret=token, budget="run_usd = 0.2")
         result = shop.json("run", code=3)

@@ -22,7 +22,7 @@ ELSEWHERE = {
     "technique_emerged": "Add a random pause before each retry, so that clients do not all come back at the same time.",
     "transfers_to": "Thundering herds of clients that reconnect to a recovering server.",
 }
-LESSON = "## Summary\nKeeping many small files in one folder.\n## Generalisation\nDerive each path from an ID, and never list."
+LESSON = "## Summary\nKeeping many small files in a folder.\n## Generalisation\nDerive each path from an event ID."
 
 
 def is_all_marked(text):

@@ -13,7 +13,7 @@ from ghost_es.pipeline.validate.figures import Figures
 from ghost_es.pipeline.validate.grounds import Grounds, cited_in, without_citations
 from ghost_es.pipeline.validate.names import Names
 
-MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 5, 3, 4000
+MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 4, 3, 4000
 COPY_FROM, REPHRASE_FROM = 0.85, 0.75  # shares of content words
 MIN_SHARED_WITH_BUILD = 3
 
@@ -26,16 +26,19 @@ _NOT_A_CLAIM = re.compile(
     r"\?|\b(?:would|could|might|whether|if|untested|not (?:been )?(?:test|tri|measur)\w*)\b", re.I
 )
 _RETELLING = re.compile(
-    r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared|objection)\b[^.]*\.?$"
+    r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared|objection)"
+    r"\b[^.]*\.?$"
 )
 _TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
 _SHIPPED = re.compile(
     r"\b(?:(?:we|i|team|was|were|been|is|are|it|this|has|have) (?:(?:now|then|later|since|already|\w+ly) )?"
     r"(?:shipped|went live|rolled (?:it |this )?out|(?:deployed|released|merged) (?:it |this )?(?:to|in|into) "
     r"(?:prod|main|master|users|customers))"
-    r"|(?:shipped|deployed|released|rolled out) to (?:production|users|customers)"
-    r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release|serv(?:es|ing) (?:\w+ )?(?:live|production)"
-    r"|(?:now|currently|is|runs|running|live) (?:\w+ )?in production|our (?:users|customers) (?:now|love))",
+    r"|(?:shipped|deployed|released|rolled out) (?:\w+ )?to (?:production|users|customers)"
+    r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release"
+    r"|serv(?:es|ing) (?:\w+ )?(?:live|production)"
+    r"|(?:(?:is|runs|running|live) (?:\w+ )?|(?:now|currently) [^.,;]{0,60})in production"
+    r"|our (?:users|customers) (?:now|love))",
     re.IGNORECASE,
 )
 _DENIED = re.compile(r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|would|could)\b|n't", re.IGNORECASE)
@@ -43,7 +46,8 @@ _THE_REJECTION = r"(?:rejection|kill|claim|objection|team)"
 _STATED_VERDICT = re.compile(
     r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b"
     rf"|\b{_THE_REJECTION} (?:is|was|has been) (?:\w+ly )?(?<!partly )(?<!partially )"
-    r"(confirmed|refuted|right|wrong|correct|mistaken|upheld|overturned|disproved)\b(?! (?:about|at|for|only|that|in|on|to worry))"
+    r"(confirmed|refuted|right|wrong|correct|mistaken|upheld|overturned|disproved)\b"
+    r"(?! (?:about|at|for|only|that|in|on|to worry))"
     rf"|(?<!not )(?<!nor )(?<!neither )\b(confirm|refute)s? the {_THE_REJECTION}",
     re.IGNORECASE,
 )
@@ -58,7 +62,8 @@ def findings(cited: dict[str, str], grounds: Grounds) -> list[str]:
         return faults
     figures = Figures(
         evidence=grounds.evidence,
-        elsewhere=f"{grounds.transcript} {grounds.rejection} {grounds.computed}",
+        elsewhere=f"{grounds.transcript} {grounds.computed}",
+        rejection=grounds.rejection,
         code="\n".join(grounds.code.values()),
     )
     return [
@@ -96,9 +101,9 @@ def _hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
         text = sections.get(name)
         if not text:
             yield f'"{name}" is {"missing" if text is None else "empty"}.'
-        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS - (name == TRANSFER):
+        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS:
             yield f'"{name}" is too thin: write a full sentence.'
-        elif _PLACEHOLDER.search(text) or len(words.content(text)) < MIN_CONTENT_WORDS:
+        elif _PLACEHOLDER.search(text) or len(words.content(text)) < MIN_CONTENT_WORDS - text.endswith("?"):
             yield f'"{name}" is filler: say something that is true of this build alone.'
         elif len(text) > MAX_CHARS or _repeats_itself(text):
             yield f'"{name}" runs on or repeats itself.'

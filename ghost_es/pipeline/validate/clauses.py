@@ -10,8 +10,8 @@ _SUPPOSED = re.compile(
     re.IGNORECASE,
 )
 _DENIAL = re.compile(
-    r"\b(?:no|not|never|none|nothing|neither|nor|zero|0|without|instead of|rather than|unlike|avoid\w*|prevent\w*"
-    r"|replac\w+|remov\w+|eliminat\w+)\b(?!\.\d)|n't|-free",
+    r"\b(?:no|not|never|none|nobody|nothing|neither|nor|zero|0|without|instead of|rather than|unlike"
+    r"|avoid\w*|prevent\w*|replac\w+|remov\w+|eliminat\w+)\b(?!\.\d)|n't|-free",
     re.IGNORECASE,
 )
 

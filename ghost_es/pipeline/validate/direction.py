@@ -26,6 +26,8 @@ _FAILURES = (
     r"duplicat\w+|twice(?! (?:as|the)\b)",
     r"colli\w+",
     r"stale",
+    r"denied|refused|throttled|turned away",
+    r"gave up|abandon\w*|exhausted",
     r"timeouts|timed out",
     r"fail(?:ed|s|ures?)|errors?|corrupt\w+|mismatch\w*|broke|deadlock\w*",
 )
@@ -44,18 +46,22 @@ class Directions:
     def contradicted_in(self, sentence: str) -> Iterator[str]:
         for clause in asserted(sentence):
             parts = re.split(r" and ", clause)
-            found = [self._comparison(clause, sentence), *map(self._failures, parts), *map(self._trend, parts)]
+            opening = re.match(r"\W*(?:even )?(?:on|in|with|under|at|for) [^,]*,", sentence, re.IGNORECASE)
+            found = [self._comparison(clause, sentence), *map(self._trend, parts)]
+            found += [self._failures(part, opening[0] if opening else "") for part in parts]
             if against := next(filter(None, found), None):
                 measured = ", ".join(f"{reading.name}={reading.written}" for reading in against)
                 yield f'"{clause.strip()}", but the evidence has {measured}'
 
-    def _failures(self, clause: str) -> list[Reading]:
+    def _failures(self, clause: str, context: str) -> list[Reading]:
         counts = [reading for reading in self._readings if reading.kind == "failures"]
         for kind in _FAILURES:
             if not (said := re.search(rf"\b(?:{kind})\b", clause, re.IGNORECASE)):
                 continue
             named = [reading for reading in counts if re.search(rf"\b(?:{kind})\b", " ".join(reading.labels))]
-            meant = at_the_scale_of(closest(named or counts, clause) or named or counts, clause)
+            about = re.split(r" (?:that|which) ", clause[said.start() :])[0]
+            meant = closest(named or counts, f"{context} {clause[: said.start()]} {about}") or named or counts
+            meant = at_the_scale_of(meant, clause)
             if not is_denied(clause):
                 is_certain = named or said[0].lower().startswith(("fail", "miss", "lost", "corrupt"))
                 if is_certain and not _ABOUT_LOOKING.search(clause) and not any(reading.value for reading in meant):
@@ -85,7 +91,8 @@ class Directions:
                 self._labels[ours] - self._labels[theirs],
                 self._labels[theirs] - self._labels[ours],
             )
-            is_fair = (ours.kind, ours.setting) == (theirs.kind, theirs.setting)
+            is_closer = ((r.labels, r.setting) == (theirs.labels, ours.setting) for r in among if r is not theirs)
+            is_fair = ours.kind == theirs.kind and (ours.setting == theirs.setting or not any(is_closer))
             is_named = only_ours & subject and not only_theirs & subject and not only_ours & rival
             if is_fair and is_named and (only_theirs & rival or len(only_theirs) == len(only_ours) == 1):
                 yield ours, theirs

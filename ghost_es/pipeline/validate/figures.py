@@ -16,7 +16,8 @@ _CLAIMED = re.compile(rf"(?<![\w.])(?<![A-Za-z]-)(?P<number>{_NUMBER})(?:\s?(?P<
 _BELOW = re.compile(r"(?:under|below|less than|within|nearly|almost|at most) $", re.IGNORECASE)
 _ABOVE = re.compile(r"(?:over|above|more than|at least|past) $", re.IGNORECASE)
 _PHRASE_END = re.compile(
-    r"[;:()]|, | (?:and|but|while|whereas|against|versus|vs\.?|than|from|to|compared|over|of the) "
+    r"[;:()]|, | (?:and|where|shrank|cut|reduced|took(?=.* down )|but|while|whereas"
+    r"|against|versus|vs\.?|than|from|to|compared|over|of the) "
 )
 _PERCENT, _TIMES = ("%", "percent", "points"), ("x", "×", "times", "fold", "-fold")
 _SCALES = (1, 1e3, 1e-3, 1e6, 1e-6, 1024, 1 / 1024, 1 / 1024**2)
@@ -26,8 +27,8 @@ BOUND_SLACK = 1.5  # "under 100" may stand for 67, but not for 7
 
 
 class Figures:
-    def __init__(self, *, evidence: str, elsewhere: str, code: str = "") -> None:
-        self._stated = set(_numbers(f"{evidence}\n{elsewhere}"))
+    def __init__(self, *, evidence: str, elsewhere: str, code: str = "", rejection: str = "") -> None:
+        self._stated = set(_numbers(f"{evidence}\n{elsewhere}\n{rejection}"))
         self._measured = set(_numbers(evidence))
         self._settings = set(_numbers(code.replace("_", "")))
         self._readings = readings(evidence)[-MAX_READINGS:]
@@ -39,6 +40,15 @@ class Figures:
         ]
         counts = [reading.value for reading in self._readings if reading.kind in ("other", "failures")]
         self._shares = {part / whole for part in counts for whole in wholes if part < whole}
+        wholes += [float(whole) for whole in re.findall(r"=\d+/(\d{1,12})\b", evidence)[:10]]
+        for reading in self._readings:  # the rest of a count, and the size of each
+            if reading.kind == "failures":
+                self._sums |= {whole - reading.value for whole in wholes[:3]}
+            elif reading.kind == "size":
+                self._sums |= {reading.value / whole for whole in wholes[:1] if whole}
+        bars = [bar for bar in list(_numbers(rejection))[:4] if bar > SMALL_COUNT]
+        results = [reading.value for reading in self._readings if reading.kind != "other" and reading.value > 0]
+        self._ratios |= {max(value / bar, bar / value) for value in results for bar in bars}
 
     def claimed_in(self, sentence: str) -> Iterator[re.Match[str]]:
         for found in _CLAIMED.finditer(sentence):
@@ -72,11 +82,13 @@ class Figures:
 
     def _names_a_sibling(self, phrase: str, reading: Reading) -> bool:
         own = labels_of(reading)
+        is_a_setting = any(other.row == reading.row and other.setting == reading.written for other in self._readings)
         for sibling in self._readings:
             ours, theirs = own - labels_of(sibling), labels_of(sibling) - own
-            is_alike = sibling.kind == reading.kind and len(ours) == len(theirs) == 1 and sibling.value != reading.value
-            is_alike &= reading.kind != "other" or "." in reading.written  # not a setting
-            if is_alike and spoken(theirs, phrase) and not spoken(ours, phrase):
+            is_a_twin = sibling.kind == reading.kind and len(ours) == len(theirs) == 1
+            is_a_twin &= reading.kind != "other" or "." in reading.written
+            is_alike = sibling.value != reading.value and (is_a_twin or sibling.name == reading.name)
+            if is_alike and not is_a_setting and spoken(theirs, phrase) and not spoken(ours, phrase):
                 return True
         return False
 

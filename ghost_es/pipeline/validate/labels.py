@@ -11,11 +11,11 @@ PREFIX = 4  # letters, so that "splitter" speaks of split_failures
 
 
 def labels_of(reading: Reading) -> frozenset[str]:
-    return frozenset(words.content(" ".join(reading.labels)) - _UNITS)
+    return frozenset(words.content(" ".join(reading.labels).replace("p50", "median")) - _UNITS)
 
 
 def spoken(labels: Iterable[str], text: str) -> set[str]:
-    said = words.content(text)
+    said = words.content(text.replace("p50", "median"))
     stems = {word[:length] for word in said for length in range(PREFIX, len(word))}
     return {label for label in labels if label in said or label in stems}
 

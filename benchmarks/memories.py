@@ -1,8 +1,8 @@
 """Builds a set of rejected designs with any seat and distiller, and counts how good the memories are.
 
-    run.py build SET HOME      one attempt at each design; HOME's ghost.toml names the seat, else it is the local one
-    run.py imagine SET HOME    the control: HOME's distiller writes six sections from the rejection alone
-    run.py count HOME LABELS   the counts, given labels for what is in HOME/to-label
+    memories.py build SET HOME      one attempt at each design, with the seat in HOME's ghost.toml or the local one
+    memories.py imagine SET HOME    the control: HOME's distiller writes six sections from the rejection alone
+    memories.py count HOME LABELS   the counts, given labels for what is in HOME/to-label
 
 `build` and `imagine` leave one file for each memory in HOME/to-label, with all that is needed to judge it. LABELS is:
 {"build": {"07": {"valid": true, "true": true, "verdict_right": true, "new": false}, ...}, "imagine": {...}}

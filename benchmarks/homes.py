@@ -1,0 +1,62 @@
+"""Homes filled straight through the log, for benchmarks that need many memories and no builds."""
+
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from ghost_es import events as e
+from ghost_es.app import App
+from ghost_es.config import fingerprint
+from ghost_es.home import Home
+from ghost_es.idea import Idea
+from ghost_es.provenance.marking import body_sha256, file_name, render
+
+
+def empty_home(folder: Path, config: str = "") -> App:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "ghost.toml").write_text(config)
+    app = App(Home(folder))
+    app.log.db.pragma("synchronous", "OFF")
+    return app
+
+
+def add_memory(app: App, title: str, sections: Mapping[str, str], verdict: e.Verdict = "confirmed") -> str:
+    """Returns its run."""
+    key = fingerprint(title, app.log.head()[0])
+    run, text = f"20260101-{key[:8]}", render(title, {}, "A benchmark's.", sections)
+    path = app.sink / file_name(title, run)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    file, step = app.home.file(path), {"key": key, "run": run}
+    idea = {"source": "", "line": 1, "approach": "", "reasons": (), "chosen": "", "problem": "", "date": "2026-01-01"}
+    draft = e.Draft(file=file, body_sha256=body_sha256(text), makers="", distiller="")
+    app.log.append(
+        e.IdeaSeen(key=key, idea=Idea(key=key, title=title, sketch=title, verdict="kill", **idea)),
+        e.RunStarted(**step, cap_micros=0),
+        e.BuildReused(**step),
+        e.EvidenceReused(**step),
+        e.MemoryDistilled(**step, title=title, draft=draft),
+        e.MemoryEmitted(**step, memory=file, verdict=verdict, level="measured"),
+    )
+    return run
+
+
+def sections_from(written: Mapping[str, str]) -> dict[str, str]:
+    names = {"What surprised": "surprise", "Technique emerged": "technique", "Transfers to": "transfers"}
+    return {heading: written[field] for heading, field in names.items()}
+
+
+def wall_ms(action, times: int) -> float:
+    """The median."""
+    took = []
+    for _ in range(times):
+        started = time.perf_counter()
+        action()
+        took.append((time.perf_counter() - started) * 1000)
+    return sorted(took)[times // 2]
+
+
+def quietly(*argv: object) -> None:
+    if code := os.spawnv(os.P_WAIT, "/bin/sh", ["sh", "-c", '"$@" >/dev/null', "sh", *map(str, argv)]):
+        raise SystemExit(f"{argv} exited with {code}")
