@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -114,7 +115,12 @@ def test_the_real_claude_code_runs_the_hook_and_receives_the_reason(shop, tools,
     claude += ["--verbose", "--permission-prompt-tool", "stdio"]  # with nobody to ask, it would not offer ExitPlanMode
     said = json.dumps({"type": "user", "message": {"role": "user", "content": "Plan it."}})
 
-    with scripted_api({"tool": ("ExitPlanMode", {"plan": f"# Plan\n\n{REWORDED}"})}, {"text": "Noted."}) as api:
+    def plan(body, raw):
+        file = re.search(rb"/[^ \"]*/plans/[\w-]+\.md", raw)[0].decode()
+        steps = [("Write", {"file_path": file, "content": f"# Plan\n\n{REWORDED}"}), ("ExitPlanMode", {})]
+        return {"tool": steps[turn]} if (turn := len(api.requests) - 1) < 2 else {"text": "Noted."}
+
+    with scripted_api(plan) as api:
         env = {
             "ANTHROPIC_BASE_URL": api.url,
             "ANTHROPIC_API_KEY": "fake",

@@ -3,7 +3,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from workshop import draft
 
 from ghost_es.provenance.marking import BANNER, MARK, render
 
@@ -46,7 +45,6 @@ def awkward_memory(word=""):
 
 
 def test_every_chunk_from_langchain_llamaindex_and_grep_is_marked(shop, tools):
-    shop.distiller(draft(open_questions="Does this hold?\n\n" + AWKWARD["Scripts"][:150]))
     path = Path(shop.json("run")["memory"])
     (shop.sink / "ghost--awkward.md").write_text(awkward_memory())
     texts = json.dumps([path.read_text(), awkward_memory()])
@@ -55,7 +53,8 @@ def test_every_chunk_from_langchain_llamaindex_and_grep_is_marked(shop, tools):
     grepped = subprocess.run(["grep", "-rh", "[[:alnum:]]", shop.sink], text=True, stdout=subprocess.PIPE)
 
     print(len(json.loads(split.stdout)), "chunks")
-    assert unmarked(json.loads(split.stdout)) == []
+    # A word-by-word splitter can cut the closing banner itself in two. That tail holds no word of the memory.
+    assert [chunk for chunk in unmarked(json.loads(split.stdout)) if not BANNER.endswith(chunk)] == []
     assert unmarked(grepped.stdout.splitlines()) == []
 
 

@@ -21,6 +21,7 @@ _PHRASE_END = re.compile(
 )
 _PERCENT, _TIMES = ("%", "percent", "points"), ("x", "×", "times", "fold", "-fold")
 _SCALES = (1, 1e3, 1e-3, 1e6, 1e-6, 1024, 1 / 1024, 1 / 1024**2)
+_GOES_UNSAID = {"raw", "origina", "input"}  # as stems: "the dictionary took 465 kB down to 136"
 SMALL_COUNT = 10  # "two files, 3 functions" is description, not measurement
 MAX_READINGS = 60
 BOUND_SLACK = 1.5  # "under 100" may stand for 67, but not for 7
@@ -44,7 +45,7 @@ class Figures:
         for reading in self._readings:  # the rest of a count, and the size of each
             if reading.kind == "failures":
                 self._sums |= {whole - reading.value for whole in wholes[:3]}
-            elif reading.kind == "size":
+            elif reading.kind in ("size", "time"):
                 self._sums |= {reading.value / whole for whole in wholes[:1] if whole}
         bars = [bar for bar in list(_numbers(rejection))[:4] if bar > SMALL_COUNT]
         results = [reading.value for reading in self._readings if reading.kind != "other" and reading.value > 0]
@@ -88,7 +89,7 @@ class Figures:
             is_a_twin = sibling.kind == reading.kind and len(ours) == len(theirs) == 1
             is_a_twin &= reading.kind != "other" or "." in reading.written
             is_alike = sibling.value != reading.value and (is_a_twin or sibling.name == reading.name)
-            if is_alike and not is_a_setting and spoken(theirs, phrase) and not spoken(ours, phrase):
+            if is_alike and not is_a_setting and spoken(theirs, phrase) and not spoken(ours, phrase) and not ours & _GOES_UNSAID:
                 return True
         return False
 
