@@ -43,6 +43,10 @@ class Match(Struct, kw_only=True):
     ghost: str | None  # what happened when it was built, marked
     run: str | None
 
+    @property
+    def stands(self) -> bool:
+        return self.confirmed or (self.judgement is None and self.similarity >= shortlist.WARN_FROM)
+
 
 class Checked(Struct):
     action: Action
@@ -94,7 +98,7 @@ def checking(app: App, proposal: str, *, with_judge: bool, in_a_hurry: bool) -> 
 
 def record(app: App, proposal: str, checked: Checked) -> None:
     if checked.action != "allow":
-        ids = tuple(match.id for match in checked.matches if match.judgement in ("same", None))
+        ids = tuple(match.id for match in checked.matches if match.stands)
         digest = hashlib.sha256(proposal.encode(errors="replace")).hexdigest()
         with suppress(apsw.ReadOnlyError, apsw.FullError):  # the warning matters more than the record of it
             app.log.append(ProposalMatched(ids=ids, action=checked.action, text_sha256=digest))
@@ -125,7 +129,7 @@ def _answer(app: App, matches: list[Match], notes: list[str]) -> Checked:
         if match.confirmed and app.config.judge.provider != "local":  # which is too often wrong to do more than warn
             chosen: Action = getattr(app.config.policy, match.authority)
             return chosen
-        return "warn" if match.judgement in ("same", None) else "allow"
+        return "warn" if match.stands else "allow"
 
     ranked = sorted(matches, key=lambda match: not match.confirmed)
     return Checked(max(map(action, matches), key=SEVERITY.index, default="allow"), ranked, list(notes))
@@ -157,7 +161,7 @@ def _describe(app: App, candidate: Candidate) -> Match:
 
 def in_words(checked: Checked) -> str:
     lines = []
-    live = [match for match in checked.matches if match.judgement in ("same", None)]
+    live = [match for match in checked.matches if match.stands]
     for match in [match for match in live if match.confirmed] or live:
         opening = "This was rejected" if match.confirmed else "Unconfirmed, but this may be what was rejected"
         lines += [f'{opening}: "{match.title}" ({match.id[:8]})', f"  Why:     {one_line(match.reason, 600)}"]

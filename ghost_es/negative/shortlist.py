@@ -13,7 +13,8 @@ from ghost_es.projections.rejections import Standing
 
 SHORTLIST = 5
 PASSAGE_CHARS = 400
-SAME_TOPIC_FROM = 0.25  # cosine similarity
+# Cosine similarity. A disguised idea can score less than an unrelated sentence, so only a judge can tell them apart.
+SAME_TOPIC_FROM, WARN_FROM = 0.1, 0.25
 CHOSEN_WEIGHT = 0.5  # of the margin by which a passage is more like what was chosen instead
 MAX_TERMS, MIN_SHARED_WORDS = 400, 2
 
@@ -85,5 +86,5 @@ def by_keyword(app: App, passages: list[str]) -> list[Candidate]:
         known = words.content(texts[row])
         shared, passage = max((len(words.content(passage) & known), passage) for passage in passages)
         if shared >= min(MIN_SHARED_WORDS, len(known)):
-            found.append(Candidate(holding[row], passage, round(shared / max(len(known), 1), 3)))
+            found.append(Candidate(holding[row], passage, round(max(shared / max(len(known), 1), WARN_FROM), 3)))
     return found
