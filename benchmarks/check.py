@@ -14,7 +14,8 @@ from pathlib import Path
 from homes import empty_home
 
 from ghost_es.negative import records, shortlist
-from ghost_es.negative.check import check
+from ghost_es.negative.check import JUDGED_LOCALLY
+from ghost_es.negative.judge import judge
 
 
 def main(cases_file: str, folder: Path, *, with_judge: bool) -> None:
@@ -36,7 +37,14 @@ def main(cases_file: str, folder: Path, *, with_judge: bool) -> None:
     report("embeddings, in the top 5", lambda id, text: id in ids(shortlist.by_meaning(app, [text], in_a_hurry=False)))
     report("embeddings, first", lambda id, text: [id] == ids(shortlist.by_meaning(app, [text], in_a_hurry=False))[:1])
     if with_judge:
-        report("confirmed", lambda id, text: any(m.confirmed and m.id == id for m in check(app, text).matches))
+        model = app.model(app.config.judge, None)
+
+        def is_confirmed(id: str, text: str) -> bool:
+            """As check would, less the time that it takes to judge the other records."""
+            judged = ids(shortlist.by_meaning(app, [text], in_a_hurry=False))[:JUDGED_LOCALLY]
+            return id in judged and judge(model, text, app.log.state.rejections[id].rejection) == "same"
+
+        report("confirmed", is_confirmed)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ CHECK_TIMEOUT_S = 30
 # Definitions only, with no comments: tokens are slow, and a comment can claim what the code does not do.
 GRAMMAR = r"""
 root ::= (line "\n" "\n"? "\n"?)+ "```"
-line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) ([^ \n`] | " " [^ \n#`])*
+line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) ([^ \t\n`] | " " [^ \t\n#`])*
 """
 
 

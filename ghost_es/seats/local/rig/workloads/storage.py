@@ -14,7 +14,7 @@ from ..bench import Claim, Design, Metric, Readings, Workload, best_us, expect, 
 
 INTERFACE = """\
 class Store:
-    __init__(self, folder): folder is an existing directory; data saved there earlier must be found again
+    __init__(self, folder): folder is an existing directory; load whatever an earlier Store saved there, if anything
     put(self, key, value): key is a str, value is a dict
     get(self, key): the dict, or None
     close(self): leaves the saved data in place"""
