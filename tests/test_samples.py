@@ -19,10 +19,15 @@ REJECTION = "Detect file changes by polling the file's mtime with os.stat. It wi
 def findings(name):
     sample = SAMPLES[name]
     written = [sample["draft"].get(field) for field in ("surprised", "technique", "transfers_to")]
-    computed = ["Polling saw each of the writes, at every gap that was tried.", "One function, which returns a snapshot of a file."]
+    computed = [
+        "Polling saw each of the writes, at every gap that was tried.",
+        "One function, which returns a snapshot of a file.",
+    ]
     draft = dict(zip(SECTIONS, [*written, *computed, sample["draft"]["open_questions"]], strict=True))
     code = {"exp.py": sample["code"]}
-    grounds = Grounds(rejection=REJECTION, spec="", transcript="", evidence=sample["output"], verdict="refuted", code=code)
+    grounds = Grounds(
+        rejection=REJECTION, spec="", transcript="", evidence=sample["output"], verdict="refuted", code=code
+    )
     return " ".join(validate.findings(draft, grounds))
 
 

@@ -9,6 +9,7 @@ import threading
 from ghost_es.cli.opening import open_app
 from ghost_es.errors import GhostError
 from ghost_es.negative import check, corpus
+from ghost_es.negative.wording import in_words
 from ghost_es.text import one_line
 
 DEADLINE_S = 8  # of the ten that it promises, leaving time to start and to answer
@@ -57,7 +58,7 @@ def hook(args: argparse.Namespace) -> int:
 
 def _for_claude(checked: check.Checked) -> dict[str, object]:
     """Never "allow", which would approve the plan in the user's place."""
-    reason = f"ghost-es checked this plan.\n{check.in_words(checked)}"
+    reason = f"ghost-es checked this plan.\n{in_words(checked)}"
     output = {"hookEventName": "PreToolUse", "additionalContext": reason}
     if decision := DECISIONS.get(checked.action):
         output |= {"permissionDecision": decision, "permissionDecisionReason": reason}

@@ -12,6 +12,7 @@ from ghost_es.cli.output import print_json, result, say, table, warn
 from ghost_es.errors import UsageError
 from ghost_es.negative import check as checks
 from ghost_es.negative import corpus, records
+from ghost_es.negative.wording import in_words
 from ghost_es.projections.rejections import Standing
 from ghost_es.text import one_line
 
@@ -33,7 +34,7 @@ def check(args: argparse.Namespace) -> int:
         proposal = sys.stdin.buffer.read(4 * checks.MAX_CHARS + 1).decode(errors="replace")
     corpus.refresh(app)
     checked = checks.check(app, proposal, with_judge=not args.no_judge)
-    return result(args, checked, checks.in_words(checked), EXIT_CODES[checked.action])
+    return result(args, checked, in_words(checked), EXIT_CODES[checked.action])
 
 
 def rejections(args: argparse.Namespace) -> int:

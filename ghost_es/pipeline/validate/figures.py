@@ -89,7 +89,8 @@ class Figures:
             is_a_twin = sibling.kind == reading.kind and len(ours) == len(theirs) == 1
             is_a_twin &= reading.kind != "other" or "." in reading.written
             is_alike = sibling.value != reading.value and (is_a_twin or sibling.name == reading.name)
-            if is_alike and not is_a_setting and spoken(theirs, phrase) and not spoken(ours, phrase) and not ours & _GOES_UNSAID:
+            is_named_instead = spoken(theirs, phrase) and not spoken(ours, phrase) and not ours & _GOES_UNSAID
+            if is_alike and is_named_instead and not is_a_setting:
                 return True
         return False
 

@@ -1,0 +1,67 @@
+"""Whether a draft says anything at all, and anything that the rejection had not."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from ghost_es import words
+from ghost_es.pipeline.sections import SECTIONS, SURPRISE, TECHNIQUE, VERDICT
+from ghost_es.pipeline.validate.figures import Figures
+from ghost_es.pipeline.validate.grounds import Grounds
+
+MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 4, 3, 4000
+COPY_FROM, REPHRASE_FROM = 0.85, 0.75  # shares of content words
+MIN_SHARED_WITH_BUILD = 3
+
+_PLACEHOLDER = re.compile(
+    r"^\W*(?:none|n/?a|tbd|todo|nothing|not applicable|see above|as above|no (?:open questions|surprises?))\b"
+    r"(?:\W+\w+){0,4}\W*$|lorem ipsum|\b(?:placeholder text|goes here|as an ai)\b",
+    re.IGNORECASE,
+)
+_RETELLING = re.compile(
+    r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared|objection)"
+    r"\b[^.]*\.?$"
+)
+_TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
+
+
+def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
+    for name in required:
+        text = sections.get(name)
+        if not text:
+            yield f'"{name}" is {"missing" if text is None else "empty"}.'
+        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS:
+            yield f'"{name}" is too thin: write a full sentence.'
+        elif _PLACEHOLDER.search(text) or len(words.content(text)) < MIN_CONTENT_WORDS - text.endswith("?"):
+            yield f'"{name}" is filler: say something that is true of this build alone.'
+        elif len(text) > MAX_CHARS or _repeats_itself(text):
+            yield f'"{name}" runs on or repeats itself.'
+    *earlier, last = [sections.get(name, "") for name in required]
+    if last[-1:].isalnum() and all(text.endswith((".", "?", "!")) for text in earlier):
+        yield f'"{required[-1]}" is cut off.'
+
+
+def _repeats_itself(text: str) -> bool:
+    said, sentences = re.findall(r"[^\W\d]+", text.lower()), words.sentences(text)
+    phrases = list(zip(said, said[1:], said[2:], said[3:], strict=False))
+    return len(set(sentences)) * 2 <= len(sentences) or len(set(phrases)) * 2 < len(phrases)
+
+
+def copied(sections: dict[str, str]) -> Iterator[str]:
+    for first, second in combinations(SECTIONS, 2):
+        one, other = words.content(sections[first]), words.content(sections[second])
+        if words.share_within(one | other, one & other) >= COPY_FROM:
+            yield f'"{second}" is a copy of "{first}".'
+
+
+def unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> Iterator[str]:
+    surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
+    new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
+    retells = _RETELLING.search(sections[SURPRISE]) and not _TURN.search(sections[SURPRISE])
+    if (retells or words.share_within(surprise, rejection) >= REPHRASE_FROM) and not figures.measured_in(new_figures):
+        yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
+    said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
+    build = words.content(f"{grounds.rejection} {grounds.spec} {grounds.transcript} {grounds.evidence}")
+    build |= words.content(" ".join(grounds.code.values()))
+    if len(said & build) < MIN_SHARED_WITH_BUILD and not figures.measured_in(sections[SURPRISE] + sections[VERDICT]):
+        yield "Nothing in it refers to this build or its evidence."
