@@ -75,6 +75,7 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
         ({"title": "Keep a table in lmdb"}, small_model(f"import lmdb\n{FILE_EACH}"), "needs the package lmdb"),
         ({"reason": "The compiler gets slow."}, small_model(subject="language"), "no instrument"),
         ({"reason": "The compiler gets slow."}, small_model(subject="I cannot tell"), "no instrument"),
+        ({"title": "Order by timestamp", "reason": "It skips rows."}, small_model(), "no instrument"),
         ({"title": "A priority queue"}, small_model(), "no instrument"),
         ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],

@@ -77,6 +77,7 @@ def _called_for(idea: Idea, claims: list[Claim]) -> dict[str, str]:
         return 3 * _cues(cue, idea.title) + 2 * _cues(cue, idea.sketch[:600]) + _cues(cue, idea.problem[:400])
 
     able = [name for name, workload in WORKLOADS.items() if workload.cue and workload.metrics.keys() & claims]
+    able = [name for name in able if _cues(WORKLOADS[name].doing, f"{idea.title} {idea.sketch}")]
     # Gzipped pickle against gzipped JSON is about formats: what both titles share is not what was rejected.
     own_words = " ".join(word for word in idea.title.split() if word.lower() not in idea.chosen[:40].lower())
     able = [name for name in able if _cues(WORKLOADS[name].cue, own_words)] or able

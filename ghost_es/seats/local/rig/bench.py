@@ -40,6 +40,7 @@ class Workload(NamedTuple):
     reference_cue: str = "(?!)"  # how a document would name that same design
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
     witness: Callable[[Design], str] | None = None  # one case that shows what the counts mean
+    doing: str = r"\w+"  # where a cue is only a thing, such as a timestamp: what the design must do with it
     assumes: str = ""  # set by a simulation, whose numbers hold only in the world that it makes up
 
 

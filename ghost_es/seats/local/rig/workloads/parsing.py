@@ -127,6 +127,7 @@ def workload(name: str, form: Format) -> Workload:
     return Workload(
         about=f"reading {name} from text",
         cue=form.cue,
+        doing=r"pars\w+|split\w*|regexp?|regular expressions?|extract\w*|tokeni[sz]\w+|slic\w+|startswith|as strings",
         interface=f"def parse(text): text is {form.task}\nFor example, parse({form.plain[0]!r}) returns "
         f"{form.oracle(form.plain[0])!r}",
         data=f"awkward but valid inputs ({name})",
