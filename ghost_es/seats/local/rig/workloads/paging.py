@@ -51,7 +51,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="returning a long list one page at a time",
-    cue=r"pagina\w+|paging|offset|keyset|cursors?|page numbers?",
+    cue=r"pagina\w+|paging|offset|keyset|page numbers?",
     interface=INTERFACE,
     data="rows in SQLite",
     sizes=(1000, 10_000, 100_000),
