@@ -58,6 +58,7 @@ def test_the_rig_measures_the_models_design_and_gives_the_verdict(shop):
     assert "Confirms if: that is above 0" in (ghost / "spec.md").read_text()
     assert "sqlite3" not in (ghost / "transcript.txt").read_text()
     assert shop.json("status")["spend"]["total_usd"] == 0
+    assert "Nobody checked how faithful it is." in shop.memories()[0].read_text()
 
 
 def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):

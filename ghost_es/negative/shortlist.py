@@ -60,14 +60,15 @@ def by_meaning(app: App, passages: list[str], *, in_a_hurry: bool) -> list[Candi
     similarity = rows["vector"] @ model.embed(passages).T
     rejected, chosen = similarity[::2], similarity[1::2]
     scores = rejected - CHOSEN_WEIGHT * (chosen - rejected).clip(min=0)
-    best = scores.max(axis=1)
+    # What was chosen only reorders the shortlist: left to decide who is on it, it pushes true matches off.
+    nearest = rejected.max(axis=1)
     found: list[Candidate] = []
-    for row in (-best).argsort():
-        if len(found) == SHORTLIST or best[row] < SAME_TOPIC_FROM:
+    for row in (-nearest).argsort():
+        if len(found) == SHORTLIST or nearest[row] < SAME_TOPIC_FROM:
             break
         if (standing := rejections[rows["id"][2 * row].decode()]).holds(clock.now()):
-            found.append(Candidate(standing, passages[scores[row].argmax()], round(float(best[row]), 3)))
-    return found
+            found.append(Candidate(standing, passages[scores[row].argmax()], round(float(scores[row].max()), 3)))
+    return sorted(found, key=lambda candidate: candidate.similarity, reverse=True)
 
 
 def by_keyword(app: App, passages: list[str]) -> list[Candidate]:

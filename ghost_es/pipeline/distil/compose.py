@@ -48,4 +48,4 @@ def _measurements(evidence: Evidence, output: str) -> list[str]:
         shown += f"\n- and {len(measured) - MAX_MEASURED_LINES} earlier lines, in {evidence.file.path}"
     caveats = [f"The evidence is weak. {' '.join(evidence.doubts)}"] if evidence.doubts else []
     caveats += [f"This is a simulation, which assumes that {what}" for what in remarks("assumes", output)[-1:]]
-    return [*caveats, f"Measured on {evidence.platform}:{shown}"]
+    return [*caveats, *remarks("scope", output)[-1:], f"Measured on {evidence.platform}:{shown}"]

@@ -6,7 +6,6 @@ from ghost_es.models import Model, choose
 from ghost_es.seats.local.mechanisms import is_built_in
 
 MAX_ASKED = 3
-NAME_ALONE_WORDS = 3
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z][a-z]\w+|\b[A-Z]?[a-z]+[A-Z]\w*|\w+(?= (?:library|package|crate)\b)")
 
 
@@ -14,8 +13,8 @@ def product_in(title: str, sketch: str, model: Model) -> str | None:
     """The model is asked only about words that are written as names are."""
     text = f"{title}. {sketch[:400]}"
     names: list[str] = _INSIDE_A_SENTENCE.findall(text)
-    if len(title.split()) <= NAME_ALONE_WORDS:
-        names = re.findall(r"\w+", title)[:1] + names
+    if title.isalnum():  # in a longer title, the capital may only be its first word's
+        names.insert(0, title)
     unknown = (name for name in dict.fromkeys(names) if not is_built_in(name) and not _is_also_a_word(name, text))
     for name in list(unknown)[:MAX_ASKED]:
         prompt = f'In "{title}. {sketch[:80]}", is "{name}" a brand (a named software product or library) or a term?'

@@ -100,7 +100,7 @@ def _can_be_a_contest(idea: Idea, claims: list[Claim]) -> bool:
 def _contest(idea: Idea, model: Model) -> tuple[str, str]:
     text = f"{idea.title} {idea.sketch} {idea.problem}"
     kind = next((kind for kind, cue in CONTEST_INPUTS.items() if _cues(cue, text)), "numbers")
-    given = WORKLOADS[f"{CONTEST}:{kind}"].about
+    given = WORKLOADS[f"{CONTEST}:{kind}"].interface.partition("data is ")[2]
     prompt = f"{_describe(idea)}As a function whose only input is {given}, what does it return? One short line."
     opening = "It returns "
     answer = model.answer(

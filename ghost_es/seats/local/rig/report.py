@@ -6,6 +6,10 @@ from . import judge
 from .bench import FAILURES, TIMINGS, Claim, Metric, Readings, Workload
 from .judge import Pair, ratio
 
+SCOPE = (
+    "What ran was a small model's version of the design, fitted to one task ({}). Nobody checked how faithful it is."
+)
+
 
 class Report:
     def __init__(
@@ -36,6 +40,7 @@ class Report:
         growth = f"{self._growth()}; " if self._about_growth and len(self._sizes) > 1 else ""
         against = f" The baseline was {baseline}." if self._theirs else ""
         yield f"# because: {growth}{self._compare(self._claim, claimed, telling)}.{against}"
+        yield f"# scope: {SCOPE.format(self._workload.about)}"
         if self._workload.assumes:
             yield f"# assumes: {self._workload.assumes}."
         by_size = {size: self._pair(claimed, size) for size in self._sizes}

@@ -59,7 +59,7 @@ def workload(kind: str, description: str, make: Callable[[int], Any]) -> Workloa
         return {"solve_ms": solve_ms, "peak_kb": heap_kb(lambda: design.solve(data), peak=True)}
 
     return Workload(
-        about=description,
+        about=f"an algorithm over {description}",
         cue="",
         interface=f"def solve(data): data is {description}",
         data="words" if kind == "text" else kind,

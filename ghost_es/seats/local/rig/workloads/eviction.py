@@ -32,7 +32,7 @@ def check(design: Design) -> None:
     cache, names = design.Cache(5), keys(30)
     for name in names:
         cache.put(name, name)
-        expect("get() straight after put()", cache.get(name), name)
+        expect("get() twice, straight after put()", [cache.get(name), cache.get(name)], [name, name])
     if (held := sum(cache.get(name) is not None for name in names)) > 5:
         raise Wrong(f"a cache of capacity 5 held {held} entries")
 

@@ -38,7 +38,7 @@ def links(page: str) -> list[str | None]:
 # fmt: off
 FORMATS = {
     "CSV": Format(
-        r"csv|commas?|comma.separated",
+        r"(on|at|by) (\w+ )?commas?|csv (rows?|lines?|fields?)",
         "one row of CSV; returns its fields as a list of str",
         lambda row: next(csv.reader([row])), "the csv module",
         ("7,ash,open", "elm,12"),

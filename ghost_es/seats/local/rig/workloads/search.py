@@ -52,7 +52,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="searching the text of many documents for a word",
-    cue=r"full.text|search\w*|grep\w*|inverted index",
+    cue=r"full.text|(scan|search)\w* (\w+ ){0,2}(documents?|notes?|text|articles?)|grep\w*|inverted index",
     interface=INTERFACE,
     data="short documents",
     sizes=(200, 2000, 20_000),
