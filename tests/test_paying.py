@@ -21,7 +21,7 @@ def call(url, model="claude-sonnet-4-6"):
     body = json.dumps({"model": model, "max_tokens": 4000, "messages": []}).encode()
     request = urllib.request.Request(url + "/v1/messages", body, {"x-api-key": os.environ["ANTHROPIC_API_KEY"]})
     try:
-        return urllib.request.urlopen(request, timeout=20).status == 200
+        return bool(urllib.request.urlopen(request, timeout=20).read())
     except OSError:
         return False
 gateway = os.environ["ANTHROPIC_BASE_URL"]

@@ -1,10 +1,12 @@
 """A real home whose seat and models are shell scripts, driven through the real command line."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,7 +134,8 @@ class Workshop:
 
     def spawn(self, *arguments):
         argv = [sys.executable, "-m", "ghost_es", "--home", str(self.home), *arguments, "--json"]
-        return subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits deafness to it
+        return subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c)
 
     def pass_all_gates(self):
         """Builds the first idea on the way, since a person must score one memory."""

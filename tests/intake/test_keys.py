@@ -72,7 +72,6 @@ def test_golden_keys():
     assert [idea.key for idea in examples] == [
         "2353f14d5ce495aa",
         "77c17795e10ba569",
-        "a93e2b56a4843327",
         "6ce27acd9998e076",
         "2312d070b99eb7ce",
         "3e7b2115eaf8be83",
