@@ -136,7 +136,7 @@ class App:
         from ghost_es.models.openai import OpenAIModel
         from ghost_es.money.payer import Payer, costs_money
 
-        payer = Payer(wanted, "openai" if wanted.provider == "openai" else "anthropic", self.home, self.config.prices)
+        payer = Payer(wanted, wanted.api, self.home, self.config.prices)
         if wanted.provider == "openai" and not costs_money(wanted, self.config):
             return OpenAIModel(Endpoint(wanted, payer, None), paid=False)
         if not purse:

@@ -16,13 +16,14 @@ from ghost_es.events import Settings
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 DEFAULT_MODELS = {"claude": "claude-sonnet-4-6", "anthropic": "claude-sonnet-4-6", "codex": "gpt-5.5"}
 CLIS = ("claude", "codex")
+MAX_USD = 1e9
 SYNTHETIC = "synthetic"
 SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 Api = Literal["anthropic", "openai"]
 Action = Literal["warn", "escalate", "block"]
 Payer = Literal["api_key", "subscription"]
-Dollars = Annotated[float, Meta(ge=0, le=1e9)]
+Dollars = Annotated[float, Meta(ge=0, le=MAX_USD)]
 Text = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 Duration = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,5}[smhdw]$")]
 Url = Annotated[str, Meta(pattern=r"^https?://[^\s/]+\S*$")]
@@ -121,6 +122,11 @@ class ModelConfig(Backend, frozen=True, kw_only=True):
     @property
     def kind(self) -> str:
         return self.provider
+
+    @property
+    def api(self) -> Api:
+        """Whose prices and protocol a hosted provider has."""
+        return "openai" if self.provider == "openai" else "anthropic"
 
 
 class Recall(Section, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ghost_es.events import File
-from ghost_es.files import sha256_of
+from ghost_es.files import is_plain_file, sha256_of
 
 CONFIG_NAME = "ghost.toml"
 MOUNTS = Path("/proc/self/mounts")
@@ -37,6 +37,9 @@ class Home:
 
     def file(self, path: Path) -> File:
         return File(path.relative_to(self.root).as_posix(), sha256_of(path))
+
+    def is_as_logged(self, file: File) -> bool:
+        return is_plain_file(path := self.path(file.path)) and sha256_of(path) == file.sha256
 
     def read(self, file: File) -> str:
         return self.path(file.path).read_text(encoding="utf-8", errors="replace")

@@ -7,6 +7,8 @@ from msgspec import Struct, field
 from ghost_es.config import Api
 from ghost_es.money.prices import Usage
 
+MAX_PIECE_CHARS = 3000  # of one command or its output, in a transcript
+
 
 class Route(NamedTuple):
     """How a CLI reaches its model."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ghost_es.agents import Launch, Route, Story
-from ghost_es.config import Api
+from ghost_es.agents import MAX_PIECE_CHARS, Launch, Route, Story
+from ghost_es.config import MAX_USD, Api
 from ghost_es.gateway.dialects.anthropic import final_usage
 from ghost_es.money.prices import Usage
 from ghost_es.text import keep_ends
@@ -14,7 +14,6 @@ TESTED_VERSION = "2.1.358"
 INSTALL = "npm install -g @anthropic-ai/claude-code"
 TOOLS = "Bash,Read,Write,Edit"
 MAX_TURNS = 100
-MAX_PIECE_CHARS = 3000
 # In place of its own, which is 15 kB that each call's worst case would have to cover.
 BUILDER = (
     "You are an engineer working alone and unattended in the current directory, which is yours. "
@@ -56,7 +55,7 @@ def hear(event: dict[str, Any], story: Story) -> None:
             story.transcript += [keep_ends(result, MAX_PIECE_CHARS) for result in results if isinstance(result, str)]
         case {"type": "result"}:
             usd = event.get("total_cost_usd")
-            story.finished, story.own_usd = True, usd if isinstance(usd, int | float) and 0 <= usd < 1e9 else None
+            story.finished, story.own_usd = True, usd if isinstance(usd, int | float) and 0 <= usd < MAX_USD else None
             if event.get("is_error") and event.get("subtype") == "success":  # how it reports a failed API call
                 story.error = str(event.get("result"))
             else:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ghost_es.agents import Launch, Route, Story
+from ghost_es.agents import MAX_PIECE_CHARS, Launch, Route, Story
 from ghost_es.config import Api
 from ghost_es.gateway.dialects import openai_usage
 from ghost_es.text import keep_ends
@@ -12,7 +12,6 @@ NAME = "codex"
 API: Api = "openai"
 TESTED_VERSION = "0.177.3"
 INSTALL = "npm install -g @openai/codex"
-MAX_PIECE_CHARS = 3000
 SETTINGS = (
     "approval_policy=never",
     "analytics.enabled=false",

@@ -10,14 +10,13 @@ from ghost_es import clock, lookup
 from ghost_es.app import App
 from ghost_es.cli.opening import open_app
 from ghost_es.cli.output import print_json, result, say, table
-from ghost_es.config import micros
+from ghost_es.config import MAX_USD, micros
 from ghost_es.errors import UsageError
 from ghost_es.events import CostCorrected
 from ghost_es.projections.spend import Charge, month_of
 from ghost_es.text import dollars, printable
 
 COLUMNS = ("month", "run", "stage", "model")
-MAX_USD = 1e9
 
 
 def spend(args: argparse.Namespace) -> int:

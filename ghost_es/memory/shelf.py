@@ -8,7 +8,7 @@ from ghost_es import clock
 from ghost_es import events as e
 from ghost_es.app import App
 from ghost_es.errors import Fault
-from ghost_es.files import is_plain_file, sha256_of, write_atomically
+from ghost_es.files import is_plain_file, write_atomically
 from ghost_es.gates import require_sound_sink
 from ghost_es.memory.strength import is_marked_wrong, strength_of
 from ghost_es.projections.memories import Memory
@@ -68,8 +68,7 @@ def _shelve(app: App, memory: Memory) -> None:
     elif not holds(in_sink, memory.draft):
         for old in (retired, in_sink, emitted_to):
             _move(old, app.home.retired / f"replaced--{in_sink.name}")
-        draft = app.home.path(memory.draft.file.path)
-        if is_plain_file(draft) and sha256_of(draft) == memory.draft.file.sha256:
+        if app.home.is_as_logged(memory.draft.file):
             write_atomically(in_sink, app.home.read(memory.draft.file))
 
 

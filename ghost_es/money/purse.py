@@ -55,10 +55,11 @@ class Purse:
             left = self._left_micros()
             least = min(wanted_tokens, MIN_OUTPUT_TOKENS)
             if worst(least) <= left:
-                tokens = min(wanted_tokens, int((left - input_micros) / micros_a_token)) if micros_a_token else None
-                if worst(tokens or wanted_tokens) > self._left_micros(less_reserved=True):
+                affordable = int((left - input_micros) / micros_a_token) if micros_a_token else wanted_tokens
+                tokens = min(wanted_tokens, affordable)
+                if worst(tokens) > self._left_micros(less_reserved=True):
                     return None
-                return Grant(self._open(model, worst(tokens or wanted_tokens)), tokens or wanted_tokens)
+                return Grant(self._open(model, worst(tokens)), tokens)
             reason = self._shortfall(model, worst(least), left)
             self._reach_cap(reason)
         raise OverCap(reason)

@@ -8,12 +8,11 @@ from ghost_es import events as e
 from ghost_es.app import App
 from ghost_es.config import ModelConfig
 from ghost_es.errors import Fault
-from ghost_es.files import is_plain_file, sha256_of
 from ghost_es.gates import Gated, require, require_sound_sink
 from ghost_es.memory import shelf
 from ghost_es.money.payer import costs_money
 from ghost_es.pipeline import sections
-from ghost_es.pipeline.distil import TRIES, grounds_of, keep_draft, try_a_draft, write_memory
+from ghost_es.pipeline.distil import drafts, grounds_of, keep_draft, write_memory
 from ghost_es.pipeline.run import Run
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import with_marks
@@ -52,17 +51,15 @@ def evaluate(app: App, distiller: ModelConfig, memories: list[Memory]) -> Iterat
         run = _finished_run(app, memory, distiller)
         grounds = grounds_of(app.home, run.idea, run.history)
         started, spent = time.monotonic(), app.log.state.spend.run_micros(account)
-        found: list[list[str]] = [[]]
         with app.reporter.step(f"{distiller.identity} distils {memory.run}"):
-            while len(found) == 1 or (found[-1] and len(found) <= TRIES):
-                text, findings = try_a_draft(model, run.idea, grounds, found[-1])
-                found.append(findings)
+            tried = list(drafts(model, run.idea, grounds, []))
+        text, last_findings = tried[-1]
         shown = "\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in sections.parse(text).items())
         usd = (app.log.state.spend.run_micros(account) - spent) / 1e6
-        every = [finding for each in found for finding in each]
+        every = [finding for _, findings in tried for finding in findings]
         seconds = round(time.monotonic() - started, 1)
         yield Trial(
-            memory.run, distiller.identity, not found[-1], len(found) - 1, seconds, usd, every, with_marks(shown)
+            memory.run, distiller.identity, not last_findings, len(tried), seconds, usd, every, with_marks(shown)
         )
 
 
@@ -76,7 +73,7 @@ def _finished_run(app: App, memory: Memory, distiller: ModelConfig) -> Run:
     run = Run(app, memory.run, memory.key)
     assert run.history.build and run.history.evidence
     for file in (run.history.evidence.file, run.history.build.transcript):
-        if not is_plain_file(path := app.home.path(file.path)) or sha256_of(path) != file.sha256:
+        if not app.home.is_as_logged(file):
             raise Fault(
                 f"{file.path} is missing or was changed, and a ghost is never rebuilt.\nRestore it from a backup."
             )

@@ -53,9 +53,7 @@ def held_for_distilling(app: App) -> int:
     distiller = app.config.distil
     if not costs_money(distiller, app.config):
         return 0
-    tariff = Tariff(
-        distiller.model_name, "openai" if distiller.provider == "openai" else "anthropic", app.config.prices
-    )
+    tariff = Tariff(distiller.model_name, distiller.api, app.config.prices)
     return min(int(tariff.micros(ONE_DRAFT)), app.settings.run_cap_micros // 3)
 
 

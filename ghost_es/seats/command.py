@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from ghost_es import programs
-from ghost_es.config import BuildConfig, Price, micros
+from ghost_es.config import MAX_USD, BuildConfig, Price, micros
 from ghost_es.errors import Declined, Fault
 from ghost_es.home import Home
 from ghost_es.idea import Idea
@@ -20,7 +20,6 @@ from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings, requ
 from ghost_es.text import one_line, printable
 
 MAX_REPORT_BYTES = 1 << 20
-MAX_USD = 1e9
 
 
 class CommandSeat:

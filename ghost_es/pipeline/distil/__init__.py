@@ -1,5 +1,6 @@
 """Stage 4: from the code and the evidence to six sections that pass the validator."""
 
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -44,14 +45,13 @@ def keep_draft(app: App, path: Path, memory: str) -> e.Draft:
     )
 
 
-def write_memory(run: Run, model: Model, findings: list[str]) -> str:
+def write_memory(run: Run, model: Model, earlier: list[str]) -> str:
     """Raises AttemptFailed if no draft passes. Each one that does not is kept, with its findings."""
     app = run.app
     grounds = grounds_of(app.home, run.idea, run.history)
     model.prepare()
     with app.reporter.step("Distilling the memory"):
-        for _ in range(TRIES):
-            text, findings = try_a_draft(model, run.idea, grounds, findings)
+        for text, findings in drafts(model, run.idea, grounds, earlier):
             if not findings:
                 return compose(run, sections.parse(text), grounds.evidence)
             app.reporter.note(f"draft turned down: {one_line(' '.join(findings), 200)}")
@@ -60,10 +60,15 @@ def write_memory(run: Run, model: Model, findings: list[str]) -> str:
     raise AttemptFailed(*findings)
 
 
-def try_a_draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> tuple[str, list[str]]:
-    text = (piecewise if model.steerable else whole).draft(model, idea, grounds, findings)
-    text = printable(sections.without_reasoning(text))[:MAX_DRAFT_CHARS]
-    return text, validate.findings(sections.parse(text), grounds)
+def drafts(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each draft with its findings, which the next one is told, until one passes or the tries run out."""
+    for _ in range(TRIES):
+        text = (piecewise if model.steerable else whole).draft(model, idea, grounds, findings)
+        text = printable(sections.without_reasoning(text))[:MAX_DRAFT_CHARS]
+        findings = validate.findings(sections.parse(text), grounds)
+        yield text, findings
+        if not findings:
+            return
 
 
 def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:

@@ -1,6 +1,7 @@
 """Which instrument fits an idea, if any. When in doubt it declines: a wrong instrument makes a false memory.
 
-The idea's own words must call for an instrument, and then the model must agree. Alone, it finds one for anything.
+The idea's own words must call for an instrument, since the model alone finds one for anything. It is asked
+only where those words leave a choice.
 """
 
 import re
