@@ -15,6 +15,8 @@ set -e
 for place in /var/spool/cron /etc/cron.d /run; do mount -t tmpfs none $place; done
 mount --bind /dev/null /etc/crontab
 mkdir /var/spool/cron/crontabs
+# cron knows a change by this folder's time in whole seconds, so it would miss one made in the second that it starts.
+touch --date "1 hour ago" /var/spool/cron/crontabs
 cron
 {ghost_es} timer enable
 for second in $(seq 200); do [ "$(ls {sink} | wc -l)" = 2 ] && break; sleep 1; done
