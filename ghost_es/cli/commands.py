@@ -141,6 +141,9 @@ COMMANDS = [
     Command("mcp", "agents:mcp", "serve recall, check, reject, appeal, feedback and status over stdio", ["mcp"]),
     Command("hook", "agents:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),
 
+    Command("report", "report:report", "write one HTML page of everything, which works offline",
+        ["report", "report --output ghosts.html"],
+        (Option("--output", "where to write it (default: report.html in the home)", metavar="FILE"),)),
     Command("replay", "replay:replay", "list the logged events; calls no model", ["replay 3fa9", "replay --verify"],
         (Option("which", "only its events", nargs="?", metavar="RUN_OR_KEY"),
          flag("--verify", "check the chain, the transitions, the projections and the files"))),
