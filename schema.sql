@@ -1,12 +1,13 @@
--- The log. `hash` is SHA-256 over the previous row's hash, "<seq> <at> " and `data`.
+-- The log. `hash` is SHA-256 over the previous row's hash, "<seq> <at> <format> " and `data`.
 CREATE TABLE IF NOT EXISTS events (
-    seq  INTEGER PRIMARY KEY,
-    at   INTEGER NOT NULL,
-    data TEXT NOT NULL,
-    hash BLOB NOT NULL,
-    type TEXT AS (json_extract(data, '$.type')),
-    key  TEXT AS (json_extract(data, '$.key')),
-    run  TEXT AS (json_extract(data, '$.run'))
+    seq    INTEGER PRIMARY KEY,
+    at     INTEGER NOT NULL,
+    data   TEXT NOT NULL,
+    hash   BLOB NOT NULL,
+    format INTEGER NOT NULL DEFAULT 1,  -- the format version that `data` was written in
+    type   TEXT AS (json_extract(data, '$.type')),
+    key    TEXT AS (json_extract(data, '$.key')),
+    run    TEXT AS (json_extract(data, '$.run'))
 );
 
 CREATE TRIGGER IF NOT EXISTS events_never_change BEFORE UPDATE ON events
@@ -57,12 +58,11 @@ CREATE TABLE IF NOT EXISTS notified (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS reservations (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS pause        (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS charges (
-    seq    INTEGER PRIMARY KEY,
-    month  TEXT NOT NULL,
-    run    TEXT NOT NULL,
-    stage  TEXT NOT NULL,
-    model  TEXT NOT NULL,
-    micros INTEGER NOT NULL,
-    notional INTEGER NOT NULL
-);
-CREATE INDEX IF NOT EXISTS charges_by_run ON charges (run);
+    id       TEXT PRIMARY KEY,
+    value    TEXT NOT NULL,
+    month    TEXT    AS (json_extract(value, '$.month')) STORED,
+    run      TEXT    AS (json_extract(value, '$.run')) STORED,
+    model    TEXT    AS (json_extract(value, '$.model')) STORED,
+    micros   INTEGER AS (json_extract(value, '$.micros')) STORED,
+    notional INTEGER AS (json_extract(value, '$.notional')) STORED
+) WITHOUT ROWID;

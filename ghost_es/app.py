@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ghost_es import config
+from ghost_es.database import LogIsGone
 from ghost_es.errors import UsageError
 from ghost_es.events import SettingsChanged, Stage
 from ghost_es.home import Home
@@ -54,6 +55,8 @@ class App:
 
     @cached_property
     def log(self) -> Log:
+        if self.home.has_lost_its_log():
+            raise LogIsGone(self.home.events)
         if not self.rehearsal:
             return Log(self.home.events)
         return Log(self.home.events).copy() if self.home.events.exists() else Log()

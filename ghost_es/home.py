@@ -44,6 +44,15 @@ class Home:
     def read(self, file: File) -> str:
         return self.path(file.path).read_text(encoding="utf-8", errors="replace")
 
+    def has_lost_its_log(self) -> bool:
+        """Asked before SQLite is, which would take an empty file for a new database and delete its write-ahead log."""
+        if self.events.exists() and self.events.stat().st_size:
+            return False
+        signs = [*self.ghosts.glob("*/spec.md"), *(p for p in self.root.glob("events.db-wal") if p.stat().st_size)]
+        return bool(signs) and not (
+            self.events.exists() and self.events.stat().st_size
+        )  # another may just have made it
+
     def file_system_warning(self) -> str | None:
         """Linux only. SQLite's write-ahead log needs memory that machines cannot share."""
         try:

@@ -1,45 +1,40 @@
 """The hash-chained event log, and the only writer of its database."""
 
-import hashlib
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
-from typing import Union
 
-import apsw
 import msgspec
 
-from ghost_es import clock, machine
+from ghost_es import clock, database, formats, machine
 from ghost_es.errors import GhostError
-from ghost_es.events import EVENT_TYPES, Event, KeyEvent, Record
+from ghost_es.events import Event, KeyEvent, Record
 from ghost_es.projections import TABLES, State
+from ghost_es.projections.table import Storage
 
-FORMAT_VERSION = 1
-BUSY_TIMEOUT_MS = 30_000
 GENESIS = bytes(32)
-
-_decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Union[EVENT_TYPES])  # noqa: UP007
+_ROWS = "SELECT seq, at, format, CAST(data AS BLOB), hash FROM events"
 
 
 class BrokenLog(GhostError):
     def __init__(self, seq: int, fault: str) -> None:
-        super().__init__(f"Event {seq} {fault}. Keep a copy of events.db, then restore it from a backup.")
+        super().__init__(f"Event {seq} {fault}.\n{database.WAY_BACK}")
 
 
 class Log:
     def __init__(self, path: Path | None = None) -> None:
         """Opens or creates the log at `path`; with none, an empty one in memory."""
-        self.db = apsw.Connection(str(path or ":memory:"))
-        self.db.set_busy_timeout(BUSY_TIMEOUT_MS)
-        self.db.transaction_mode = "IMMEDIATE"  # a deferred read-then-write loses to another process
-        self.state = State(self.db)
-        if self.db.pragma("user_version") > FORMAT_VERSION:
-            raise GhostError(f"{path} was written by a newer ghost-es, and was left untouched. Upgrade ghost-es.")
-        self.db.pragma("synchronous", "FULL")
+        self.db = database.connect(path)
+        self.state = State(Storage(self.db))
+        version = self.db.pragma("user_version")
+        if version > formats.FORMAT_VERSION:
+            raise GhostError(f"{path} was written by a newer ghost-es, and was left untouched.\nUpgrade ghost-es.")
         tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
-        if not tables.issuperset(TABLES):
-            self._use_wal()
+        if path and tables and "events" not in tables:
+            raise database.LogIsGone(path)
+        if version < formats.FORMAT_VERSION or not tables.issuperset(TABLES):
+            database.use_wal(self.db)
             self.rebuild()
 
     def append(self, *events: Event) -> None:
@@ -48,14 +43,14 @@ class Log:
             for event in events:
                 if isinstance(event, KeyEvent):
                     machine.check(self.state.keys.before(event).state, type(event).__name__)
-                self._insert(clock.now(), msgspec.json.encode(event))
+                self._insert(clock.now(), formats.FORMAT_VERSION, msgspec.json.encode(event))
 
-    def _insert(self, at: int, data: bytes) -> None:
-        event = _decoder.decode(data)  # constructors do not validate, and a bad row would break every replay
+    def _insert(self, at: int, format: int, data: bytes) -> None:
+        event = formats.read_event(data, format)  # constructors do not validate, and a bad row breaks every replay
         last_seq, last_hash = self.head()
         seq = last_seq + 1
-        row = (seq, at, data.decode(), _link(last_hash, seq, at, data))
-        self.db.execute("INSERT INTO events (seq, at, data, hash) VALUES (?, ?, ?, ?)", row)
+        row = (seq, at, format, data.decode(), _link(last_hash, seq, at, format, data))
+        self.db.execute("INSERT INTO events (seq, at, format, data, hash) VALUES (?, ?, ?, ?, ?)", row)
         self.state.apply(Record(seq, at, event))
 
     def head(self) -> tuple[int, bytes]:
@@ -65,38 +60,51 @@ class Log:
         return self.db.execute("SELECT hash FROM events WHERE seq = ?", (seq,)).get or GENESIS
 
     def about(self, id: str) -> Iterator[Record]:
-        """Every event that names this key or rejection. Not checked against the chain."""
-        rows = self.db.execute("SELECT seq, at, data FROM events WHERE instr(data, ?) ORDER BY seq", (f'"{id}"',))
-        return (Record(seq, at, _decoder.decode(data)) for seq, at, data in rows)
+        """Every event that names this key, run or rejection. Not checked against the chain."""
+        rows = self.db.execute(f"{_ROWS} WHERE instr(data, ?) ORDER BY seq", (f'"{id}"',))
+        return (Record(seq, at, formats.read_event(data, format)) for seq, at, format, data, _ in rows)
 
     def records(self) -> Iterator[Record]:
         """Every event in order, each checked against the chain."""
-        last_hash = GENESIS
-        rows = self.db.execute("SELECT seq, at, CAST(data AS BLOB), hash FROM events ORDER BY seq")
-        for expected_seq, (seq, at, data, stored_hash) in enumerate(rows, start=1):
+        last_hash, read_event = GENESIS, formats.read_event
+        for expected_seq, (seq, at, format, data, hash) in enumerate(self.db.execute(f"{_ROWS} ORDER BY seq"), start=1):
             if seq != expected_seq:
                 raise BrokenLog(expected_seq, "is missing")
-            if _link(last_hash, seq, at, data) != stored_hash:
-                raise BrokenLog(seq, "does not match its hash")
             try:
-                yield Record(seq, at, _decoder.decode(data))
-            except msgspec.DecodeError as error:
+                if _link(last_hash, seq, at, format, data) != hash:
+                    raise BrokenLog(seq, "does not match its hash")
+                event = read_event(data, format)
+            except (msgspec.DecodeError, TypeError, UnicodeError) as error:
                 raise BrokenLog(seq, f"cannot be read ({error})") from None
-            last_hash = stored_hash
+            yield Record(seq, at, event)
+            last_hash = hash
 
-    def rebuild(self) -> None:
-        """Folds the projections afresh."""
+    def fold(self, records: Iterable[Record]) -> Storage:
+        """What the records imply, in dicts. Each is put to the machine's table on the way."""
+        storage = Storage(self.db, in_dicts=True)
+        apply = State(storage).apply
+        for record in records:
+            try:
+                apply(record)
+            except (machine.Refused, KeyError):
+                name = type(record.event).__name__
+                raise BrokenLog(record.seq, f"({name}) cannot follow from the events before it") from None
+        return storage
+
+    def rebuild(self, records: Iterable[Record] | None = None) -> None:
+        """Folds the projections afresh, from this log's records unless others are given."""
         with self.db:
             for table in TABLES:
                 self.db.execute(f"DROP TABLE IF EXISTS {table}")
             self.db.execute(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
-            self.db.pragma("user_version", FORMAT_VERSION)
-            for record in self.records():
-                self.state.apply(record)
+            self.db.pragma("user_version", formats.FORMAT_VERSION)
+            folded = self.fold(self.records() if records is None else records)
+            for table in TABLES:
+                self.db.executemany(f"INSERT INTO {table} VALUES (?, CAST(? AS TEXT))", folded.encoded(table))
 
-    def copy(self) -> "Log":
-        """A copy in memory, for trying things that must not be recorded."""
-        copy = Log()
+    def copy(self, path: Path | None = None) -> "Log":
+        """As it stands at one moment, whoever is writing. With no path, in memory."""
+        copy = Log(path)
         with copy.db.backup("main", self.db, "main") as backup:
             backup.step()
         return copy
@@ -117,16 +125,6 @@ class Log:
         with self.db:
             yield self.state
 
-    def _use_wal(self) -> None:
-        # Two first opens can race here, and SQLite does not apply the busy timeout to that.
-        for _ in range(100):
-            try:
-                self.db.pragma("journal_mode", "WAL")
-                return
-            except apsw.BusyError:
-                time.sleep(0.05)
-        self.db.pragma("journal_mode", "WAL")
 
-
-def _link(previous: bytes, seq: int, at: int, data: bytes) -> bytes:
-    return hashlib.sha256(b"%b%d %d %b" % (previous, seq, at, data)).digest()
+def _link(previous: bytes, seq: int, at: int, format: int, data: bytes) -> bytes:
+    return sha256(b"%b%d %d %d %b" % (previous, seq, at, format, data)).digest()

@@ -1,8 +1,8 @@
 """Folds of the event log. Each owns its tables, and can be rebuilt from the events alone."""
 
-import apsw
+from typing import Protocol
 
-from ghost_es.events import Record
+from ghost_es.events import EVENT_TYPES, Event, Record
 from ghost_es.projections.gates import Gates
 from ghost_es.projections.ideas import Ideas
 from ghost_es.projections.keys import Keys
@@ -11,6 +11,7 @@ from ghost_es.projections.outbox import Outbox
 from ghost_es.projections.rejections import Rejections
 from ghost_es.projections.schedule import Schedule
 from ghost_es.projections.spend import Spend
+from ghost_es.projections.table import Storage
 
 TABLES = (
     "keys",
@@ -27,19 +28,29 @@ TABLES = (
 )
 
 
+class Fold(Protocol):
+    @property
+    def concerns(self) -> tuple[type[Event], ...]:
+        """The only events that it is given."""
+
+    def apply(self, record: Record) -> None: ...
+
+
 class State:
     """Everything that the log implies."""
 
-    def __init__(self, db: apsw.Connection) -> None:
-        self.keys = Keys(db)
-        self.ideas = Ideas(db)
-        self.rejections = Rejections(db)
-        self.schedule = Schedule(db)
-        self.spend = Spend(db)
-        self.gates = Gates(db)
-        self.memories = Memories(db)
-        self.outbox = Outbox(db)
+    def __init__(self, storage: Storage) -> None:
+        self.keys = Keys(storage)
+        self.ideas = Ideas(storage)
+        self.rejections = Rejections(storage)
+        self.schedule = Schedule(storage)
+        self.spend = Spend(storage)
+        self.gates = Gates(storage)
+        self.memories = Memories(storage)
+        self.outbox = Outbox(storage)
+        folds: list[Fold] = list(vars(self).values())
+        self._folds = {kind: [f.apply for f in folds if issubclass(kind, f.concerns)] for kind in EVENT_TYPES}
 
     def apply(self, record: Record) -> None:
-        for fold in vars(self).values():
-            fold.apply(record)
+        for apply in self._folds[type(record.event)]:
+            apply(record)

@@ -2,11 +2,10 @@
 
 from typing import Literal, get_args
 
-import apsw
 from msgspec import Struct
 
 from ghost_es import events as e
-from ghost_es.projections.table import Table
+from ghost_es.projections.table import Storage, Table
 
 GATES: tuple[e.Gate, ...] = get_args(e.Gate)
 GateState = Literal["passed", "stale", "failed", "open"]
@@ -20,8 +19,10 @@ class GateResult(Struct, kw_only=True):
 
 
 class Gates(Table[GateResult]):
-    def __init__(self, db: apsw.Connection) -> None:
-        super().__init__(db, "gates", GateResult)
+    concerns = (e.GatePassed, e.GateFailed, e.TimerDisabled)
+
+    def __init__(self, storage: Storage) -> None:
+        super().__init__(storage, "gates", GateResult)
 
     def states(self, settings: e.Settings) -> dict[e.Gate, GateState]:
         return {gate: _state(self.get(gate), settings.gates[gate]) for gate in GATES}

@@ -1,15 +1,15 @@
 """What each key stands for: the rejected idea, as it was last seen."""
 
-import apsw
-
 from ghost_es import events as e
 from ghost_es.idea import Idea
-from ghost_es.projections.table import Table
+from ghost_es.projections.table import Storage, Table
 
 
 class Ideas(Table[Idea]):
-    def __init__(self, db: apsw.Connection) -> None:
-        super().__init__(db, "ideas", Idea)
+    concerns = (e.IdeaSeen,)
+
+    def __init__(self, storage: Storage) -> None:
+        super().__init__(storage, "ideas", Idea)
 
     def apply(self, record: e.Record) -> None:
         if isinstance(record.event, e.IdeaSeen):

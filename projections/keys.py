@@ -1,12 +1,11 @@
 """Where each key stands: its state, its attempts, and the work that a later run can start from."""
 
-import apsw
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es import events as e
 from ghost_es import machine
-from ghost_es.projections.table import Table
+from ghost_es.projections.table import Storage, Table
 
 
 class Key(Struct, kw_only=True, omit_defaults=True):
@@ -29,11 +28,13 @@ class Key(Struct, kw_only=True, omit_defaults=True):
 
 
 class Keys(Table[Key]):
-    def __init__(self, db: apsw.Connection) -> None:
-        super().__init__(db, "keys", Key)
+    concerns = (e.KeyEvent,)
+
+    def __init__(self, storage: Storage) -> None:
+        super().__init__(storage, "keys", Key)
 
     def in_state(self, *states: str) -> list[Key]:
-        return self._where(f"state IN ({', '.join('?' * len(states))})", *states)
+        return self.where(f"state IN ({', '.join('?' * len(states))})", *states)
 
     def counts(self) -> dict[str, int]:
         return dict(self.db.execute("SELECT state, count(*) FROM keys GROUP BY state"))

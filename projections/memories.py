@@ -1,10 +1,9 @@
 """Each memory and lesson: where its file belongs, and what has happened to it since."""
 
-import apsw
 from msgspec import Struct
 
 from ghost_es import events as e
-from ghost_es.projections.table import Table
+from ghost_es.projections.table import Storage, Table
 
 
 class Memory(Struct, kw_only=True):
@@ -26,8 +25,10 @@ class Memory(Struct, kw_only=True):
 
 
 class Memories(Table[Memory]):
-    def __init__(self, db: apsw.Connection) -> None:
-        super().__init__(db, "memories", Memory)
+    concerns = (e.MemoryDistilled, e.MemoryEmitted, e.MemoryEvent)
+
+    def __init__(self, storage: Storage) -> None:
+        super().__init__(storage, "memories", Memory)
 
     def emitted(self) -> list[Memory]:
         return [memory for memory in self.with_lessons() if not memory.sources]
@@ -36,7 +37,7 @@ class Memories(Table[Memory]):
         return sorted((memory for memory in self.all() if memory.file), key=lambda memory: memory.emitted_seq)
 
     def misplaced(self) -> list[Memory]:
-        return self._where("misplaced")
+        return self.where("misplaced")
 
     def apply(self, record: e.Record) -> None:
         match event := record.event:

@@ -1,10 +1,9 @@
 """What the outside world has yet to be told: the user's store, and their hooks."""
 
-import apsw
 from msgspec import Struct
 
 from ghost_es import events as e
-from ghost_es.projections.table import ONLY, Table
+from ghost_es.projections.table import ONLY, Storage, Table
 
 
 class Owed(Struct, kw_only=True):
@@ -17,9 +16,11 @@ class Owed(Struct, kw_only=True):
 
 
 class Outbox:
-    def __init__(self, db: apsw.Connection) -> None:
-        self._owed = Table(db, "outbox", Owed)
-        self._notified = Table(db, "notified", int)
+    concerns = (e.SettingsChanged, e.MemoryEmitted, e.MemoryShelved, e.OutboxEvent)
+
+    def __init__(self, storage: Storage) -> None:
+        self._owed = Table(storage, "outbox", Owed)
+        self._notified = Table(storage, "notified", int)
 
     def get(self) -> Owed:
         return self._owed.get(ONLY) or Owed()
@@ -28,27 +29,23 @@ class Outbox:
         return self._notified.get(cause) is not None
 
     def apply(self, record: e.Record) -> None:
-        if isinstance(event := record.event, _CONCERNS):
-            owed = self.get()
-            match event:
-                case e.SettingsChanged():
-                    owed.announces_memories, owed.hook_failure = event.settings.announces_memories, ""
-                case e.MemoryEmitted() | e.MemoryShelved():
-                    owed.store_is_behind = True
-                    if owed.announces_memories and isinstance(event, e.MemoryEmitted):
-                        owed.unannounced += (event.run,)
-                case e.StoreIngested():
-                    owed.store_is_behind, owed.ingest_failure = False, ""
-                case e.IngestFailed():
-                    owed.ingest_failed_seq = owed.ingest_failed_seq if owed.ingest_failure else record.seq
-                    owed.ingest_failure = event.reason
-                case e.HookFired():
-                    owed.unannounced = tuple(run for run in owed.unannounced if f"emitted:{run}" != event.cause)
-                    owed.hook_failure = ""
-                    self._notified.put(event.cause, record.seq)
-                case e.HookFailed():
-                    owed.hook_failure = event.reason
-            self._owed.put(ONLY, owed)
-
-
-_CONCERNS = e.SettingsChanged | e.MemoryEmitted | e.MemoryShelved | e.OutboxEvent
+        owed = self.get()
+        match event := record.event:
+            case e.SettingsChanged():
+                owed.announces_memories, owed.hook_failure = event.settings.announces_memories, ""
+            case e.MemoryEmitted() | e.MemoryShelved():
+                owed.store_is_behind = True
+                if owed.announces_memories and isinstance(event, e.MemoryEmitted):
+                    owed.unannounced += (event.run,)
+            case e.StoreIngested():
+                owed.store_is_behind, owed.ingest_failure = False, ""
+            case e.IngestFailed():
+                owed.ingest_failed_seq = owed.ingest_failed_seq if owed.ingest_failure else record.seq
+                owed.ingest_failure = event.reason
+            case e.HookFired():
+                owed.unannounced = tuple(run for run in owed.unannounced if f"emitted:{run}" != event.cause)
+                owed.hook_failure = ""
+                self._notified.put(event.cause, record.seq)
+            case e.HookFailed():
+                owed.hook_failure = event.reason
+        self._owed.put(ONLY, owed)

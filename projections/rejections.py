@@ -2,12 +2,11 @@
 
 from typing import Literal
 
-import apsw
 from msgspec import Struct
 
 from ghost_es import events as e
 from ghost_es.idea import Idea
-from ghost_es.projections.table import Table
+from ghost_es.projections.table import Storage, Table
 from ghost_es.rejection import Rejection
 from ghost_es.text import as_sentences
 
@@ -34,11 +33,13 @@ class Standing(Struct, kw_only=True):
 
 
 class Rejections(Table[Standing]):
-    def __init__(self, db: apsw.Connection) -> None:
-        super().__init__(db, "rejections", Standing)
+    concerns = (e.IdeaSeen, e.IdeaWithdrawn, e.IdeaUnlisted, e.IdeaSuperseded, e.RejectionRecorded, e.RejectionEvent)
+
+    def __init__(self, storage: Storage) -> None:
+        super().__init__(storage, "rejections", Standing)
 
     def appealed(self) -> list[Standing]:
-        return self._where("ruling = 'appealed'")
+        return self.where("ruling = 'appealed'")
 
     def last_change(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(changed_seq), 0) FROM rejections").get)

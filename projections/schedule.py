@@ -1,10 +1,11 @@
 """When runs happened, which one is open, and the settings in force."""
 
-import apsw
 from msgspec import Struct, field
 
 from ghost_es import events as e
-from ghost_es.projections.table import ONLY, Table
+from ghost_es.projections.table import ONLY, Storage, Table
+
+_ENDINGS = (e.MemoryEmitted, e.BuildFailed, e.ValidationFailed, e.BuildDeclined, e.KeyParked)
 
 
 class OpenRun(Struct, kw_only=True):
@@ -30,17 +31,18 @@ class Timeline(Struct, kw_only=True):
 
 
 class Schedule:
-    def __init__(self, db: apsw.Connection) -> None:
-        self._table = Table(db, "schedule", Timeline)
+    concerns = (e.SettingsChanged, e.ClockWentBack, e.RunStarted, e.RunResumed, e.RunWaiting, e.RunAborted, *_ENDINGS)
+
+    def __init__(self, storage: Storage) -> None:
+        self._table = Table(storage, "schedule", Timeline)
 
     def get(self) -> Timeline:
         return self._table.get(ONLY) or Timeline()
 
     def apply(self, record: e.Record) -> None:
-        if isinstance(record.event, e.RunEvent | e.KeyParked | e.SettingsChanged | e.ClockWentBack):
-            timeline = self.get()
-            _evolve(timeline, record)
-            self._table.put(ONLY, timeline)
+        timeline = self.get()
+        _evolve(timeline, record)
+        self._table.put(ONLY, timeline)
 
 
 def _evolve(timeline: Timeline, record: e.Record) -> None:

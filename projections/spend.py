@@ -1,18 +1,16 @@
 """The ledger: what is reserved, what was charged, and whether a cap has paused everything."""
 
 import time
-from typing import NamedTuple
 
-import apsw
 from msgspec import Struct
 
 from ghost_es import events as e
-from ghost_es.projections.table import ONLY, Table
+from ghost_es.projections.table import ONLY, Storage, Table
 
 DUE = "due"  # the ID of a pause that waits for its run to end
 
 
-class Charge(NamedTuple):
+class Charge(Struct, frozen=True):
     month: str
     run: str
     stage: str
@@ -32,10 +30,12 @@ def month_of(at: int) -> str:
 
 
 class Spend:
-    def __init__(self, db: apsw.Connection) -> None:
-        self._db = db
-        self._pause = Table(db, "pause", Pause)
-        self.reservations = Table(db, "reservations", e.CostReserved)
+    concerns = (e.CostReserved, e.CostCharged, e.CostCorrected, e.CapReached, e.CapPaused, e.CapCleared)
+
+    def __init__(self, storage: Storage) -> None:
+        self._charges = Table(storage, "charges", Charge)
+        self._pause = Table(storage, "pause", Pause)
+        self.reservations = Table(storage, "reservations", e.CostReserved)
 
     def pause(self) -> Pause | None:
         return self._pause.get(ONLY)
@@ -50,9 +50,7 @@ class Spend:
         return self._sum("month = ? AND notional", month_of(at))
 
     def charges(self) -> list[Charge]:
-        return [
-            Charge(*row) for row in self._db.execute(f"SELECT {', '.join(Charge._fields)} FROM charges ORDER BY seq")
-        ]
+        return self._charges.all()
 
     def total_micros(self) -> int:
         return self._sum("true")
@@ -67,7 +65,8 @@ class Spend:
         return self._sum("model = ?", model) > 0
 
     def _sum(self, condition: str, *values: str) -> int:
-        return int(self._db.execute(f"SELECT coalesce(sum(micros), 0) FROM charges WHERE {condition}", values).get)
+        query = f"SELECT coalesce(sum(micros), 0) FROM charges WHERE {condition}"
+        return int(self._charges.db.execute(query, values).get)
 
     def apply(self, record: e.Record) -> None:
         match event := record.event:
@@ -88,4 +87,4 @@ class Spend:
                 self._pause.remove(ONLY)
 
     def _add(self, seq: int, charge: Charge) -> None:
-        self._db.execute("INSERT INTO charges VALUES (?, ?, ?, ?, ?, ?, ?)", (seq, *charge))
+        self._charges.put(f"{seq:012}", charge)

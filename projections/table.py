@@ -1,6 +1,7 @@
-"""A table of structs by ID, which is all the storage that most folds need."""
+"""A table of structs by ID, which is all the storage that a fold needs."""
 
-from typing import Generic, TypeVar
+from collections.abc import Iterator
+from typing import Any, Generic, Protocol, TypeVar
 
 import apsw
 import msgspec
@@ -9,15 +10,57 @@ T = TypeVar("T")
 ONLY = "only"  # the ID in a table of one row
 
 
-class Table(Generic[T]):
-    def __init__(self, db: apsw.Connection, name: str, row: type[T]) -> None:
-        self.db = db
-        self._name = name
-        self._decode = msgspec.json.Decoder(row).decode
+class Rows(Protocol[T]):
+    """The part of a dict that folding uses."""
 
-    def get(self, id: str) -> T | None:
-        value = self.db.execute(f"SELECT value FROM {self._name} WHERE id = ?", (id,)).get
-        return None if value is None else self._decode(value)
+    def get(self, id: str, /) -> T | None: ...
+    def __setitem__(self, id: str, row: T, /) -> None: ...
+    def pop(self, id: str, default: None, /) -> object: ...
+
+
+class Storage:
+    """Where the folds keep their rows: in the database, or for a whole replay at once, in dicts."""
+
+    def __init__(self, db: apsw.Connection, *, in_dicts: bool = False) -> None:
+        self.db = db
+        self.dicts: dict[str, dict[str, Any]] | None = {} if in_dicts else None
+
+    def rows(self, name: str, row: type[T]) -> Rows[T]:
+        return StoredRows(self.db, name, row) if self.dicts is None else self.dicts.setdefault(name, {})
+
+    def encoded(self, name: str) -> Iterator[tuple[str, bytes]]:
+        """One of the dicts, as the database would hold it."""
+        assert self.dicts is not None
+        return ((id, msgspec.json.encode(row)) for id, row in sorted(self.dicts[name].items()))
+
+
+class StoredRows(Generic[T]):
+    def __init__(self, db: apsw.Connection, name: str, row: type[T]) -> None:
+        self._execute, self._row = db.execute, row
+        self._select = f"SELECT value FROM {name} WHERE id = ?"
+        self._delete = f"DELETE FROM {name} WHERE id = ?"
+        # A row that has not changed is left alone, so that its page is not written.
+        self._upsert = (
+            f"INSERT INTO {name} (id, value) VALUES (?1, CAST(?2 AS TEXT)) "
+            "ON CONFLICT DO UPDATE SET value = excluded.value WHERE value != excluded.value"
+        )
+
+    def get(self, id: str, /) -> T | None:
+        value = self._execute(self._select, (id,)).get
+        return None if value is None else msgspec.json.decode(value, type=self._row)
+
+    def __setitem__(self, id: str, row: T, /) -> None:
+        self._execute(self._upsert, (id, msgspec.json.encode(row)))
+
+    def pop(self, id: str, default: None, /) -> None:
+        self._execute(self._delete, (id,))
+
+
+class Table(Generic[T]):
+    def __init__(self, storage: Storage, name: str, row: type[T]) -> None:
+        self.db, self._name, self._row = storage.db, name, row
+        rows = storage.rows(name, row)
+        self.get, self.put, self._pop = rows.get, rows.__setitem__, rows.pop
 
     def __getitem__(self, id: str) -> T:
         row = self.get(id)
@@ -25,18 +68,15 @@ class Table(Generic[T]):
             raise KeyError(id)
         return row
 
+    def remove(self, id: str) -> None:
+        self._pop(id, None)
+
     def all(self) -> list[T]:
-        return self._where("true")
+        return self.where("true")
 
     def starting_with(self, prefix: str) -> list[T]:
-        return self._where("substr(id, 1, ?) = ?", len(prefix), prefix)
+        return self.where("substr(id, 1, ?) = ?", len(prefix), prefix)
 
-    def _where(self, condition: str, *values: str | int) -> list[T]:
+    def where(self, condition: str, *values: str | int) -> list[T]:
         rows = self.db.execute(f"SELECT value FROM {self._name} WHERE {condition} ORDER BY id", values)
-        return [self._decode(value) for (value,) in rows]
-
-    def put(self, id: str, row: T) -> None:
-        self.db.execute(f"REPLACE INTO {self._name} (id, value) VALUES (?, ?)", (id, msgspec.json.encode(row).decode()))
-
-    def remove(self, id: str) -> None:
-        self.db.execute(f"DELETE FROM {self._name} WHERE id = ?", (id,))
+        return [msgspec.json.decode(value, type=self._row) for (value,) in rows]

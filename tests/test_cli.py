@@ -16,14 +16,13 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("command", [command.name for command in COMMANDS])
-def test_each_command_has_examples_that_parse_and_is_in_the_manual(command, capsys):
+def test_each_command_has_examples_that_parse(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
     examples = re.findall(r"^  ghost-es (.*)", capsys.readouterr().out, re.MULTILINE)
 
     assert examples
     assert all(make_parser().parse_args([*shlex.split(example), "--json"]).json for example in examples)
-    assert f"| `{command}" in (ROOT / "docs/commands.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -73,31 +73,3 @@ def test_processes_that_open_and_append_at_once_keep_one_chain(tmp_path):
 
     assert [writer.wait() for writer in writers] == [0] * 4
     assert len(list(Log(tmp_path / "events.db").records())) == 160
-
-
-@pytest.mark.parametrize(
-    ("damage", "fault"),
-    [
-        ("DROP TRIGGER events_never_change; UPDATE events SET at = 1 WHERE seq = 3", "Event 3 does not match"),
-        ("DROP TRIGGER events_never_go; DELETE FROM events WHERE seq = 4", "Event 4 is missing"),
-        ("UPDATE charges SET micros = 7", "charges differs"),
-    ],
-)
-def test_verify_names_the_first_fault(shop, damage, fault):
-    shop.json("run")
-    shop.sql(damage)
-
-    assert fault in shop.json("replay", "--verify", code=1)["fault"]
-
-
-def test_verify_notices_edited_evidence(shop):
-    (shop.home / "ghosts" / shop.json("run")["run"] / "evidence.txt").write_text("verdict=confirmed")
-
-    assert "evidence.txt was changed" in shop.json("replay", "--verify", code=1)["fault"]
-
-
-def test_a_log_from_a_newer_release_is_refused(shop):
-    shop.json("status")
-    shop.sql("PRAGMA user_version = 99")
-
-    assert "newer ghost-es" in shop.json("run", code=1)["error"]

@@ -11,6 +11,7 @@ import apsw
 
 from ghost_es.cli.output import print_json, warn
 from ghost_es.cli.parser import make_parser
+from ghost_es.database import describe_database_error
 from ghost_es.errors import GhostError, describe_os_error
 
 
@@ -33,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _report(args, describe_os_error(error), 1)
     except apsw.Error as error:
-        return _report(args, _describe_database_error(error), 1)
+        return _report(args, describe_database_error(error), 1)
     finally:
         signal.signal(signal.SIGTERM, before)
 
@@ -43,16 +44,3 @@ def _report(args: argparse.Namespace, message: str, code: int) -> int:
     if args.json:
         print_json({"error": message})
     return code
-
-
-def _describe_database_error(error: apsw.Error) -> str:
-    match error:
-        case apsw.FullError() | apsw.IOError():
-            fix = "The disk is probably full. Free some space, then run this again. Nothing was lost."
-        case apsw.BusyError():
-            fix = "Another program is holding events.db. Close it, then run this again."
-        case apsw.ReadOnlyError() | apsw.CantOpenError():
-            fix = "Check that the home and events.db are writable, and that the disk has room."
-        case _:
-            fix = "Keep a copy of events.db, then restore it from a backup."
-    return f"The event log cannot be used: {error}.\n{fix}"

@@ -69,7 +69,7 @@ def _list(args: argparse.Namespace, app: App) -> int:
 
 
 def _show(args: argparse.Namespace, app: App, standing: Standing) -> int:
-    from ghost_es.cli.replay import gist, row
+    from ghost_es.story import gist, row
 
     described = _describe(standing)
     trail = list(app.log.about(standing.rejection.id))

@@ -12,9 +12,12 @@ from ghost_es.home import Busy, Home, find_home
 
 
 def open_app(args: argparse.Namespace, home: Home | None = None) -> App:
-    return App(
+    app = App(
         home or find_home(args.home), reporter(args), rehearsal=getattr(args, "dry_run", False), verbose=args.verbose
     )
+    if app.home.events.exists():
+        app.log.head()  # a log that is damaged, or from a later release, is refused before anything is written
+    return app
 
 
 @contextmanager

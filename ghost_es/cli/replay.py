@@ -1,82 +1,79 @@
-"""replay."""
+"""replay. It prints as it reads, since a log can be long."""
 
 import argparse
-from typing import Any
+import json
+from collections.abc import Iterator
 
-import msgspec
-
-from ghost_es import audit, clock, lookup
+from ghost_es import clock, lookup, machine, story
 from ghost_es import events as e
+from ghost_es.app import App
+from ghost_es.audit import Audit, audit, standing_of
 from ghost_es.cli.opening import open_app
-from ghost_es.cli.output import print_json, say, warn
+from ghost_es.cli.output import say, warn
 from ghost_es.log import BrokenLog
-from ghost_es.text import count, dollars, one_line
+from ghost_es.story import Step
+from ghost_es.text import count, dollars
 
 
 def replay(args: argparse.Namespace) -> int:
     app = open_app(args)
-    fault = audit.first_fault(app.log, app.home) if args.verify else None
-    records: list[e.Record] = []
-    try:
-        for record in app.log.records():
-            records.append(record)  # one by one: what comes before a break is still worth showing
-    except BrokenLog as broken:
-        fault = fault or str(broken)
-    shown = _about(args.which, records) if args.which else records
+    fault, notes = audit(app) if args.verify else Audit(None, [])
+    with app.log.snapshot():
+        told = story.steps(app.log.records())
+        if args.which:
+            told = story.about(_full_name(app, args.which), told)
+        try:
+            if args.json:
+                _print_json_events(told)
+            elif args.which:
+                _tell(app, told)
+            elif not args.verify:
+                for step in told:
+                    say(_line(step))
+        except (BrokenLog, machine.Refused) as broken:  # what came before it was still worth showing
+            fault = fault or str(broken)
+        length = app.log.head()[0]
 
     if args.json:
-        print_json({"ok": fault is None, "fault": fault, "events": [row(record) for record in shown]})
-    elif args.which or not args.verify:
-        for record in shown:
-            line = f"{record.seq:>5}  {clock.iso(record.at)}  {type(record.event).__name__:<16}  {gist(record.event)}"
-            say(line.rstrip())
+        print(f"], {json.dumps({'ok': not fault, 'fault': fault, 'notes': notes})[1:]}")
+    else:
+        for note in notes:
+            say(f"Noted: {note}")
+        if not fault and (args.verify or not length):
+            say(f"{count(length, 'event')}: the chain, the transitions, the projections and the files all agree.")
     if fault:
         warn(fault)
-    elif not args.json and (args.verify or not records):
-        say(f"{count(len(records), 'event')}: the chain, the transitions, the projections and the files all agree.")
     return 1 if fault else 0
 
 
-def _names(event: e.Event) -> set[str]:
-    return {name for field in ("key", "run") if (name := getattr(event, field, None))}
+def _full_name(app: App, prefix: str) -> str:
+    names = app.log.db.execute(
+        "SELECT key FROM events WHERE key NOTNULL UNION SELECT run FROM events WHERE run NOTNULL"
+    )
+    return lookup.unique(prefix, (name for (name,) in names), "run or key", "replay")
 
 
-def _about(prefix: str, records: list[e.Record]) -> list[e.Record]:
-    name = lookup.unique(prefix, (name for record in records for name in _names(record.event)), "run or key", "replay")
-    # Charges name only their run, and belong to its key's story too.
-    wanted = {name} | {r.event.run for r in records if isinstance(r.event, e.RunStarted) and r.event.key == name}
-    return [record for record in records if wanted & _names(record.event)]
+def _print_json_events(told: Iterator[Step]) -> None:
+    print('{"events": [')
+    for number, step in enumerate(told):
+        print("," if number else " ", json.dumps(step.row()))
 
 
-def row(record: e.Record) -> dict[str, Any]:
-    data = msgspec.to_builtins(record.event)
-    placed = {"seq": record.seq, "type": data.pop("type"), "at": clock.iso(record.at)}
-    return placed | {"key": data.pop("key", None), "run": data.pop("run", None), "data": data}
+def _line(step: Step) -> str:
+    record, move = step.record, f"{step.before} > {step.after}" if step.after else ""
+    name = type(record.event).__name__
+    return f"{record.seq:>5}  {clock.iso(record.at)}  {name:<17} {move:<21} {story.gist(record.event)}".rstrip()
 
 
-def gist(event: e.Event) -> str:
-    match event:
-        case e.IdeaSeen():
-            return f"{event.key}  {one_line(event.idea.title, 80)}"
-        case e.RunStarted():
-            return f"{event.key}  run {event.run}"
-        case e.BuildStarted():
-            return f"{event.seat}, under {event.sandbox}"
-        case e.BuildFinished():
-            return f"{count(event.build.files, 'file')} in {event.build.path}"
-        case e.EvidenceMeasured():
-            return event.evidence.verdict
-        case e.ValidationFailed():
-            return one_line(" ".join(event.findings), 120)
-        case e.MemoryEmitted():
-            return event.memory.path
-        case e.CostReserved() | e.CostCharged():
-            return f"{dollars(event.micros)} for {event.stage}"
-        case e.RejectionAppealed():
-            return one_line(f"by {event.by}: {event.reason} {event.evidence.path if event.evidence else ''}", 200)
-        case e.ProposalMatched():
-            return event.action
-        case e.GatePassed() | e.GateFailed():
-            return event.gate
-    key = "" if isinstance(event, e.RunEvent) else getattr(event, "key", "")
-    return one_line(f"{key} {getattr(event, 'reason', '')}", 120)
+def _tell(app: App, told: Iterator[Step]) -> None:
+    times, spent_micros, state = [], 0, None
+    for step in told:
+        say(_line(step))
+        for file in story.files_of(event := step.record.event):
+            standing = "intact" if file == getattr(event, "memory", None) else standing_of(app.home, file)
+            say(f"{'':7}sha256 {file.sha256}  {file.path}{'' if standing == 'intact' else f'  ({standing} since)'}")
+        spent_micros += event.micros if isinstance(event, e.CostCharged | e.CostCorrected) else 0
+        state = step.after or state
+        times += [step.record.at] if step.after or not state else []
+    took = f" after {clock.span(times[-1] - times[0])}" if times else ""
+    say(f"\n{(state or 'ended').capitalize()}{took}, for {dollars(spent_micros)}.")

@@ -11,6 +11,7 @@ from ghost_es.errors import AttemptFailed, GhostError
 from ghost_es.memory import shelf
 from ghost_es.memory.lesson_text import write_lesson
 from ghost_es.memory.strength import is_marked_wrong, strength_of
+from ghost_es.memory.vectors import VectorFile
 from ghost_es.models.embedder import embedder
 from ghost_es.pipeline.distil import keep_draft
 from ghost_es.pipeline.sections import TECHNIQUE, TRANSFER
@@ -65,9 +66,9 @@ def _classes(app: App) -> list[list[Memory]]:
     if len(fit) < 2:
         return []
     gists = [sections_of(shelf.read_memory(app, memory)) for memory in fit]
-    vectors = embedder(app.reporter, may_download=True).embed(
-        [f"{gist.get(TRANSFER, '')} {gist.get(TECHNIQUE, '')}" for gist in gists]
-    )
+    texts = [f"{gist.get(TRANSFER, '')} {gist.get(TECHNIQUE, '')}" for gist in gists]
+    kept = VectorFile(app.home.cache / "lesson-vectors", embedder(app.reporter, may_download=True), app.reporter)
+    vectors = kept.rows(fingerprint(texts), lambda: (("", text) for text in texts))["vector"]
     classes: list[list[int]] = []
     for new, similarity in enumerate(vectors @ vectors.T):
         best = max((c for c in classes if len(c) < MAX_SOURCES), key=lambda c: similarity[c].min(), default=None)

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 PAID_PROMPT_CHARS = 24_000
 Purpose = Literal["expand", "build", "distil", "judge", "consolidate"]
+_THINKING = re.compile(r"<(think|thinking|reasoning|scratchpad)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_THINKING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 
 
 class Ask(Struct, frozen=True, kw_only=True):
@@ -30,9 +32,14 @@ class Model(Protocol):
     def answer(self, ask: Ask) -> str: ...
 
 
+def without_reasoning(text: str) -> str:
+    # Some servers swallow the opening tag and leave the closing one.
+    return _THINKING_END.split(_THINKING.sub("", text))[-1]
+
+
 def choose(model: Model, stage: Purpose, prompt: str, options: Sequence[str]) -> str:
     """The first of the options that the answer names; empty if it names none."""
     grammar = "root ::= " + " | ".join(f'"{option}"' for option in options)
     answer = model.answer(Ask(stage=stage, prompt=prompt, max_tokens=8, grammar=grammar))
-    said = re.findall(r"[a-z]+", answer.rpartition("</think>")[2].lower())
+    said = re.findall(r"[a-z]+", without_reasoning(answer).lower())
     return next((word for word in said if word in options), "")

@@ -111,13 +111,14 @@ def _unjudged(app: App, passages: list[str]) -> Checked:
 
 def _judge_model(app: App, in_a_hurry: bool) -> Model:
     from ghost_es.models.weights import is_at_hand
+    from ghost_es.money.payer import costs_money
 
     wanted = app.config.judge
     if wanted.provider == "local" and in_a_hurry and not is_at_hand(wanted.model_name, app.home):
         raise Fault("The local model has not been downloaded.")
     if wanted.provider == "claude" and in_a_hurry:
         raise Fault("Claude Code starts too slowly to judge in a hook.")
-    if app.config.may_cost(wanted) and (app.log.state.spend.pause() or app.log.state.spend.cap_reached()):
+    if costs_money(wanted, app.config) and (app.log.state.spend.pause() or app.log.state.spend.cap_reached()):
         raise Fault("It costs money, and spending is paused.")
     model = app.model(wanted, app.purse(f"check-{app.log.head()[0]}", "judge"))
     model.prepare()

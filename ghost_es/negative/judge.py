@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from ghost_es.errors import Fault
-from ghost_es.models import Ask, Model
+from ghost_es.models import Ask, Model, without_reasoning
 from ghost_es.rejection import Rejection
 from ghost_es.text import one_line
 
@@ -39,7 +39,7 @@ def judge(model: Model, passage: str, rejection: Rejection) -> Judgement:
         passage=passage, idea=one_line(f"{rejection.title}. {rejection.sketch}", 1500), chosen=chosen
     )
     ask = Ask(stage="judge", prompt=prompt, max_tokens=4)
-    said = _ANSWER.match(model.answer(ask).rpartition("</think>")[2])
+    said = _ANSWER.match(without_reasoning(model.answer(ask)))
     if not said:
         raise Fault("The judge gave none of the answers that it was offered.")
     word = said[1].lower()

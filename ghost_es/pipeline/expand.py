@@ -2,10 +2,9 @@
 
 from ghost_es import events as e
 from ghost_es.errors import Fault, UsageError
-from ghost_es.models import Ask
+from ghost_es.models import Ask, without_reasoning
 from ghost_es.pipeline import spec
 from ghost_es.pipeline.run import Run
-from ghost_es.pipeline.sections import without_reasoning
 from ghost_es.text import keep_ends, one_line, printable
 
 MAX_PLAN_CHARS = 20_000

@@ -2,6 +2,8 @@
 
 import re
 
+from ghost_es.models import without_reasoning
+
 SURPRISE, TECHNIQUE, TRANSFER, VERDICT, SHAPE, QUESTIONS = SECTIONS = (
     "What surprised",
     "Technique emerged",
@@ -27,19 +29,12 @@ _LABELS = {
     )
     for name, pattern in _NAMES.items()
 }
-_THINKING = re.compile(r"<(think|thinking|reasoning|scratchpad)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_THINKING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 _RULE_OR_FENCE = re.compile(r"\s*(?:[-=*_]{3,}|(?:`{3,}|~{3,})[\w-]*)\s*")
 _SIGN_OFF = re.compile(
     r"\W*(?:let me know|(?:i )?hope (?:this|that)|feel free|would you like|do you want me|happy to|thanks|thank you"
     r"|if you(?:'d| would)? (?:like|need|want|have any)|best regards|cheers|is there anything|that's (?:it|all))\b",
     re.IGNORECASE,
 )
-
-
-def without_reasoning(text: str) -> str:
-    # Some servers swallow the opening tag and leave the closing one.
-    return _THINKING_END.split(_THINKING.sub("", text))[-1]
 
 
 def parse(draft: str) -> dict[str, str]:

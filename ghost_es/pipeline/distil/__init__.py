@@ -10,7 +10,7 @@ from ghost_es.errors import AttemptFailed
 from ghost_es.files import plain_files, write_atomically
 from ghost_es.home import Home
 from ghost_es.idea import Idea
-from ghost_es.models import Model
+from ghost_es.models import Model, without_reasoning
 from ghost_es.pipeline import sections, validate
 from ghost_es.pipeline.distil import piecewise, whole
 from ghost_es.pipeline.distil.compose import compose
@@ -64,7 +64,7 @@ def drafts(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> I
     """Each draft with its findings, which the next one is told, until one passes or the tries run out."""
     for _ in range(TRIES):
         text = (piecewise if model.steerable else whole).draft(model, idea, grounds, findings)
-        text = printable(sections.without_reasoning(text))[:MAX_DRAFT_CHARS]
+        text = printable(without_reasoning(text))[:MAX_DRAFT_CHARS]
         findings = validate.findings(sections.parse(text), grounds)
         yield text, findings
         if not findings:

@@ -1,0 +1,108 @@
+"""The log as a person reads it: each event with its key's state before and after, its money and its files."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ghost_es import clock, machine
+from ghost_es import events as e
+from ghost_es.text import count, dollars, one_line
+
+
+class Step(NamedTuple):
+    record: e.Record
+    before: str | None = None  # None unless it is a step in the life of a key
+    after: str | None = None
+
+    def row(self) -> dict[str, Any]:
+        files = msgspec.to_builtins(files_of(self.record.event))
+        return row(self.record) | {"before": self.before, "after": self.after, "files": files}
+
+
+def steps(records: Iterable[e.Record]) -> Iterator[Step]:
+    states: dict[str, str] = {}
+    for record in records:
+        if isinstance(event := record.event, e.KeyEvent):
+            before = states.get(getattr(event, "inherits", None) or event.key, machine.NEW)
+            states[event.key] = machine.next_state(before, type(event).__name__)
+            yield Step(record, before, states[event.key])
+        else:
+            yield Step(record)
+
+
+def names_in(event: e.Event) -> set[str]:
+    """Its key and its run. A rejection from intake has its key as its ID."""
+    return {name for field in ("key", "run", "id") if (name := getattr(event, field, None))}
+
+
+def about(name: str, told: Iterable[Step]) -> Iterator[Step]:
+    """Charges name only their run, and belong to its key's story too."""
+    wanted = {name}
+    for step in told:
+        if isinstance(event := step.record.event, e.RunStarted) and event.key == name:
+            wanted.add(event.run)
+        if wanted & names_in(event):
+            yield step
+
+
+def files_of(event: e.Event) -> list[e.File]:
+    """The files that an event brought into being."""
+    match event:
+        case e.SpecExpanded() | e.SpecReused():
+            return [event.spec]
+        case e.BuildFinished():
+            return [event.raw_log, event.build.transcript]
+        case e.EvidenceMeasured():
+            return [event.evidence.file]
+        case e.MemoryDistilled():
+            return [event.draft.file]
+        case e.MemoryEmitted():
+            return [event.memory]
+        case e.MemoryRedistilled() | e.LessonConsolidated():
+            return [event.draft.file, event.memory]
+    return []
+
+
+def row(record: e.Record) -> dict[str, Any]:
+    data = msgspec.to_builtins(record.event)
+    placed = {"seq": record.seq, "type": data.pop("type"), "at": clock.iso(record.at)}
+    return placed | {"key": data.pop("key", None), "run": data.pop("run", None), "data": data}
+
+
+def gist(event: e.Event) -> str:
+    match event:
+        case e.IdeaSeen():
+            return f"{event.key}  {one_line(event.idea.title, 80)}"
+        case e.RunStarted():
+            return f"{event.key}  run {event.run}, which may cost {dollars(event.cap_micros)}"
+        case e.SpecExpanded():
+            return f"by {event.plan.expander}"
+        case e.BuildStarted():
+            return f"{event.seat}, under {event.sandbox}"
+        case e.BuildFinished():
+            return f"{count(event.build.files, 'file')} in {event.build.path}"
+        case e.EvidenceMeasured():
+            return f"{event.evidence.verdict}, on {event.evidence.level} evidence"
+        case e.ValidationFailed():
+            return one_line(" ".join(event.findings), 120)
+        case e.MemoryDistilled() | e.MemoryRedistilled():
+            return f"by {event.draft.distiller}"
+        case e.MemoryEmitted():
+            return event.memory.path
+        case e.MemoryScored():
+            return " ".join(map(str, event.scores))
+        case e.CostReserved() | e.CostCharged():
+            return f"{dollars(event.micros)} for {event.stage}"
+        case e.CostCorrected():
+            return one_line(f"{dollars(event.micros)} in {event.month} {event.reason}", 120)
+        case e.RejectionRecorded():
+            return f"{event.rejection.id}  {one_line(event.rejection.title, 80)}"
+        case e.RejectionAppealed():
+            return one_line(f"by {event.by}: {event.reason} {event.evidence.path if event.evidence else ''}", 200)
+        case e.ProposalMatched():
+            return event.action
+        case e.GatePassed() | e.GateFailed():
+            return event.gate
+    key = "" if isinstance(event, e.RunEvent) else getattr(event, "key", "")
+    return one_line(f"{key} {getattr(event, 'reason', '')}", 120)
