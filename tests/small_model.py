@@ -29,8 +29,6 @@ def small_model(*designs, product="none", subject="storage", memory=MEMORY):
             return "brand" if f'is "{product}"' in prompt else "term"
         if "Which subject" in prompt:
             return f"<think>Not a queue.</think>{subject}"
-        if "what does it return" in prompt:
-            return "the distinct numbers"
         if prompt.startswith("Write short Python"):
             trial = "Add amounts as floats" in prompt
             return f"Here it is:\n```python\n{FLOATS if trial else left.pop(0) if left[1:] else left[0]}\n```\nEnjoy!"

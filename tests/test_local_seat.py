@@ -1,11 +1,12 @@
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from servers import chat
 from small_model import FILE_EACH, small_model
 from workshop import draft
 
-from ghost_es.seats.local.claims import claims_in
+from ghost_es.seats.local.claims import bar_in, claims_in
 from ghost_es.seats.local.instruments import WORKLOADS
 from ghost_es.seats.local.rig import judge
 
@@ -77,7 +78,7 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
         ({"reason": "The compiler gets slow."}, small_model(subject="language"), "no instrument"),
         ({"reason": "The compiler gets slow."}, small_model(subject="I cannot tell"), "no instrument"),
         ({"title": "Order by timestamp", "reason": "It skips rows."}, small_model(), "no instrument"),
-        ({"title": "A priority queue"}, small_model(), "no instrument"),
+        ({"title": "A priority queue"}, small_model(), "makes no claim"),
         ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],
 )
@@ -89,18 +90,55 @@ def test_an_idea_that_cannot_be_tested_is_declined_never_faked(shop, idea, model
     assert shop.memories() == []
 
 
-def test_a_contest_measures_two_designs_only_once_they_agree(shop):
-    by_set = "def solve(data):\n    return set(data)"
-    by_list = "def solve(data):\n    return [n for at, n in enumerate(data) if n not in data[:at]]"
-    model = small_model(by_set, by_set, "def solve(data):\n    return data", by_list, subject="algorithm")
-    idea = {"title": "Compare with all before", "sketch": "Keep each number unless it occurs earlier in the input."}
+def test_an_algorithm_is_measured_only_once_it_gives_the_known_answers(shop):
+    by_set = "def solve(data):\n    return list(set(data))"
+    by_list = "def solve(data):\n    return [n for at, n in enumerate(data) if n not in data[:at]]  # in linear time"
+    model = small_model(by_set, by_set, "def solve(data):\n    return data", by_list)
+    idea = {"title": "Find duplicates in the list", "sketch": "Keep each name unless it occurs earlier in the input."}
 
     _, ghost = try_idea(shop, model, **idea, reason="It is quadratic.", chosen="Use a set")
 
     raw_log = (ghost / "raw.log").read_text()
     assert "that is the code of the other design" in raw_log
-    assert "expected {" in raw_log
+    assert "expected [" in raw_log
+    assert "linear" not in (ghost / "build/rejected.py").read_text()
     assert (ghost / "evidence.txt").read_text().endswith("verdict=confirmed\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "claim", "code"),
+    [
+        ("transfers", "deadlock", "def transfer(a, b, n):\n with a.lock, b.lock: a.balance -= n; b.balance += n"),
+        ("changes", "stale", "import os\ndef fingerprint(path): return int(os.stat(path).st_mtime)"),
+        ("handoff", "memory", "from queue import Queue as make_queue"),
+        ("flakes", "hiding", "def passes(run): return run() or run() or run()"),
+        (
+            "computing:variance",
+            "errors",
+            "def solve(d): return sum(x * x for x in d) / len(d) - (sum(d) / len(d)) ** 2",
+        ),
+        (
+            "shuffling:order",
+            "skew",
+            "import random\ndef draw(d): return sorted(d, key=lambda _: random.random() < 0.5)",
+        ),
+        (
+            "loading:json",
+            "memory",
+            "import json\ndef total(p): return sum([int(json.loads(x)['amount']) for x in open(p)])",
+        ),
+    ],
+)
+def test_an_instrument_exposes_a_design_with_the_fault_that_it_looks_for(name, claim, code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workload, design = WORKLOADS[name], ModuleType("design")
+    exec(code, vars(design))
+    workload.check(design)
+    size, metric = workload.sizes[1], workload.metrics[claim].name
+
+    pair = tuple(workload.measure(each, size, claim)[metric] for each in (design, workload.reference))
+
+    assert judge.verdict(claim, {size: pair}, "worse") == "confirmed"
 
 
 def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(shop):
@@ -131,21 +169,23 @@ def test_each_reference_passes_its_control_and_yields_every_metric(name, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("claim", "by_size", "about_growth", "verdict"),
+    ("claim", "by_size", "bar", "verdict"),
     [
-        ("speed", {1: (1, 1), 100: (2, 1)}, False, "confirmed"),
-        ("speed", {1: (9, 1), 100: (1.5, 1)}, False, "mixed"),
-        ("speed", {1: (1, 1), 100: (1.2, 1)}, False, "refuted"),
-        ("size", {1: (1, 1), 100: (1.3, 1)}, False, "confirmed"),
-        ("speed", {1: (5, 1), 100: (6, 1)}, True, "refuted"),
-        ("speed", {1: (5, 1), 10: (6, 1)}, True, "confirmed"),
-        ("loss", {1: (1, 0), 100: (0, 0)}, False, "confirmed"),
-        ("loss", {1: (0, 0)}, False, "refuted"),
-        ("loss", {1: (9, 1)}, False, "inconclusive"),
+        ("speed", {1: (1, 1), 100: (2, 1)}, "worse", "confirmed"),
+        ("speed", {1: (9, 1), 100: (1.5, 1)}, "worse", "mixed"),
+        ("speed", {1: (1, 1), 100: (1.2, 1)}, "worse", "refuted"),
+        ("size", {1: (1, 1), 100: (1.3, 1)}, "worse", "confirmed"),
+        ("speed", {1: (5, 1), 100: (6, 1)}, "growth", "refuted"),
+        ("speed", {1: (5, 1), 10: (6, 1)}, "growth", "confirmed"),
+        ("speed", {1: (2.5, 1)}, "x3", "mixed"),
+        ("speed", {1: (90, 1)}, "figure", "inconclusive"),
+        ("loss", {1: (1, 0), 100: (0, 0)}, "worse", "confirmed"),
+        ("loss", {1: (0, 0)}, "worse", "refuted"),
+        ("loss", {1: (9, 1)}, "worse", "inconclusive"),
     ],
 )
-def test_the_verdict_follows_the_thresholds(claim, by_size, about_growth, verdict):
-    assert judge.verdict(claim, by_size, about_growth=about_growth) == verdict
+def test_the_verdict_follows_the_thresholds(claim, by_size, bar, verdict):
+    assert judge.verdict(claim, by_size, bar) == verdict
 
 
 @pytest.mark.parametrize(
@@ -160,3 +200,16 @@ def test_the_verdict_follows_the_thresholds(claim, by_size, about_growth, verdic
 )
 def test_claims_are_read_from_the_rejections_own_words(reasons, claims):
     assert claims_in(reasons) == claims
+
+
+@pytest.mark.parametrize(
+    ("reasons", "bar"),
+    [
+        ("It is slower.", "worse"),
+        ("It gets slow once there are thousands.", "growth"),
+        ("It would take at least three times as long.", "x3"),
+        ("It would not fit in 5 ms.", "figure"),
+    ],
+)
+def test_the_bar_is_what_the_rejection_claims(reasons, bar):
+    assert bar_in(reasons, "speed") == bar

@@ -13,7 +13,7 @@ from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import survey
 from ghost_es.seats.local.author import Author, Brief
-from ghost_es.seats.local.instruments import CONTEST, Instrument
+from ghost_es.seats.local.instruments import Instrument
 from ghost_es.seats.local.products import product_in
 from ghost_es.seats.local.rig.bench import FAILURES
 from ghost_es.text import one_line
@@ -37,7 +37,7 @@ class LocalSeat:
         return []
 
     def method(self, idea: Idea) -> str:
-        return survey.choose_instrument(idea, self._model).method()
+        return survey.choose_instrument(idea, self._model, self._reporter).method()
 
     def build(self, job: Job) -> str:
         idea, instrument = job.idea, Instrument.named_in(job.method)
@@ -54,16 +54,12 @@ class LocalSeat:
         """The module to compare with, and what to call it. The rig's own is preferred: a poor baseline flatters."""
         workload, name = instrument.workload, _name_of(idea.chosen)
         brief = Brief("chosen", name, idea.chosen.removeprefix(name).lstrip(".: "), idea.title, tries=1)
-        written = "chosen", f"the chosen design ({name}), also written by the model"
         if re.search(workload.reference_cue, name, re.IGNORECASE):
             return "reference", f"{workload.reference_name}, standing in for the chosen design"
-        if instrument.module == CONTEST:
-            self._write_chosen(author, brief._replace(tries=TRIES))
-            return written
         if idea.chosen and instrument.claim not in FAILURES:
             with suppress(AttemptFailed, Declined):
                 self._write_chosen(author, brief)
-                return written
+                return "chosen", f"the chosen design ({name}), also written by the model"
         if not workload.reference:
             return "none", "none"
         return "reference", f"{workload.reference_name}, not the chosen design itself"

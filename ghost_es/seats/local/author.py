@@ -4,10 +4,11 @@ import ast
 import re
 import sys
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from ghost_es.errors import AttemptFailed, Declined
-from ghost_es.models import Ask, Model
+from ghost_es.models import Ask, Model, without_reasoning
 from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import mechanisms
@@ -16,10 +17,15 @@ from ghost_es.text import one_line
 
 MAX_TOKENS = 400
 CHECK_TIMEOUT_S = 30
-# Definitions only, with no comments: tokens are slow, and a comment can claim what the code does not do.
+OFTEN_FORGOTTEN = {
+    **dict.fromkeys(("Counter", "OrderedDict", "defaultdict", "deque"), "collections"),
+    **dict.fromkeys(("ProcessPoolExecutor", "ThreadPoolExecutor"), "concurrent.futures"),
+    **dict.fromkeys(("Lock", "Thread"), "threading"),
+}
+# Definitions only. A comment is let through, and stripped later: denied one, the model writes nonsense instead.
 GRAMMAR = r"""
 root ::= (line "\n" "\n"? "\n"?)+ "```"
-line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) ([^ \t\n`] | " " [^ \t\n#`])*
+line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) [^\t\n`]*
 """
 
 
@@ -39,7 +45,6 @@ class Author:
         self._job = job
         self._instrument = instrument
         self._deadline = time.monotonic() + job.timeout_s
-        self._example = ""  # what an earlier design returned, which the next one must match
         self._written: list[str] = []
 
     def write(self, brief: Brief, last_problem: str = "") -> None:
@@ -63,7 +68,7 @@ class Author:
     def _ask(self, brief: Brief, problem: str) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
         prompt = (
-            f"Write short Python code with this interface:\n{self._instrument.interface}\n{self._example}\n"
+            f"Write short Python code with this interface:\n{self._instrument.workload.interface}\n\n"
             f"It must follow this design exactly: {brief.title}. {one_line(brief.sketch, 400)}\n"
             "Add nothing that the design does not ask for. No comments or docstrings."
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
@@ -84,14 +89,16 @@ class Author:
         finished = self._jail.run(argv, workdir=self._job.directory, timeout_s=CHECK_TIMEOUT_S)
         if finished.code:
             return finished.last_line.removeprefix("rig.bench.Wrong: ") or "it crashed"
-        self._example = finished.last_line
         return ""
 
 
 def _code_in(answer: str) -> str:
-    answer = answer.rpartition("</think>")[2]
+    answer = without_reasoning(answer)
     fenced = re.search(r"```\w*\n(.*?)(?:```|\Z)", answer, re.DOTALL)
-    return (fenced[1] if fenced else answer).strip() + "\n"
+    code = (fenced[1] if fenced else answer).strip()
+    with suppress(SyntaxError, ValueError):  # the control check reports it
+        code = ast.unparse(ast.parse(code))  # which drops the comments, since one can claim what the code does not do
+    return f"{code}\n"
 
 
 def _nodes(code: str) -> list[ast.AST]:
@@ -108,7 +115,11 @@ def _with_missing_imports(code: str) -> str:
     bound = {n.asname or n.name for n in nodes if isinstance(n, ast.alias)}
     bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-    return "".join(f"import {name}\n" for name in sorted((used - bound) & sys.stdlib_module_names)) + code
+    bound |= {n.name for n in nodes if isinstance(n, ast.ClassDef | ast.FunctionDef)}
+    named = {n.id for n in nodes if isinstance(n, ast.Name)} - bound
+    imports = [f"import {name}\n" for name in sorted((used - bound) & sys.stdlib_module_names)]
+    imports += [f"from {module} import {name}\n" for name, module in OFTEN_FORGOTTEN.items() if name in named]
+    return "".join(imports) + code
 
 
 def _infidelity(brief: Brief, code: str) -> str:

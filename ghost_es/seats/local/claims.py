@@ -1,20 +1,47 @@
-"""What a rejection claims that could be measured. Read from its own words: a small model finds a claim in anything."""
+"""What a rejection claims that could be measured, and how far that must go to bear the claim out."""
 
 import re
 
-from ghost_es.seats.local.rig.bench import Claim
+from ghost_es.seats.local.rig.bench import FAILURES, TIMINGS, Claim
 
+OBJECTIONS: dict[Claim, str] = {
+    "speed": "it would be too slow",
+    "size": "it would take too many bytes",
+    "memory": "it would run out of memory",
+    "loss": "a crash would lose or damage saved data",
+    "races": "simultaneous writers would overwrite each other",
+    "deadlock": "threads would deadlock",
+    "errors": "it would compute a wrong result",
+    "stale": "it would serve out-of-date data",
+    "load": "it would cause too many calls or bursts",
+    "wait": "work would wait too long",
+    "evasion": "people would fill it with meaningless text",
+    "friction": "it would refuse valid input",
+    "misses": "the cache would miss too often",
+    "churn": "too many keys would move",
+    "skew": "the outcome would be uneven or biased",
+    "hiding": "real bugs would slip through",
+}
+UNMEASURABLE = {
+    "hosting": "it does not suit the servers or the deployment",
+    "security": "it is a security or legal risk",
+    "people": "people would not understand or follow it",
+    "feature": "it lacks a needed feature",
+    "upkeep": "it would be too complex or too much work",
+}
 _CUES: dict[Claim, str] = {
     "speed": r"slow\w*|latency|throughput|perform(ance|s? (poorly|badly|worse))|cpu|sluggish|too long|bottleneck"
     r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster"
+    r"|(take|took|need)s? (\w+ ){0,4}(milliseconds|seconds|minutes|hours)|sooner|speed.?up"
     r"|times as long|expensive|overhead|contention|seriali[sz]es? (all|every)\w*",
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
-    r"|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)",
+    r"|\d ?[kmg]b (\w+ )?budget|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)",
     "memory": r"(?<!in-)(?<!in )memory|ram",
     "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
     r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
     "races": r"concurren\w+|races?|lost updates?|overwrit\w+|simultaneous\w*"
     r"|(two|multiple|several|parallel) (writers|processes)",
+    "deadlock": r"deadlock\w*",
     "errors": r"rounding|precision|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
     r"|mis(read|pars|handl|order|sort)\w+|break(s|ing)?|quot(ed|es|ing)|escap\w+|off by|discrepanc\w+|edge cases?"
     r"|colli(de|sion)s?|duplicates?|twice|skip(s|ped)?|false positives?|fails?|mangl\w+|brittle|fragile|miss(es)?",
@@ -27,7 +54,7 @@ _CUES: dict[Claim, str] = {
     "friction": r"friction|false (positives|alarms)|(reject|block|refus)\w* (\w+ )?(valid|good|legitimate)|too strict",
     "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evict(s|ed|ing)?|cold cache|thrash\w*",
     "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\w+ ){0,3}keys",
-    "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*",
+    "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*|bias\w*|(not|n't) (be )?uniform\w*",
 }
 _CONCESSION = r"(?:^|(?<=\. ))[^.]*?\b(?:but|yet)\b|^.*\. (?:However|Unfortunately|But)\b"
 _GROWTH = r"grow\w*|scal(e|es|ing)|once|thousands|millions|quadratic|o\(n\S*|(a|with|on|for|in) (long|large|big)"
@@ -35,6 +62,13 @@ _WRITING = (
     r"writ\w+|wrote|insert\w*|add(s|ing)|append\w*|sav(e|es|ing)|commit\w*|encod\w+|seriali[sz]\w+|compress(ing|ion)?"
 )
 _READING = r"read(s|ing)?|look(s|ing)? ?ups?|search\w*|quer\w+|fetch\w*|decod\w+|pars\w+|deseriali[sz]\w+|decompress\w*"
+_STARTING = r"start.?up|start(s|ing)|restart\w*|boot\w*|replay\w*|recovery|rebuil\w+"
+_NUMBERS = {"twice": 2, "double": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "twenty": 20, "hundred": 100}
+_FACTOR = rf"(twice|double)|(\d+|{'|'.join(_NUMBERS)}) ?(?:times|x|×)"
+_FIGURE = (
+    rf"(\d[\d,.]*|an?|one|two|half|{'|'.join(_NUMBERS)}).?(%|percent\w*|[mµu]?s|(milli|micro)?seconds?|minutes?|[kmg]i?b)"
+    r"|budget|sla|half"
+)
 
 
 def claims_in(reasons: str) -> list[Claim]:
@@ -46,14 +80,24 @@ def claims_in(reasons: str) -> list[Claim]:
         if claim == "speed":
             sentence = _sentence_at(reasons, position)
             writes, reads = _find(_WRITING, sentence), _find(_READING, sentence)
+            if _find(_STARTING, sentence):
+                claims.append("start_speed")
             if bool(writes) != bool(reads):
                 claims.append("write_speed" if writes else "read_speed")
         claims.append(claim)
     return claims
 
 
-def is_about_growth(reasons: str) -> bool:
-    return _find(_GROWTH, reasons) is not None
+def bar_in(reasons: str, claim: Claim) -> str:
+    """One of the bars that the rig's judge knows."""
+    if claim in FAILURES:
+        return "worse"
+    if claim in (*TIMINGS, "size", "memory") and (factor := _find(_FACTOR, reasons)):
+        word = (factor[2] or factor[3]).lower()
+        return f"x{max(_NUMBERS.get(word) or int(word), 2)}"
+    if claim in (*TIMINGS, "size", "misses") and _find(_FIGURE, reasons):
+        return "figure"
+    return "growth" if claim in TIMINGS and _find(_GROWTH, reasons) else "worse"
 
 
 def _find(words: str, text: str) -> re.Match[str] | None:

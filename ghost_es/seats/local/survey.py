@@ -1,19 +1,22 @@
 """Which instrument fits an idea, if any. When in doubt it declines: a wrong instrument makes a false memory.
 
-The idea's own words must call for an instrument, since the model alone finds one for anything. It is asked
-only where those words leave a choice.
+Three readers must agree, since each alone finds an instrument for anything: the idea's own words call for it, it is
+near the idea in meaning, and the model prefers it to subjects and objections that nothing here can test.
 """
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
-from ghost_es.errors import Declined
+from ghost_es.errors import Declined, Fault
 from ghost_es.idea import Idea
-from ghost_es.models import Ask, Model, choose
-from ghost_es.seats.local.claims import claims_in, is_about_growth
-from ghost_es.seats.local.instruments import CONTEST, WORKLOADS, Instrument
+from ghost_es.models import Model, choose
+from ghost_es.models.embedder import Embedder, Vectors, embedder
+from ghost_es.progress import Reporter
+from ghost_es.seats.local.claims import OBJECTIONS, UNMEASURABLE, bar_in, claims_in
+from ghost_es.seats.local.instruments import WORKLOADS, Instrument
 from ghost_es.seats.local.products import product_in
-from ghost_es.seats.local.rig.bench import TIMINGS, Claim
+from ghost_es.seats.local.rig.bench import Claim
 from ghost_es.text import one_line
 
 # A small model avoids "none of these", but readily picks a subject that it recognises.
@@ -32,90 +35,90 @@ OUT_OF_REACH = {
     ),
     "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
-ALGORITHM = {"algorithm": "an algorithm that computes a result from a list, a text or a graph"}
-CONTEST_INPUTS = {
-    "edges": r"graphs?|edges|dependenc\w+|topological\w*",
-    "intervals": r"intervals?|ranges|overlap\w*|bookings?",
-    "text": r"substrings?|characters?|paragraphs?",
-    "strings": r"strings?|words?|names?|addresses|lines?|urls?",
-}
-CONCEPTUAL = ("rule", "process")
+CONCEPTUAL = ("rule", "process", "flakes")
 SHORTLIST = 3
-MIN_SKETCH_WORDS = 8
+NEAREST, NEAR_FROM = 10, 0.2  # an instrument must be among so many nearest in meaning, and at least this similar
+CLOSE_FROM = 0.36  # only for one so close is the model trusted to find a claim that the usual words do not make
+NO_CLAIM = "Its rejection makes no claim that this seat can measure for its subject, such as speed, size or lost data."
 
 
-def choose_instrument(idea: Idea, model: Model) -> Instrument:
+def choose_instrument(idea: Idea, model: Model, reporter: Reporter) -> Instrument:
     reasons = " ".join(idea.reasons) or idea.sketch
-    claims = claims_in(reasons)
-    if not claims:
-        raise Declined("Its rejection makes no claim that this seat can measure, such as speed, size or lost data.")
-    called_for = _called_for(idea, claims)
-    subjects = {module: WORKLOADS[name].about for module, name in called_for.items()}
-    in_the_title = any(_cues(WORKLOADS[name].cue, idea.title) for name in called_for.values())
-    if _can_be_a_contest(idea, claims) and not in_the_title:
-        subjects |= ALGORITHM
-    if not subjects:
-        raise Declined("This seat has no instrument for its subject that measures what the rejection claims.")
-
-    # A contest has no cues of its own, so with nothing else on offer every other subject is.
-    text = f"{idea.title} {idea.sketch} {idea.problem} {reasons}"
-    others = {name: about for name, (about, cue) in OUT_OF_REACH.items() if _cues(cue, text) or not called_for}
-    subject = _pick(model, idea, subjects | others, "Which subject is this design about?")
-    if subject not in subjects:
-        raise Declined(f"This seat has no instrument for its subject ({others.get(subject, 'unclear')}).")
-    if subject not in CONCEPTUAL and (product := product_in(idea.title, idea.sketch, model)):
+    claims, called_for = claims_in(reasons), _called_for(idea, reporter)
+    if not called_for:
+        raise Declined("This seat has no instrument for its subject.")
+    able = [name for name in called_for if WORKLOADS[name].metrics.keys() & claims]
+    if not (able := able or [name for name, nearness in called_for.items() if nearness >= CLOSE_FROM][:1]):
+        raise Declined(NO_CLAIM)
+    name = _subject(idea, able, model)
+    claim = next((claim for claim in claims if claim in WORKLOADS[name].metrics), None) or _objection(idea, name, model)
+    if name not in CONCEPTUAL and (product := product_in(idea.title, idea.sketch, model)):
         raise Declined(f"It needs {product}, and this seat has only Python's standard library.")
-    name, job = _contest(idea, model) if subject in ALGORITHM else (called_for[subject], "")
-    claim = next(claim for claim in claims if claim in WORKLOADS[name].metrics)
-    return Instrument(name, claim, claim in TIMINGS and not job and is_about_growth(reasons), job)
+    return Instrument(name, claim, bar_in(reasons, claim))
 
 
-def _called_for(idea: Idea, claims: list[Claim]) -> dict[str, str]:
-    """The workloads whose cues the design uses most, by module. Of two variants that tie, the first is the narrower."""
+def _called_for(idea: Idea, reporter: Reporter) -> dict[str, float]:
+    """With their nearness, the likeliest first. Of two variants that tie, the first is the narrower."""
 
-    def weight(name: str) -> int:
-        cue = WORKLOADS[name].cue
-        return 3 * _cues(cue, idea.title) + 2 * _cues(cue, idea.sketch[:600]) + _cues(cue, idea.problem[:400])
+    def weight(name: str) -> float:
+        cue, needs = WORKLOADS[name].cue, WORKLOADS[name].doing
+        found = 3 * _cues(cue, idea.title) + 2 * _cues(cue, idea.sketch[:600]) + _cues(cue, idea.problem[:400])
+        return found + bool(needs) if _cues(needs or r"\w+", f"{idea.title} {idea.sketch} {idea.problem}") else 0
 
-    able = [name for name, workload in WORKLOADS.items() if workload.cue and workload.metrics.keys() & claims]
-    able = [name for name in able if _cues(WORKLOADS[name].doing, f"{idea.title} {idea.sketch}")]
+    able = [name for name in WORKLOADS if weight(name) >= 2]
+    nearness = _nearness(idea, reporter) if able else {}
+    able = [name for name in able if name in nearness]
     # Gzipped pickle against gzipped JSON is about formats: what both titles share is not what was rejected.
     own_words = " ".join(word for word in idea.title.split() if word.lower() not in idea.chosen[:40].lower())
     able = [name for name in able if _cues(WORKLOADS[name].cue, own_words)] or able
-    best: dict[str, str] = {}
-    for name in sorted((name for name in able if weight(name) >= 2), key=weight, reverse=True):
-        best.setdefault(name.partition(":")[0], name)
-    return dict(list(best.items())[:SHORTLIST])
+    return {name: nearness[name] for name in sorted(able, key=lambda name: -weight(name) - 10 * nearness[name])}
+
+
+def _nearness(idea: Idea, reporter: Reporter) -> dict[str, float]:
+    """The instruments that are near it in meaning. Without the embedding model, all are."""
+    try:
+        model = embedder(reporter, may_download=True)
+    except Fault:
+        return dict.fromkeys(WORKLOADS, 0)
+    wanted = model.embed([f"{idea.title}. {idea.sketch[:600]} {idea.problem[:400]}"])[0]
+    similarity = {name: float((views @ wanted).mean()) for name, views in _meanings(model).items()}
+    nearest = sorted(similarity, key=similarity.__getitem__, reverse=True)[:NEAREST]
+    return {name: similarity[name] for name in nearest if similarity[name] >= NEAR_FROM}
+
+
+@cache
+def _meanings(model: Embedder) -> dict[str, Vectors]:
+    return {name: model.embed([w.about, f"{w.about}. {w.interface[:300]}"]) for name, w in WORKLOADS.items()}
+
+
+def _subject(idea: Idea, able: list[str], model: Model) -> str:
+    by_module = {name.partition(":")[0]: name for name in reversed(able)}
+    offered = sorted(by_module, key=lambda module: able.index(by_module[module]))[:SHORTLIST]
+    text = " ".join([idea.title, idea.sketch, idea.problem, *idea.reasons])
+    others = {name: about for name, (about, cue) in OUT_OF_REACH.items() if _cues(cue, text)}
+    menu = {module: WORKLOADS[by_module[module]].about for module in offered} | others
+    design = f"Problem: {one_line(idea.problem, 200)}\nDesign: {one_line(f'{idea.title}. {idea.sketch}', 220)}"
+    subject = _pick(model, f"{design}\n", menu, "Which subject is this design about?") if len(menu) > 1 else offered[0]
+    if subject not in offered:
+        raise Declined(f"This seat has no instrument for its subject ({others.get(subject, 'unclear')}).")
+    return by_module[subject]
+
+
+def _objection(idea: Idea, name: str, model: Model) -> Claim:
+    """For a reason that has none of the usual words."""
+    testable = [claim for claim in WORKLOADS[name].metrics if claim in OBJECTIONS]
+    menu = UNMEASURABLE | {str(claim): OBJECTIONS[claim] for claim in testable}
+    said = f'Objection to "{one_line(idea.title, 100)}": {one_line(" ".join(idea.reasons), 300)}'
+    kind = _pick(model, "Kinds of objection:", menu, f"{said}\nWhich kind is it?") if idea.reasons else ""
+    if claim := next((claim for claim in testable if claim == kind), None):
+        return claim
+    raise Declined(NO_CLAIM)
 
 
 def _cues(cue: str, text: str) -> int:
     return len({found[0].lower() for found in re.finditer(rf"(?<!\w)({cue})(?!\w)", text, re.IGNORECASE)})
 
 
-def _can_be_a_contest(idea: Idea, claims: list[Claim]) -> bool:
-    """Both designs are written from their descriptions, so a bare name will not do."""
-    described = len(idea.sketch.split()) >= MIN_SKETCH_WORDS and idea.sketch not in idea.reasons
-    return described and bool(idea.chosen) and not {"speed", "memory"}.isdisjoint(claims)
-
-
-def _contest(idea: Idea, model: Model) -> tuple[str, str]:
-    text = f"{idea.title} {idea.sketch} {idea.problem}"
-    kind = next((kind for kind, cue in CONTEST_INPUTS.items() if _cues(cue, text)), "numbers")
-    given = WORKLOADS[f"{CONTEST}:{kind}"].interface.partition("data is ")[2]
-    prompt = f"{_describe(idea)}As a function whose only input is {given}, what does it return? One short line."
-    opening = "It returns "
-    answer = model.answer(
-        Ask(stage="build", prompt=prompt, max_tokens=40, prefill=opening, grammar=r'root ::= [^\n.]{8,130} "."')
-    )
-    return f"{CONTEST}:{kind}", one_line(answer.rpartition("</think>")[2], 160).removeprefix(opening).rstrip(".")
-
-
-def _pick(model: Model, idea: Idea, menu: Mapping[str, str], question: str) -> str:
-    if len(menu) == 1:
-        return next(iter(menu))
+def _pick(model: Model, opening: str, menu: Mapping[str, str], question: str) -> str:
     listed = "\n".join(f"{name}: {about}" for name, about in menu.items())
-    return choose(model, "build", f"{_describe(idea)}{listed}\n\n{question} Answer with one word.", list(menu))
-
-
-def _describe(idea: Idea) -> str:
-    return f"Problem: {one_line(idea.problem, 200)}\nDesign: {one_line(f'{idea.title}. {idea.sketch}', 220)}\n\n"
+    return choose(model, "build", f"{opening}\n{listed}\n\n{question} Answer with one word.", list(menu))

@@ -1,4 +1,4 @@
-"""Usage: python3 -m rig check WORKLOAD DESIGN [CLAIM BASELINE], or measure WORKLOAD CLAIM [growth] BASELINE"""
+"""Usage: python3 -m rig check WORKLOAD DESIGN [CLAIM BASELINE], or measure WORKLOAD CLAIM BAR BASELINE"""
 
 import contextlib
 import importlib
@@ -39,15 +39,16 @@ def bounded(seconds: float) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def checked(workload: Workload, name: str) -> tuple[Design, str | None]:
+def checked(workload: Workload, name: str) -> Design:
     with bounded(CHECK_S):
         design = workload.reference if name == "reference" else importlib.import_module(name)
-        return design, workload.check(design)
+        workload.check(design)
+        return design
 
 
 def require_a_difference(workload: Workload, claim: Claim, design: Design, baseline: Design) -> None:
     """A small model drifts towards the usual design. Then it ties with that exactly, and "refutes" the rejection."""
-    if claim in ("misses", "churn", "skew", "wait"):
+    if claim in ("misses", "churn", "skew", "wait", "hiding"):
         with bounded(CHECK_S):
             ours, theirs = (workload.measure(each, workload.sizes[0], claim) for each in (design, baseline))
         if ours[workload.metrics[claim].name] == theirs[workload.metrics[claim].name]:
@@ -67,27 +68,26 @@ def grow(workload: Workload, design: Design, claim: Claim, sizes: list[int]) -> 
     return readings
 
 
-def measure(workload: Workload, claim: Claim, baseline: str, *, about_growth: bool) -> Iterator[str]:
-    design = checked(workload, "rejected")[0]
+def measure(workload: Workload, claim: Claim, bar: str, baseline: str) -> Iterator[str]:
+    design = checked(workload, "rejected")
     ours = grow(workload, design, claim, list(workload.sizes))
-    theirs = None if baseline == "none" else grow(workload, checked(workload, baseline)[0], claim, list(ours))
+    theirs = None if baseline == "none" else grow(workload, checked(workload, baseline), claim, list(ours))
     if not ours or theirs == {}:
         sys.exit("A design was too slow to measure even at the smallest size.")
     with bounded(CHECK_S):
         witness = workload.witness(design) if workload.witness else ""
-    report = Report(workload, claim, ours, theirs, about_growth=about_growth)
+    report = Report(workload, claim, ours, theirs, bar)
     return report.lines(witness, Path("baseline.txt").read_text().strip())
 
 
 def main(action: str, name: str, *rest: str) -> None:
     workload = workloads.in_module(name.partition(":")[0])[name]
     if action == "check":
-        design, example = checked(workload, rest[0])
+        design = checked(workload, rest[0])
         if rest[2:]:
-            require_a_difference(workload, cast(Claim, rest[1]), design, checked(workload, rest[2])[0])
-        print(example or "")
+            require_a_difference(workload, cast(Claim, rest[1]), design, checked(workload, rest[2]))
     else:
-        print(*measure(workload, cast(Claim, rest[0]), rest[-1], about_growth="growth" in rest), sep="\n")
+        print(*measure(workload, cast(Claim, rest[0]), *rest[1:]), sep="\n")
 
 
 if __name__ == "__main__":

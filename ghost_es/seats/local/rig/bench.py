@@ -7,9 +7,11 @@ import tracemalloc
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
-Failure = Literal["loss", "races", "errors", "stale", "evasion", "friction"]  # counted, and held against zero
-Timing = Literal["write_speed", "read_speed", "speed"]
-Claim = Failure | Timing | Literal["size", "memory", "misses", "churn", "skew", "load", "wait"]
+Failure = Literal[
+    "loss", "races", "deadlock", "errors", "stale", "evasion", "friction"
+]  # counted, and held against zero
+Timing = Literal["write_speed", "read_speed", "start_speed", "speed"]
+Claim = Failure | Timing | Literal["size", "memory", "misses", "churn", "skew", "load", "wait", "hiding"]
 Design = Any  # a module that a model wrote
 Readings = dict[str, float]
 
@@ -24,6 +26,7 @@ class Metric(NamedTuple):
     name: str
     label: str
     unit: str = ""
+    grows: bool = True  # it depends on the workload's size
 
 
 class Workload(NamedTuple):
@@ -33,14 +36,14 @@ class Workload(NamedTuple):
     data: str  # what it is given, in the plural
     sizes: tuple[int, ...]
     metrics: dict[Claim, Metric]
-    check: Callable[[Design], str | None]  # the control; it may return an example for the next design to match
+    check: Callable[[Design], None]  # the control
     measure: Callable[[Design, int, Claim], Readings]
     reference: Design = None
     reference_name: str = ""
     reference_cue: str = "(?!)"  # how a document would name that same design
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
     witness: Callable[[Design], str] | None = None  # one case that shows what the counts mean
-    doing: str = r"\w+"  # where a cue is only a thing, such as a timestamp: what the design must do with it
+    doing: str = ""  # where a cue is only a thing, such as a timestamp: what the design must do with it
     assumes: str = ""  # set by a simulation, whose numbers hold only in the world that it makes up
 
 

@@ -9,6 +9,7 @@ from .judge import Pair, ratio
 SCOPE = (
     "What ran was a small model's version of the design, fitted to one task ({}). Nobody checked how faithful it is."
 )
+FIGURE = " The rejection names a figure for the real system, which this small version cannot check."
 
 
 class Report:
@@ -18,13 +19,12 @@ class Report:
         claim: Claim,
         ours: dict[int, Readings],
         theirs: dict[int, Readings] | None,
-        *,
-        about_growth: bool,
+        bar: str,
     ) -> None:
-        self._workload, self._claim, self._about_growth = workload, claim, about_growth
+        self._workload, self._claim, self._bar = workload, claim, bar
         self._ours, self._theirs = ours, theirs
-        self._sizes = list(theirs or ours)
         self._claimed = workload.metrics[claim]
+        self._sizes = list(theirs or ours)[0 if self._claimed.grows else -1 :]
 
     def lines(self, witness: str, baseline: str) -> Iterator[str]:
         claimed, largest, asides = self._claimed, self._sizes[-1], self._asides()
@@ -37,14 +37,15 @@ class Report:
             findings.insert(2, self._compare(self._claim, claimed, self._sizes[0]))
         yield from (f"# finding: {finding}." for finding in findings if finding)
 
-        growth = f"{self._growth()}; " if self._about_growth and len(self._sizes) > 1 else ""
+        growth = f"{self._growth()}; " if self._bar in ("growth", "figure") and len(self._sizes) > 1 else ""
         against = f" The baseline was {baseline}." if self._theirs else ""
+        against += FIGURE if self._bar == "figure" else ""
         yield f"# because: {growth}{self._compare(self._claim, claimed, telling)}.{against}"
         yield f"# scope: {SCOPE.format(self._workload.about)}"
         if self._workload.assumes:
             yield f"# assumes: {self._workload.assumes}."
         by_size = {size: self._pair(claimed, size) for size in self._sizes}
-        yield f"verdict={judge.verdict(self._claim, by_size, about_growth=self._about_growth)}"
+        yield f"verdict={judge.verdict(self._claim, by_size, self._bar)}"
 
     def _telling_size(self) -> int:
         if self._claim in FAILURES:
@@ -70,14 +71,16 @@ class Report:
 
     def _row(self, metric: Metric, size: int) -> str:
         rejected, baseline = map(rounded, self._pair(metric, size))
-        return f"n={size} rejected_{metric.name}={rejected}" + (
-            f" baseline_{metric.name}={baseline}" if self._theirs else ""
+        return (
+            f"n={size} " * metric.grows
+            + f"rejected_{metric.name}={rejected}"
+            + (f" baseline_{metric.name}={baseline}" if self._theirs else "")
         )
 
     def _compare(self, claim: Claim, metric: Metric, size: int) -> str:
         pair = self._pair(metric, size)
         ours, theirs = (f"{rounded(value)}{metric.unit}" for value in pair)
-        is_about_the_data = len(self._workload.sizes) > 1 or claim in FAILURES
+        is_about_the_data = metric.grows and (len(self._workload.sizes) > 1 or claim in FAILURES)
         opening = f"with {size} {self._workload.data}, " * is_about_the_data + f"{metric.label} was"
         if claim in FAILURES or not min(pair):
             return f"{opening} {ours}" + (f", against {theirs} for the baseline" if self._theirs else "")

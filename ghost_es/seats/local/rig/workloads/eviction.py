@@ -37,30 +37,36 @@ def check(design: Design) -> None:
         raise Wrong(f"a cache of capacity 5 held {held} entries")
 
 
-def measure(design: Design, size: int, claim: Claim) -> Readings:
-    cache, names, misses = design.Cache(size), keys(size * 10), 0
+def serve(design: Design, capacity: int, requests: list[str]) -> tuple[float, float]:
+    cache, misses = design.Cache(capacity), []
 
     def request(name: str) -> None:
-        nonlocal misses
         if cache.get(name) is None:
-            misses += 1
+            misses.append(name)
             cache.put(name, name)
 
+    request_us = mean_us(request, requests)
+    return 100 * len(misses) / len(requests), request_us
+
+
+def measure(design: Design, size: int, claim: Claim) -> Readings:
+    names, looped = keys(size * 10), keys(size * 6 // 5)
     zipf = [1 / rank for rank in range(1, len(names) + 1)]
-    request_us = mean_us(request, random.Random(7).choices(names, zipf, k=REQUESTS))
-    return {"miss_percent": 100 * misses / REQUESTS, "request_us": request_us}
+    miss_percent, request_us = serve(design, size, random.Random(7).choices(names, zipf, k=REQUESTS))
+    return {"miss_percent": miss_percent, "request_us": request_us, "loop_percent": serve(design, size, looped * 10)[0]}
 
 
 WORKLOAD = Workload(
     about="which entry a full cache evicts",
     cue=r"evict\w*|lru|lfu|fifo|least.(recently|frequently)|cache (is full|fills)",
     interface=INTERFACE,
-    data="cache entries, for ten times as many keys of skewed popularity",
+    data="cache entries",
     sizes=(10, 100, 1000),
     metrics={
-        "misses": Metric("miss_percent", "the miss rate", "%"),
+        "misses": Metric("miss_percent", "the miss rate for ten times as many keys of skewed popularity", "%"),
         "speed": Metric("request_us", "serving a request", " us"),
     },
+    asides=(("misses", Metric("loop_percent", "the miss rate in a loop over a fifth more keys than fit", "%")),),
     check=check,
     measure=measure,
     reference=SimpleNamespace(Cache=Reference),

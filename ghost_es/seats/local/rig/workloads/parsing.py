@@ -96,6 +96,13 @@ FORMATS = {
         ("2024-03-05T14:30:00+02:00", "2024-03-05T23:30:00-05:00", "2024-03-05T14:30:00.250Z", "20240305T143000Z",
          "2024-03-05 14:30:00Z", "2024-03-05T14:30Z"),
     ),
+    "comments": Format(
+        r"comments",
+        "one line of a JSON file, which may end in a // comment; returns the line without the comment, stripped",
+        lambda line: re.sub(r'("(?:\\.|[^"\\])*")|//.*', r"\1", line).strip(), "a lexer that knows strings",
+        ('"port": 80, // the default', '"name": "ash"'),
+        ('"home": "http://example.org"', '"a": "x" // "y"', '"glob": "a//b", // both', "// all", '"half": "1/2"'),
+    ),
     "paths": Format(
         r"traversal|file paths?|path prefix",
         "a file path; returns whether it names something inside /srv/files",

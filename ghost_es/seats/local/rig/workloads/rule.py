@@ -61,7 +61,7 @@ def witness(design: Design) -> str:
 
 
 WORKLOAD = Workload(
-    about="a template, checklist or rule that people's writing must follow",
+    about="a template, checklist or rule for commit messages or other writing",
     cue=r"templates?|checklists?|conventions?|(mandatory|required) (\w+ )?(field|section)s?|commit messages?|naming"
     r"|must (\w+ )?(include|contain|have|start|name|carry|state|link)|descriptions?",
     interface=INTERFACE,

@@ -15,7 +15,7 @@ from ..bench import Claim, Design, Metric, Readings, Workload, best_us, expect, 
 INTERFACE = """\
 class Store:
     __init__(self, folder): folder is an existing directory; load whatever an earlier Store saved there, if anything
-    put(self, key, value): key is a str, value is a dict
+    put(self, key, value): key is a str such as "k3f", value is a dict of str
     get(self, key): the dict, or None
     close(self): leaves the saved data in place"""
 KILLS = 10
@@ -64,9 +64,11 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
     rows = records(size)
     folder, write_us = filled(design, rows)
     disk_kb = sum(path.stat().st_blocks for path in Path(folder).rglob("*")) * 512 / 1000
+    start_ms = mean_us(lambda _: design.Store(folder).get(rows[0]["id"]), [None]) / 1000
     store = design.Store(folder)
     read_us = best_us(lambda row: store.get(row["id"]), sample(rows))
     readings = {"write_us": write_us, "read_us": read_us, "write_read_us": write_us + read_us, "disk_kb": disk_kb}
+    readings["start_ms"] = start_ms
     if claim == "loss":
         readings["kills_losing_data"] = sum(loses_data_when_killed(design, rows, seed) for seed in range(KILLS))
     if claim == "races":
@@ -119,14 +121,15 @@ def lost_between_two_writers(design: Design, rows: list[Record]) -> int:
 
 
 WORKLOAD = Workload(
-    about="saving records in files or a database, and reading them back by key",
-    cue=r"files?|sqlite|database|disk|fsync\w*|journal|append.only|persist\w*|table|director(y|ies)|write.ahead",
+    about="saving records in files, a log or a database, and reading them back by key",
+    cue=r"files?|sqlite|database|disk|fsync\w*|journal|append\w*|persist\w*|table|director(y|ies)|write.(ahead|behind)|flush\w*",
     interface=INTERFACE,
     data="small records",
     sizes=(50, 200, 2000, 20_000),
     metrics={
         "write_speed": Metric("write_us", "writing a record", " us"),
         "read_speed": Metric("read_us", "reading a record by key", " us"),
+        "start_speed": Metric("start_ms", "opening the store and reading one record", " ms"),
         "speed": Metric("write_read_us", "writing and reading a record", " us"),
         "size": Metric("disk_kb", "disk use", " kB"),
         "loss": Metric("kills_losing_data", f"the number of sudden kills, out of {KILLS}, that lost saved records"),

@@ -1,7 +1,8 @@
+import operator
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ from ..bench import Claim, Design, Metric, Readings, Workload, expect
 INTERFACE = """\
 def run_all(tasks): tasks is a list of ordinary functions that take no argument; calls each once, and
     returns nothing when all have finished"""
+THREADS = r"threads?|thread ?pool\w*|asyncio|sequential\w*|one after another"
 Task = Callable[[], int]
 threads_seen = [0]
 
@@ -23,7 +25,7 @@ def waiting(number: int) -> int:
 
 def computing(number: int) -> int:
     threads_seen.append(threading.active_count())
-    sum(n * n for n in range(20_000))
+    sum(n * n for n in range(50_000))
     return number
 
 
@@ -35,6 +37,11 @@ def leave_a_mark(task: Callable[[int], int], number: int) -> None:
 def pool(tasks: list[Task]) -> list[int]:
     with ThreadPoolExecutor(16) as workers:
         return list(workers.map(lambda task: task(), tasks))
+
+
+def processes(tasks: list[Task]) -> None:
+    with ProcessPoolExecutor() as workers:
+        list(workers.map(operator.call, tasks, chunksize=len(tasks) // 8 + 1))
 
 
 def workload(task: Callable[[int], int], data: str, cue: str) -> Workload:
@@ -65,6 +72,11 @@ def workload(task: Callable[[int], int], data: str, cue: str) -> Workload:
 
 
 VARIANTS = {
-    "computing": workload(computing, "CPU-bound tasks", r"cpu.(bound|heavy)|gil"),
-    "waiting": workload(waiting, "tasks that wait 10 ms each", r"threads?|asyncio|sequential\w*|one after another"),
+    "computing": workload(computing, "CPU-bound tasks", THREADS)._replace(
+        doing=r"cpu\S*|gil|cores|pure.python|comput\w+|scor\w+|hash\w*|resiz\w+",
+        reference=SimpleNamespace(run_all=processes),
+        reference_name="a process for each core",
+        reference_cue=r"process",
+    ),
+    "waiting": workload(waiting, "tasks that wait 10 ms each", THREADS),
 }
