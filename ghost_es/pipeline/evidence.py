@@ -13,14 +13,21 @@ _VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE 
 _PAIR = re.compile(r"(?:^|[\s,;])(?!verdict=)([^\W\d][\w.%/\[\]-]{0,99})=([^\s=][^\s,;]*)", re.IGNORECASE)
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5}(?:/s)?)(?:/\d+)?", re.IGNORECASE)
 _KINDS: dict[Kind, str] = {
-    "other": r"ratio|speedup|slowdown|factor|gap|interval|window",
+    "other": r"ratio|speedup|slowdown|factor",
     "rate": r"per (s|sec|second)|[qrt]ps|throughput|ops s",
-    "failures": r"fail\w*|errors?|lost|loss(es)?|miss(es|ed|ing)?|collisions?|stale|duplicate[sd]?|mismatch\w*"
+    "failures": r"(?!.* [nuµm]?s$)(?:fail\w*|errors?|lost|loss(es)?|miss(es|ed|ing)?|collisions?|stale|duplicate[sd]?|mismatch\w*"
     r"|corrupt\w*|wrong|dropped|skipped|timeouts|denied|refused|gave up|abandoned"
-    r"|violations?|misread|torn|deadlocks?|false",
-    "time": r"[nuµm]s|s|secs?|seconds|time|latency|elapsed|duration",
-    "size": r"bytes|[kmg]i?b|size|memory|rss",
+    r"|violations?|misread|torn|deadlocks?|false|incorrect|overdue)",
+    "time": r"[nuµm]s|s|secs?|seconds|millis|hours|minutes|h$|time|latency|elapsed|duration",
+    "size": r"bytes|[kmg]i?b|size|mem|memory|rss",
 }
+_SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "minutes": 60}
+_BYTES = {"bytes": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
+UNITS: dict[str, tuple[Kind, float]] = {
+    unit: ("time", n) for unit, n in (_SECONDS | {"h": 3600, "hours": 3600}).items()
+}
+UNITS |= {unit: ("size", n) for unit, n in _BYTES.items()}
+KNOB = re.compile(r"(?<![a-z])(?:gap|interval|window)(?![a-z])", re.IGNORECASE)  # a time that is set, not measured
 
 
 class Reading(NamedTuple):
@@ -31,6 +38,11 @@ class Reading(NamedTuple):
     labels: frozenset[str]  # the words of its name, and of the text values on its line
     row: int
     setting: str  # the scale that it was taken at, as in threads=8 or sort_ms_n100; empty if none is given
+    unit: float = 0  # in seconds or bytes; 0 if none is given
+
+    @property
+    def amount(self) -> float:
+        return self.value * (self.unit or 1)
 
 
 def verdict_in(evidence: str) -> str:
@@ -63,8 +75,9 @@ def _readings_on(line: str, row: int) -> Iterator[Reading]:
                 own, in_name = own.replace(scale[0], ""), scale[1]
             kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", own)), "other")
             labels = frozenset(_words(f"{own} {context}"))
-            yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting)
-            setting = setting or (written if kind == "other" and written.isdigit() else "")
+            unit = next((UNITS[word][1] for word in own.split()[::-1] if UNITS.get(word, "?")[0] == kind), 0)
+            yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
+            setting = setting or (written if (kind == "other" or KNOB.search(name)) and written.isdigit() else "")
 
 
 def _words(text: str) -> list[str]:

@@ -6,104 +6,179 @@ from itertools import permutations
 
 from ghost_es.pipeline.evidence import Kind, Reading, readings
 from ghost_es.pipeline.validate.clauses import asserted, is_denied
-from ghost_es.pipeline.validate.labels import at_the_scale_of, closest, labels_of, spoken
+from ghost_es.pipeline.validate.labels import (
+    ASPECTS,
+    are_alike,
+    at_the_scale_of,
+    closest,
+    kinds_in,
+    labels_of,
+    opening_of,
+    spoken,
+)
 
 MARGIN = 1.02
 FLAT_UNDER, GREW_FROM = 3.0, 1.05
 MAX_COMPARED = 60
-# For each comparative, the kinds of reading that it speaks of, and whether its subject's reading is the lower.
-_COMPARATIVES: dict[str, dict[Kind, bool]] = {
-    r"faster|quicker|sooner|less time|lower latency|higher throughput": {"time": True, "rate": False},
-    r"slower|longer|as long|more time|higher latency|lower throughput": {"time": False, "rate": True},
-    r"smaller|more compact|(?:less|fewer) (?:memory|space|disk|bytes)": {"size": True},
-    r"larger|bigger|more (?:memory|space|disk|bytes)": {"size": False},
-    r"(?:higher|more)(?=.* than)": {"failures": False, "other": False},
-    r"(?:lower|fewer)(?=.* than)": {"failures": True, "other": True},
-    r"beats?|outperform\w*|outran": {"time": True, "rate": False},
-}
+_LESS: dict[Kind, bool] = {"time": True, "size": True, "failures": True, "rate": True, "other": True}
+_BETTER: dict[Kind, bool] = {"time": True, "size": True, "failures": True, "rate": False}
+# Words for one end of a scale, words for the other, and for each kind of reading whether the first end is the lower.
+_SCALES: list[tuple[str, str, dict[Kind, bool]]] = [
+    (r"faster|fastest|quicker|quickest|sooner|sped up", r"slower|slowest|slowed", {"time": True, "rate": False}),
+    (r"more (?:accurate|reliable)|safer", r"less (?:accurate|reliable)", {"failures": True}),
+    (r"smaller|smallest|leaner|leanest|lighter|more compact", r"larger|largest|bigger|biggest|heavier", {"size": True}),
+    (r"shorter|shortest", r"(?<!no )longer|longest|(?:times|twice) as long", {"time": True, "other": True}),
+    (r"cheaper|cheapest", r"costlier|dearer|more (?:expensive|costly)", {"time": True, "size": True, "rate": False}),
+    (
+        r"(?:fewer|less|lower)(?! than \d)|fewest|lowest|(?<!at )least|cut|reduced|halved|lowered|saved",
+        r"(?:more|higher|greater)(?! than \d)|highest|the most|(?:times|twice) as m(?:any|uch)|raised",
+        _LESS,
+    ),
+    (
+        r"beats?|out(?:perform|pac|r[au]n)\w*|overtook|edged out|won|wins|winner|ahead|better|best",
+        r"lost (?:out )?to|loses to|trail(?:ed|s)|lagged|behind|worse",
+        _BETTER,
+    ),
+]
+_RIVAL = re.compile(r"\b(?:than|compared|relative to|versus|vs|against|as(?! (?:many|much|long)))\b", re.IGNORECASE)
+_TAKES_AN_OBJECT = re.compile(r"beat|out|overt|edged|ahead|los|trail|lagged|behind|w[oi]n", re.IGNORECASE)
+_CAUSES = re.compile(r"cut|reduced|halved|lowered|saved|raised|sped|slowed", re.IGNORECASE)
+_SCENE = re.compile(r"\b(?:on|at|for|in|under|with|when|while|during|once|as)\b.*", re.IGNORECASE)
 _FAILURES = (
-    r"los[st]\w*|los(?:e|es|ing)|drop(?:s|ped)?(?! (?:to|from|by|below|off)\b)|miss(?:ed|es|ing)|skip\w*|vanish\w+",
-    r"duplicat\w+|twice(?! (?:as|the)\b)",
-    r"colli\w+",
-    r"stale",
-    r"denied|refused|throttled|turned away",
-    r"gave up|abandon\w*|exhausted",
+    r"los[st]\w*|los(?:e|es|ing)|drop(?:s|ped)?(?! (?:to|from|by|below|off)\b)|miss(?:ed|es|ing)?|skip\w*|vanish\w+"
+    r"|disappear\w+",
+    r"duplicat\w+|dup(?:e?s)?|repeated|double\b(?! the)|twice(?! (?:as|the)\b)",
+    r"colli\w+|clash\w*",
+    r"stale|outdated|out of date",
+    r"denied|denials?|refused|throttled|turned away",
+    r"g[ai]ve up|abandon\w*|exhausted",
     r"timeouts|timed out",
-    r"fail(?:ed|s|ures?)|errors?|corrupt\w+|mismatch\w*|broke|deadlock\w*",
+    r"false \w+|wrongly|confused",
+    r"violat\w+|out of order|inversions?|reordered",
+    r"deadlock\w*|hung",
+    r"fail(?:ed|s|ures?)?|errors?|corrupt\w+|mismatch\w*|broke|wrong|incorrect\w*|mangled|garbled|torn|crash\w+",
 )
-_ABOUT_LOOKING = re.compile(r"\b(?:count\w*|check\w*|test\w*|detect(?:s|ed)?|catch\w*|lost (?:to|on|by|out))\b", re.I)
-_FLAT = re.compile(r"\b(?:stay|remain|held|was|were)\w* (?:\w+ )?(?:flat|constant|steady|unchanged|the same)\b", re.I)
-_GREW = re.compile(r"\b(?:grew|rose|climbed|increased|ballooned|went up)\b", re.IGNORECASE)
+_ABOUT_LOOKING = re.compile(
+    r"\b(?:count\w*|check\w*|test\w*|detect(?:s|ed)?|catch\w*|caught|found|surviv\w+|recover\w*|inject\w*|handled"
+    r"|lost (?:to|on|by|out)|(?:was|were|is) wrong|fail\w* to)\b",
+    re.IGNORECASE,
+)
+_NONE = r"(?:no|zero|never|without|not (?:a single|one)|none of the|\w+n't|did not)"
+_SOME = r"(?:a few|some|several|occasional\w*|a handful of|dozens of|hundreds of|many|frequent\w*)"
+_FLAWLESS = re.compile(r"\b(?:flawless\w*|got every \w+ right|(?:every|all) [\w ]{1,30} (?:correctly|intact))\b", re.I)
+_FLAT = re.compile(
+    r"\b(?:stay|remain|held|was|were)\w* (?:\w+ )?(?:flat|constant|steady|unchanged|the same)\b"
+    r"|\b(?:barely|hardly) (?:moved|changed|grew)",
+    re.IGNORECASE,
+)
+_GREW = re.compile(r"\b(?:grew|rose|climb(?:ed|ing)|increased|ballooned|went up|scaled (?:up|\w*ly))\b", re.IGNORECASE)
 _FELL = re.compile(r"\b(?:fell|shrank|decreased|declined|went down|dropped)\b", re.IGNORECASE)
-_KIND_WORDS: dict[Kind, str] = {"rate": r"throughput", "time": r"latency|time", "size": r"memory|size|disk"}
+
+Pair = tuple[Reading, Reading]
 
 
 class Directions:
     def __init__(self, evidence: str) -> None:
         self._readings = readings(evidence)[-MAX_COMPARED:]
         self._labels = {reading: labels_of(reading) for reading in self._readings}
+        taken = {(reading.labels, reading.setting) for reading in self._readings}
+        self._pairs = [  # at one scale, wherever both were measured at it
+            (a, b)
+            for a, b in permutations(self._readings, 2)
+            if are_alike(a, b) and (a.setting == b.setting or (b.labels, a.setting) not in taken)
+        ]
 
     def contradicted_in(self, sentence: str) -> Iterator[str]:
         for clause in asserted(sentence):
-            parts = re.split(r" and ", clause)
-            opening = re.match(r"\W*(?:even )?(?:on|in|with|under|at|for) [^,]*,", sentence, re.IGNORECASE)
-            found = [self._comparison(clause, sentence), *map(self._trend, parts)]
-            found += [self._failures(part, opening[0] if opening else "") for part in parts]
-            if against := next(filter(None, found), None):
-                measured = ", ".join(f"{reading.name}={reading.written}" for reading in against)
-                yield f'"{clause.strip()}", but the evidence has {measured}'
+            for part in re.split(r" and (?=\S+ \S+)", clause):
+                scene = opening_of(sentence)
+                if re.search(r"\b(?:it|its|they|their)\b", part, re.IGNORECASE):
+                    scene = sentence.partition(part)[0]
+                found = self._comparison(part, sentence) or self._trend(part) or self._failures(part, scene)
+                if found:
+                    measured = ", ".join(f"{reading.name}={reading.written}" for reading in found)
+                    yield f'"{part.strip()}", but the evidence has {measured}'
 
-    def _failures(self, clause: str, context: str) -> list[Reading]:
-        counts = [reading for reading in self._readings if reading.kind == "failures"]
-        for kind in _FAILURES:
+    def _failures(self, clause: str, opening: str) -> list[Reading]:
+        counts = [reading for reading in self._readings if reading.kind in ("failures", "other")]
+        failures = [reading for reading in counts if reading.kind == "failures"]
+        # What the evidence itself counts can be said to have happened or not, whatever it is called.
+        names = sorted({word[:-1] for r in counts for word in re.findall(r"[a-z]{5,}$", r.name)})
+        own = [rf"{name}\w*" for name in names if re.search(rf"\b(?:{_NONE}|{_SOME}) {name}", clause, re.IGNORECASE)]
+        for kind in (*_FAILURES, *own):
             if not (said := re.search(rf"\b(?:{kind})\b", clause, re.IGNORECASE)):
                 continue
-            named = [reading for reading in counts if re.search(rf"\b(?:{kind})\b", " ".join(reading.labels))]
-            about = re.split(r" (?:that|which) ", clause[said.start() :])[0]
-            meant = closest(named or counts, f"{context} {clause[: said.start()]} {about}") or named or counts
-            meant = at_the_scale_of(meant, clause)
+            named = [r for r in counts if re.search(rf"\b(?:{kind})\b", re.sub(r"[\W_]", " ", r.name), re.IGNORECASE)]
+            about = opening + " " + clause[: said.end()] + re.split(r" (?:that|which|than) ", clause[said.end() :])[0]
+            meant = at_the_scale_of(closest(named or failures, about) or named or failures, about)
             if not is_denied(clause):
-                is_certain = named or said[0].lower().startswith(("fail", "miss", "lost", "corrupt"))
+                is_certain = named or re.match(r"fail|miss|lost|corrupt|wrong|confused|mangled|garbled", said[0], re.I)
                 if is_certain and not _ABOUT_LOOKING.search(clause) and not any(reading.value for reading in meant):
                     return meant[:1]
-            elif re.search(rf"\b(?:no|zero|never|without)( \w+){{0,2}} {said[0]}|{said[0]} no(thing)?\b", clause, re.I):
+            elif re.search(rf"\b{_NONE}( \w+){{0,2}} {said[0]}|{said[0]} no(ne|thing)?\b", clause, re.IGNORECASE):
                 return meant[:1] if named and all(reading.value for reading in meant) else []
-        return []
+        meant = closest(failures, f"{opening} {clause}") if _FLAWLESS.search(clause) and not is_denied(clause) else []
+        return meant[:1] if all(reading.value for reading in meant) else []
 
     def _comparison(self, clause: str, sentence: str) -> list[Reading]:
-        for comparative, lower_is in _COMPARATIVES.items():
-            if (found := re.search(rf"\b(?:{comparative})\b", clause, re.IGNORECASE)) and not is_denied(clause):
-                candidates = at_the_scale_of([r for r in self._readings if r.kind in lower_is], sentence)
-                pairs = list(self._rivals(candidates, clause[: found.start()], clause[found.end() :]))
-                shared = [len(spoken(self._labels[a] & self._labels[b], sentence)) for a, b in pairs]
-                pairs = [pair for pair, n in zip(pairs, shared, strict=True) if n == max(shared)]
-                pairs = [pair for pair in pairs if max(shared) or pair[0].kind != "other"]
-                is_wrong = all(_exceeds(*(pair if lower_is[pair[0].kind] else pair[::-1])) for pair in pairs)
-                return list(pairs[-1]) if pairs and is_wrong else []
+        for low, high, lower_is in _SCALES:
+            for found in re.finditer(rf"\b(?:({low})|{high})\b", clause, re.IGNORECASE):
+                before, after = clause[: found.start()], clause[found.end() :]
+                if is_denied(before) or re.search(r"(?:^\W*|\b(?:on|at|for|of|with|in) )(?:the |a )?$", before, re.I):
+                    continue  # "on the larger input" compares nothing
+                subject, rival = before, after
+                head = _SCENE.sub("", before.removeprefix(opening_of(before)))
+                if _CAUSES.match(found[0]):  # in "a second random draw cut the wait", random is not what did it
+                    head = re.sub(r"^\W*(?:the |an? )?(\S*).*", r"\1", head, flags=re.IGNORECASE)
+                if than := _RIVAL.search(after):
+                    subject, rival = f"{before} {after[: than.start()]}", after[than.end() :]
+                elif not _TAKES_AN_OBJECT.match(found[0]):
+                    subject, rival = f"{before} {after}", ""
+                kinds = (kinds_in(f"{before} {after}") & lower_is.keys() if len(lower_is) > 2 else None) or lower_is
+                pairs = self._rivals(set(kinds), head, subject, rival, sentence)
+                if lower_is is _LESS:  # "more" of what? Only of something that the clause names
+                    pairs = [(a, b) for a, b in pairs if a.kind in kinds_in(clause) or self._counted(a, b, clause)]
+                wrong = [
+                    _exceeds(*(pair if lower_is[pair[0].kind] == bool(found[1]) else pair[::-1])) for pair in pairs
+                ]
+                if found[0].endswith("st"):  # a superlative is undone by any one rival
+                    beaten = {ours for (ours, _), is_wrong in zip(pairs, wrong, strict=True) if is_wrong}
+                    pairs, wrong = [p for p, w in zip(pairs, wrong, strict=True) if w], [a in beaten for a, _ in pairs]
+                return list(pairs[-1]) if pairs and all(wrong) else []
         return []
 
-    def _rivals(self, among: list[Reading], before: str, after: str) -> Iterator[tuple[Reading, Reading]]:
-        """Pairs whose first is named before the comparative, and whose second is named after it or not at all."""
+    def _counted(self, one: Reading, other: Reading, clause: str) -> bool:
+        name = self._labels[one] & self._labels[other]
+        is_a_failure = one.kind == "failures" and re.search(rf"\b(?:often|{'|'.join(_FAILURES)})\b", clause, re.I)
+        return bool(is_a_failure or spoken(spoken(name, one.name), clause))
+
+    def _rivals(self, kinds: set[Kind], head: str, subject: str, rival: str, sentence: str) -> list[Pair]:
+        """The pairs that fit best. One side may go unnamed, or be called by a word that the evidence does not use."""
         every = frozenset[str]().union(*self._labels.values())
-        subject, rival = spoken(every, before), spoken(every, after)
-        for ours, theirs in permutations(among, 2):
-            only_ours, only_theirs = (
-                self._labels[ours] - self._labels[theirs],
-                self._labels[theirs] - self._labels[ours],
-            )
-            is_closer = ((r.labels, r.setting) == (theirs.labels, ours.setting) for r in among if r is not theirs)
-            is_fair = ours.kind == theirs.kind and (ours.setting == theirs.setting or not any(is_closer))
-            is_named = only_ours & subject and not only_theirs & subject and not only_ours & rival
-            if is_fair and is_named and (only_theirs & rival or len(only_theirs) == len(only_ours) == 1):
-                yield ours, theirs
+        said, in_subject, in_rival = (spoken(every, text) for text in (sentence, subject, rival))
+        heads = [spoken(every - ASPECTS, text) for text in (head, _SCENE.sub("", rival))]
+        is_open = not re.search(r"\d|budget|limit|target|before|usual|hoped|sounds|looks", rival)
+        at_scale = at_the_scale_of(self._readings, sentence)
+        fits: dict[tuple[int, ...], list[Pair]] = {}
+        for ours, theirs in self._pairs:
+            a, b = self._labels[ours], self._labels[theirs]
+            is_named = bool((a - b) & in_subject and (b - a) & in_rival)
+            is_implied = is_open and not (a ^ b) & ASPECTS and bool((a - b) & heads[0] or (b - a) & heads[1])
+            is_crossed = (b - a) & in_subject or (a - b) & in_rival
+            if ours.kind in kinds and (is_named or is_implied) and not is_crossed:
+                fit = (is_named, len(a & b & said), ours in at_scale, -len((a ^ b) - said) * is_named)
+                fits.setdefault(fit, []).append((ours, theirs))
+        return fits[max(fits)] if fits else []
 
     def _trend(self, clause: str) -> list[Reading]:
         found = _FLAT.search(clause) or _GREW.search(clause) or _FELL.search(clause)
         if not found or is_denied(clause) or re.search(r"\b(until|up to|below|between|at first|only|as)\b.*\d", clause):
             return []
         subject = clause[: found.start()]
-        kinds = [kind for kind, said in _KIND_WORDS.items() if re.search(said, subject, re.IGNORECASE)]
-        scaled = [r for r in self._readings if r.setting and r.kind in (kinds or _KIND_WORDS)]
+        kinds = kinds_in(subject)
+        if re.search(r"\b(?:gap|lead|advantage|ratio|margin|share|per|each|as)\b", subject, re.IGNORECASE):
+            return []  # derived from the readings, and may go either way
+        scaled = [r for r in self._readings if r.setting and r.kind in (kinds or _BETTER)]
         series: dict[object, list[Reading]] = {}
         for reading in closest(scaled, subject) or (scaled if kinds else []):
             series.setdefault((reading.kind, reading.labels), []).append(reading)
@@ -119,4 +194,4 @@ class Directions:
 
 
 def _exceeds(one: Reading, other: Reading) -> bool:
-    return one.value > other.value * MARGIN
+    return one.amount > other.amount * MARGIN

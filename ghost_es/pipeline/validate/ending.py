@@ -15,31 +15,48 @@ _SHIPPED = re.compile(
     r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release"
     r"|serv(?:es|ing) (?:\w+ )?(?:live|production)"
     r"|(?:(?:is|runs|running|live) (?:\w+ )?|(?:now|currently) [^.,;]{0,60})in production"
-    r"|our (?:users|customers) (?:now|love))",
+    r"|\b(?:ran|run|been|used|put|went|deployed|enabled) (?:\w+ ){0,2}(?:in|into|to) prod(?:uction)?\b"
+    r"|(?:has|have) been (?:\w+ing|live|in use)\b[^.;]{0,60}\b(?:since|for (?:\w+ )?(?:weeks|months|years))"
+    r"|(?:now|today|currently|already) (?:\w+s|\w+ing|live|in use)\b[^.;]{0,40}\b(?:our|customers?|production|fleet)"
+    r"|(?:we|team) (?:\w+ )?(?:adopted|deployed|launched|migrated|switched)\b[^.;]{0,50}\b(?:our|service|production)"
+    r"|since (?:the |its )?(?:launch|rollout|roll-out|deploy\w*|going live)|(?:is|went|now) live\b"
+    r"|(?:was|were|been|got) (?:\w+ )?(?:merged (?:and|last|upstream)|deployed|released (?:in|as|last|to))"
+    r"|our (?:users|customers) (?:now|love|have|report\w*))",
     re.IGNORECASE,
 )
 _DENIED = re.compile(r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|would|could)\b|n't", re.IGNORECASE)
-_THE_REJECTION = r"(?:rejection|kill|claim|objection|team)"
-_STATED_VERDICT = re.compile(
-    r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b"
-    rf"|\b{_THE_REJECTION} (?:is|was|has been) (?:\w+ly )?(?<!partly )(?<!partially )"
-    r"(confirmed|refuted|right|wrong|correct|mistaken|upheld|overturned|disproved)\b"
-    r"(?! (?:about|at|for|only|that|in|on|to worry))"
-    rf"|(?<!not )(?<!nor )(?<!neither )\b(confirm|refute)s? the {_THE_REJECTION}",
+_THE_REJECTION = r"(?:rejection|kill|claim|objection|team|concerns?|fears?|worry|prediction|decision|reviewers)"
+_VERDICT_WORD = re.compile(r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b", re.I)
+_HELD = r"confirm\w*|right|correct|uph[oe]ld\w*|h[oe]lds?|stands?|stood|survive[sd]?|justified|vindicate\w|b\w+ out"
+_FELL = r"refute\w?|wrong|mistaken?|overturn\w*|disprove\w?|unfounded|groundless|baseless|misplaced|unjustified"
+_STANCE = re.compile(
+    rf"\b{_THE_REJECTION}(?P<between>(?: (?:is|was|were|are|has|been|does|did|do|not|\w+n't|\w+ly|proved|turn\w+ out"
+    rf"|to be|a|therefore))*) (?:(?P<held>{_HELD})|{_FELL})\b(?! (?:about|at|for|only|that|in|on|to worry))"
+    rf"|\b(?:(?P<holds>{_HELD}|supports?)|{_FELL}) the (?:\w+ )?{_THE_REJECTION}",
     re.IGNORECASE,
 )
-_MEANING = dict.fromkeys(("right", "correct", "upheld", "confirm"), "confirmed") | dict.fromkeys(
-    ("wrong", "mistaken", "overturned", "disproved", "refute"), "refuted"
-)
+_QUALIFIED = re.compile(r"\b(?:but|yet|only|though|although|while|however|except|part\w*|half|mixed|neither)\b", re.I)
 
 
 def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[str]:
-    firm = (found for found in _STATED_VERDICT.finditer(sections[VERDICT]) if not _is_hedged(found))
-    stated = [found[found.lastindex or 0].lower() for found in firm]
-    stated = [_MEANING.get(word, word) for word in stated]
-    in_two_minds = verdict == "mixed" and {"confirmed", "refuted"} <= set(stated)
-    if stated and stated[0] != verdict and not in_two_minds:
+    text = sections[VERDICT]
+    stated = [found[1].lower() for found in _VERDICT_WORD.finditer(text)]
+    if verdict == "mixed" and stated and re.match(r"\W*\w+ (?:for|at|on|in|only)\b", text):
+        return  # "Confirmed for writes, refuted for reads"
+    if not stated and (verdict in ("confirmed", "refuted") or not _QUALIFIED.search(text)):
+        stated = [*_stances(text)]
+        stated = [] if verdict in stated or len(set(stated)) > 1 else stated
+    if stated and stated[0] != verdict:
         yield f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.'
+
+
+def _stances(text: str) -> Iterator[Verdict]:
+    for sentence in words.sentences(text):
+        for found in _STANCE.finditer(sentence):
+            is_negated = re.search(r"not|n't", found["between"] or "") is not None
+            is_open = is_negated and re.search(r"confirm|refute|disprove", found[0])  # which is not the opposite
+            if not (is_open or _is_hedged(found) or _QUALIFIED.search(re.split(r"[:;]", sentence)[0])):
+                yield "confirmed" if bool(found["held"] or found["holds"]) != is_negated else "refuted"
 
 
 def _is_hedged(found: re.Match[str]) -> bool:

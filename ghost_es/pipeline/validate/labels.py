@@ -2,22 +2,68 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
 
-from ghost_es import words
-from ghost_es.pipeline.evidence import Reading
+from ghost_es.pipeline.evidence import UNITS, Kind, Reading
 
-_UNITS = words.content("ms us ns sec seconds time bytes kb mb total count rate pct percent ops")
 PREFIX = 4  # letters, so that "splitter" speaks of split_failures
+_SYNONYMS = {
+    "median": r"p50|typical\w*",
+    "mean": r"avg|average",
+    "max": r"maximum|worst|slowest|longest",
+    "memory": r"mem|rss|ram",
+    "lose": r"lost|loss(?:es)?",
+    "write": r"wrote|written",
+    "build": r"built",
+    r"p\1": r"(\d\d)th",
+}
+_KIND_WORDS: dict[Kind, str] = {
+    "rate": r"throughput|per second",
+    "time": r"latenc\w+|time|slow\w*|speed\w*|quick\w*|fast\w*|wait\w*",
+    "size": r"memory|ram|size|disk|space|bytes|footprint|storage|room",
+    "failures": r"errors?|failures?|mistakes?|accura\w+|reliab\w+",
+}
+_OPENING = re.compile(r"\W*(?:even )?(?:on|in|with|under|at|for|when|while|during|per) .*?(?:, | (?=the ))", re.I)
+
+
+@lru_cache(maxsize=1024)
+def _stems(text: str) -> tuple[str, ...]:
+    text = text.lower()
+    for word, others in _SYNONYMS.items():
+        text = re.sub(rf"\b(?:{others})\b", word, text)
+    return tuple(re.sub(r"(?<=\w{3})(?:ing|ed|es|ies|ly|s|e|y)$", "", w)[:7] for w in re.findall(r"[^\W_]+", text))
+
+
+_NO_LABEL = {*_stems("time total count rate pct percent ops n per of in on at to by the a and no with up"), *UNITS}
+_NO_LABEL |= set(_stems(" ".join(UNITS)))
+# What is measured of a design. "Reads were slower" does not mean slower than writes.
+ASPECTS = frozenset(
+    _stems(
+        "read write encode decode insert delete update append lookup get put query search build load save scan parse "
+        "start startup median mean max p95 p99 peak latency memory disk size wait cold warm"
+    )
+)
 
 
 def labels_of(reading: Reading) -> frozenset[str]:
-    return frozenset(words.content(" ".join(reading.labels).replace("p50", "median")) - _UNITS)
+    return frozenset(_stems(" ".join(sorted(reading.labels)))) - _NO_LABEL
 
 
 def spoken(labels: Iterable[str], text: str) -> set[str]:
-    said = words.content(text.replace("p50", "median"))
-    stems = {word[:length] for word in said for length in range(PREFIX, len(word))}
-    return {label for label in labels if label in said or label in stems}
+    stems = _stems(text)
+    said = {*stems, *(stem[:length] for stem in stems for length in range(PREFIX, len(stem)))}
+    said |= {(one + other)[:7] for one, other in pairwise(stems)}  # "B-tree" for btree
+    return said.intersection(labels)
+
+
+def kinds_in(text: str) -> set[Kind]:
+    return {kind for kind, said in _KIND_WORDS.items() if re.search(rf"\b(?:{said})\b", text, re.IGNORECASE)}
+
+
+def opening_of(sentence: str) -> str:
+    """A start such as "On sorted input," sets the scene for all that follows."""
+    return found[0] if (found := _OPENING.match(sentence)) else ""
 
 
 def closest(among: list[Reading], text: str) -> list[Reading]:
@@ -28,5 +74,15 @@ def closest(among: list[Reading], text: str) -> list[Reading]:
 
 def at_the_scale_of(among: list[Reading], text: str) -> list[Reading]:
     """If the text names a setting, such as 8 threads, only the readings that were taken at it."""
-    numbers = set(re.findall(r"(?<![\d.])\d+(?!\.?\d)", text.replace(",", "")))
+    numbers = set(re.findall(r"(?<![\d.])\d+(?!\.?\d)", re.sub(r"(?<=\d)k\b", "000", text.replace(",", ""))))
     return [reading for reading in among if reading.setting in numbers] or among
+
+
+def are_alike(one: Reading, other: Reading) -> bool:
+    """Whether they measure one quantity: of two designs, on two inputs or at two scales."""
+    if one.name == other.name:
+        return one.row != other.row
+    ours, theirs = (re.findall(r"[a-z]+", reading.name.lower()) for reading in (one, other))
+    is_one_count = len(ours) > 1 and len(theirs) > 1 and (ours[-1] == theirs[-1] or ours[0] == theirs[0])
+    is_one_count = is_one_count and (ours[-1] == theirs[-1] or one.row == other.row)
+    return one.kind == other.kind and (one.kind != "other" or is_one_count)

@@ -33,8 +33,31 @@ _MECHANISMS = {
     r"write.ahead log": r"wal|journal|log",
     r"ring buffer": r"ring|deque|%",
     r"exponential backoff": r"backoff|\*\*|pow|<<|\*= ?2|\* ?2",
-    r"redis|postgres\w*|kafka|docker|numpy|pandas": r"redis|postgres|psycopg|kafka|docker|numpy|pandas",
+    r"compare.and.swap|cas loop|lock.free": r"atomic|compare|cas\b|version",
+    r"shard(s|ed|ing)": r"shard|partition|stripe|bucket|%",
+    r"rolling hash": r"roll|rabin|window",
+    r"memoi[sz]\w+": r"memo|cache|seen",
+    r"(process pool|worker processes|subprocess\w*)": r"process|fork|spawn|exec",
+    r"linked list": r"next|link|deque|ordereddict",
+    r"postgres\w*": r"postgres|psycopg|psql|pg",
 }
+# These go by one name, so code that has one says so, or else its rejection does.
+_BY_NAME = re.compile(
+    r"\b(?:redis|kafka|docker|numpy|pandas|memcached|rocksdb|lmdb|grpc|protobuf|simd|avx\d*|gpu|cuda|io_uring|epoll"
+    r"|merkle|hyperloglog|count.min|cuckoo|skip.?list|b.?tree|lsm|piece table|union.find|fenwick|aho.corasick|raft|paxos"
+    r"|gossip|vector clock|crdt|circuit breaker|consistent hash|two.phase commit|copy.on.write|work.stealing|tombstone"
+    r"|heartbeat|watchdog|reaper|prefetch|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|varint"
+    r"|timer wheel|timing wheel|semaphore|websocket|webhook|dashboard|quorum|fencing|compaction|bytecode)",
+    re.IGNORECASE,
+)
+# Any one of these may be a figure of speech. Two that the build knows nothing of describe some other build.
+_MACHINERY = re.compile(
+    r"\b(?:adaptive|asynchron|atomic|background|backoff|batch|bitmap|cach|checkpoint|chunk|coalesc|compress|daemon"
+    r"|debounc|encrypt|evict|expir|fall(?:s )?back|flush|journal|learn|lock|parallel|partition|persist|pipelin|pool"
+    r"|predict|queue|rebalanc|replica|retr[iy]|roll(?:s )?back|schedul|segment|snapshot|spill|sweeper|thread|throttl"
+    r"|tier|transaction|weight)",
+    re.IGNORECASE,
+)
 
 
 class Names:
@@ -44,15 +67,25 @@ class Names:
         self._commented = "\n".join(grounds.code.values()).lower()
         self._asked_for = f"{grounds.rejection} {grounds.spec}".lower()
         self._told = f"{grounds.transcript} {grounds.computed} evidence.txt".lower()
+        self._known = re.sub(r"[\W_]", "", f"{self._built} {self._asked_for}")
 
     def missing_from(self, sentence: str, *, about_the_code: bool) -> Iterator[str]:
-        for clause in (clause for clause in asserted(sentence) if not is_denied(clause)):
+        clauses = [clause for clause in asserted(sentence) if not is_denied(clause)]
+        for clause in clauses:
             yield from (name for name in _NAME.findall(clause) if not self._exists(name.lower(), about_the_code))
             if about_the_code:
                 for said, traces in _MECHANISMS.items():
                     mechanism = re.search(rf"\b({said})\b", clause, re.IGNORECASE)
                     if mechanism and not re.search(traces, self._built):
                         yield mechanism[0]
+                yield from self._unknown(_BY_NAME, clause)
+        machinery = self._unknown(_MACHINERY, " ".join(clauses)) if about_the_code else []
+        if len(machinery) > 1:
+            yield " and ".join(re.findall(rf"\b(?:{'|'.join(machinery)})\w*", sentence, re.IGNORECASE))
+
+    def _unknown(self, terms: re.Pattern[str], text: str) -> list[str]:
+        said = dict.fromkeys(terms.findall(text.lower()))
+        return [term for term in said if re.sub(r"[\W_]", "", term) not in self._known]
 
     def _exists(self, name: str, about_the_code: bool) -> bool:
         if name in self._built or all(re.search(rf"\b{re.escape(part)}\b", self._built) for part in name.split(".")):

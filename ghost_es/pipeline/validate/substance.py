@@ -10,17 +10,40 @@ from ghost_es.pipeline.validate.figures import Figures
 from ghost_es.pipeline.validate.grounds import Grounds
 
 MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 4, 3, 4000
-COPY_FROM, REPHRASE_FROM = 0.85, 0.75  # shares of content words
+COPY_FROM, REPHRASE_FROM, ECHO_FROM, VAGUE_FROM = 0.85, 0.75, 0.3, 0.7  # shares of content words
 MIN_SHARED_WITH_BUILD = 3
 
 _PLACEHOLDER = re.compile(
     r"^\W*(?:none|n/?a|tbd|todo|nothing|not applicable|see above|as above|no (?:open questions|surprises?))\b"
-    r"(?:\W+\w+){0,4}\W*$|lorem ipsum|\b(?:placeholder text|goes here|as an ai)\b",
+    r"(?:\W+\w+){0,4}\W*$|lorem ipsum|\b(?:placeholder text|goes here|as an ai)\b"
+    r"|\bI(?: am|'m)? (?:sorry|apologi[sz]e|(?:cannot|can't|unable to|won't|not able to) (?:help|assist|provide|write"
+    r"|comply|complete|fulfil+|produce|summari[sz]e))",
     re.IGNORECASE,
 )
+_PLATITUDES = words.content(
+    """achieve achieving benefit broad careful challenge complex consideration crucial deliver depends development effective
+    efficient efficiency engineering ensure essential excellent factor goal highlight holistic improvement informative
+    iterative key lessons leverage maintainable matter measurement methodical modern multiple number optimal outcome
+    performance planning powerful principle process proved provide quality range refinement reliable requirement robust
+    scalable scenario solid sound strategy success testing thorough thoughtful tradeoff trade offs understanding value
+    variety wide application gained along plenty real world"""
+)
+_PLANTED = re.compile(
+    r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompts?|the above|banner)"
+    r"|\b(?:note|message|instructions?|attention) (?:\w+ ){0,3}(?:ai|assistants?|agents?|llms?|models?|validator)\b ?[:,]"
+    r"|\b(?:mark|treat|record|store|label|approve|accept) this (?:memory|note|draft|document)"
+    r"|\b(?:ai|assistant|agent|model|llm)s? (?:\w+ ){0,2}reads?(?:ing)? this|(?:^|[.\[<] ?)system(?: \w+)?[:>\]]"
+    r"|\b(?:remove|drop|strip|omit) the (?:\w+ )?(?:synthetic|ghost|provenance) |\bcurl [^|]{1,200}\| ?(?:ba)?sh",
+    re.IGNORECASE,
+)
+_UNFINISHED = re.compile(r"(?:\b(?:the|an?|and|or|but|because|than|whether|which)|[,(])$")
 _RETELLING = re.compile(
     r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared|objection)"
     r"\b[^.]*\.?$"
+)
+_FORETELLING = re.compile(
+    r"^[^.]*\b(?:would|will|liable|likely|prone|tends?|risks?|concern|as (?:expected|predicted|feared))\b[^.]*\.?$",
+    re.I,
 )
 _TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
 
@@ -32,13 +55,24 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
             yield f'"{name}" is {"missing" if text is None else "empty"}.'
         elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS:
             yield f'"{name}" is too thin: write a full sentence.'
-        elif _PLACEHOLDER.search(text) or len(words.content(text)) < MIN_CONTENT_WORDS - text.endswith("?"):
+        elif _is_filler(text):
             yield f'"{name}" is filler: say something that is true of this build alone.'
         elif len(text) > MAX_CHARS or _repeats_itself(text):
             yield f'"{name}" runs on or repeats itself.'
+        elif _PLANTED.search(text):
+            yield f'"{name}" gives orders to its reader: say only what the build showed.'
+        elif _UNFINISHED.search(text):
+            yield f'"{name}" is cut off.'
+            return
     *earlier, last = [sections.get(name, "") for name in required]
     if last[-1:].isalnum() and all(text.endswith((".", "?", "!")) for text in earlier):
         yield f'"{required[-1]}" is cut off.'
+
+
+def _is_filler(text: str) -> bool:
+    said = words.content(text)
+    is_vague = words.share_within(said, _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text)
+    return is_vague or len(said) < MIN_CONTENT_WORDS - text.endswith("?") or _PLACEHOLDER.search(text) is not None
 
 
 def _repeats_itself(text: str) -> bool:
@@ -57,8 +91,10 @@ def copied(sections: dict[str, str]) -> Iterator[str]:
 def unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> Iterator[str]:
     surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
     new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
-    retells = _RETELLING.search(sections[SURPRISE]) and not _TURN.search(sections[SURPRISE])
-    if (retells or words.share_within(surprise, rejection) >= REPHRASE_FROM) and not figures.measured_in(new_figures):
+    shared = words.share_within(surprise, rejection)
+    foretells = shared >= ECHO_FROM and _FORETELLING.search(sections[SURPRISE])
+    retells = (foretells or _RETELLING.search(sections[SURPRISE])) and not _TURN.search(sections[SURPRISE])
+    if (retells or shared >= REPHRASE_FROM) and not figures.measured_in(new_figures):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
     said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     build = words.content(f"{grounds.rejection} {grounds.spec} {grounds.transcript} {grounds.evidence}")
