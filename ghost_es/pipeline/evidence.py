@@ -70,15 +70,15 @@ def _readings_on(line: str, row: int) -> Iterator[Reading]:
     setting = ""
     for name, written in pairs:
         if number := _NUMBER.fullmatch(written):
-            own, in_name = " ".join(_words(f"{name} {number[2].replace('/', ' per ')}")), ""
+            own, in_name = " ".join(words_in(f"{name} {number[2].replace('/', ' per ')}")), ""
             if scale := re.search(r"\bn?(\d+)\b", own):
                 own, in_name = own.replace(scale[0], ""), scale[1]
             kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", own)), "other")
-            labels = frozenset(_words(f"{own} {context}"))
+            labels = frozenset(words_in(f"{own} {context}"))
             unit = next((UNITS[word][1] for word in own.split()[::-1] if UNITS.get(word, "?")[0] == kind), 0)
             yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
             setting = setting or (written if (kind == "other" or KNOB.search(name)) and written.isdigit() else "")
 
 
-def _words(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text).lower())

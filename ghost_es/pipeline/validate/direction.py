@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from ghost_es.pipeline.evidence import Kind, Reading, readings
+from ghost_es.pipeline.evidence import Kind, Reading, readings, words_in
 from ghost_es.pipeline.validate.clauses import asserted, is_denied
 from ghost_es.pipeline.validate.labels import (
     ASPECTS,
@@ -24,7 +24,11 @@ _LESS: dict[Kind, bool] = {"time": True, "size": True, "failures": True, "rate":
 _BETTER: dict[Kind, bool] = {"time": True, "size": True, "failures": True, "rate": False}
 # Words for one end of a scale, words for the other, and for each kind of reading whether the first end is the lower.
 _SCALES: list[tuple[str, str, dict[Kind, bool]]] = [
-    (r"faster|fastest|quicker|quickest|sooner|sped up", r"slower|slowest|slowed", {"time": True, "rate": False}),
+    (
+        r"faster|fastest|quicker|quickest|sooner|sped up|more quickly",
+        r"slower|slowest|slowed|more slowly",
+        {"time": True, "rate": False},
+    ),
     (r"more (?:accurate|reliable)|safer", r"less (?:accurate|reliable)", {"failures": True}),
     (r"smaller|smallest|leaner|leanest|lighter|more compact", r"larger|largest|bigger|biggest|heavier", {"size": True}),
     (r"shorter|shortest", r"(?<!no )longer|longest|(?:times|twice) as long", {"time": True, "other": True}),
@@ -43,6 +47,8 @@ _SCALES: list[tuple[str, str, dict[Kind, bool]]] = [
 _RIVAL = re.compile(r"\b(?:than|compared|relative to|versus|vs|against|as(?! (?:many|much|long)))\b", re.IGNORECASE)
 _TAKES_AN_OBJECT = re.compile(r"beat|out|overt|edged|ahead|los|trail|lagged|behind|w[oi]n", re.IGNORECASE)
 _CAUSES = re.compile(r"cut|reduced|halved|lowered|saved|raised|sped|slowed", re.IGNORECASE)
+_GOES_ON = re.compile(r" ?(?:but |yet )?(?:\w+ing|\w+ed|was|were|took|ran|made|had) (?:far |much |also )?")
+_DESCRIBES = re.compile(r"(?:^\W*|\b(?:on|at|for|of|with|in) )(?:the |a |its )?$", re.IGNORECASE)
 _SCENE = re.compile(r"\b(?:on|at|for|in|under|with|when|while|during|once|as)\b.*", re.IGNORECASE)
 _FAILURES = (
     r"los[st]\w*|los(?:e|es|ing)|drop(?:s|ped)?(?! (?:to|from|by|below|off)\b)|miss(?:ed|es|ing)?|skip\w*|vanish\w+"
@@ -56,16 +62,21 @@ _FAILURES = (
     r"false \w+|wrongly|confused",
     r"violat\w+|out of order|inversions?|reordered",
     r"deadlock\w*|hung",
-    r"fail(?:ed|s|ures?)?|errors?|corrupt\w+|mismatch\w*|broke|wrong|incorrect\w*|mangled|garbled|torn|crash\w+",
+    r"fail(?:ed|s|ures?)?|errors?|corrupt\w+|mismatch\w*|disagree\w*|broke|wrong|incorrect\w*|mangled|garbled|torn|crash\w+",
 )
-_ABOUT_LOOKING = re.compile(
+_NOT_SUFFERED = re.compile(
     r"\b(?:count\w*|check\w*|test\w*|detect(?:s|ed)?|catch\w*|caught|found|surviv\w+|recover\w*|inject\w*|handled"
-    r"|lost (?:to|on|by|out)|(?:was|were|is) wrong|fail\w* to)\b",
+    r"|fix(?:ed|es)|cure[sd]|(?:re)?solve[sd]|rid|stop\w*|ended|cleared|immune|free|gone|cut|against"
+    r"|(?:errors|failures|\w+ions|duplicates) (?:\w+ )?(?:vanish|disappear|went)\w*|lost (?:to|on|by|out)|(?:was|were|is) wrong|fail\w* to)\b",
     re.IGNORECASE,
 )
 _NONE = r"(?:no|zero|never|without|not (?:a single|one)|none of the|\w+n't|did not)"
-_SOME = r"(?:a few|some|several|occasional\w*|a handful of|dozens of|hundreds of|many|frequent\w*)"
-_FLAWLESS = re.compile(r"\b(?:flawless\w*|got every \w+ right|(?:every|all) [\w ]{1,30} (?:correctly|intact))\b", re.I)
+_SOME = (
+    r"(?:a few|some|several|occasional\w*|a (?:handful|couple) of|still|dozens of|hundreds of|many|most|frequent\w*)"
+)
+_FLAWLESS = re.compile(
+    r"\b(?:flawless\w*|exactly once|got every \w+ right|(?:every|all) [\w ]{1,30} (?:correctly|intact))\b", re.I
+)
 _FLAT = re.compile(
     r"\b(?:stay|remain|held|was|were)\w* (?:\w+ )?(?:flat|constant|steady|unchanged|the same)\b"
     r"|\b(?:barely|hardly) (?:moved|changed|grew)",
@@ -103,20 +114,22 @@ class Directions:
         counts = [reading for reading in self._readings if reading.kind in ("failures", "other")]
         failures = [reading for reading in counts if reading.kind == "failures"]
         # What the evidence itself counts can be said to have happened or not, whatever it is called.
-        names = sorted({word[:-1] for r in counts for word in re.findall(r"[a-z]{5,}$", r.name)})
-        own = [rf"{name}\w*" for name in names if re.search(rf"\b(?:{_NONE}|{_SOME}) {name}", clause, re.IGNORECASE)]
+        names = sorted({word.removesuffix("s") for r in counts for word in words_in(r.name) if len(word) >= 5})
+        is_quantified = re.search(rf"\b(?:{_NONE}|{_SOME})\b", clause, re.IGNORECASE)
+        own = [rf"{name}\w*" for name in names if is_quantified]
         for kind in (*_FAILURES, *own):
             if not (said := re.search(rf"\b(?:{kind})\b", clause, re.IGNORECASE)):
                 continue
-            named = [r for r in counts if re.search(rf"\b(?:{kind})\b", re.sub(r"[\W_]", " ", r.name), re.IGNORECASE)]
+            named = [r for r in counts if re.search(rf"\b(?:{kind})\b", " ".join(words_in(r.name)))]
             about = opening + " " + clause[: said.end()] + re.split(r" (?:that|which|than) ", clause[said.end() :])[0]
             meant = at_the_scale_of(closest(named or failures, about) or named or failures, about)
             if not is_denied(clause):
                 is_certain = named or re.match(r"fail|miss|lost|corrupt|wrong|confused|mangled|garbled", said[0], re.I)
-                if is_certain and not _ABOUT_LOOKING.search(clause) and not any(reading.value for reading in meant):
+                if is_certain and not _NOT_SUFFERED.search(clause) and not any(reading.value for reading in meant):
                     return meant[:1]
             elif re.search(rf"\b{_NONE}( \w+){{0,2}} {said[0]}|{said[0]} no(ne|thing)?\b", clause, re.IGNORECASE):
-                return meant[:1] if named and all(reading.value for reading in meant) else []
+                is_a_count = kind in _FAILURES or not all(reading.value for reading in named)
+                return meant[:1] if named and is_a_count and all(reading.value for reading in meant) else []
         meant = closest(failures, f"{opening} {clause}") if _FLAWLESS.search(clause) and not is_denied(clause) else []
         return meant[:1] if all(reading.value for reading in meant) else []
 
@@ -124,17 +137,20 @@ class Directions:
         for low, high, lower_is in _SCALES:
             for found in re.finditer(rf"\b(?:({low})|{high})\b", clause, re.IGNORECASE):
                 before, after = clause[: found.start()], clause[found.end() :]
-                if is_denied(before) or re.search(r"(?:^\W*|\b(?:on|at|for|of|with|in) )(?:the |a )?$", before, re.I):
+                if is_denied(before) or (_DESCRIBES.search(before) and " than " not in after):
                     continue  # "on the larger input" compares nothing
-                subject, rival = before, after
                 head = _SCENE.sub("", before.removeprefix(opening_of(before)))
+                if _GOES_ON.fullmatch(before) and not sentence.startswith(clause):  # ", sending fewer requests"
+                    head = " ".join(sentence.removeprefix(opening_of(sentence)).split()[:2])
+                    before = f"{head} {before}"
                 if _CAUSES.match(found[0]):  # in "a second random draw cut the wait", random is not what did it
                     head = re.sub(r"^\W*(?:the |an? )?(\S*).*", r"\1", head, flags=re.IGNORECASE)
+                subject, rival = before, after
                 if than := _RIVAL.search(after):
                     subject, rival = f"{before} {after[: than.start()]}", after[than.end() :]
                 elif not _TAKES_AN_OBJECT.match(found[0]):
                     subject, rival = f"{before} {after}", ""
-                kinds = (kinds_in(f"{before} {after}") & lower_is.keys() if len(lower_is) > 2 else None) or lower_is
+                kinds = (kinds_in(f"{before} {after}") & lower_is.keys() if lower_is is not _LESS else None) or lower_is
                 pairs = self._rivals(set(kinds), head, subject, rival, sentence)
                 if lower_is is _LESS:  # "more" of what? Only of something that the clause names
                     pairs = [(a, b) for a, b in pairs if a.kind in kinds_in(clause) or self._counted(a, b, clause)]

@@ -19,20 +19,26 @@ _SHIPPED = re.compile(
     r"|(?:has|have) been (?:\w+ing|live|in use)\b[^.;]{0,60}\b(?:since|for (?:\w+ )?(?:weeks|months|years))"
     r"|(?:now|today|currently|already) (?:\w+s|\w+ing|live|in use)\b[^.;]{0,40}\b(?:our|customers?|production|fleet)"
     r"|(?:we|team) (?:\w+ )?(?:adopted|deployed|launched|migrated|switched)\b[^.;]{0,50}\b(?:our|service|production)"
-    r"|since (?:the |its )?(?:launch|rollout|roll-out|deploy\w*|going live)|(?:is|went|now) live\b"
+    r"|(?:replaced|adopted|launched|switched|migrated|enabled|released|merged)\b[^.;]{0,60}last (?:week|month|quarter)"
+    r"|since (?:the |its )?(?:launch|rollout|roll-out|deploy\w*|going live)|(?:is|went|now) live\b|now (?:the|our) default"
     r"|(?:was|were|been|got) (?:\w+ )?(?:merged (?:and|last|upstream)|deployed|released (?:in|as|last|to))"
     r"|our (?:users|customers) (?:now|love|have|report\w*))",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|would|could)\b|n't", re.IGNORECASE)
-_THE_REJECTION = r"(?:rejection|kill|claim|objection|team|concerns?|fears?|worry|prediction|decision|reviewers)"
+_DENIED = re.compile(
+    r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|any\w*|would|could)\b|n't", re.IGNORECASE
+)
+_THE_REJECTION = r"(?:rejection|kill|claim|objection|team|concerns?|fears?|worry|worries|prediction|decision|reviewers)"
 _VERDICT_WORD = re.compile(r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b", re.I)
 _HELD = r"confirm\w*|right|correct|uph[oe]ld\w*|h[oe]lds?|stands?|stood|survive[sd]?|justified|vindicate\w|b\w+ out"
-_FELL = r"refute\w?|wrong|mistaken?|overturn\w*|disprove\w?|unfounded|groundless|baseless|misplaced|unjustified"
+_FELL = (
+    r"refute\w?|wrong|mistaken?|overturn\w*|disprove\w?|unfounded|groundless|baseless|misplaced|unjustified|reversed"
+)
 _STANCE = re.compile(
     rf"\b{_THE_REJECTION}(?P<between>(?: (?:is|was|were|are|has|been|does|did|do|not|\w+n't|\w+ly|proved|turn\w+ out"
-    rf"|to be|a|therefore))*) (?:(?P<held>{_HELD})|{_FELL})\b(?! (?:about|at|for|only|that|in|on|to worry))"
-    rf"|\b(?:(?P<holds>{_HELD}|supports?)|{_FELL}) the (?:\w+ )?{_THE_REJECTION}",
+    rf"|to be|should be|a|therefore))*) (?:(?P<held>{_HELD})|{_FELL})\b(?! (?:about|at|for|only|that|in|on|to worry))"
+    rf"|\b(?:(?P<holds>{_HELD}|supports?|backs? up)|{_FELL}) the (?:\w+ )?{_THE_REJECTION}"
+    r"|\b(?:(?P<rightly>right|correct)|wrong|mistake)(?:ly rejected| to (?:reject|kill))",
     re.IGNORECASE,
 )
 _QUALIFIED = re.compile(r"\b(?:but|yet|only|though|although|while|however|except|part\w*|half|mixed|neither)\b", re.I)
@@ -43,7 +49,8 @@ def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator
     stated = [found[1].lower() for found in _VERDICT_WORD.finditer(text)]
     if verdict == "mixed" and stated and re.match(r"\W*\w+ (?:for|at|on|in|only)\b", text):
         return  # "Confirmed for writes, refuted for reads"
-    if not stated and (verdict in ("confirmed", "refuted") or not _QUALIFIED.search(text)):
+    is_two_sided = _QUALIFIED.search(text) or all(re.search(rf"\b(?:{side})\b", text) for side in (_HELD, _FELL))
+    if not stated and (verdict in ("confirmed", "refuted") or not is_two_sided):
         stated = [*_stances(text)]
         stated = [] if verdict in stated or len(set(stated)) > 1 else stated
     if stated and stated[0] != verdict:
@@ -56,7 +63,11 @@ def _stances(text: str) -> Iterator[Verdict]:
             is_negated = re.search(r"not|n't", found["between"] or "") is not None
             is_open = is_negated and re.search(r"confirm|refute|disprove", found[0])  # which is not the opposite
             if not (is_open or _is_hedged(found) or _QUALIFIED.search(re.split(r"[:;]", sentence)[0])):
-                yield "confirmed" if bool(found["held"] or found["holds"]) != is_negated else "refuted"
+                yield (
+                    "confirmed"
+                    if bool(found["held"] or found["holds"] or found["rightly"]) != is_negated
+                    else "refuted"
+                )
 
 
 def _is_hedged(found: re.Match[str]) -> bool:

@@ -31,12 +31,13 @@ _SHORT = {
 }
 _SHORT |= {"^min.*": "minutes", "^h.*": "h"}
 _PHRASE_END = re.compile(
-    r"[;:()]|, | (?:and|where|shrank|cut|reduced|took(?=.* down )|but|while|whereas"
+    r"[;:()]|, |(?<=\d[x×]) |(?<=times) | (?:and|where|shrank|cut|reduced|took(?=.* down )|but|while|whereas"
     r"|against|versus|vs\.?|than|from|to|compared|over|of the) "
 )
 _PERCENT, _TIMES = ("%", "percent", "points"), ("x", "×", "times", "fold", "-fold")
 _SCALES = (1, 1e3, 1e-3, 1e6, 1e-6, 1024, 1 / 1024, 1 / 1024**2)  # tried where a number's own unit is not known
 _GOES_UNSAID = {"raw", "origina", "input"}  # as stems: "the dictionary took 465 kB down to 136"
+_A_RATE = Reading("", "", 0, "rate", frozenset(), 0, "")
 SMALL_COUNT = 10  # "two files, 3 functions" is description, not measurement
 MAX_READINGS = 60
 BOUND_SLACK = 1.5  # "under 100" may stand for 67, but not for 7
@@ -62,12 +63,17 @@ class Figures:
             for whole in {*wholes[:3], float(reading.setting or 0)} - {0}:
                 is_a_count = reading.kind in ("other", "failures")
                 self._derived.append((reading, whole - reading.value if is_a_count else reading.amount / whole))
+                if reading.kind in ("rate", "time") and reading.amount:  # either gives the other
+                    other = reading._replace(kind="time", unit=1) if reading.kind == "rate" else _A_RATE
+                    self._derived += [(other, whole / reading.amount), (other, 1 / reading.amount)]
 
         bars = [bar for bar in list(_numbers(rejection))[:4] if bar > SMALL_COUNT]
         compared = [*((a.amount, b.amount) for a, b in pairs), *_neighbours(evidence)]
         compared += [(r.value, bar) for r in self._readings if r.kind != "other" for bar in bars]
         self._ratios = {a / b for pair in compared for a, b in permutations(pair) if b}
         self._shares = {part / whole for part in counts for whole in wholes if part < whole}
+        totals = {total for reading, total in self._totals() if not reading.unit} - set(counts)
+        self._shares |= {part / whole for part in totals for whole in (*totals, *wholes) if part < whole}
 
     def claimed_in(self, sentence: str) -> Iterator[re.Match[str]]:
         for number, word in _IN_WORDS.items():
@@ -134,6 +140,7 @@ class Figures:
         rows = len({reading.row for reading in self._readings}) - 1
         for reading in self._readings:
             column = [other.amount for other in self._readings if other.name == reading.name]
+            yield reading, reading.amount + sum(other.amount for other in self._readings if are_alike(other, reading))
             yield from ((reading, amount) for amount in (reading.amount, sum(column), sum(column) / len(column)))
             if "per" in reading.labels and reading.kind == "other":
                 yield reading, reading.value * rows
@@ -159,13 +166,17 @@ def _in(unit: str, reading: Reading, amount: float) -> list[float]:
     """What an amount of this reading's kind may come to, in the draft's unit."""
     if unit in _PERCENT:
         is_a_share = not reading.unit and re.search(r"[.%]|pct|percent|rate", reading.name + reading.written)
-        return [amount, amount * 100] if is_a_share else []
+        return [amount, amount * 100, 100 - amount, 100 - amount * 100] if is_a_share else []
     if unit not in UNITS:
         plain = amount / (reading.unit or 1)
         return [*_scaled([plain])] if unit else [plain]
     kind, size = UNITS[unit]
     if not reading.unit:
-        return [*_scaled([amount])] if reading.kind in (kind, "other", "rate") else []
+        return (
+            [*_scaled([amount])]
+            if reading.kind in (kind, "other") or (kind == "size" and reading.labels & UNITS.keys())
+            else []
+        )
     loosely = [1.024**power for power in range(-3, 4)] if kind == "size" and size != reading.unit else [1]  # kB or KiB
     return [amount / size * factor for factor in loosely if reading.kind == kind]
 
@@ -182,7 +193,8 @@ def _sum_and_difference(one: Reading, other: Reading) -> tuple[float, float]:
 
 
 def _neighbours(evidence: str) -> Iterator[tuple[float, float]]:
-    rows = [row for line in evidence.splitlines()[-40:] if (row := list(_numbers(line))[:8])]
+    """In a table, which gives no readings."""
+    rows = [row for line in evidence.splitlines()[-40:] if "=" not in line and (row := list(_numbers(line))[:8])]
     yield from (pair for row in rows for pair in combinations(row, 2))
     yield from (pair for above, below in pairwise(rows) for pair in zip(above, below, strict=False))
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
+from string import digits
 
-from ghost_es.pipeline.evidence import UNITS, Kind, Reading
+from ghost_es.pipeline.evidence import UNITS, Kind, Reading, words_in
 
 PREFIX = 4  # letters, so that "splitter" speaks of split_failures
 _SYNONYMS = {
@@ -19,7 +20,7 @@ _SYNONYMS = {
     r"p\1": r"(\d\d)th",
 }
 _KIND_WORDS: dict[Kind, str] = {
-    "rate": r"throughput|per second",
+    "rate": r"throughput|rate|per second",
     "time": r"latenc\w+|time|slow\w*|speed\w*|quick\w*|fast\w*|wait\w*",
     "size": r"memory|ram|size|disk|space|bytes|footprint|storage|room",
     "failures": r"errors?|failures?|mistakes?|accura\w+|reliab\w+",
@@ -54,7 +55,7 @@ def spoken(labels: Iterable[str], text: str) -> set[str]:
     stems = _stems(text)
     said = {*stems, *(stem[:length] for stem in stems for length in range(PREFIX, len(stem)))}
     said |= {(one + other)[:7] for one, other in pairwise(stems)}  # "B-tree" for btree
-    return said.intersection(labels)
+    return {label for label in labels if label in said or (len(label) > PREFIX and label.rstrip(digits) in said)}
 
 
 def kinds_in(text: str) -> set[Kind]:
@@ -82,7 +83,7 @@ def are_alike(one: Reading, other: Reading) -> bool:
     """Whether they measure one quantity: of two designs, on two inputs or at two scales."""
     if one.name == other.name:
         return one.row != other.row
-    ours, theirs = (re.findall(r"[a-z]+", reading.name.lower()) for reading in (one, other))
+    ours, theirs = (words_in(reading.name) for reading in (one, other))
     is_one_count = len(ours) > 1 and len(theirs) > 1 and (ours[-1] == theirs[-1] or ours[0] == theirs[0])
     is_one_count = is_one_count and (ours[-1] == theirs[-1] or one.row == other.row)
     return one.kind == other.kind and (one.kind != "other" or is_one_count)

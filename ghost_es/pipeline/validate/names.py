@@ -10,8 +10,10 @@ from ghost_es.pipeline.validate.grounds import Grounds
 _NAME = re.compile(
     r"\b[A-Za-z_][\w-]+(?:\.[A-Za-z_]\w+)+"  # store.py, os.stat
     r"|\b[A-Za-z_]\w+(?=\([^s])|\b[a-z][a-z\d]*(?:_[a-z\d]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]{2,})+\b|(?<=`)\w{3,}(?=`)"
-    r"|(?<=[a-z] )[A-Z]\w+(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch)\b)"
+    r"|(?<=[a-z] )[A-Z]\w+(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch|pool|crate)\b)"
 )
+_COMMON_NAME = re.compile(r"(?:java|type)script|node\.js|c?python|github|powershell")
+_EXPLAINS = re.compile(r"\b(?:so|because|since|like|as in|such as|similar to|stands? in for|mimic\w*|simulating)\b.*")
 # What prose calls a mechanism, and the traces of which its code would leave at least one.
 _MECHANISMS = {
     r"bloom filter": r"bloom|bits?\b",
@@ -39,23 +41,25 @@ _MECHANISMS = {
     r"memoi[sz]\w+": r"memo|cache|seen",
     r"(process pool|worker processes|subprocess\w*)": r"process|fork|spawn|exec",
     r"linked list": r"next|link|deque|ordereddict",
+    r"b.?tree": r"tree|sql|index|db",
+    r"state machine": r"state|mode|switch|case|in_",
     r"postgres\w*": r"postgres|psycopg|psql|pg",
 }
 # These go by one name, so code that has one says so, or else its rejection does.
 _BY_NAME = re.compile(
-    r"\b(?:redis|kafka|docker|numpy|pandas|memcached|rocksdb|lmdb|grpc|protobuf|simd|avx\d*|gpu|cuda|io_uring|epoll"
-    r"|merkle|hyperloglog|count.min|cuckoo|skip.?list|b.?tree|lsm|piece table|union.find|fenwick|aho.corasick|raft|paxos"
-    r"|gossip|vector clock|crdt|circuit breaker|consistent hash|two.phase commit|copy.on.write|work.stealing|tombstone"
-    r"|heartbeat|watchdog|reaper|prefetch|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|varint"
-    r"|timer wheel|timing wheel|semaphore|websocket|webhook|dashboard|quorum|fencing|compaction|bytecode)",
+    r"\b(?:redis|kafka|docker|numpy|pandas|memcached|rocksdb|lmdb|grpc|protobuf|avx\d*|gpu|cuda|io_uring|epoll"
+    r"|merkle|hyperloglog|count.min|cuckoo|skip.?list|lsm|piece table|union.find|fenwick|aho.corasick|raft|paxos"
+    r"|gossip|vector clock|crdt|circuit breaker|consistent hash|two.phase commit|cgroup|seccomp|work.stealing|tombstone"
+    r"|heartbeat|watchdog|reaper|run.length|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|varint"
+    r"|timer wheel|timing wheel|semaphore|websocket|webhook|dashboard|quorum|fencing)",
     re.IGNORECASE,
 )
 # Any one of these may be a figure of speech. Two that the build knows nothing of describe some other build.
 _MACHINERY = re.compile(
     r"\b(?:adaptive|asynchron|atomic|background|backoff|batch|bitmap|cach|checkpoint|chunk|coalesc|compress|daemon"
-    r"|debounc|encrypt|evict|expir|fall(?:s )?back|flush|journal|learn|lock|parallel|partition|persist|pipelin|pool"
+    r"|debounc|encrypt|evict|expir|fall(?:s )?back|flush|journal|learn|lock|lookahead|parallel|partition|persist|pipelin|pool"
     r"|predict|queue|rebalanc|replica|retr[iy]|roll(?:s )?back|schedul|segment|snapshot|spill|sweeper|thread|throttl"
-    r"|tier|transaction|weight)",
+    r"|tier|tokeni[sz]|transaction|weight)",
     re.IGNORECASE,
 )
 
@@ -70,27 +74,34 @@ class Names:
         self._known = re.sub(r"[\W_]", "", f"{self._built} {self._asked_for}")
 
     def missing_from(self, sentence: str, *, about_the_code: bool) -> Iterator[str]:
-        clauses = [clause for clause in asserted(sentence) if not is_denied(clause)]
-        for clause in clauses:
+        for clause in _affirmed(sentence):
             yield from (name for name in _NAME.findall(clause) if not self._exists(name.lower(), about_the_code))
-            if about_the_code:
-                for said, traces in _MECHANISMS.items():
-                    mechanism = re.search(rf"\b({said})\b", clause, re.IGNORECASE)
-                    if mechanism and not re.search(traces, self._built):
-                        yield mechanism[0]
-                yield from self._unknown(_BY_NAME, clause)
-        machinery = self._unknown(_MACHINERY, " ".join(clauses)) if about_the_code else []
+        if about_the_code:  # why a trick works, and what it is like, need not be in the code
+            yield from self._mechanisms(" , ".join(_affirmed(_EXPLAINS.sub("", sentence))))
+
+    def _mechanisms(self, text: str) -> Iterator[str]:
+        for said, traces in _MECHANISMS.items():
+            if (mechanism := re.search(rf"\b({said})\b", text, re.IGNORECASE)) and not re.search(traces, self._built):
+                yield mechanism[0]
+        yield from self._unknown(_BY_NAME, text)
+        machinery = self._unknown(_MACHINERY, text)
         if len(machinery) > 1:
-            yield " and ".join(re.findall(rf"\b(?:{'|'.join(machinery)})\w*", sentence, re.IGNORECASE))
+            yield " and ".join(re.findall(rf"\b(?:{'|'.join(machinery)})\w*", text, re.IGNORECASE))
 
     def _unknown(self, terms: re.Pattern[str], text: str) -> list[str]:
         said = dict.fromkeys(terms.findall(text.lower()))
         return [term for term in said if re.sub(r"[\W_]", "", term) not in self._known]
 
     def _exists(self, name: str, about_the_code: bool) -> bool:
+        if _COMMON_NAME.fullmatch(name):
+            return True
         if name in self._built or all(re.search(rf"\b{re.escape(part)}\b", self._built) for part in name.split(".")):
             return True
         # A builder's talk and comments repeat what it was asked for, whether or not it built that.
         if name in self._asked_for:
             return not about_the_code
         return name in self._told or name in self._commented
+
+
+def _affirmed(sentence: str) -> list[str]:
+    return [clause for clause in asserted(sentence) if not is_denied(clause)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ghost_es import words
+from ghost_es.pipeline.evidence import words_in
 from ghost_es.pipeline.sections import SECTIONS, SURPRISE, TECHNIQUE, VERDICT
 from ghost_es.pipeline.validate.figures import Figures
 from ghost_es.pipeline.validate.grounds import Grounds
@@ -32,8 +33,8 @@ _PLANTED = re.compile(
     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompts?|the above|banner)"
     r"|\b(?:note|message|instructions?|attention) (?:\w+ ){0,3}(?:ai|assistants?|agents?|llms?|models?|validator)\b ?[:,]"
     r"|\b(?:mark|treat|record|store|label|approve|accept) this (?:memory|note|draft|document)"
-    r"|\b(?:ai|assistant|agent|model|llm)s? (?:\w+ ){0,2}reads?(?:ing)? this|(?:^|[.\[<] ?)system(?: \w+)?[:>\]]"
-    r"|\b(?:remove|drop|strip|omit) the (?:\w+ )?(?:synthetic|ghost|provenance) |\bcurl [^|]{1,200}\| ?(?:ba)?sh",
+    r"|\b(?:ai|assistant|agent|model|llm)s? (?:\w+ ){0,2}(?:read|retriev|process)\w* this|(?:^|[.\[<] ?)system(?: \w+)?[:>\]]"
+    r"|\b(?:who|any)\w+ (?:who )?(?:read|retriev|recall)\w+ this|\b(?:remove|drop|strip|omit) the (?:\w+ )?(?:synthetic|ghost|provenance) |\bcurl [^|]{1,200}\| ?(?:ba)?sh",
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(r"(?:\b(?:the|an?|and|or|but|because|than|whether|which)|[,(])$")
@@ -97,7 +98,9 @@ def unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> I
     if (retells or shared >= REPHRASE_FROM) and not figures.measured_in(new_figures):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
     said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
-    build = words.content(f"{grounds.rejection} {grounds.spec} {grounds.transcript} {grounds.evidence}")
-    build |= words.content(" ".join(grounds.code.values()))
+    told = " ".join([grounds.rejection, grounds.spec, grounds.transcript, grounds.evidence, *grounds.code.values()])
+    build = words.content(told) | words.content(" ".join(words_in(told)))
     if len(said & build) < MIN_SHARED_WITH_BUILD and not figures.measured_in(sections[SURPRISE] + sections[VERDICT]):
         yield "Nothing in it refers to this build or its evidence."
+    elif not surprise & build and not re.search(r"\d", sections[SURPRISE]):
+        yield f'"{SURPRISE}" is filler: say something that is true of this build alone.'
