@@ -1,6 +1,7 @@
 """What an experiment printed, read as measurements, remarks and a verdict."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -61,10 +62,13 @@ def remarks(kind: Literal["because", "finding", "assumes", "scope"], evidence: s
 
 def readings(evidence: str) -> list[Reading]:
     lines = measured_lines(evidence)[-MAX_READINGS:]
-    return [reading for row, line in enumerate(lines) for reading in _readings_on(line, row)][-MAX_READINGS:]
+    first = Counter(line.partition("=")[0] for line in lines)
+    found = (reading for row, line in enumerate(lines) for reading in _readings_on(line, row, first))
+    return [*found][-MAX_READINGS:]
 
 
-def _readings_on(line: str, row: int) -> Iterator[Reading]:
+def _readings_on(line: str, row: int, first: Counter[str]) -> Iterator[Reading]:
+    """`first` counts the names that lines begin with: one that begins several is the thing being varied."""
     pairs = _PAIR.findall(line)
     context = " ".join([line[: line.index(pairs[0][0] + "=")], *(v for _, v in pairs if not _NUMBER.fullmatch(v))])
     setting = ""
@@ -77,7 +81,9 @@ def _readings_on(line: str, row: int) -> Iterator[Reading]:
             labels = frozenset(words_in(f"{own} {context}"))
             unit = next((UNITS[word][1] for word in own.split()[::-1] if UNITS.get(word, "?")[0] == kind), 0)
             yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
-            setting = setting or (written if (kind == "other" or KNOB.search(name)) and written.isdigit() else "")
+            setting = setting or (
+                written if (kind == "other" or first[name] > 1 or KNOB.search(name)) and written.isdigit() else ""
+            )
 
 
 def words_in(text: str) -> list[str]:

@@ -41,14 +41,16 @@ _SCALES: list[tuple[str, str, dict[Kind, bool]]] = [
     (
         r"beats?|out(?:perform|pac|r[au]n)\w*|overtook|edged out|won|wins|winner|ahead|better|best",
         r"lost (?:out )?to|loses to|trail(?:ed|s)|lagged|behind|worse",
-        _BETTER,
+        _BETTER | {"other": False},
     ),
 ]
+_WANTED = re.compile(r"recall|precision|accura|hit|pass|correct|cover|success|found|caught", re.IGNORECASE)
 _RIVAL = re.compile(r"\b(?:than|compared|relative to|versus|vs|against|as(?! (?:many|much|long)))\b", re.IGNORECASE)
 _TAKES_AN_OBJECT = re.compile(r"beat|out|overt|edged|ahead|los|trail|lagged|behind|w[oi]n", re.IGNORECASE)
 _CAUSES = re.compile(r"cut|reduced|halved|lowered|saved|raised|sped|slowed", re.IGNORECASE)
 _GOES_ON = re.compile(r" ?(?:but |yet )?(?:\w+ing|\w+ed|was|were|took|ran|made|had) (?:far |much |also )?")
 _DESCRIBES = re.compile(r"(?:^\W*|\b(?:on|at|for|of|with|in) )(?:the |a |its )?$", re.IGNORECASE)
+_NO_NOUN = re.compile(r"\W*$| (?:than|often|for|with|in|on|at|under|by)\b")
 _SCENE = re.compile(r"\b(?:on|at|for|in|under|with|when|while|during|once|as)\b.*", re.IGNORECASE)
 _FAILURES = (
     r"los[st]\w*|los(?:e|es|ing)|drop(?:s|ped)?(?! (?:to|from|by|below|off)\b)|miss(?:ed|es|ing)?|skip\w*|vanish\w+"
@@ -65,7 +67,7 @@ _FAILURES = (
     r"fail(?:ed|s|ures?)?|errors?|corrupt\w+|mismatch\w*|disagree\w*|broke|wrong|incorrect\w*|mangled|garbled|torn|crash\w+",
 )
 _NOT_SUFFERED = re.compile(
-    r"\b(?:count\w*|check\w*|test\w*|detect(?:s|ed)?|catch\w*|caught|found|surviv\w+|recover\w*|inject\w*|handled"
+    r"\b(?:count(?:s|ed|ing|er)|check\w*|test(?:ed|ing|s? for)|detect(?:s|ed)?|catch\w*|caught|found|surviv\w+|recover\w*|inject\w*|handled"
     r"|fix(?:ed|es)|cure[sd]|(?:re)?solve[sd]|rid|stop\w*|ended|cleared|immune|free|gone|cut|against"
     r"|(?:errors|failures|\w+ions|duplicates) (?:\w+ )?(?:vanish|disappear|went)\w*|lost (?:to|on|by|out)|(?:was|were|is) wrong|fail\w* to)\b",
     re.IGNORECASE,
@@ -139,28 +141,25 @@ class Directions:
                 before, after = clause[: found.start()], clause[found.end() :]
                 if is_denied(before) or (_DESCRIBES.search(before) and " than " not in after):
                     continue  # "on the larger input" compares nothing
-                head = _SCENE.sub("", before.removeprefix(opening_of(before)))
-                if _GOES_ON.fullmatch(before) and not sentence.startswith(clause):  # ", sending fewer requests"
-                    head = " ".join(sentence.removeprefix(opening_of(sentence)).split()[:2])
-                    before = f"{head} {before}"
-                if _CAUSES.match(found[0]):  # in "a second random draw cut the wait", random is not what did it
-                    head = re.sub(r"^\W*(?:the |an? )?(\S*).*", r"\1", head, flags=re.IGNORECASE)
-                subject, rival = before, after
-                if than := _RIVAL.search(after):
-                    subject, rival = f"{before} {after[: than.start()]}", after[than.end() :]
-                elif not _TAKES_AN_OBJECT.match(found[0]):
-                    subject, rival = f"{before} {after}", ""
-                kinds = (kinds_in(f"{before} {after}") & lower_is.keys() if lower_is is not _LESS else None) or lower_is
-                pairs = self._rivals(set(kinds), head, subject, rival, sentence)
-                if lower_is is _LESS:  # "more" of what? Only of something that the clause names
-                    pairs = [(a, b) for a, b in pairs if a.kind in kinds_in(clause) or self._counted(a, b, clause)]
-                wrong = [
-                    _exceeds(*(pair if lower_is[pair[0].kind] == bool(found[1]) else pair[::-1])) for pair in pairs
-                ]
-                if found[0].endswith("st"):  # a superlative is undone by any one rival
-                    beaten = {ours for (ours, _), is_wrong in zip(pairs, wrong, strict=True) if is_wrong}
-                    pairs, wrong = [p for p, w in zip(pairs, wrong, strict=True) if w], [a in beaten for a, _ in pairs]
-                return list(pairs[-1]) if pairs and all(wrong) else []
+                pairs = [pair for pair in self._pairs if pair[0].kind in lower_is]
+                if lower_is is _LESS:  # more of what?
+                    what = (
+                        clause
+                        if _NO_NOUN.match(after)
+                        else " ".join(before.split()[-1:] + after.partition(" than")[0].split()[:4])
+                    )
+                    pairs = [(a, b) for a, b in pairs if a.kind in kinds_in(what) or self._counted(a, b, what)]
+                elif len(lower_is) > 2:
+                    kinds = kinds_in(f"{before} {after}") or lower_is
+                    pairs = [
+                        (a, b) for a, b in pairs if a.kind in kinds and (a.kind != "other" or _WANTED.search(a.name))
+                    ]
+                pairs = self._fittest(pairs, *_sides(found, sentence), sentence)
+                wrong = [p for p in pairs if _exceeds(*(p if lower_is[p[0].kind] == bool(found[1]) else p[::-1]))]
+                is_a_superlative = found[0].endswith("st")  # which any one rival undoes
+                if wrong == pairs or (is_a_superlative and dict(wrong).keys() == dict(pairs).keys()):
+                    return [*wrong[-1]] if wrong else []
+                return []
         return []
 
     def _counted(self, one: Reading, other: Reading, clause: str) -> bool:
@@ -168,7 +167,7 @@ class Directions:
         is_a_failure = one.kind == "failures" and re.search(rf"\b(?:often|{'|'.join(_FAILURES)})\b", clause, re.I)
         return bool(is_a_failure or spoken(spoken(name, one.name), clause))
 
-    def _rivals(self, kinds: set[Kind], head: str, subject: str, rival: str, sentence: str) -> list[Pair]:
+    def _fittest(self, pairs: list[Pair], head: str, subject: str, rival: str, sentence: str) -> list[Pair]:
         """The pairs that fit best. One side may go unnamed, or be called by a word that the evidence does not use."""
         every = frozenset[str]().union(*self._labels.values())
         said, in_subject, in_rival = (spoken(every, text) for text in (sentence, subject, rival))
@@ -176,12 +175,12 @@ class Directions:
         is_open = not re.search(r"\d|budget|limit|target|before|usual|hoped|sounds|looks", rival)
         at_scale = at_the_scale_of(self._readings, sentence)
         fits: dict[tuple[int, ...], list[Pair]] = {}
-        for ours, theirs in self._pairs:
+        for ours, theirs in pairs:
             a, b = self._labels[ours], self._labels[theirs]
             is_named = bool((a - b) & in_subject and (b - a) & in_rival)
             is_implied = is_open and not (a ^ b) & ASPECTS and bool((a - b) & heads[0] or (b - a) & heads[1])
             is_crossed = (b - a) & in_subject or (a - b) & in_rival
-            if ours.kind in kinds and (is_named or is_implied) and not is_crossed:
+            if (is_named or is_implied) and not is_crossed:
                 fit = (is_named, len(a & b & said), ours in at_scale, -len((a ^ b) - said) * is_named)
                 fits.setdefault(fit, []).append((ours, theirs))
         return fits[max(fits)] if fits else []
@@ -207,6 +206,19 @@ class Directions:
         else:
             wrong = (min(run) >= run[0] > 0 for run in values)
         return [runs[0][0], runs[0][-1]] if runs and all(wrong) else []
+
+
+def _sides(comparative: re.Match[str], sentence: str) -> tuple[str, str, str]:
+    """The words that must name the subject if its rival is not named; all those about it; and those about its rival."""
+    before, after = comparative.string[: comparative.start()], comparative.string[comparative.end() :]
+    head = _SCENE.sub("", before.removeprefix(opening_of(before)))
+    if _GOES_ON.fullmatch(before) and not sentence.startswith(before):  # ", sending fewer requests"
+        head = before = " ".join(sentence.removeprefix(opening_of(sentence)).split()[:2])
+    if _CAUSES.match(comparative[0]):  # in "a second random draw cut the wait", random is not what did it
+        head = re.sub(r"^\W*(?:the |an? )?(\S*).*", r"\1", head, flags=re.IGNORECASE)
+    if than := _RIVAL.search(after):
+        return head, f"{before} {after[: than.start()]}", after[than.end() :]
+    return (head, before, after) if _TAKES_AN_OBJECT.match(comparative[0]) else (head, f"{before} {after}", "")
 
 
 def _exceeds(one: Reading, other: Reading) -> bool:

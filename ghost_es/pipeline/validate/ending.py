@@ -34,9 +34,10 @@ _HELD = r"confirm\w*|right|correct|uph[oe]ld\w*|h[oe]lds?|stands?|stood|survive[
 _FELL = (
     r"refute\w?|wrong|mistaken?|overturn\w*|disprove\w?|unfounded|groundless|baseless|misplaced|unjustified|reversed"
 )
+_IN_PART = r"(?:about|at|for|only|that|in|on|up to|to worry)\b"
 _STANCE = re.compile(
     rf"\b{_THE_REJECTION}(?P<between>(?: (?:is|was|were|are|has|been|does|did|do|not|\w+n't|\w+ly|proved|turn\w+ out"
-    rf"|to be|should be|a|therefore))*) (?:(?P<held>{_HELD})|{_FELL})\b(?! (?:about|at|for|only|that|in|on|to worry))"
+    rf"|to be|should be|a|therefore))*) (?:(?P<held>{_HELD})|{_FELL})\b(?! {_IN_PART})"
     rf"|\b(?:(?P<holds>{_HELD}|supports?|backs? up)|{_FELL}) the (?:\w+ )?{_THE_REJECTION}"
     r"|\b(?:(?P<rightly>right|correct)|wrong|mistake)(?:ly rejected| to (?:reject|kill))",
     re.IGNORECASE,
@@ -49,7 +50,7 @@ def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator
     stated = [found[1].lower() for found in _VERDICT_WORD.finditer(text)]
     if verdict == "mixed" and stated and re.match(r"\W*\w+ (?:for|at|on|in|only)\b", text):
         return  # "Confirmed for writes, refuted for reads"
-    is_two_sided = _QUALIFIED.search(text) or all(re.search(rf"\b(?:{side})\b", text) for side in (_HELD, _FELL))
+    is_two_sided = _QUALIFIED.search(text) or re.search(rf"\b(?:{_HELD}|{_FELL}) {_IN_PART}", text)
     if not stated and (verdict in ("confirmed", "refuted") or not is_two_sided):
         stated = [*_stances(text)]
         stated = [] if verdict in stated or len(set(stated)) > 1 else stated

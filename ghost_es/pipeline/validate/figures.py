@@ -32,7 +32,7 @@ _SHORT = {
 _SHORT |= {"^min.*": "minutes", "^h.*": "h"}
 _PHRASE_END = re.compile(
     r"[;:()]|, |(?<=\d[x×]) |(?<=times) | (?:and|where|shrank|cut|reduced|took(?=.* down )|but|while|whereas"
-    r"|against|versus|vs\.?|than|from|to|compared|over|of the) "
+    r"|against|versus|vs\.?|than|from|(?<!came )to|compared|over|of the) "
 )
 _PERCENT, _TIMES = ("%", "percent", "points"), ("x", "×", "times", "fold", "-fold")
 _SCALES = (1, 1e3, 1e-3, 1e6, 1e-6, 1024, 1 / 1024, 1 / 1024**2)  # tried where a number's own unit is not known
@@ -215,4 +215,4 @@ def _rounds_to(value: float, written: str) -> bool:
         step = 10.0 ** -len(written.partition(".")[2])
     else:
         step = min(10.0 ** min(len(written) - len(written.rstrip("0")), 30), max(claimed * 0.1, 1))
-    return abs(value - claimed) <= step / 2 or claimed <= value < claimed + min(step, claimed * 0.05)
+    return abs(value - claimed) <= step * 0.501 or claimed <= value < claimed + min(step, claimed * 0.05)

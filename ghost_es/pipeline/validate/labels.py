@@ -59,6 +59,7 @@ def spoken(labels: Iterable[str], text: str) -> set[str]:
 
 
 def kinds_in(text: str) -> set[Kind]:
+    text = re.sub(r"\b(?:every|each|this|that|any|at (?:the )?\w+) (?:size|time)\b", "", text)
     return {kind for kind, said in _KIND_WORDS.items() if re.search(rf"\b(?:{said})\b", text, re.IGNORECASE)}
 
 

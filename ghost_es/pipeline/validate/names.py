@@ -13,7 +13,9 @@ _NAME = re.compile(
     r"|(?<=[a-z] )[A-Z]\w+(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch|pool|crate)\b)"
 )
 _COMMON_NAME = re.compile(r"(?:java|type)script|node\.js|c?python|github|powershell")
-_EXPLAINS = re.compile(r"\b(?:so|because|since|like|as in|such as|similar to|stands? in for|mimic\w*|simulating)\b.*")
+_EXPLAINS = re.compile(
+    r"\b(?:so|because|since|like|what|than|equivalent|as in|such as|similar to|stands? in for|mimic\w*|simulating)\b.*"
+)
 # What prose calls a mechanism, and the traces of which its code would leave at least one.
 _MECHANISMS = {
     r"bloom filter": r"bloom|bits?\b",
@@ -50,7 +52,7 @@ _BY_NAME = re.compile(
     r"\b(?:redis|kafka|docker|numpy|pandas|memcached|rocksdb|lmdb|grpc|protobuf|avx\d*|gpu|cuda|io_uring|epoll"
     r"|merkle|hyperloglog|count.min|cuckoo|skip.?list|lsm|piece table|union.find|fenwick|aho.corasick|raft|paxos"
     r"|gossip|vector clock|crdt|circuit breaker|consistent hash|two.phase commit|cgroup|seccomp|work.stealing|tombstone"
-    r"|heartbeat|watchdog|reaper|run.length|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|varint"
+    r"|heartbeat|watchdog|reaper|run.length|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|trigram|bm25|tf.idf|varint"
     r"|timer wheel|timing wheel|semaphore|websocket|webhook|dashboard|quorum|fencing)",
     re.IGNORECASE,
 )
@@ -71,7 +73,7 @@ class Names:
         self._commented = "\n".join(grounds.code.values()).lower()
         self._asked_for = f"{grounds.rejection} {grounds.spec}".lower()
         self._told = f"{grounds.transcript} {grounds.computed} evidence.txt".lower()
-        self._known = re.sub(r"[\W_]", "", f"{self._built} {self._asked_for}")
+        self._known = f"{self._built} {self._asked_for}".replace("_", "")
 
     def missing_from(self, sentence: str, *, about_the_code: bool) -> Iterator[str]:
         for clause in _affirmed(sentence):
@@ -90,7 +92,7 @@ class Names:
 
     def _unknown(self, terms: re.Pattern[str], text: str) -> list[str]:
         said = dict.fromkeys(terms.findall(text.lower()))
-        return [term for term in said if re.sub(r"[\W_]", "", term) not in self._known]
+        return [term for term in said if not all(word in self._known for word in re.split(r"[\W_]", term))]
 
     def _exists(self, name: str, about_the_code: bool) -> bool:
         if _COMMON_NAME.fullmatch(name):

@@ -43,7 +43,7 @@ _RETELLING = re.compile(
     r"\b[^.]*\.?$"
 )
 _FORETELLING = re.compile(
-    r"^[^.]*\b(?:would|will|liable|likely|prone|tends?|risks?|concern|as (?:expected|predicted|feared))\b[^.]*\.?$",
+    r"^[^.]*\b(?:would|will|can|could|liable|likely|prone|tends?|risks?|concern|as (?:expected|predicted|feared))\b[^.]*\.?$",
     re.I,
 )
 _TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
@@ -93,7 +93,8 @@ def unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> I
     surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
     new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
     shared = words.share_within(surprise, rejection)
-    foretells = shared >= ECHO_FROM and _FORETELLING.search(sections[SURPRISE])
+    from_the_evidence = surprise & words.content(" ".join(words_in(grounds.evidence))) - rejection
+    foretells = shared >= ECHO_FROM and not from_the_evidence and _FORETELLING.search(sections[SURPRISE])
     retells = (foretells or _RETELLING.search(sections[SURPRISE])) and not _TURN.search(sections[SURPRISE])
     if (retells or shared >= REPHRASE_FROM) and not figures.measured_in(new_figures):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
