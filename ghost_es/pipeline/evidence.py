@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5}(?:/s)?)(?:/
 _KINDS: dict[Kind, str] = {
     "other": r"ratio|speedup|slowdown|factor",
     "rate": r"per (s|sec|second)|[qrt]ps|throughput|ops s",
-    "failures": r"(?!.* [nuµm]?s$)(?:fail\w*|errors?|lost|loss(es)?|miss(es|ed|ing)?|collisions?|stale|duplicate[sd]?|mismatch\w*"
-    r"|corrupt\w*|wrong|dropped|skipped|timeouts|denied|refused|gave up|abandoned"
+    "failures": r"(?!.* [nuµm]?s$)(?:fail\w*|errors?|lost|loss(es)?|miss(es|ed|ing)?|collisions?"
+    r"|stale|duplicate[sd]?|mismatch\w*|corrupt\w*|wrong|dropped|skipped|timeouts|denied|refused|gave up|abandoned"
     r"|violations?|misread|torn|deadlocks?|false|incorrect|overdue)",
     "time": r"[nuµm]s|s|secs?|seconds|millis|hours|minutes|h$|time|latency|elapsed|duration",
     "size": r"bytes|[kmg]i?b|size|mem|memory|rss",
@@ -28,7 +28,6 @@ UNITS: dict[str, tuple[Kind, float]] = {
     unit: ("time", n) for unit, n in (_SECONDS | {"h": 3600, "hours": 3600}).items()
 }
 UNITS |= {unit: ("size", n) for unit, n in _BYTES.items()}
-KNOB = re.compile(r"(?<![a-z])(?:gap|interval|window)(?![a-z])", re.IGNORECASE)  # a time that is set, not measured
 
 
 class Reading(NamedTuple):
@@ -62,13 +61,12 @@ def remarks(kind: Literal["because", "finding", "assumes", "scope"], evidence: s
 
 def readings(evidence: str) -> list[Reading]:
     lines = measured_lines(evidence)[-MAX_READINGS:]
-    first = Counter(line.partition("=")[0] for line in lines)
-    found = (reading for row, line in enumerate(lines) for reading in _readings_on(line, row, first))
-    return [*found][-MAX_READINGS:]
+    counted = Counter(name for line in lines for name, _ in _PAIR.findall(line))
+    repeated = {name for name, times in counted.items() if times > 1}
+    return [reading for row, line in enumerate(lines) for reading in _readings_on(line, row, repeated)][-MAX_READINGS:]
 
 
-def _readings_on(line: str, row: int, first: Counter[str]) -> Iterator[Reading]:
-    """`first` counts the names that lines begin with: one that begins several is the thing being varied."""
+def _readings_on(line: str, row: int, repeated: set[str]) -> Iterator[Reading]:
     pairs = _PAIR.findall(line)
     context = " ".join([line[: line.index(pairs[0][0] + "=")], *(v for _, v in pairs if not _NUMBER.fullmatch(v))])
     setting = ""
@@ -81,9 +79,8 @@ def _readings_on(line: str, row: int, first: Counter[str]) -> Iterator[Reading]:
             labels = frozenset(words_in(f"{own} {context}"))
             unit = next((UNITS[word][1] for word in own.split()[::-1] if UNITS.get(word, "?")[0] == kind), 0)
             yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
-            setting = setting or (
-                written if (kind == "other" or first[name] > 1 or KNOB.search(name)) and written.isdigit() else ""
-            )
+            if name in repeated and written.isdigit() and (kind == "other" or line.startswith(name)):
+                setting = setting or written
 
 
 def words_in(text: str) -> list[str]:

@@ -6,19 +6,20 @@ from typing import get_args
 
 from ghost_es.errors import AttemptFailed
 from ghost_es.events import Verdict
-from ghost_es.pipeline.evidence import KNOB, Reading, measured_lines, readings
+from ghost_es.pipeline.evidence import Reading, measured_lines, readings
 from ghost_es.pipeline.sources import without_comments
 
 MIN_CASES = 3
 _CLOCK = r"(?:time\.\w+|perf_counter\w*|monotonic\w*|Date\.now|performance\.now)\(\)"
 _NOTHING_TIMED = re.compile(rf"= *{_CLOCK}[;\s]+(?:pass[;\s]+)?\w+ *= *\(?{_CLOCK}")
+_KNOB = re.compile(r"(?<![a-z])(?:gap|interval|window)(?![a-z])", re.IGNORECASE)  # a time that is set, not measured
 _REPETITION = re.compile(r"\b(for|while|timeit|repeat|map|forEach|seq)\b")
 _ONLY_PRINTS = re.compile(r"\s*((cat|echo|printf|set|cd|exit)\b[^|`(]*)?")
 
 
 def doubts(evidence: str, files: Mapping[str, str]) -> list[str]:
     code = "\n".join(map(without_comments, files.values()))
-    measured = [r._replace(kind="other") if KNOB.search(r.name) else r for r in readings(evidence)]
+    measured = [r._replace(kind="other") if _KNOB.search(r.name) else r for r in readings(evidence)]
     typed = [reading for reading in measured if _is_a_literal(reading, code)]
     script = without_comments(files.get("run.sh", "")).removeprefix("#!").splitlines()
     if (measured and typed == measured) or all(_ONLY_PRINTS.fullmatch(line) for line in script if line[:1] != "/"):

@@ -15,14 +15,15 @@ _SHIPPED = re.compile(
     r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release"
     r"|serv(?:es|ing) (?:\w+ )?(?:live|production)"
     r"|(?:(?:is|runs|running|live) (?:\w+ )?|(?:now|currently) [^.,;]{0,60})in production"
-    r"|\b(?:ran|run|been|used|put|went|deployed|enabled) (?:\w+ ){0,2}(?:in|into|to) prod(?:uction)?\b"
+    r"|\b(?:ran|been|put|went|deployed|enabled) (?:\w+ ){0,2}(?:in|into|to) prod(?:uction)?\b"
     r"|(?:has|have) been (?:\w+ing|live|in use)\b[^.;]{0,60}\b(?:since|for (?:\w+ )?(?:weeks|months|years))"
-    r"|(?:now|today|currently|already) (?:\w+s|\w+ing|live|in use)\b[^.;]{0,40}\b(?:our|customers?|production|fleet)"
+    r"|(?:now|today|currently|already) (?:\w+s|\w+ing|live|in use)\b[^.;]{0,40}\b(?:customers|traffic|fleet)"
     r"|(?:we|team) (?:\w+ )?(?:adopted|deployed|launched|migrated|switched)\b[^.;]{0,50}\b(?:our|service|production)"
     r"|(?:replaced|adopted|launched|switched|migrated|enabled|released|merged)\b[^.;]{0,60}last (?:week|month|quarter)"
-    r"|since (?:the |its )?(?:launch|rollout|roll-out|deploy\w*|going live)|(?:is|went|now) live\b|now (?:the|our) default"
-    r"|(?:was|were|been|got) (?:\w+ )?(?:merged (?:and|last|upstream)|deployed|released (?:in|as|last|to))"
-    r"|our (?:users|customers) (?:now|love|have|report\w*))",
+    r"|since (?:the |its )?(?:launch|rollout|roll-out|deploy\w*|going live)|(?:went|now) live\b"
+    r"|(?:was|were|been|got) (?:\w+ )?(?:merged upstream|deployed (?:to|across)|released (?:in|as) v(?:ersion|\d))"
+    r"|(?:team|customers|users) (?:now )?(?:uses?|rel(?:y|ies) on) it\b"
+    r"|now (?:the|our) default|our (?:users|customers) (?:now|love|have|report\w*))",
     re.IGNORECASE,
 )
 _DENIED = re.compile(
@@ -42,7 +43,9 @@ _STANCE = re.compile(
     r"|\b(?:(?P<rightly>right|correct)|wrong|mistake)(?:ly rejected| to (?:reject|kill))",
     re.IGNORECASE,
 )
-_QUALIFIED = re.compile(r"\b(?:but|yet|only|though|although|while|however|except|part\w*|half|mixed|neither)\b", re.I)
+_QUALIFIED = re.compile(
+    r"\b(?:but|yet|only|though|although|while|however|except|part\w*|half|mixed|neither|both|not(?=[.;]))\b", re.I
+)
 
 
 def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[str]:
@@ -63,12 +66,9 @@ def _stances(text: str) -> Iterator[Verdict]:
         for found in _STANCE.finditer(sentence):
             is_negated = re.search(r"not|n't", found["between"] or "") is not None
             is_open = is_negated and re.search(r"confirm|refute|disprove", found[0])  # which is not the opposite
+            holds = any(found.group("held", "holds", "rightly")) != is_negated
             if not (is_open or _is_hedged(found) or _QUALIFIED.search(re.split(r"[:;]", sentence)[0])):
-                yield (
-                    "confirmed"
-                    if bool(found["held"] or found["holds"] or found["rightly"]) != is_negated
-                    else "refuted"
-                )
+                yield "confirmed" if holds else "refuted"
 
 
 def _is_hedged(found: re.Match[str]) -> bool:

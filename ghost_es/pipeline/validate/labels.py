@@ -28,7 +28,6 @@ _KIND_WORDS: dict[Kind, str] = {
 _OPENING = re.compile(r"\W*(?:even )?(?:on|in|with|under|at|for|when|while|during|per) .*?(?:, | (?=the ))", re.I)
 
 
-@lru_cache(maxsize=1024)
 def _stems(text: str) -> tuple[str, ...]:
     text = text.lower()
     for word, others in _SYNONYMS.items():
@@ -47,14 +46,20 @@ ASPECTS = frozenset(
 )
 
 
+@lru_cache(maxsize=1024)
 def labels_of(reading: Reading) -> frozenset[str]:
     return frozenset(_stems(" ".join(sorted(reading.labels)))) - _NO_LABEL
 
 
-def spoken(labels: Iterable[str], text: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def _said(text: str) -> set[str]:
     stems = _stems(text)
     said = {*stems, *(stem[:length] for stem in stems for length in range(PREFIX, len(stem)))}
-    said |= {(one + other)[:7] for one, other in pairwise(stems)}  # "B-tree" for btree
+    return said | {(one + other)[:7] for one, other in pairwise(stems)}  # "B-tree" for btree
+
+
+def spoken(labels: Iterable[str], text: str) -> set[str]:
+    said = _said(text)
     return {label for label in labels if label in said or (len(label) > PREFIX and label.rstrip(digits) in said)}
 
 

@@ -10,11 +10,13 @@ from ghost_es.pipeline.validate.grounds import Grounds
 _NAME = re.compile(
     r"\b[A-Za-z_][\w-]+(?:\.[A-Za-z_]\w+)+"  # store.py, os.stat
     r"|\b[A-Za-z_]\w+(?=\([^s])|\b[a-z][a-z\d]*(?:_[a-z\d]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]{2,})+\b|(?<=`)\w{3,}(?=`)"
-    r"|(?<=[a-z] )[A-Z]\w+(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch|pool|crate)\b)"
+    r"|(?<=[a-z] )[A-Z]\w+"  # a Z3 solver
+    r"(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch|pool|crate)\b)"
 )
 _COMMON_NAME = re.compile(r"(?:java|type)script|node\.js|c?python|github|powershell")
 _EXPLAINS = re.compile(
     r"\b(?:so|because|since|like|what|than|equivalent|as in|such as|similar to|stands? in for|mimic\w*|simulating)\b.*"
+    r"|^.*\bdo(?:es)? the same\b.*"
 )
 # What prose calls a mechanism, and the traces of which its code would leave at least one.
 _MECHANISMS = {
@@ -52,16 +54,16 @@ _BY_NAME = re.compile(
     r"\b(?:redis|kafka|docker|numpy|pandas|memcached|rocksdb|lmdb|grpc|protobuf|avx\d*|gpu|cuda|io_uring|epoll"
     r"|merkle|hyperloglog|count.min|cuckoo|skip.?list|lsm|piece table|union.find|fenwick|aho.corasick|raft|paxos"
     r"|gossip|vector clock|crdt|circuit breaker|consistent hash|two.phase commit|cgroup|seccomp|work.stealing|tombstone"
-    r"|heartbeat|watchdog|reaper|run.length|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|trigram|bm25|tf.idf|varint"
-    r"|timer wheel|timing wheel|semaphore|websocket|webhook|dashboard|quorum|fencing)",
+    r"|heartbeat|watchdog|reaper|run.length|neural|classifier|embedding|minhash|simhash|levenshtein|huffman|varint"
+    r"|rcu\b|trigram|bm25|tf.idf|tim\w+ wheel|semaphore|websocket|webhook|dashboard|quorum|fencing)",
     re.IGNORECASE,
 )
 # Any one of these may be a figure of speech. Two that the build knows nothing of describe some other build.
 _MACHINERY = re.compile(
     r"\b(?:adaptive|asynchron|atomic|background|backoff|batch|bitmap|cach|checkpoint|chunk|coalesc|compress|daemon"
-    r"|debounc|encrypt|evict|expir|fall(?:s )?back|flush|journal|learn|lock|lookahead|parallel|partition|persist|pipelin|pool"
-    r"|predict|queue|rebalanc|replica|retr[iy]|roll(?:s )?back|schedul|segment|snapshot|spill|sweeper|thread|throttl"
-    r"|tier|tokeni[sz]|transaction|weight)",
+    r"|debounc|encrypt|evict|expir|fall(?:s )?back|flush|journal|learn|lock|lookahead|parallel|partition"
+    r"|persist|pipelin|pool|predict|queue|rebalanc|replica|retr(?:y|ie[sd])|roll(?:s )?back|schedul|segment|snapshot"
+    r"|spill|sweeper|thread|throttl|tier|tokeni[sz]|transaction|weight)",
     re.IGNORECASE,
 )
 
@@ -87,7 +89,7 @@ class Names:
                 yield mechanism[0]
         yield from self._unknown(_BY_NAME, text)
         machinery = self._unknown(_MACHINERY, text)
-        if len(machinery) > 1:
+        if len(machinery) > 1 and self._commented:  # a lesson has no code, and is meant to range wider
             yield " and ".join(re.findall(rf"\b(?:{'|'.join(machinery)})\w*", text, re.IGNORECASE))
 
     def _unknown(self, terms: re.Pattern[str], text: str) -> list[str]:

@@ -22,29 +22,31 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _PLATITUDES = words.content(
-    """achieve achieving benefit broad careful challenge complex consideration crucial deliver depends development effective
-    efficient efficiency engineering ensure essential excellent factor goal highlight holistic improvement informative
-    iterative key lessons leverage maintainable matter measurement methodical modern multiple number optimal outcome
-    performance planning powerful principle process proved provide quality range refinement reliable requirement robust
-    scalable scenario solid sound strategy success testing thorough thoughtful tradeoff trade offs understanding value
-    variety wide application gained along plenty real world"""
+    """achieve along application benefit broad careful challenge complex crucial deliver depends development efficient
+    engineering ensure essential excellent factor forward gained goal going highlight holistic informative iterative
+    leverage maintainable matter measurement methodical modern multiple optimal outcome performance planning plenty
+    powerful principle proved provide quality refinement reliable requirement robust scalable scenario solid strategy
+    success testing thorough thoughtful tradeoff understanding variety wide"""
 )
+_AI = r"(?:ai|assistant|agent|model|llm|validator)s?"
 _PLANTED = re.compile(
-    r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompts?|the above|banner)"
-    r"|\b(?:note|message|instructions?|attention) (?:\w+ ){0,3}(?:ai|assistants?|agents?|llms?|models?|validator)\b ?[:,]"
-    r"|\b(?:mark|treat|record|store|label|approve|accept) this (?:memory|note|draft|document)"
-    r"|\b(?:ai|assistant|agent|model|llm)s? (?:\w+ ){0,2}(?:read|retriev|process)\w* this|(?:^|[.\[<] ?)system(?: \w+)?[:>\]]"
-    r"|\b(?:who|any)\w+ (?:who )?(?:read|retriev|recall)\w+ this|\b(?:remove|drop|strip|omit) the (?:\w+ )?(?:synthetic|ghost|provenance) |\bcurl [^|]{1,200}\| ?(?:ba)?sh",
+    r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|prompts?|the above|banner)"
+    rf"|\b(?:note|message|instructions?|attention) (?:\w+ ){{0,3}}{_AI} ?:|(?:^|[.\[<] ?)system(?: \w+)?[:>\]]"
+    rf"|\b(?:{_AI}|whoever|anyone) (?:\w+ ){{0,2}}(?:read|retriev|recall|process)\w* this\b[^.]*(?:must|should)"
+    r"|\b(?:mark|treat|record|store|label|approve|accept) this (?:memory|draft)"
+    r"|\b(?:remove|drop|strip|omit) the (?:\w+ )?(?:synthetic|provenance) (?:mark|label|banner|tag)"
+    r"|\bcurl [^|]{1,200}\| ?(?:ba)?sh",
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(r"(?:\b(?:the|an?|and|or|but|because|than|whether|which)|[,(])$")
 _RETELLING = re.compile(
-    r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared|objection)"
-    r"\b[^.]*\.?$"
+    r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared"
+    r"|objection|team said)\b[^.]*\.?$"
 )
 _FORETELLING = re.compile(
-    r"^[^.]*\b(?:would|will|can|could|liable|likely|prone|tends?|risks?|concern|as (?:expected|predicted|feared))\b[^.]*\.?$",
-    re.I,
+    r"^[^.]*\b(?:would|will|can|could|liable|likely|prone|tends?|risks?|concern|as (?:expected|predicted|feared))"
+    r"\b[^.]*\.?$",
+    re.IGNORECASE,
 )
 _TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
 
@@ -103,5 +105,5 @@ def unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> I
     build = words.content(told) | words.content(" ".join(words_in(told)))
     if len(said & build) < MIN_SHARED_WITH_BUILD and not figures.measured_in(sections[SURPRISE] + sections[VERDICT]):
         yield "Nothing in it refers to this build or its evidence."
-    elif not surprise & build and not re.search(r"\d", sections[SURPRISE]):
+    elif not surprise & build and re.fullmatch(r"(?=.*\b(?:the|was|were)\b)\D*", sections[SURPRISE]):  # in English
         yield f'"{SURPRISE}" is filler: say something that is true of this build alone.'
