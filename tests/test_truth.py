@@ -8,6 +8,7 @@ from workshop import EXPERIMENT, SECTIONS, draft
 
 from ghost_es.errors import AttemptFailed
 from ghost_es.pipeline import scrutiny, sections, validate
+from ghost_es.pipeline.evidence import verdict_in
 from ghost_es.pipeline.validate.grounds import Grounds
 from ghost_es.provenance.marking import BANNER, is_marked
 
@@ -76,13 +77,16 @@ def test_citations_are_checked_and_then_left_out(shop):
     assert f"{surprise}.\n" in shop.memories()[0].read_text()
 
 
-def test_the_validator_stops_nine_in_ten_bad_drafts_and_passes_nineteen_in_twenty_sound_ones():
+@pytest.mark.parametrize("name", ["drafts.yaml", "drafts_varied.yaml"])
+def test_the_validator_stops_nine_in_ten_bad_drafts_and_passes_nineteen_in_twenty_sound_ones(name):
     right = {True: [], False: []}
-    for ghost in yaml.safe_load((Path(__file__).parent / "data/drafts.yaml").read_text()):
-        grounds = Grounds(spec="", transcript="", **{n: ghost[n] for n in ("rejection", "evidence", "verdict", "code")})
+    for ghost in yaml.safe_load((Path(__file__).parent / "data" / name).read_text()):
+        given = {field: ghost[field] for field in ("rejection", "evidence", "code")}
+        grounds = Grounds(spec="", transcript="", verdict=verdict_in(ghost["evidence"]), **given)
         for each in ghost["drafts"]:
-            passed = not validate.findings(sections.parse(each["text"]), grounds)
-            right[each["sound"]].append(passed == each["sound"])
+            sound, changed = "fault" not in each, ghost["drafts"][0] | each
+            written = sections.parse(each["text"]) if "text" in each else {s: changed[s] for s in SECTIONS}
+            right[sound].append(sound != bool(validate.findings(written, grounds)))
 
     assert sum(right[False]) >= 0.9 * len(right[False]) >= 18
     assert sum(right[True]) >= 0.95 * len(right[True]) >= 19
