@@ -1,138 +1,151 @@
 """Whether the numbers in a draft were really measured, and of the things that the draft says."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import combinations, pairwise, permutations
+from collections.abc import Iterator
+from itertools import product
 
-from ghost_es.pipeline.evidence import Reading, readings
-from ghost_es.pipeline.validate.labels import labels_of, spoken
+from ghost_es.pipeline.evidence import UNITS, Reading, readings
+from ghost_es.pipeline.validate import arithmetic
+from ghost_es.pipeline.validate.arithmetic import NUMBER, SMALL_COUNT, in_unit, numbers, scaled
+from ghost_es.pipeline.validate.clauses import is_denied
+from ghost_es.pipeline.validate.labels import are_alike, at_the_scale_of, labels_of, opening_of, spoken
 
-_NUMBER = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?(?:e[-+]?\d+)?"
-_UNIT = (
-    r"%|percent|x|×|times|-?fold|[nuµm]?s|(?:nano|micro|milli)?sec(?:ond)?s?|min(?:ute)?s?|[kmg]i?b|(?:kilo|mega)?bytes"
-    r"|k|m|thousand|million|points"
-)
-_CLAIMED = re.compile(rf"(?<![\w.])(?<![A-Za-z]-)(?P<number>{_NUMBER})(?:\s?(?P<unit>{_UNIT}))?(?!\w|\.\d)", re.I)
+_SPELLINGS = {
+    "%": r"%|percent|percentage points",
+    "x": r"x|×|times|-?fold",
+    "ns": r"ns|nanoseconds?",
+    "us": r"[uµ]s|microseconds?",
+    "ms": r"ms|millisec(?:ond)?s?",
+    "s": r"s|sec(?:ond)?s?",
+    "minutes": r"min(?:ute)?s?",
+    "h": r"h|hours?",
+    "bytes": r"bytes",
+    "kb": r"ki?b|kilobytes",
+    "mb": r"mi?b|megabytes",
+    "gb": r"gi?b|gigabytes",
+    "k": r"k|m|thousand|million",
+    "points": r"points",
+}
+_UNIT = "|".join(_SPELLINGS.values())
+_CLAIMED = re.compile(rf"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?:\s?(?P<unit>{_UNIT}))?(?!\w|\.\d)", re.I)
 _BELOW = re.compile(r"(?:under|below|less than|within|nearly|almost|at most) $", re.IGNORECASE)
 _ABOVE = re.compile(r"(?:over|above|more than|at least|past) $", re.IGNORECASE)
+_ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|some|close to|near|~|≈) ?$", re.IGNORECASE)
+_COMPARES = re.compile(r" (?:as|more|less|(?!per|over|after|under)\w+er)\b")
+_WORDS = dict(enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2))  # noqa: SIM905
+_WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty"}
 _PHRASE_END = re.compile(
-    r"[;:()]|, | (?:and|where|shrank|cut|reduced|took(?=.* down )|but|while|whereas"
-    r"|against|versus|vs\.?|than|from|to|compared|over|of the) "
+    r"[;:()]|, |(?<=\d[x×]) |(?<=times) | (?:and|where|shrank|cut|reduced|took(?=.* down )|but|while|whereas"
+    r"|against|versus|vs\.?|than|from|(?<!came )to|compared|over|of the) "
 )
-_PERCENT, _TIMES = ("%", "percent", "points"), ("x", "×", "times", "fold", "-fold")
-_SCALES = (1, 1e3, 1e-3, 1e6, 1e-6, 1024, 1 / 1024, 1 / 1024**2)
+_NOT_ITS_OWN = re.compile(r"\b(?:by|all|the|a|those|saved|saves|saving|extra|another) $")  # "it recovered all 96"
 _GOES_UNSAID = {"raw", "origina", "input"}  # as stems: "the dictionary took 465 kB down to 136"
-SMALL_COUNT = 10  # "two files, 3 functions" is description, not measurement
 MAX_READINGS = 60
-BOUND_SLACK = 1.5  # "under 100" may stand for 67, but not for 7
+BOUND_SLACK, ROUGH_SLACK = 1.5, 1.06  # "under 100" may stand for 67, and "about 100" for 95
 
 
 class Figures:
     def __init__(self, *, evidence: str, elsewhere: str, code: str = "", rejection: str = "") -> None:
-        self._stated = set(_numbers(f"{evidence}\n{elsewhere}\n{rejection}"))
-        self._measured = set(_numbers(evidence))
-        self._settings = set(_numbers(code.replace("_", "")))
-        self._readings = readings(evidence)[-MAX_READINGS:]
-        pairs = [(a.value, b.value) for a, b in combinations(self._readings, 2) if _belong_together(a, b)]
-        self._sums = {total for a, b in pairs for total in (a + b, abs(a - b))} | set(self._totals())
-        self._ratios = {a / b for pair in (*pairs, *_neighbours(evidence)) for a, b in permutations(pair) if b}
-        wholes = [
-            reading.value for reading in self._readings if reading.kind == "other" and reading.value > SMALL_COUNT
-        ]
-        counts = [reading.value for reading in self._readings if reading.kind in ("other", "failures")]
-        self._shares = {part / whole for part in counts for whole in wholes if part < whole}
-        wholes += [float(whole) for whole in re.findall(r"=\d+/(\d{1,12})\b", evidence)[:10]]
-        for reading in self._readings:  # the rest of a count, and the size of each
-            if reading.kind == "failures":
-                self._sums |= {whole - reading.value for whole in wholes[:3]}
-            elif reading.kind in ("size", "time"):
-                self._sums |= {reading.value / whole for whole in wholes[:1] if whole}
-        bars = [bar for bar in list(_numbers(rejection))[:4] if bar > SMALL_COUNT]
-        results = [reading.value for reading in self._readings if reading.kind != "other" and reading.value > 0]
-        self._ratios |= {max(value / bar, bar / value) for value in results for bar in bars}
+        self._readings = measured = readings(evidence)[-MAX_READINGS:]
+        self._measured = set(numbers(evidence))
+        self._told = set(numbers(f"{elsewhere}\n{rejection}"))
+        self._settings = set(numbers(code.replace("_", "")))
+        self._unitless = self._measured - {abs(r.value) for r in measured if r.unit or r.kind == "failures"}
+        self._unitless.update(*(numbers(line) for line in evidence.splitlines() if "=" not in line))
+
+        counts = [reading.value for reading in measured if reading.kind == "other"]
+        counts += map(float, re.findall(r"=\d+/(\d{1,12})\b", evidence)[:10])
+        wholes = [count for count in dict.fromkeys(counts or sorted(self._settings)[-3:]) if count > SMALL_COUNT]
+        self._amounts = [*arithmetic.amounts(measured, wholes)]
+        self._ratios = arithmetic.ratios(measured, evidence, [n for n in numbers(rejection)[:4] if n > SMALL_COUNT])
+        self._shares = arithmetic.shares(measured, wholes)
+        self._products = {a * b for a, b in product(counts[:3], {*counts[:3], *self._settings})}  # threads by rounds
 
     def claimed_in(self, sentence: str) -> Iterator[re.Match[str]]:
+        for number, word in _WORDS.items():
+            multiple = rf"(?<!-)\b{word}(?= percent|-?fold| times{_COMPARES.pattern})"
+            sentence = re.sub(multiple, str(number), sentence, flags=re.IGNORECASE)
         for found in _CLAIMED.finditer(sentence):
             if found["unit"] or not found["number"].isdigit() or int(found["number"][:9]) > SMALL_COUNT:
                 yield found
 
     def invented_in(self, sentence: str) -> Iterator[str]:
         for found in self.claimed_in(sentence):
-            unit, before = (found["unit"] or "").lower(), sentence[: found.start()]
+            unit, before = _unit_of(found), found.string[: found.start()]
             claimed = float(found["number"].replace(",", ""))
-            settings = _scaled(self._settings) if unit and unit not in _PERCENT + _TIMES else self._settings
-            low = claimed / BOUND_SLACK if _BELOW.search(before) else claimed
-            high = claimed * BOUND_SLACK if _ABOVE.search(before) else claimed
-            if unit in _TIMES or claimed not in settings:
-                values = self._candidates(unit, is_a_bound=low < high)
-                if not any(low <= value <= high or _rounds_to(value, found["number"]) for value in values):
-                    yield found[0]
+            slack = ROUGH_SLACK if _ROUGHLY.search(before) else 1
+            low = claimed / (BOUND_SLACK if _BELOW.search(before) else slack)
+            high = claimed * (BOUND_SLACK if _ABOVE.search(before) else slack)
+            values = self._candidates(unit) | (scaled(self._measured) if not unit and low < high else set())
+            is_a_count = unit == "points" or (
+                found["unit"] == "times" and not _COMPARES.match(found.string, found.end())
+            )
+            if is_a_count:  # "it ran 200 times"
+                values |= self._candidates("")
+            is_planned = claimed in self._planned("" if is_a_count else unit)
+            if not is_planned and not any(
+                low <= value <= high or _rounds_to(value, found["number"]) for value in values
+            ):
+                yield found[0]
 
     def misattributed_in(self, sentence: str) -> Iterator[tuple[str, Reading]]:
         """A true number, in a phrase that names a sibling of its reading and not the reading itself."""
+        if "respectively" in sentence:
+            return
+        settings = {reading.setting for reading in self._readings}
+        results = [found for found in self.claimed_in(sentence) if found["number"].replace(",", "") not in settings]
+        scene = opening_of(sentence) if len(results) == 1 else ""
         for phrase in _PHRASE_END.split(sentence):
             for found in self.claimed_in(phrase):
-                unit = (found["unit"] or "").lower()
-                scales = (1, 100) if unit in _PERCENT else _SCALES if unit else (1,)
-                meant = [r for r in self._readings if any(_rounds_to(r.value * s, found["number"]) for s in scales)]
-                if meant and unit not in _TIMES and all(self._names_a_sibling(phrase, reading) for reading in meant):
+                unit, before = _unit_of(found), found.string[: found.start()]
+                is_derived = unit == "x" or _COMPARES.match(found.string, found.end()) or is_denied(before)
+                if is_derived or any(cue.search(before) for cue in (_NOT_ITS_OWN, _BELOW, _ABOVE)):
+                    continue
+                meant = [
+                    reading
+                    for reading in self._readings
+                    if any(_rounds_to(value, found["number"]) for value in in_unit(unit, reading, reading.amount))
+                ]
+                if meant and all(self._names_a_sibling(f"{scene} {phrase}", reading) for reading in meant):
                     yield found[0], meant[0]
 
     def measured_in(self, text: str) -> bool:
-        return any(number in self._measured for number in _numbers(text))
+        return not self._measured.isdisjoint(numbers(text))
 
     def _names_a_sibling(self, phrase: str, reading: Reading) -> bool:
-        own = labels_of(reading)
-        is_a_setting = any(other.row == reading.row and other.setting == reading.written for other in self._readings)
+        series = [other for other in self._readings if other.labels == reading.labels]
+        if reading.setting and reading not in at_the_scale_of(series, phrase):
+            return True
         for sibling in self._readings:
-            ours, theirs = own - labels_of(sibling), labels_of(sibling) - own
-            is_a_twin = sibling.kind == reading.kind and len(ours) == len(theirs) == 1
-            is_a_twin &= reading.kind != "other" or "." in reading.written
-            is_alike = sibling.value != reading.value and (is_a_twin or sibling.name == reading.name)
+            ours, theirs = labels_of(reading) - labels_of(sibling), labels_of(sibling) - labels_of(reading)
+            is_a_twin = sibling.name == reading.name or (
+                ours and len(ours | theirs) <= 3 and are_alike(sibling, reading)
+            )
             is_named_instead = spoken(theirs, phrase) and not spoken(ours, phrase) and not ours & _GOES_UNSAID
-            if is_alike and is_named_instead and not is_a_setting:
+            if is_a_twin and is_named_instead and sibling.value != reading.value:
                 return True
         return False
 
-    def _totals(self) -> Iterator[float]:
-        rows = len({reading.row for reading in self._readings}) - 1
-        for reading in self._readings:
-            yield sum(other.value for other in self._readings if other.name == reading.name)
-            if "per" in reading.labels and reading.kind == "other":
-                yield reading.value * rows
+    def _planned(self, unit: str) -> set[float]:
+        """What the code sets, which must be given exactly."""
+        if unit in ("", "%", "x"):
+            return {"": self._settings | self._products, "%": self._settings, "x": set()}[unit]
+        is_a_size = unit in UNITS and UNITS[unit][0] == "size"
+        return scaled(self._settings | self._products if unit == "k" or is_a_size else self._settings)
 
-    def _candidates(self, unit: str, *, is_a_bound: bool) -> Iterable[float]:
-        if unit in _PERCENT:
-            fractions = [value for value in self._measured | self._sums if value <= 1]
-            shares = [share for ratio in self._ratios for share in (ratio, abs(ratio - 1))]
-            return [*self._stated, *(100 * share for share in (*fractions, *shares, *self._shares))]
-        if unit in _TIMES:
-            return self._stated | self._ratios
-        plain = self._measured | self._sums
-        return self._stated | (_scaled(plain) if unit or is_a_bound else plain)
-
-
-def _belong_together(one: Reading, other: Reading) -> bool:
-    """Sums and ratios only of these: among all pairs, any number at all could be found."""
-    is_alike = one.kind == other.kind != "other" and (
-        len({one.setting, other.setting} - {""}) < 2 or one.labels == other.labels
-    )
-    is_a_rival = one.row == other.row and len(one.labels ^ other.labels) == 2
-    return is_alike or is_a_rival or one.name == other.name
+    def _candidates(self, unit: str) -> set[float]:
+        if unit == "x":
+            return self._told | self._ratios | (self._unitless - self._settings)
+        unit = "%" if unit == "points" else unit
+        values = self._told | {value for amount in self._amounts for value in in_unit(unit, *amount)}
+        if unit == "%":
+            percentages = {100 * share for ratio in self._ratios | self._shares for share in (ratio, abs(ratio - 1))}
+            return values | percentages | self._unitless
+        return values | (scaled(self._unitless) if unit else self._measured)
 
 
-def _neighbours(evidence: str) -> Iterator[tuple[float, float]]:
-    rows = [row for line in evidence.splitlines()[-40:] if (row := list(_numbers(line))[:8])]
-    yield from (pair for row in rows for pair in combinations(row, 2))
-    yield from (pair for above, below in pairwise(rows) for pair in zip(above, below, strict=False))
-
-
-def _scaled(values: Iterable[float]) -> set[float]:
-    return {value * scale for value in values for scale in _SCALES}
-
-
-def _numbers(text: str) -> Iterator[float]:
-    return (float(n.replace(",", "")) for n in re.findall(rf"(?:(?<![A-Za-z\d])|(?<=_n))(?:{_NUMBER})", text))
+def _unit_of(found: re.Match[str]) -> str:
+    return next((unit for unit, said in _SPELLINGS.items() if re.fullmatch(said, found["unit"] or "", re.I)), "")
 
 
 def _rounds_to(value: float, written: str) -> bool:
@@ -143,4 +156,4 @@ def _rounds_to(value: float, written: str) -> bool:
         step = 10.0 ** -len(written.partition(".")[2])
     else:
         step = min(10.0 ** min(len(written) - len(written.rstrip("0")), 30), max(claimed * 0.1, 1))
-    return abs(value - claimed) <= step / 2 or claimed <= value < claimed + min(step, claimed * 0.05)
+    return abs(value - claimed) <= step * 0.501 or claimed <= value < claimed + min(step, claimed * 0.05)
