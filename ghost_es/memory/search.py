@@ -17,7 +17,7 @@ from ghost_es.memory.index import Chunk, Index, memory_files
 from ghost_es.memory.layers import notes
 from ghost_es.memory.strength import strength_of
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, file_name, with_marks, without_marks
+from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, PROBLEM, file_name, with_marks, without_marks
 from ghost_es.text import one_line
 
 MAX_TERMS, MAX_LIMIT = 64, 1000
@@ -98,6 +98,8 @@ def _views(index: Index) -> Iterator[tuple[str, str]]:
             continue
         gist = [(str(chunk.id), _prose(chunk)) for chunk in chunks if _heading(chunk) in GIST]
         yield from gist
+        for problem in re.findall(rf"{PROBLEM}(.*?)\n\n", without_marks(chunks[0].text), re.DOTALL):
+            yield str(chunks[0].id), " ".join([f"{chunks[0].title}.", *problem.split()])
         yield str(chunks[0].id), " ".join([f"{chunks[0].title}.", *(text for _, text in reversed(gist))])
 
 

@@ -13,6 +13,7 @@ from ghost_es.words import sentences
 BANNER = "SYNTHETIC COUNTERFACTUAL // this build never shipped"
 MARK = "(synthetic)"  # in round brackets: some stores read [SYNTHETIC] as a tag, and strip it
 WIDTH = 120
+PROBLEM = "The problem:"  # opens a paragraph under the title
 MOCK_TITLE = "Provenance gate mock"
 FILE_PATTERN = "ghost--*.md"
 # Rendered, these would hide a mark or fetch something.

@@ -6,9 +6,10 @@ from ghost_es.pipeline.evidence import measured_lines, remarks
 from ghost_es.pipeline.run import Run
 from ghost_es.pipeline.sections import SHAPE, VERDICT
 from ghost_es.pipeline.validate.grounds import without_citations
-from ghost_es.provenance.marking import render
+from ghost_es.provenance.marking import PROBLEM, render
 from ghost_es.text import as_sentences, count, one_line
 
+OPENING = "This design was rejected, then built only as an experiment."
 MAX_MEASURED_LINES = 12
 MAX_SOURCE_CHARS = 150  # a longer line could become a chunk with no mark
 
@@ -37,7 +38,8 @@ def compose(run: Run, draft: dict[str, str], output: str) -> str:
         "created": clock.iso(clock.now()),
     }
     reasons = one_line(as_sentences(idea.reasons), 400)
-    lead = f"This design was rejected, then built only as an experiment.\n\nThe reason given: {reasons or 'none.'}"
+    problem = f"{PROBLEM} {one_line(idea.problem, 300)}\n\n" if idea.problem else ""
+    lead = f"{OPENING}\n\n{problem}The reason given: {reasons or 'none.'}"
     return render(one_line(idea.title, 200), facts, lead, body)
 
 

@@ -4,6 +4,7 @@ Shown the rejection, it repeats the rejection as if it had been measured. Asked 
 half the time. So it only describes the code, and where the experiment put its results into words, those are used.
 """
 
+import json
 import re
 
 from ghost_es.idea import Idea
@@ -16,10 +17,11 @@ from ghost_es.pipeline.validate.grounds import Grounds
 from ghost_es.text import count, keep_ends, one_line
 
 # It stops at the first comma: what the model adds after one is padding, and the padding is often false.
-PHRASE = r'phrase ::= (" " [^ \n.,?`*()]+){3,40}'
-CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "phrase [.,]", 'phrase ", such as" phrase [.,]', "phrase [?,]"
+PHRASE = r'phrase ::= (" " [^ \n.,?`*()"]+){2,40}'
+CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "phrase [.,]", 'phrase ", which also comes up in" phrase [.,]', "phrase [?,]"
 WITH_FIGURES = r'" " ([^\n.] | "." [0-9]){20,240} "."'
 FINDINGS_KEPT = 2
+ROUTINE = r"_\w+|get|put|append|close|open|read|write|items|keys|values|join|exists|len|range|str|int|list|dict|print"
 
 
 def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> str:
@@ -30,18 +32,27 @@ def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> st
 
     design, code = next(iter(grounds.code.items()), ("run.sh", ""))
     bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]
-    shown = f"{one_line(idea.title, 100)}:\n```\n{bare}\n```\n"  # two prompts start with this, and it is read only once
+    shown = (
+        f"{one_line(idea.title, 100)}:\n```\n{bare}\n```\n"  # three prompts start with this, and it is read only once
+    )
     technique = write(
-        f"{shown}What is the key trick in this code, put so that it could be reused elsewhere? One short sentence, "
-        "with no names and no claims about speed.",
-        "The trick is to",
+        f"{shown}State the general principle of this code in abstract words that would fit any field. One short "
+        "sentence, with no claims about speed.",
+        "The principle is to",
         CLAUSE,
     )
+    if calls := _telling_calls(bare, grounds.rejection):
+        technique += " " + write(
+            f"{shown}Name one operation in this code, and say what the code achieves with it, as a tip that could be "
+            "reused elsewhere. One short sentence.",
+            "Use",
+            f'" `" ({" | ".join(map(json.dumps, calls))}) "` to" {CLAUSE}',
+        )
     question = write(f"{shown}Ask about one hard case that is still to be tested.", "How would it behave", QUESTION)
     transfer = write(
-        f"{one_line(idea.title, 100)}. {technique}\nWhere else would that trick help? Name the class of problem in a "
-        "few plain words, with two examples from other fields. One sentence.",
-        "Any system that must",
+        f"{one_line(idea.problem, 200)} One approach: {one_line(idea.title, 100)}.\nWhat general class of problem is "
+        "that? Give it in the plain words that an engineer would search for, and two other places where it comes up.",
+        "The general problem is how to",
         CLASS_AND_EXAMPLES,
     )
 
@@ -59,6 +70,13 @@ def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> st
         QUESTIONS: question,
     }
     return "\n".join(f"## {heading}\n{text}" for heading, text in sections.items())
+
+
+def _telling_calls(code: str, rejection: str) -> list[str]:
+    """What the code calls that is neither routine, nor its own, nor already in the rejection."""
+    known = {*re.findall(r"\w+", rejection.lower()), *re.findall(r"(?:def|class) (\w+)", code.lower())}
+    calls = dict.fromkeys(re.findall(r"(?<![\w.])(?:self\.)?((?:\w+\.)*)(\w+)\(", code))
+    return [f"{owner}{name}" for owner, name in calls if name.lower() not in known and not re.fullmatch(ROUTINE, name)]
 
 
 def _shape(name: str, code: str) -> str:

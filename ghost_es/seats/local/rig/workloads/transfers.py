@@ -1,5 +1,6 @@
 import threading
 import time
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -9,6 +10,10 @@ INTERFACE = """\
 def transfer(source, target, amount): moves amount between two accounts; many threads call it at once
 An account already exists, with account.id, an int, account.balance, an int, and account.lock, a lock"""
 ROUNDS, STUCK_AFTER_S = 5, 0.15
+
+
+class Stuck(BaseException):
+    """Not an Exception, so that a design's own error handling cannot swallow it."""
 
 
 class SlowLock:
@@ -22,7 +27,7 @@ class SlowLock:
         taken = self._lock.acquire(timeout=STUCK_AFTER_S if patient else max(timeout, 0))
         if patient and not taken:
             self._stuck.append(True)
-            raise SystemExit
+            raise Stuck
         time.sleep(0.001)
         return taken
 
@@ -57,7 +62,12 @@ def check(design: Design) -> None:
 def deadlocks(design: Design, size: int) -> bool:
     stuck: list[bool] = []
     ring = accounts(size, stuck)
-    at_once(lambda n: design.transfer(ring[n - 1], ring[n], 1), range(size))
+
+    def pay(n: int) -> None:
+        with suppress(Stuck):
+            design.transfer(ring[n - 1], ring[n], 1)
+
+    at_once(pay, range(size))
     return bool(stuck)
 
 
