@@ -25,6 +25,7 @@ RELATED_FROM, USED_FROM = 0.2, 0.4  # cosine similarity
 # Fusing the two rankings is worse than meaning alone. Only a chunk that has every word of the query is lifted.
 HAS_EVERY_WORD = 0.2
 GIST = ("What surprised", "Technique emerged", "Transfers to", "Summary", "Generalisation", "Disagreement")
+PART = "+"  # before the ID of a vector that stands for part of a memory
 _RUN = re.compile(r"-((?:\d{8}|lesson)-[0-9a-f]{8})\.md$")
 
 
@@ -76,12 +77,17 @@ def _files(app: App) -> dict[str, str]:
 
 
 def _by_meaning(app: App, index: Index, version: str, query: str, terms: list[str]) -> dict[int, float]:
+    import numpy as np
+
     from ghost_es.memory.vectors import VectorFile
     from ghost_es.models.embedder import embedder
 
     model = embedder(app.reporter, may_download=True)
     rows = VectorFile(app.home.cache / "recall-vectors", model, app.reporter).rows(version, lambda: _views(index))
     similarity = rows["vector"] @ model.embed([query])[0]
+    # A part is averaged with its whole memory, since one sentence alone often matches by chance.
+    whole = np.maximum.accumulate(np.where(np.char.startswith(rows["id"], PART.encode()), 0, np.arange(len(rows))))
+    similarity = (similarity + similarity[whole]) / 2
     related = similarity.argsort()[(similarity < RELATED_FROM).sum() :]
     scores = dict(zip(map(int, rows["id"][related]), similarity[related].tolist(), strict=True))  # the best comes last
     for id in index.matching(terms, "AND"):
@@ -90,17 +96,17 @@ def _by_meaning(app: App, index: Index, version: str, query: str, terms: list[st
 
 
 def _views(index: Index) -> Iterator[tuple[str, str]]:
-    """Without marks, which make all memories look alike."""
+    """A memory whole, and then its parts. Without marks, which make all memories look alike."""
     for _, same_file in groupby(index.chunks(), key=lambda chunk: chunk.path):
         chunks = list(same_file)
         if chunks[0].layer != SYNTHETIC:
             yield from ((str(chunk.id), f"{chunk.title}. {chunk.text}") for chunk in chunks)
             continue
-        gist = [(str(chunk.id), _prose(chunk)) for chunk in chunks if _heading(chunk) in GIST]
-        yield from gist
-        for problem in re.findall(rf"{PROBLEM}(.*?)\n\n", without_marks(chunks[0].text), re.DOTALL):
-            yield str(chunks[0].id), " ".join([f"{chunks[0].title}.", *problem.split()])
-        yield str(chunks[0].id), " ".join([f"{chunks[0].title}.", *(text for _, text in reversed(gist))])
+        title, gist = chunks[0], {chunk.id: _prose(chunk) for chunk in chunks if _heading(chunk) in GIST}
+        yield str(title.id), " ".join([f"{title.title}.", *reversed(gist.values())])
+        yield from ((f"{PART}{id}", text) for id, text in gist.items())
+        for problem in re.findall(rf"{PROBLEM}(.*?)\n\n", without_marks(title.text), re.DOTALL):
+            yield f"{PART}{title.id}", " ".join(problem.split())
 
 
 def _heading(chunk: Chunk) -> str:
