@@ -23,11 +23,12 @@ BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
 
 -- The projections. Drop any of them, and the next command folds the log again.
 -- Each `value` is the JSON of the struct in the file of the same name under projections/.
+-- Small rows go WITHOUT ROWID, which saves a page in each commit; large ones would overflow there.
 CREATE TABLE IF NOT EXISTS keys (
     id    TEXT PRIMARY KEY,
     value TEXT NOT NULL,
     state TEXT AS (json_extract(value, '$.state'))
-) WITHOUT ROWID;
+);
 CREATE INDEX IF NOT EXISTS keys_by_state ON keys (state);
 
 CREATE TABLE IF NOT EXISTS rejections (
@@ -48,15 +49,15 @@ CREATE INDEX IF NOT EXISTS memories_misplaced ON memories (misplaced) WHERE misp
 
 CREATE TABLE IF NOT EXISTS ideas      (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS schedule   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS gates      (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS gates      (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- projections/outbox.py
-CREATE TABLE IF NOT EXISTS outbox   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS notified (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS outbox   (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS notified (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- projections/spend.py
-CREATE TABLE IF NOT EXISTS reservations (id TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS pause        (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS reservations (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS pause        (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS charges (
     id       TEXT PRIMARY KEY,
     value    TEXT NOT NULL,

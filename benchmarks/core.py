@@ -126,7 +126,7 @@ def child(*argv: object) -> tuple[float, float]:
 
 def run(argv: list[str]) -> str:
     env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    return subprocess.run(argv, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(argv, env=env, capture_output=True, text=True, check=True).stdout
 
 
 def fill(store: Floor | Rival | Log, length: int) -> None:

@@ -364,7 +364,7 @@ class HookFailed(OutboxEvent, frozen=True, kw_only=True):
     reason: str
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, gc=False):
     """An event at its place in the log."""
 
     seq: int

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ghost_es import events as e
 from ghost_es.idea import Idea
@@ -48,8 +49,8 @@ class Rejections(Table[Standing]):
         match event := record.event:
             case e.IdeaSeen():
                 rejection = _from_idea(event.idea)
-                standing = self.get(event.inherits or event.key) or Standing(rejection=rejection)
-                standing.rejection, standing.listed = rejection, True
+                earlier = self.get(event.inherits or event.key) or Standing(rejection=rejection)
+                standing = replace(earlier, rejection=rejection, listed=True)
             case e.IdeaWithdrawn() | e.IdeaUnlisted() | e.IdeaSuperseded():
                 standing = self[event.key]
                 standing.listed = False

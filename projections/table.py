@@ -19,7 +19,10 @@ class Rows(Protocol[T]):
 
 
 class Storage:
-    """Where the folds keep their rows: in the database, or for a whole replay at once, in dicts."""
+    """Where the folds keep their rows: in the database, or for a whole replay at once, in dicts.
+
+    A dict hands out the row itself, so a fold must copy a row that it puts under another ID.
+    """
 
     def __init__(self, db: apsw.Connection, *, in_dicts: bool = False) -> None:
         self.db = db
