@@ -1,0 +1,1 @@
+"""One HTML page of a whole home, which needs nothing but itself."""

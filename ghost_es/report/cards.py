@@ -1,0 +1,88 @@
+"""Each memory, with the rejection that it tested and the evidence that it rests on."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ghost_es import events as e
+from ghost_es.app import App
+from ghost_es.home import Home
+from ghost_es.memory.shelf import whereabouts
+from ghost_es.memory.strength import is_marked_wrong, strength_of
+from ghost_es.projections import rejections
+from ghost_es.projections.memories import Memory
+from ghost_es.provenance.marking import body_sha256
+from ghost_es.report import prose
+from ghost_es.report.excerpts import excerpt
+
+MEMORY_BYTES = 48_000
+EVIDENCE_BYTES = 4_000
+HASHED_BYTES = 16 << 20  # more than a re-run can leave, so a larger file has been changed
+
+Standing = Literal["current", "faded", "wrong"]
+
+
+class Shown(Struct, frozen=True):
+    """What could be read of a file, and what a reader should know about it."""
+
+    text: str = ""
+    caveat: str = ""
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    memory: Memory
+    kind: str  # its verdict, or "lesson"
+    standing: Standing
+    strength: float
+    sections: list[prose.Section]
+    caveat: str
+    rejection: rejections.Standing | None
+    evidence: e.Evidence | None
+    output: Shown
+    sources: list[Memory]
+
+
+def cards(app: App, now: int) -> list[Card]:
+    """The newest first. A lesson that a later one replaced is left out, as it is from `show`."""
+    memories = reversed(app.log.state.memories.with_lessons())
+    return [_card(app, memory, now) for memory in memories if memory.retired != "replaced"]
+
+
+def _card(app: App, memory: Memory, now: int) -> Card:
+    state = app.log.state
+    strength, key, body = strength_of(memory, state, now), state.keys.get(memory.key), _body(app, memory)
+    evidence = key.evidence if key else None
+    has_faded = strength.faded or memory.retired == "faded"
+    return Card(
+        memory=memory,
+        kind=memory.verdict or "lesson",
+        standing="wrong" if is_marked_wrong(memory) else "faded" if has_faded else "current",
+        strength=strength.strength,
+        sections=prose.sections(body.text),
+        caveat=body.caveat,
+        rejection=state.rejections.get(memory.key),
+        evidence=evidence,
+        output=_output(app.home, evidence.file) if evidence else Shown(),
+        sources=[state.memories[run] for run in memory.sources],
+    )
+
+
+def _body(app: App, memory: Memory) -> Shown:
+    in_store = excerpt(app.home, whereabouts(app, memory), MEMORY_BYTES)
+    found = in_store or excerpt(app.home, app.home.path(memory.draft.file.path), MEMORY_BYTES)
+    if not found:
+        return Shown(caveat="Its file is gone, and so is the home's own copy. Restore one from a backup.")
+    caveats = [] if in_store else ["Its file is gone, so this is the home's own copy."]
+    if found.file_bytes > MEMORY_BYTES:
+        caveats.append("It is too long to show whole.")
+    elif body_sha256(found.text) != memory.draft.body_sha256:
+        caveats.append("It was edited after it was validated.")
+    return Shown(found.text, " ".join(caveats))
+
+
+def _output(home: Home, file: e.File) -> Shown:
+    found = excerpt(home, home.path(file.path), EVIDENCE_BYTES)
+    if not found:
+        return Shown(caveat="The evidence file is gone, or is not a plain file that can be read.")
+    is_as_logged = found.file_bytes <= HASHED_BYTES and home.is_as_logged(file)
+    return Shown(found.text, "" if is_as_logged else "This file was changed after it was logged.")

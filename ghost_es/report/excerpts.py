@@ -1,0 +1,45 @@
+"""A bounded part of a file that may be gone, huge, or a link that a ghost left."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from ghost_es.files import is_plain_file
+from ghost_es.home import Home
+from ghost_es.text import printable, size
+
+
+class Excerpt(NamedTuple):
+    text: str
+    file_bytes: int
+
+
+def excerpt(home: Home, path: Path, limit_bytes: int) -> Excerpt | None:
+    """The file, or its two ends. None unless it is a plain file that can be read."""
+    # The sink or ghosts/ itself may be a link of the user's. Nothing within ghosts/ may.
+    folders = (folder for folder in path.parents if home.ghosts in folder.parents)
+    try:
+        if not is_plain_file(path) or any(folder.is_symlink() for folder in folders):
+            return None
+        with open(path, "rb", opener=_unless_swapped) as file:
+            file_bytes = os.fstat(file.fileno()).st_size
+            if file_bytes <= limit_bytes:
+                return Excerpt(_text(file.read(limit_bytes)), file_bytes)
+            head = file.read(limit_bytes // 3)
+            file.seek(len(head) - limit_bytes, os.SEEK_END)
+            tail = file.read(limit_bytes - len(head))
+    except OSError:
+        return None
+    # Half a line could show half a number.
+    head, tail = head.rpartition(b"\n")[0] or head, tail.partition(b"\n")[2] or tail
+    cut = f"[... {size(file_bytes - len(head) - len(tail))} cut ...]"
+    return Excerpt(f"{_text(head)}\n{cut}\n{_text(tail)}", file_bytes)
+
+
+def _unless_swapped(path: str, flags: int) -> int:
+    """A link or a pipe may have taken the file's place since it was looked at."""
+    return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
+
+
+def _text(data: bytes) -> str:
+    return printable(data.decode(errors="replace"))

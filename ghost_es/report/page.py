@@ -1,0 +1,63 @@
+"""The contents as HTML. Other people's text is escaped, and the page's policy admits only its own style and script."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ghost_es import clock, text
+from ghost_es.config import micros
+from ghost_es.provenance.marking import BANNER, MARK
+from ghost_es.report.contents import Contents
+from ghost_es.report.destination import SIGNATURE
+from ghost_es.report.prose import spans
+from ghost_es.report.timelines import STEPS_AT_EACH_END
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render(contents: Contents) -> str:
+    style, script = ((TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    policy = (
+        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    template = _environment().get_template("page.html")
+    return f"{SIGNATURE}\n{template.render(report=contents, style=style, script=script, policy=policy)}\n"
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(BANNER=BANNER, MARK=MARK, STEPS_AT_EACH_END=STEPS_AT_EACH_END)
+    environment.filters.update(one_line=text.one_line, counted=text.count, spans=spans)
+    environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=clock.iso, duration=_duration)
+    return environment
+
+
+def _printable(value: object) -> object:
+    """Every value passes through here, so no template can forget. Markup is the templates' own, and is left alone."""
+    return text.printable(value) if type(value) is str else value
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _cents(amount_micros: int) -> str:
+    """For a glance. The table and the timelines are exact."""
+    return "<$0.01" if 0 < amount_micros < 10_000 else text.dollars(round(amount_micros, -4))
+
+
+def _duration(seconds: int) -> str:
+    for unit, unit_s in (("d", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * unit_s:
+            return f"{round(seconds / unit_s)} {unit}"
+    return f"{seconds} s"
