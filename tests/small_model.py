@@ -29,7 +29,7 @@ def small_model(*designs, product="none", subject="storage", memory=MEMORY):
             return "brand" if f'is "{product}"' in prompt else "term"
         if "Which subject" in prompt:
             return f"<think>Not a queue.</think>{subject}"
-        if prompt.startswith("Write short Python"):
+        if "Write short Python" in prompt:
             trial = "Add amounts as floats" in prompt
             return f"Here it is:\n```python\n{FLOATS if trial else left.pop(0) if left[1:] else left[0]}\n```\nEnjoy!"
         return memory if "six sections" in prompt else "Unusual: it has no index."

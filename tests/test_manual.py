@@ -8,8 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from small_model import small_model
-from workshop import digest
+from workshop import EXPERIMENT, digest, draft
 
 from ghost_es import __version__
 from ghost_es.cli import main
@@ -18,6 +17,8 @@ from ghost_es.models.local import LocalModel
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SEAT = ["--seat", "command", "--command", "sh ./seat.sh"]
+ANSWERS = {"try": SEAT, "init": SEAT, "score": ["4"]}
 
 
 def commands_on(page):
@@ -28,16 +29,16 @@ def commands_on(page):
 
 @pytest.fixture
 def newcomer(tmp_path, monkeypatch):
-    """In a project with the folders that the manual speaks of, where only the model is scripted."""
+    """In a project with the folders that the manual speaks of, where only the model and the seat are scripted."""
     for name in ("notes", "project/docs/adr"):
         (tmp_path / name).mkdir(parents=True)
     (tmp_path / "project/docs/adr/events.txt").write_text(digest("One JSON file per event"))
     (tmp_path / "project/strong.toml").write_text('[distil]\nprovider = "local"')
+    (tmp_path / "project/seat.sh").write_text(EXPERIMENT)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path / "project")
     monkeypatch.setattr("ghost_es.cli.setup.best_runner", lambda: "external")
-    answer = small_model()
-    monkeypatch.setattr(LocalModel, "answer", lambda _, ask: answer(ask.prompt))
+    monkeypatch.setattr(LocalModel, "answer", lambda _, ask: draft() if ask.stage == "distil" else "Time a lookup.")
     monkeypatch.setattr(LocalModel, "prepare", lambda _: None)
     monkeypatch.setattr(LocalModel, "steerable", False)
 
@@ -59,7 +60,7 @@ def test_the_commands_on_a_page_run_in_order(page, newcomer, tmp_path, capfd):
                     rf'"{placeholder.lower()}": "(.*)"', capfd.readouterr().out
                 )[-1]
 
-        assert main(argv + ["4"] * (words[0] == "score")) == 0, (words, capfd.readouterr())
+        assert main(argv + ANSWERS.get(words[0], [])) == 0, f"{words}: {capfd.readouterr().err}"
 
 
 def test_the_generated_parts_have_not_drifted():

@@ -36,7 +36,7 @@ def holds(path: Path, draft: e.Draft) -> bool:
 def read_memory(app: App, memory: Memory) -> str:
     """Its body, marked even if somebody has edited the marks out."""
     for path in (whereabouts(app, memory), app.home.path(memory.draft.file.path)):
-        if path.is_file():
+        if is_plain_file(path):
             return f"{with_marks(body_of(path.read_text(encoding='utf-8', errors='replace')))}\n\n{BANNER}"
     raise Fault(f"{whereabouts(app, memory)} has been deleted, and so has its ghost.\nRestore one from a backup.")
 

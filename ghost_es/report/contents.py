@@ -14,7 +14,7 @@ from ghost_es.money import firmness
 from ghost_es.pipeline.queue import Entry, held_back, in_order, runnable
 from ghost_es.report.cards import Card, cards
 from ghost_es.report.months import Spending, spending
-from ghost_es.report.timelines import Gist, Timeline, timelines
+from ghost_es.report.timelines import Timeline, timelines
 from ghost_es.status import Status, live_needs, status_now
 
 
@@ -38,7 +38,7 @@ class Contents(Struct, frozen=True, kw_only=True):
     timelines: list[Timeline]
 
 
-def gather(app: App, gist: Gist) -> Contents:
+def gather(app: App) -> Contents:
     """From a rehearsal, whose log is a copy: a run that goes on meanwhile cannot make two sections disagree."""
     assert app.rehearsal
     state, records, now = app.log.state, list(app.log.records()), clock.now()
@@ -56,7 +56,7 @@ def gather(app: App, gist: Gist) -> Contents:
         firmness=firmness(app.config.build),
         queue=in_order(state, app.config),
         held=[(entry, why) for entry in runnable(state) if (why := held_back(entry, app.config))],
-        timelines=timelines(records, state, gist),
+        timelines=timelines(records, state),
     )
 
 

@@ -1,13 +1,12 @@
 """Each run's events, with the time and the money that it had taken by then."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from ghost_es import events as e
 from ghost_es.projections import State
-
-Gist = Callable[[e.Event], str]
+from ghost_es.story import gist
 
 STEPS_AT_EACH_END = 20  # a paid seat logs two events for each of its calls
 _OUTCOMES: dict[type[e.Event], str] = {
@@ -41,18 +40,18 @@ class Timeline(Struct, kw_only=True):
     left_out: int = 0  # steps, from the middle
 
 
-def timelines(records: Iterable[e.Record], state: State, gist: Gist) -> list[Timeline]:
+def timelines(records: Iterable[e.Record], state: State) -> list[Timeline]:
     """The newest first."""
     runs: dict[str, Timeline] = {}
     for record in records:
         if isinstance(event := record.event, e.RunStarted):
             runs[event.run] = Timeline(run=event.run, title=state.ideas[event.key].title, started_at=record.at)
         if timeline := runs.get(getattr(event, "run", "")):
-            _extend(timeline, record, gist)
+            _extend(timeline, record)
     return list(reversed(runs.values()))
 
 
-def _extend(timeline: Timeline, record: e.Record, gist: Gist) -> None:
+def _extend(timeline: Timeline, record: e.Record) -> None:
     event, spent_micros = record.event, None
     timeline.outcome = _OUTCOMES.get(type(event), timeline.outcome)
     if isinstance(event, e.RunEvent):  # a score or a correction may come months later

@@ -67,10 +67,11 @@ class Author:
 
     def _ask(self, brief: Brief, problem: str) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
+        interface = self._instrument.workload.interface
         prompt = (
-            f"Write short Python code with this interface:\n{self._instrument.workload.interface}\n\n"
-            f"It must follow this design exactly: {brief.title}. {one_line(brief.sketch, 400)}\n"
-            "Add nothing that the design does not ask for. No comments or docstrings."
+            f"A design: {brief.title}. {one_line(brief.sketch, 400)}\n\n"
+            "Write short Python code that uses exactly that design's method for the simpler task below. Leave out its "
+            f"own data and details: nothing exists but the arguments. No comments or docstrings.\n{interface}"
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
         return Ask(
             stage="build",

@@ -1,5 +1,4 @@
 import contextlib
-import json
 import mmap
 import multiprocessing
 import random
@@ -14,12 +13,12 @@ from ..bench import Claim, Design, Metric, Readings, Workload, best_us, expect, 
 
 INTERFACE = """\
 class Store:
-    __init__(self, folder): folder is an existing directory; load whatever an earlier Store saved there, if anything
-    put(self, key, value): key is a str such as "k3f", value is a dict of str
-    get(self, key): the dict, or None
+    __init__(self, folder): folder is an existing directory, which may hold what an earlier Store saved
+    put(self, key, value): key is a str such as "k3f", value is a one-line str
+    get(self, key): the str, or None
     close(self): leaves the saved data in place"""
 KILLS = 10
-Record = dict[str, str]
+Record = tuple[str, str]
 processes = multiprocessing.get_context("fork")
 
 
@@ -31,42 +30,47 @@ class Reference:
             "CREATE TABLE IF NOT EXISTS store (key TEXT PRIMARY KEY, value TEXT)"
         )
 
-    def put(self, key: str, value: Record) -> None:
-        self.db.execute("REPLACE INTO store VALUES (?, ?)", (key, json.dumps(value)))
+    def put(self, key: str, value: str) -> None:
+        self.db.execute("REPLACE INTO store VALUES (?, ?)", (key, value))
 
     def get(self, key: str) -> Any:
         row = self.db.execute("SELECT value FROM store WHERE key = ?", (key,)).fetchone()
-        return row and json.loads(row[0])
+        return row and row[0]
 
     def close(self) -> None:
         self.db.close()
 
 
+def pairs(count: int) -> list[Record]:
+    """The values are text, since a small model forgets to serialise anything else."""
+    return [(row["id"], " ".join(f"{name}={value}" for name, value in row.items())) for row in records(count)]
+
+
 def filled(design: Design, rows: list[Record]) -> tuple[str, float]:
     folder = tempfile.mkdtemp(dir=Path.cwd())
     store = design.Store(folder)
-    write_us = mean_us(lambda row: store.put(row["id"], dict(row)), rows)
+    write_us = mean_us(lambda row: store.put(*row), rows)
     store.close()
     return folder, write_us
 
 
 def check(design: Design) -> None:
-    rows = records(5)
+    rows = pairs(5)
     store = design.Store(filled(design, rows)[0])
     for row in rows:
-        expect("get() after close() and a new Store(folder)", store.get(row["id"]), row)
+        expect("get() after close() and a new Store(folder)", store.get(row[0]), row[1])
     expect("get() of an unknown key", store.get("unknown"), None)
-    store.put("late", rows[0])
-    expect("get() straight after put()", store.get("late"), rows[0])
+    store.put("late", "text")
+    expect("get() straight after put()", store.get("late"), "text")
 
 
 def measure(design: Design, size: int, claim: Claim) -> Readings:
-    rows = records(size)
+    rows = pairs(size)
     folder, write_us = filled(design, rows)
     disk_kb = sum(path.stat().st_blocks for path in Path(folder).rglob("*")) * 512 / 1000
-    start_ms = mean_us(lambda _: design.Store(folder).get(rows[0]["id"]), [None]) / 1000
+    start_ms = mean_us(lambda _: design.Store(folder).get(rows[0][0]), [None]) / 1000
     store = design.Store(folder)
-    read_us = best_us(lambda row: store.get(row["id"]), sample(rows))
+    read_us = best_us(lambda row: store.get(row[0]), sample(rows))
     readings = {"write_us": write_us, "read_us": read_us, "write_read_us": write_us + read_us, "disk_kb": disk_kb}
     readings["start_ms"] = start_ms
     if claim == "loss":
@@ -80,7 +84,7 @@ def write_all(design: Design, folder: str, rows: list[Record], acknowledged: Any
     with contextlib.suppress(Exception):  # a write that fails loudly was never acknowledged, so it is not lost
         store = design.Store(folder)
         for row in rows:
-            store.put(row["id"], dict(row))
+            store.put(*row)
             acknowledged[:] = (int.from_bytes(acknowledged[:]) + 1).to_bytes(8)
         store.close()
 
@@ -95,7 +99,7 @@ def start_writer(design: Design, folder: str, rows: list[Record]) -> tuple[Any, 
 def missing(design: Design, folder: str, rows: list[Record]) -> int:
     try:
         store = design.Store(folder)
-        return sum(store.get(row["id"]) != row for row in rows)
+        return sum(store.get(row[0]) != row[1] for row in rows)
     except Exception:  # a store that cannot be opened has lost everything
         return len(rows)
 
