@@ -72,7 +72,7 @@ def _stances(text: str) -> Iterator[Verdict]:
 
 
 def _is_hedged(found: re.Match[str]) -> bool:
-    lead_in = re.split(r"[.;:]", found.string[: found.start()])[-1]
+    lead_in = re.split(r"[.;:]|, (?:and|so) ", found.string[: found.start()])[-1]
     return (
         re.search(r"\b(?:not|neither|cannot|can't|whether|if|either|too \w+ to|enough to)\b", lead_in, re.I) is not None
     )

@@ -12,7 +12,7 @@ from ghost_es.pipeline.validate.labels import are_alike, at_the_scale_of, labels
 
 _SPELLINGS = {
     "%": r"%|percent|percentage points",
-    "x": r"x|×|times|-?fold",
+    "x": r"x|×|times|-?fold|:1| to 1",
     "ns": r"ns|nanoseconds?",
     "us": r"[uµ]s|microseconds?",
     "ms": r"ms|millisec(?:ond)?s?",
@@ -31,6 +31,8 @@ _CLAIMED = re.compile(rf"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?:\s?(?P<u
 _BELOW = re.compile(r"(?:under|below|less than|within|nearly|almost|at most) $", re.IGNORECASE)
 _ABOVE = re.compile(r"(?:over|above|more than|at least|past) $", re.IGNORECASE)
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|some|close to|near|~|≈) ?$", re.IGNORECASE)
+_ONE_IN = re.compile(r"\b(?:once|one|1)(?: \w+)? (?:in|per)(?: every)? $", re.IGNORECASE)
+_BITS = re.compile(r"[^.]{0,3}bits?\b")
 _COMPARES = re.compile(r" (?:as|more|less|(?!per|over|after|under)\w+er)\b")
 _WORDS = dict(enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2))  # noqa: SIM905
 _WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty"}
@@ -69,7 +71,7 @@ class Figures:
             if found["unit"] or not found["number"].isdigit() or int(found["number"][:9]) > SMALL_COUNT:
                 yield found
 
-    def invented_in(self, sentence: str) -> Iterator[str]:
+    def invented_in(self, sentence: str, *, about_the_code: bool = False) -> Iterator[str]:
         for found in self.claimed_in(sentence):
             unit, before = _unit_of(found), found.string[: found.start()]
             claimed = float(found["number"].replace(",", ""))
@@ -82,7 +84,11 @@ class Figures:
             )
             if is_a_count:  # "it ran 200 times"
                 values |= self._candidates("")
+            if _ONE_IN.search(before):
+                values |= {1 / share for share in self._shares if share}
             is_planned = claimed in self._planned("" if is_a_count else unit)
+            if not unit and (about_the_code or _BITS.match(found.string, found.end())):
+                is_planned = is_planned or claimed in self._implied_settings()
             if not is_planned and not any(
                 low <= value <= high or _rounds_to(value, found["number"]) for value in values
             ):
@@ -126,10 +132,16 @@ class Figures:
                 return True
         return False
 
+    def _implied_settings(self) -> set[float]:
+        """What the code sets in another unit, such as cents or hex digits, or by one loop inside another."""
+        settings = sorted(self._settings)[-MAX_READINGS:]
+        return {round(a * b, 9) for a, b in product(settings, [*settings, 0.001, 0.01, 4, 8, 1000])}
+
     def _planned(self, unit: str) -> set[float]:
         """What the code sets, which must be given exactly."""
         if unit in ("", "%", "x"):
-            return {"": self._settings | self._products, "%": self._settings, "x": set()}[unit]
+            shares = {round(100 * share, 9) for s in self._settings if 0 < s < 2 for share in (s, abs(1 - s))}
+            return {"": self._settings | self._products, "%": self._settings | shares, "x": set()}[unit]
         is_a_size = unit in UNITS and UNITS[unit][0] == "size"
         return scaled(self._settings | self._products if unit == "k" or is_a_size else self._settings)
 

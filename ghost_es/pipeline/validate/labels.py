@@ -13,6 +13,7 @@ _SYNONYMS = {
     "median": r"p50|typical\w*",
     "mean": r"avg|average",
     "max": r"maximum|worst|slowest|longest",
+    "min": r"minimum|best",
     "memory": r"mem|rss|ram",
     "lose": r"lost|loss(?:es)?",
     "write": r"wrote|written",
