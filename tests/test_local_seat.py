@@ -208,6 +208,7 @@ def test_claims_are_read_from_the_rejections_own_words(reasons, claims):
         ("It is slower.", "worse"),
         ("It gets slow once there are thousands.", "growth"),
         ("It would take at least three times as long.", "x3"),
+        ("It is as slow as a scan.", "worse"),
         ("It would not fit in 5 ms.", "figure"),
     ],
 )

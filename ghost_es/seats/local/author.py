@@ -12,7 +12,7 @@ from ghost_es.models import Ask, Model, without_reasoning
 from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import mechanisms
-from ghost_es.seats.local.instruments import Instrument
+from ghost_es.seats.local.instruments import CONCEPTUAL, Instrument
 from ghost_es.text import one_line
 
 MAX_TOKENS = 400
@@ -55,7 +55,7 @@ class Author:
             code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem))))
             (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
             self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
-            problem = _infidelity(brief, code) or self._control_failure(brief, code)
+            problem = _infidelity(brief, code, self._instrument) or self._control_failure(brief, code)
             self._job.raw_log.write(f"--- {problem or 'passed the control check'}\n".encode(errors="replace"))
             self._job.raw_log.flush()
             if not problem:
@@ -123,13 +123,15 @@ def _with_missing_imports(code: str) -> str:
     return "".join(imports) + code
 
 
-def _infidelity(brief: Brief, code: str) -> str:
+def _infidelity(brief: Brief, code: str, instrument: Instrument) -> str:
     """Whether it is some other design than the one asked for."""
     description = f"{brief.title}. {brief.sketch}"
     for package in set(re.findall(r"^\s*(?:import|from) (\w+)", code, re.MULTILINE)) - sys.stdlib_module_names:
         if package.lower() in description.lower() or not mechanisms.named_in(description):
             raise Declined(f"It needs the package {package}, and this seat has only Python's standard library.")
         return f"{package} is not installed; use the standard library"
+    if instrument.name in CONCEPTUAL:  # a policy about threads needs none
+        return ""
     used = mechanisms.used_in(code)
     if missing := mechanisms.named_in(brief.title) - used:
         return f"the code does not use {min(missing)}, which the design calls for"

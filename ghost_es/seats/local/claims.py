@@ -42,7 +42,8 @@ _CUES: dict[Claim, str] = {
     "races": r"concurren\w+|races?|lost updates?|overwrit\w+|simultaneous\w*"
     r"|(two|multiple|several|parallel) (writers|processes)",
     "deadlock": r"deadlock\w*",
-    "errors": r"rounding|precision|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
+    "errors": r"rounding|precision|significant digits?|cancellation"
+    r"|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
     r"|mis(read|pars|handl|order|sort)\w+|break(s|ing)?|quot(ed|es|ing)|escap\w+|off by|discrepanc\w+|edge cases?"
     r"|colli(de|sion)s?|duplicates?|twice|skip(s|ped)?|false positives?|fails?|mangl\w+|brittle|fragile|miss(es)?",
     "stale": r"stale\w*|out.of.date|outdated|old (data|values?|prices?)",
@@ -66,8 +67,8 @@ _STARTING = r"start.?up|start(s|ing)|restart\w*|boot\w*|replay\w*|recovery|rebui
 _NUMBERS = {"twice": 2, "double": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "twenty": 20, "hundred": 100}
 _FACTOR = rf"(twice|double)|(\d+|{'|'.join(_NUMBERS)}) ?(?:times|x|×)"
 _FIGURE = (
-    rf"(\d[\d,.]*|an?|one|two|half|{'|'.join(_NUMBERS)}).?(%|percent\w*|[mµu]?s|(milli|micro)?seconds?|minutes?|[kmg]i?b)"
-    r"|budget|sla|half"
+    r"\d[\d,.]* ?(%|[mµu]?s|[kmg]i?b)|budget|sla|half"
+    rf"|(\d[\d,.]*|an?|one|two|{'|'.join(_NUMBERS)}).(percent\w*|(milli|micro)?seconds?|minutes?|megabytes?)"
 )
 
 

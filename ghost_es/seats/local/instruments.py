@@ -11,6 +11,7 @@ WORKLOADS: dict[str, Workload] = {
     for module in pkgutil.iter_modules(workloads.__path__)
     for name, workload in workloads.in_module(module.name).items()
 }
+CONCEPTUAL = ("rule", "process", "flakes")
 
 
 class Instrument(NamedTuple):

@@ -26,6 +26,7 @@ _MECHANISMS = {
     "a growing delay": (r"back.?off|exponential(ly)?|doubl(es?|ing)", r"(?s)delay\(attempt\).*attempt"),
     "threads": (r"thread(s|ed|ing)?", r"[Tt]hread"),
     "OFFSET": (r"offset", r"(?i)offset"),
+    "a streaming parser": (r"pull parser|stax|sax|streaming (xml )?pars\w+", r"iterparse|sax|PullParser|pulldom"),
     "html.parser": (r"html\.?parser|html parser", r"HTMLParser"),
     "urllib.parse": (r"urllib|url parser", r"urllib"),
     "shlex": (r"shlex", r"shlex"),

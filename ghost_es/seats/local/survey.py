@@ -14,7 +14,7 @@ from ghost_es.models import Model, choose
 from ghost_es.models.embedder import Embedder, Vectors, embedder
 from ghost_es.progress import Reporter
 from ghost_es.seats.local.claims import OBJECTIONS, UNMEASURABLE, bar_in, claims_in
-from ghost_es.seats.local.instruments import WORKLOADS, Instrument
+from ghost_es.seats.local.instruments import CONCEPTUAL, WORKLOADS, Instrument
 from ghost_es.seats.local.products import product_in
 from ghost_es.seats.local.rig.bench import Claim
 from ghost_es.text import one_line
@@ -35,7 +35,6 @@ OUT_OF_REACH = {
     ),
     "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
-CONCEPTUAL = ("rule", "process", "flakes")
 SHORTLIST = 3
 NEAREST, NEAR_FROM = 10, 0.2  # an instrument must be among so many nearest in meaning, and at least this similar
 CLOSE_FROM = 0.36  # only for one so close is the model trusted to find a claim that the usual words do not make
@@ -107,7 +106,7 @@ def _subject(idea: Idea, able: list[str], model: Model) -> str:
 def _objection(idea: Idea, name: str, model: Model) -> Claim:
     """For a reason that has none of the usual words."""
     testable = [claim for claim in WORKLOADS[name].metrics if claim in OBJECTIONS]
-    menu = UNMEASURABLE | {str(claim): OBJECTIONS[claim] for claim in testable}
+    menu = UNMEASURABLE | {str(claim): OBJECTIONS[claim] for claim in reversed(testable)}
     said = f'Objection to "{one_line(idea.title, 100)}": {one_line(" ".join(idea.reasons), 300)}'
     kind = _pick(model, "Kinds of objection:", menu, f"{said}\nWhich kind is it?") if idea.reasons else ""
     if claim := next((claim for claim in testable if claim == kind), None):

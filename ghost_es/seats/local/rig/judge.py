@@ -33,4 +33,4 @@ def verdict(claim: Claim, by_size: dict[int, Pair], bar: str) -> str:
 
 def ratio(pair: Pair) -> float:
     rejected, baseline = pair
-    return max(rejected, 1e-3) / max(baseline, 1e-3)
+    return max(rejected, 1e-4) / max(baseline, 1e-4)

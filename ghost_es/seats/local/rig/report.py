@@ -98,4 +98,4 @@ class Report:
 
 
 def rounded(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.3g}" if value >= 0.001 else "0"
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}" if value >= 0.0001 else "0"

@@ -9,7 +9,7 @@ from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect, 
 
 INTERFACE = """\
 class Cache:
-    __init__(self, load, clock): keeps both functions; self.load(key) fetches a value; self.clock() gives the seconds
+    __init__(self, load, clock): keeps both functions, and an empty dict self.values; self.load(key) fetches a value; self.clock() gives the seconds
     get(self, key): returns the cached value if that may still be used; otherwise loads it, caches it and returns it"""
 TOLD = "\n    changed(self, key): called after the true value of key has changed"
 READS, SECONDS, CALLERS = 20_000, 3600, 16
@@ -31,8 +31,15 @@ class Reference:
 
 
 def check(design: Design) -> None:
-    cache = design.Cache(str.upper, lambda: 1000.0)
+    loads: list[str] = []
+
+    def load(key: str) -> str:
+        loads.append(key)
+        return key.upper()
+
+    cache = design.Cache(load, lambda: 1000.0)
     expect("get() of a, b and a", [cache.get(key) for key in "aba"], ["A", "B", "A"])
+    expect("the keys loaded by get() of a, b and a, which must keep values in a dict,", loads, ["a", "b"])
 
 
 def loads_in_a_stampede(design: Design) -> int:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from ..bench import Claim, Design, Metric, Readings, Workload, expect
 
 INTERFACE = """\
-def make_queue(): returns the queue.Queue that joins a fast producer thread to a slow consumer thread"""
+def make_queue(): returns a new, empty queue.Queue, with a maxsize only if the design has a bound; starts no threads"""
 CONSUMER_S = 0.0001
 
 
@@ -28,6 +28,9 @@ def pass_along(design: Design, size: int) -> tuple[list[int], int]:
 
 
 def check(design: Design) -> None:
+    threads = threading.active_count()
+    expect("the size of a new queue", design.make_queue().qsize(), 0)
+    expect("the number of threads that make_queue() started", max(threading.active_count() - threads, 0), 0)
     expect("the items consumed", sorted(pass_along(design, 20)[0]), list(range(20)))
 
 

@@ -16,7 +16,8 @@ class Store:
     __init__(self, folder): folder is an existing directory, which may hold what an earlier Store saved
     put(self, key, value): key is a str such as "k3f", value is a one-line str
     get(self, key): the str, or None
-    close(self): leaves the saved data in place"""
+    close(self): leaves the saved data in place
+Only if the design has an SQL table, key is its TEXT PRIMARY KEY."""
 KILLS = 10
 Record = tuple[str, str]
 processes = multiprocessing.get_context("fork")

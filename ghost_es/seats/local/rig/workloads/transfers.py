@@ -4,11 +4,11 @@ from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any, Self
 
-from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect
+from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, at_once, expect
 
 INTERFACE = """\
 def transfer(source, target, amount): moves amount between two accounts; many threads call it at once
-An account already exists, with account.id, an int, account.balance, an int, and account.lock, a lock"""
+source.id, source.balance and source.lock already exist, and the same for target"""
 ROUNDS, STUCK_AFTER_S = 5, 0.15
 
 
@@ -20,7 +20,7 @@ class SlowLock:
     """It pauses once taken, as a busy machine might. A wait that outlasts every holder is a deadlock."""
 
     def __init__(self, stuck: list[bool]) -> None:
-        self._lock, self._stuck = threading.Lock(), stuck
+        self._lock, self._stuck, self.was_taken = threading.Lock(), stuck, False
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         patient = blocking and timeout < 0
@@ -28,6 +28,7 @@ class SlowLock:
         if patient and not taken:
             self._stuck.append(True)
             raise Stuck
+        self.was_taken = True
         time.sleep(0.001)
         return taken
 
@@ -57,6 +58,8 @@ def check(design: Design) -> None:
     design.transfer(first, second, 30)
     design.transfer(second, first, 5)
     expect("the balances after moving 30 one way and 5 back", (first.balance, second.balance), (75, 125))
+    if not (first.lock.was_taken and second.lock.was_taken):
+        raise Wrong("transfer() must take source.lock and target.lock, and make no lock of its own")
 
 
 def deadlocks(design: Design, size: int) -> bool:
