@@ -19,7 +19,7 @@ def attend(app: App, *, after_a_memory: bool = False) -> None:
         from ghost_es.memory import shelf
 
         shelf.tidy(app)
-    if app.config.recall.store not in ("builtin", "files") and state.outbox.get().store_is_behind:
+    if state.outbox.get().store_is_behind:
         _ingest(app)
     if app.config.hooks.emitted or app.config.hooks.attention:
         from ghost_es import hooks
@@ -39,6 +39,8 @@ def call_for_help(app: App, error: str) -> None:
 
 def _ingest(app: App) -> None:
     try:
+        if not app.store.needs_ingest:
+            return
         with app.reporter.step(f"Updating {app.config.recall.store}"):
             app.sink.mkdir(parents=True, exist_ok=True)
             app.store.ingest()

@@ -6,6 +6,7 @@ from typing import Protocol
 
 class Store(Protocol):
     filters_by_layer: bool
+    needs_ingest: bool  # false if it reads the sink afresh for each search
 
     def rules(self) -> dict[Path, str]:
         """Its own map from folders to collections or projects, if it has one."""

@@ -14,6 +14,7 @@ ENV = {"BASIC_MEMORY_NO_PROMOS": "1", "BASIC_MEMORY_AUTO_UPDATE": "false", "BASI
 
 class BasicMemoryStore:
     filters_by_layer = True  # each search is of one project
+    needs_ingest = True
 
     def __init__(self, config: Recall, home: Home, sink: Path) -> None:
         self._tool = Tool(config, home, ENV)

@@ -10,6 +10,7 @@ from ghost_es.stores.tool import Tool, chunks_in
 
 class CommandStore:
     filters_by_layer = False  # as far as can be known
+    needs_ingest = True
 
     def __init__(self, config: Recall, home: Home, sink: Path) -> None:
         if not config.recall:

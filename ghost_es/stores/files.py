@@ -9,6 +9,7 @@ from ghost_es.home import Home
 
 class FilesStore:
     filters_by_layer = False
+    needs_ingest = False
 
     def __init__(self, config: Recall, home: Home, sink: Path) -> None:
         self._sink = sink

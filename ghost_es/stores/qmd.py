@@ -10,6 +10,7 @@ from ghost_es.stores.tool import Tool, chunks_in
 
 class QmdStore:
     filters_by_layer = True  # with -c, though a search that names no collection covers them all
+    needs_ingest = True
 
     def __init__(self, config: Recall, home: Home, sink: Path) -> None:
         self._qmd = Tool(config, home, {"NO_COLOR": "1"})
