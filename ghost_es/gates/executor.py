@@ -25,6 +25,7 @@ MAX_LOG_BYTES = 1 << 20
 
 def prove(app: App, occasion: Occasion) -> dict[str, str]:
     if app.config.build.paid:
+        money.pause_if_due(app.log)  # a run may have reached a cap, and crashed before it could pause
         if app.log.state.spend.pause():
             raise Gated("This gate may cost money, and spending is paused.\nNext: ghost-es resume")
         if shortfall := month_shortfall(app.log.state, app.settings, clock.now()):

@@ -83,6 +83,8 @@ class Purse:
     @contextmanager
     def metered(self, model: str, *, notional: bool = False, at_most: float = math.inf) -> Iterator[Meter]:
         """Reserves all that is left, so that a crash cannot lose a charge."""
+        if self.has_paid(model):  # one that has never cost anything may work under a cap of nothing
+            self.require_money(model)
         with self._log.transaction():
             reserved = self._open(model, int(max(min(self._left_micros(less_reserved=True), at_most), 0)), notional)
         meter = Meter(allowed_micros=reserved.micros)
