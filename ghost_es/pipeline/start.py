@@ -28,6 +28,11 @@ def continue_open_run(app: App, *, by_hand: bool) -> Outcome:
     if app.rehearsal:
         return Outcome("idle", f'Would go on with run {run.id}: "{run.idea.title}".', run.id, run.key)
     require(app, ("inspect", "provenance"), by_hand=by_hand)
+    if run.history.state in ("started", "specified"):  # the seat or the sandbox may have changed since the crash
+        try:
+            require(app, ("executor",), by_hand=by_hand, probe_sandbox=True)
+        except Fault as fault:
+            return Outcome("aborted", str(fault))
     app.reporter.note(f'Going on with run {run.id}: "{run.idea.title}"')
     return loop.take_up(run)
 
