@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+PARTIAL = ".{}.partial"  # a name that no store ingests
+
 
 def write_atomically(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")  # a name that no store ingests
+    partial = path.with_name(PARTIAL.format(path.name))
     try:
         with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
             file.write(text)
@@ -24,6 +26,12 @@ def write_atomically(path: Path, text: str) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def discard_partials(folder: Path, pattern: str) -> None:
+    """What a crash left of atomic writes to the names that match."""
+    for partial in folder.glob(PARTIAL.format(pattern)):
+        partial.unlink()
 
 
 def sha256_of(path: Path) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ghost_es.app import App
 from ghost_es.errors import Fault
-from ghost_es.files import write_atomically
+from ghost_es.files import discard_partials, write_atomically
 from ghost_es.gates import NotProved, Occasion
 from ghost_es.pipeline.sections import SECTIONS
 from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, file_name, render
@@ -46,6 +46,7 @@ def prove(app: App, occasion: Occasion) -> dict[str, str]:
 
 def _retire_mocks(app: App) -> None:
     """Any that a crash left behind, too."""
+    discard_partials(app.sink, file_name(MOCK_TITLE, "*"))
     for mock in app.sink.glob(file_name(MOCK_TITLE, "*")):
         app.home.retired.mkdir(exist_ok=True)
         shutil.move(mock, app.home.retired / mock.name)

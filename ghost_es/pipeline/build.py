@@ -7,7 +7,7 @@ from ghost_es import events as e
 from ghost_es.app import App
 from ghost_es.config import seconds
 from ghost_es.errors import AttemptFailed, Fault
-from ghost_es.files import plain_files, write_atomically
+from ghost_es.files import is_plain_file, plain_files, write_atomically
 from ghost_es.idea import Idea
 from ghost_es.money.purse import Purse
 from ghost_es.pipeline import transcript
@@ -33,9 +33,24 @@ def build(run: Run) -> None:
     with app.reporter.step(f"Building the ghost in {run.directory / 'build'}"):
         spec, purse = app.home.read(history.spec), run.purse("build")
         files = seat_builds(app, run.directory, run.idea, spec, history.plan.method, purse, history.failure)
+    _record(run, files)
+
+
+def adopt_build(run: Run) -> bool:
+    """Records a build that finished just before a crash. Only a seat that ended well leaves a transcript."""
+    files = list(plain_files(run.directory / "build"))
+    if not (files and all(is_plain_file(run.directory / name) for name in ("transcript.txt", "raw.log"))):
+        return False
+    _record(run, files)
+    return True
+
+
+def _record(run: Run, files: list[Path]) -> None:
+    app, plan = run.app, run.history.plan
+    assert plan
     built = e.Build(
         path=f"ghosts/{run.id}/build",
-        seat=seat,
+        seat=plan.seat,
         files=len(files),
         lines=sum(map(_lines_in, files)),
         transcript=app.home.file(run.directory / "transcript.txt"),

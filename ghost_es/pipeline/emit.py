@@ -2,7 +2,7 @@
 
 from ghost_es import events as e
 from ghost_es.errors import Fault
-from ghost_es.files import sha256_of, write_atomically
+from ghost_es.files import discard_partials, sha256_of, write_atomically
 from ghost_es.gates import require_sound_sink
 from ghost_es.memory.shelf import holds, place_in_sink
 from ghost_es.pipeline.run import Run
@@ -39,6 +39,11 @@ def adopt(run: Run) -> bool:
             reason = f"Its ghost refuted it, on {evidence.level} evidence."
             log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
     return True
+
+
+def discard_partial(run: Run) -> None:
+    """A crash in mid-write leaves part of the memory in the sink, and this run may never write there again."""
+    discard_partials(run.app.sink, file_name(run.idea.title, run.id))
 
 
 def _destination(run: Run) -> str:

@@ -7,9 +7,9 @@ import apsw
 from ghost_es import events as e
 from ghost_es.errors import AttemptFailed, Declined, GhostError, describe_os_error
 from ghost_es.pipeline import ending
-from ghost_es.pipeline.build import build
+from ghost_es.pipeline.build import adopt_build, build
 from ghost_es.pipeline.distil import distil
-from ghost_es.pipeline.emit import adopt, emit
+from ghost_es.pipeline.emit import adopt, discard_partial, emit
 from ghost_es.pipeline.expand import expand
 from ghost_es.pipeline.outcome import Outcome
 from ghost_es.pipeline.rerun import rerun
@@ -52,8 +52,9 @@ def take_up(run: Run) -> Outcome:
     assert open_run
     if adopt(run):
         return ending.emitted(run)
+    discard_partial(run)
     if run.history.state == "building":
-        return ending.fail(run, "The build was cut off by a crash.")
+        return carry_out(run) if adopt_build(run) else ending.fail(run, "The build was cut off by a crash.")
     crashed_in = None if open_run.waiting_for else STAGES[run.history.state][0]
     if crashed_in and open_run.crashes.get(crashed_in, 0) + 1 >= MAX_CRASHES:
         return ending.fail(run, f"The {crashed_in} stage crashed {MAX_CRASHES} times.")
