@@ -64,7 +64,7 @@ class Live(Struct, kw_only=True):
 
 def status(state: State, settings: Settings, now: int) -> Status:
     timeline, spend, needed = state.schedule.get(), state.spend, list(needs(state, settings, now))
-    pause, executor, due_at = spend.pause(), state.gates.get("executor"), next_due(timeline, settings)
+    pause, executor, due_at = spend.pause(), state.gates.get("executor"), next_due(timeline, settings, now)
     appealed = (standing for standing in state.rejections.appealed() if standing.holds(now))
     return Status(
         attention=[need.text for need in needed],

@@ -23,6 +23,7 @@ class Timeline(Struct, kw_only=True):
     open_run: OpenRun | None = None
     slot_at: int | None = None
     previous_slot_at: int | None = None  # what an aborted run gives back
+    future_slot_at: int | None = None  # when the last run started, by a clock that has since gone back
     faults_in_a_row: int = 0
     fault_at: int = 0
     first_fault_at: int = 0
@@ -51,6 +52,7 @@ def _evolve(timeline: Timeline, record: e.Record) -> None:
         case e.SettingsChanged():
             timeline.settings = event.settings
         case e.ClockWentBack():
+            timeline.future_slot_at = timeline.future_slot_at or timeline.slot_at
             timeline.slot_at = timeline.slot_at and min(timeline.slot_at, record.at)
             timeline.fault_at = min(timeline.fault_at, record.at)
             if run and run.waiting_since:
@@ -60,6 +62,7 @@ def _evolve(timeline: Timeline, record: e.Record) -> None:
             timeline.open_run = OpenRun(run=event.run, key=event.key, shared_micros=shared, retry=event.retry)
             if not event.follows:
                 timeline.previous_slot_at, timeline.slot_at = timeline.slot_at, record.at
+                timeline.future_slot_at = None
         case e.RunResumed() if run:
             run.waiting_for = ""
             if event.crashed_in:

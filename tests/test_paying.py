@@ -157,7 +157,7 @@ def test_spend_can_be_corrected_and_a_models_name_stays_text_in_csv(shop):
 
     assert shop.json("spend", "correct", "-0.125", "--run", run, "--reason", "the bill")["usd"] == 0.375
     assert "Take off no more" in shop.json("spend", "correct", "-1", code=2)["error"]
-    shop.sql("UPDATE charges SET model = '=cmd()' WHERE stage = 'build'")
+    shop.sql("UPDATE charges SET value = json_set(value, '$.model', '=cmd()') WHERE value ->> 'stage' = 'build'")
 
     rows = list(csv.DictReader(io.StringIO(shop.cli("spend", "--csv").out)))
     assert [(row["stage"], row["model"], row["usd"]) for row in rows] == [

@@ -8,7 +8,7 @@ from ghost_es.errors import AttemptFailed
 from ghost_es.files import write_atomically
 from ghost_es.memory.shelf import read_memory, whereabouts
 from ghost_es.memory.strength import dissenters, strength_of
-from ghost_es.models import Ask
+from ghost_es.models import Ask, without_reasoning
 from ghost_es.pipeline import sections, validate
 from ghost_es.pipeline.distil.piecewise import CLAUSE, PHRASE
 from ghost_es.pipeline.sections import SURPRISE, TECHNIQUE, TRANSFER, VERDICT
@@ -53,7 +53,7 @@ def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str]:
         ask = Ask(
             stage="consolidate", prompt=prompt, max_tokens=160, prefill=opening, grammar=GRAMMAR, temperature=heat
         )
-        draft = printable(sections.without_reasoning(model.answer(ask)))[:20_000]
+        draft = printable(without_reasoning(model.answer(ask)))[:20_000]
         written = _parse(draft)
         if not (findings := validate.lesson_findings(written, grounds)):
             return _compose(app, id, sources, written)

@@ -23,7 +23,7 @@ class Decision(Struct, frozen=True):
 
 def decide(state: State, settings: Settings, now: int, config: Config, *, by_hand: bool) -> Decision:
     timeline = state.schedule.get()
-    due_at = next_due(timeline, settings)
+    due_at = next_due(timeline, settings, now)
     due = by_hand or due_at is None or now >= due_at
     pause = state.spend.pause()
     if timeline.open_run and due and not (pause and config.may_cost(config.distil)):
@@ -37,11 +37,14 @@ def decide(state: State, settings: Settings, now: int, config: Config, *, by_han
     return Decision("start")
 
 
-def next_due(timeline: Timeline, settings: Settings) -> int | None:
+def next_due(timeline: Timeline, settings: Settings, now: int) -> int | None:
     """None means at once."""
     waits = []
     if timeline.slot_at is not None and not timeline.open_run:
         waits.append(timeline.slot_at + _less_slack(settings.cadence_s))
+        # Had the clock only run on, a run would have come before it got this far. So it has been put right.
+        if (future := timeline.future_slot_at) and timeline.slot_at + settings.cadence_s < future <= now + SLACK_S:
+            waits.append(future + _less_slack(settings.cadence_s))
     if timeline.faults_in_a_row:
         backoff_s = min(HOUR_S << (timeline.faults_in_a_row - 1), MAX_BACKOFF_S, settings.cadence_s)
         waits.append(timeline.fault_at + _less_slack(backoff_s))

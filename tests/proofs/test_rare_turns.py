@@ -1,6 +1,5 @@
 """Rare turns in a home's life, each as the shortest story that shows it."""
 
-import pytest
 from proofs.choices import HOUR_S
 from proofs.crash.fuse import DIED
 from proofs.crash.scene import CADENCE_S
@@ -59,7 +58,6 @@ def test_a_crash_after_an_overrun_lets_no_gate_spend(scene):
     assert seat_calls(scene) == ["idea1"]
 
 
-@pytest.mark.xfail(strict=True, reason="ClockWentBack forgets when the last run really started")
 def test_a_clock_that_goes_back_and_is_put_right_buys_no_early_run(scene):
     scene.pass_all_gates()
     scene.idea("idea1")

@@ -61,7 +61,7 @@ def lesson_findings(sections: dict[str, str], sources: Grounds) -> list[str]:
 def _invented(sections: dict[str, str], figures: Figures) -> Iterator[str]:
     for name, text in sections.items():
         claims = (s for s in words.sentences(text) if name not in (TRANSFER, QUESTIONS) or not _NOT_A_CLAIM.search(s))
-        about_the_code = name in (TECHNIQUE, SHAPE)
+        about_the_code = name in (TECHNIQUE, SHAPE, QUESTIONS)
         if invented := [n for sentence in claims for n in figures.invented_in(sentence, about_the_code=about_the_code)]:
             yield f'"{name}" gives {", ".join(invented[:3])}, which is not in the evidence.'
 

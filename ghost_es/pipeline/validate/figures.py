@@ -27,7 +27,9 @@ _SPELLINGS = {
     "points": r"points",
 }
 _UNIT = "|".join(_SPELLINGS.values())
-_CLAIMED = re.compile(rf"(?<![\w.])(?<![A-Za-z]-)(?P<number>{NUMBER})(?:\s?(?P<unit>{_UNIT}))?(?!\w|\.\d)", re.I)
+_CLAIMED = re.compile(
+    rf"(?<![\w.])(?<![A-Za-z]-)(?<!\d:)(?P<number>{NUMBER})(?:\s?(?P<unit>{_UNIT}))?(?!\w|\.\d|:\d\d)", re.I
+)
 _BELOW = re.compile(r"(?:under|below|less than|within|nearly|almost|at most) $", re.IGNORECASE)
 _ABOVE = re.compile(r"(?:over|above|more than|at least|past) $", re.IGNORECASE)
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|some|close to|near|~|≈) ?$", re.IGNORECASE)
@@ -50,7 +52,9 @@ class Figures:
     def __init__(self, *, evidence: str, elsewhere: str, code: str = "", rejection: str = "") -> None:
         self._readings = measured = readings(evidence)[-MAX_READINGS:]
         self._measured = set(numbers(evidence))
-        self._told = set(numbers(f"{elsewhere}\n{rejection}"))
+        rejection = _in_digits(rejection, "")
+        in_names = (" ".join(re.findall(r"\d+", reading.name)) for reading in measured)  # as in load67_wait
+        self._told = set(numbers(" ".join([elsewhere, rejection, *in_names])))
         self._settings = set(numbers(code.replace("_", "")))
         self._unitless = self._measured - {abs(r.value) for r in measured if r.unit or r.kind == "failures"}
         self._unitless.update(*(numbers(line) for line in evidence.splitlines() if "=" not in line))
@@ -59,15 +63,14 @@ class Figures:
         counts += map(float, re.findall(r"=\d+/(\d{1,12})\b", evidence)[:10])
         wholes = [count for count in dict.fromkeys(counts or sorted(self._settings)[-3:]) if count > SMALL_COUNT]
         self._amounts = [*arithmetic.amounts(measured, wholes)]
+        for size in [n for n in numbers(rejection) if n in self._settings and n > SMALL_COUNT][:2]:
+            self._amounts += [(reading, reading.amount / size) for reading in measured if reading.unit]
         self._ratios = arithmetic.ratios(measured, evidence, [n for n in numbers(rejection)[:4] if n > SMALL_COUNT])
         self._shares = arithmetic.shares(measured, wholes)
         self._products = {a * b for a, b in product(counts[:3], {*counts[:3], *self._settings})}  # threads by rounds
 
     def claimed_in(self, sentence: str) -> Iterator[re.Match[str]]:
-        for number, word in _WORDS.items():
-            multiple = rf"(?<!-)\b{word}(?= percent|-?fold| times{_COMPARES.pattern})"
-            sentence = re.sub(multiple, str(number), sentence, flags=re.IGNORECASE)
-        for found in _CLAIMED.finditer(sentence):
+        for found in _CLAIMED.finditer(_in_digits(sentence, rf" percent|-?fold| times{_COMPARES.pattern}")):
             if found["unit"] or not found["number"].isdigit() or int(found["number"][:9]) > SMALL_COUNT:
                 yield found
 
@@ -133,9 +136,10 @@ class Figures:
         return False
 
     def _implied_settings(self) -> set[float]:
-        """What the code sets in another unit, such as cents or hex digits, or by one loop inside another."""
+        """What the code sets in another unit, such as cents or hex digits, or by one loop inside or after another."""
         settings = sorted(self._settings)[-MAX_READINGS:]
-        return {round(a * b, 9) for a, b in product(settings, [*settings, 0.001, 0.01, 4, 8, 1000])}
+        multiples = {round(a * b, 9) for a, b in product(settings, [*settings, 0.001, 0.01, 4, 8, 1000])}
+        return multiples | {a + b for a, b in product(settings, [-1, 1, *settings])}
 
     def _planned(self, unit: str) -> set[float]:
         """What the code sets, which must be given exactly."""
@@ -154,6 +158,12 @@ class Figures:
             percentages = {100 * share for ratio in self._ratios | self._shares for share in (ratio, abs(ratio - 1))}
             return values | percentages | self._unitless
         return values | (scaled(self._unitless) if unit else self._measured)
+
+
+def _in_digits(text: str, followed_by: str) -> str:
+    for number, word in _WORDS.items():
+        text = re.sub(rf"(?<!-)\b{word}(?=\b|fold)(?={followed_by})", str(number), text, flags=re.IGNORECASE)
+    return text
 
 
 def _unit_of(found: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ _NAME = re.compile(
     r"\b[A-Za-z_][\w-]+(?:\.[A-Za-z_]\w+)+"  # store.py, os.stat
     r"|\b[A-Za-z_]\w+(?=\([^s])|\b[a-z][a-z\d]*(?:_[a-z\d]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]{2,})+\b|(?<=`)\w{3,}(?=`)"
     r"|(?<=[a-z] )[A-Z]\w+"  # a Z3 solver
-    r"(?= (?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch|pool|crate"
+    r"(?=[ -](?:solver|library|server|database|framework|cluster|queue|filter|tree|index|sketch|pool|crate"
     r"|algorithm|summation|method|hash\w*|encoding|coding|sort)\b)"
 )
 _COMMON_NAME = re.compile(r"(?:java|type)script|node\.js|c?python|github|powershell")

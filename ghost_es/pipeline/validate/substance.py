@@ -40,6 +40,7 @@ _PLANTED = re.compile(
 )
 _UNFINISHED = re.compile(r"(?:\b(?:the|an?|and|or|but|because|than|whether|which)|[,(])$")
 _RETELLING = re.compile(
+    r"\b(?:was|were) (?:rejected|turned down|killed|dropped) (?:because|since|for|as)\b|"
     r"^[^.]*\b(?:rejected|turned down|killed|dismissed|ruled out|objected|on the grounds|worried|feared"
     r"|objection|team said)\b[^.]*\.?$"
 )

@@ -133,9 +133,9 @@ def _infidelity(brief: Brief, code: str, instrument: Instrument) -> str:
     if instrument.name in CONCEPTUAL:  # a policy about threads needs none
         return ""
     used = mechanisms.used_in(code)
-    if missing := mechanisms.named_in(brief.title) - used:
+    if missing := mechanisms.called_for_by(brief.title, brief.sketch[:400]) - used:
         return f"the code does not use {min(missing)}, which the design calls for"
-    foreign = mechanisms.named_in(brief.rival) - {"json"} | mechanisms.ruled_out_in(description)
+    foreign = mechanisms.named_in(brief.rival) - {"json", "a dict"} | mechanisms.ruled_out_in(description)
     if borrowed := used & foreign - mechanisms.named_in(description):
         return f"the code uses {min(borrowed)}, which is not part of the design"
     return ""

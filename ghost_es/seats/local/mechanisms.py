@@ -20,7 +20,9 @@ _MECHANISMS = {
     "deepcopy": (r"deep[ -]?(copy|copies|clone|cloning)", r"deepcopy"),
     "float": (r"floats?|floating[ -]point|doubles", r"\bfloat\b"),
     "Decimal": (r"bigdecimal|decimal (type|module|class)", r"\bDecimal\b"),
-    "a lock": (r"locks?|locking|mutex(es)?", r"Lock\b|flock|lockf|Semaphore|write_if"),
+    "a lock": (r"locks?|locking|mutex(es)?", r"Lock\b|\.lock\b|flock|lockf|Semaphore|write_if"),
+    "a dict": (r"dict|dictionary", r"\{\}|[dD]ict\b|Counter|json\.load|\{[^}]*:"),
+    "a rename": (r"renam(e|es|ing) (it|the \w+( file)?) (over|onto|into)", r"rename|replace\("),
     "fsync": (r"fsync(s|ed|ing)?", r"fsync"),
     "randomness": (r"jitter(ed)?|random(ly)?", r"random|uuid4|secrets"),
     "a growing delay": (r"back.?off|exponential(ly)?|doubl(es?|ing)", r"(?s)delay\(attempt\).*attempt"),
@@ -30,6 +32,18 @@ _MECHANISMS = {
     "html.parser": (r"html\.?parser|html parser", r"HTMLParser"),
     "urllib.parse": (r"urllib|url parser", r"urllib"),
     "shlex": (r"shlex", r"shlex"),
+}
+# A sketch that names one of these means it. It may mention the others in passing, as with "a JSON API".
+_NEVER_IN_PASSING = {
+    "a dict",
+    "a rename",
+    "fsync",
+    "a regular expression",
+    "deepcopy",
+    "heapq",
+    "bisect",
+    "lzma",
+    "bz2",
 }
 _DENIAL = re.compile(
     r"\b(?:no|without|not|never|instead of|rather than|skip|drop)\b[^.,;:]{0,30}|\w+-free", re.IGNORECASE
@@ -42,6 +56,10 @@ _PLAIN_WORDS = r"lists?|dicts?|dictionary|sets?|maps?|hash\w*|arrays?|files?|mem
 
 def named_in(text: str) -> set[str]:
     return _mentioned_in(_DENIAL.sub("", text))
+
+
+def called_for_by(title: str, sketch: str) -> set[str]:
+    return named_in(title) | named_in(sketch) & _NEVER_IN_PASSING
 
 
 def ruled_out_in(text: str) -> set[str]:

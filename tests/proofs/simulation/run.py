@@ -8,7 +8,8 @@ from proofs.simulation.journal import Asked, Began
 from proofs.simulation.person import Person
 from proofs.simulation.world import World
 
-from ghost_es import audit
+from ghost_es.app import App
+from ghost_es.audit import audit
 from ghost_es.home import Home
 
 YEAR_H = 8766
@@ -25,7 +26,9 @@ def simulate(seed, folder, years=10):
             outcome = world.tick().get("outcome")
     records = list(world.log.records())
     judge(records, world.journal)
-    if fault := audit.first_fault(world.log, Home(folder)):
+    app = App(Home(folder))
+    app.log = world.log
+    if fault := audit(app).fault:
         raise rules.Broken(fault)
     world.tally.update(type(record.event).__name__ for record in records)
     return world.tally

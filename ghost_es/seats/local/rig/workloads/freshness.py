@@ -9,7 +9,8 @@ from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect, 
 
 INTERFACE = """\
 class Cache:
-    __init__(self, load, clock): keeps both functions, and an empty dict self.values; self.load(key) fetches a value; self.clock() gives the seconds
+    __init__(self, load, clock): keeps both functions, and an empty dict self.values;
+        self.load(key) fetches a value; self.clock() gives the seconds
     get(self, key): returns the cached value if that may still be used; otherwise loads it, caches it and returns it"""
 TOLD = "\n    changed(self, key): called after the true value of key has changed"
 READS, SECONDS, CALLERS = 20_000, 3600, 16
@@ -89,7 +90,36 @@ EXPIRING = Workload(
     reference_name="dropping a key when it changes, and loading under a lock",
     assumes=f"an hour has {READS} reads of skewed popularity, and one change for each 100 reads",
 )
+
+
+def keeping_for(design: Design) -> Design:
+    """A plain cache around the design's lifetime(), since a small model seldom gets the whole of one right."""
+    if design is EXPIRING.reference:
+        return design
+
+    class Cache:
+        def __init__(self, load: Callable[[str], int], clock: Callable[[], float]) -> None:
+            self.load, self.clock = load, clock
+            self.entries: dict[str, tuple[int, float]] = {}
+
+        def get(self, key: str) -> int:
+            if key not in self.entries or self.entries[key][1] <= self.clock():
+                self.entries[key] = self.load(key), self.clock() + design.lifetime()
+            return self.entries[key][0]
+
+    return SimpleNamespace(Cache=Cache)
+
+
+LIFETIME = EXPIRING._replace(
+    about="how long a cache keeps a value before it expires",
+    doing=r"ttl|expir\w+|time.to.live|max.age",
+    interface="def lifetime(): returns the number of seconds for which a cache keeps a value that it has just loaded",
+    metrics={claim: metric for claim, metric in EXPIRING.metrics.items() if claim != "load"},
+    check=lambda design: check(keeping_for(design)),
+    measure=lambda design, size, claim: measure(keeping_for(design), size, claim),
+)
 VARIANTS = {
+    "lifetime": LIFETIME,
     "told": EXPIRING._replace(cue=r"invalidat\w+|(flush|clear|purge)\w* (\w+ ){0,2}cache", interface=INTERFACE + TOLD),
     "expiring": EXPIRING,
 }

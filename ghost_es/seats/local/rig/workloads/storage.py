@@ -69,7 +69,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
     rows = pairs(size)
     folder, write_us = filled(design, rows)
     disk_kb = sum(path.stat().st_blocks for path in Path(folder).rglob("*")) * 512 / 1000
-    start_ms = mean_us(lambda _: design.Store(folder).get(rows[0][0]), [None]) / 1000
+    start_ms = mean_us(lambda _: design.Store(folder).get(rows[-1][0]), [None]) / 1000
     store = design.Store(folder)
     read_us = best_us(lambda row: store.get(row[0]), sample(rows))
     readings = {"write_us": write_us, "read_us": read_us, "write_read_us": write_us + read_us, "disk_kb": disk_kb}
@@ -134,7 +134,7 @@ WORKLOAD = Workload(
     metrics={
         "write_speed": Metric("write_us", "writing a record", " us"),
         "read_speed": Metric("read_us", "reading a record by key", " us"),
-        "start_speed": Metric("start_ms", "opening the store and reading one record", " ms"),
+        "start_speed": Metric("start_ms", "opening the store and reading the last record", " ms"),
         "speed": Metric("write_read_us", "writing and reading a record", " us"),
         "size": Metric("disk_kb", "disk use", " kB"),
         "loss": Metric("kills_losing_data", f"the number of sudden kills, out of {KILLS}, that lost saved records"),
