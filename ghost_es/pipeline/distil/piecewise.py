@@ -22,13 +22,15 @@ CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "phrase [.,]", 'phrase ", which also come
 WITH_FIGURES = r'" " ([^\n.] | "." [0-9]){20,240} "."'
 FINDINGS_KEPT = 2
 ROUTINE = r"_\w+|get|put|append|close|open|read|write|items|keys|values|join|exists|len|range|str|int|list|dict|print"
+ROUTINE += r"|[lr]?strip|lower|upper|isinstance|float|sum|abs|makedirs|cursor|execute|\w+Error"
+DANGLING = r" (?:in|with|as|using|into) an? \w+(?:ed|ble|ple|al|ive|ent|ic),$"  # the comma came between two adjectives
 
 
 def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> str:
     def write(prompt: str, opening: str, form: str = WITH_FIGURES) -> str:
         grammar, heat = f"root ::= {form}\n{PHRASE}", 0.7 if findings else 0.0
         ask = Ask(stage="distil", prompt=prompt, prefill=opening, grammar=grammar, max_tokens=90, temperature=heat)
-        return model.answer(ask).rstrip(".,?") + ("?" if form == QUESTION else ".")
+        return re.sub(DANGLING, "", model.answer(ask)).rstrip(".,?") + ("?" if form == QUESTION else ".")
 
     design, code = next(iter(grounds.code.items()), ("run.sh", ""))
     bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]
@@ -74,7 +76,8 @@ def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> st
 
 def _telling_calls(code: str, rejection: str) -> list[str]:
     """What the code calls that is neither routine, nor its own, nor already in the rejection."""
-    known = {*re.findall(r"\w+", rejection.lower()), *re.findall(r"(?:def|class) (\w+)", code.lower())}
+    signatures = " ".join(re.findall(r"(?:def|class) (.*)", code))
+    known = {*re.findall(r"\w+", rejection.lower()), *re.findall(r"\w+", signatures.lower())}
     calls = dict.fromkeys(re.findall(r"(?<![\w.])(?:self\.)?((?:\w+\.)*)(\w+)\(", code))
     return [f"{owner}{name}" for owner, name in calls if name.lower() not in known and not re.fullmatch(ROUTINE, name)]
 

@@ -22,6 +22,13 @@ OFTEN_FORGOTTEN = {
     **dict.fromkeys(("ProcessPoolExecutor", "ThreadPoolExecutor"), "concurrent.futures"),
     **dict.fromkeys(("Lock", "Thread"), "threading"),
 }
+# The model heeds what it read last, so tries alternate. A policy needs the second first; other designs, the first.
+PROMPTS = (
+    "A design: {design}\n\nWrite short Python code that uses exactly that design's method for the simpler task below. "
+    "Leave out its own data and details: nothing exists but the arguments. No comments or docstrings.\n{interface}",
+    "Write short Python code with this interface:\n{interface}\n\nIt must follow this design exactly: {design}\n"
+    "Add nothing that the design does not ask for. No comments or docstrings.",
+)
 # Definitions only. A comment is let through, and stripped later: denied one, the model writes nonsense instead.
 GRAMMAR = r"""
 root ::= (line "\n" "\n"? "\n"?)+ "```"
@@ -49,10 +56,10 @@ class Author:
 
     def write(self, brief: Brief, last_problem: str = "") -> None:
         problem = last_problem
-        for _ in range(brief.tries):
+        for attempt in range(brief.tries):
             if time.monotonic() > self._deadline:
                 raise AttemptFailed("The seat was still working at its timeout.")
-            code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem))))
+            code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem, attempt))))
             (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
             self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
             problem = _infidelity(brief, code, self._instrument) or self._control_failure(brief, code)
@@ -65,13 +72,10 @@ class Author:
             (self._job.directory / "chosen.py").unlink()  # nothing will run it; raw.log has its text
         raise AttemptFailed(f"In {brief.tries} tries the model wrote no working {brief.module}.py: {problem}")
 
-    def _ask(self, brief: Brief, problem: str) -> Ask:
+    def _ask(self, brief: Brief, problem: str, attempt: int) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
-        interface = self._instrument.workload.interface
-        prompt = (
-            f"A design: {brief.title}. {one_line(brief.sketch, 400)}\n\n"
-            "Write short Python code that uses exactly that design's method for the simpler task below. Leave out its "
-            f"own data and details: nothing exists but the arguments. No comments or docstrings.\n{interface}"
+        prompt = PROMPTS[(attempt + (self._instrument.name in CONCEPTUAL)) % 2].format(
+            design=f"{brief.title}. {one_line(brief.sketch, 400)}", interface=self._instrument.workload.interface
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
         return Ask(
             stage="build",
@@ -79,7 +83,7 @@ class Author:
             prefill="```python\n",
             grammar=GRAMMAR,
             max_tokens=MAX_TOKENS,
-            temperature=0.7 if problem else 0.0,
+            temperature=0.7 if attempt >= len(PROMPTS) or self._job.last_failure else 0.0,
         )
 
     def _control_failure(self, brief: Brief, code: str) -> str:
