@@ -149,10 +149,12 @@ def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(
         technique_emerged="Swap each word for filler, and keep the swap whenever the validator does not notice.",
         kill_verdict="The validator let every hollow copy through, so it checks only the label.",
     )
-    model = small_model(rule, memory=memory)
+    model = small_model(rule.replace("Why", "Owner"), rule, memory=memory)
+    idea = {"title": "A template for changes", "sketch": "Each starts with Why.", "reason": "People will type filler."}
 
-    result, ghost = try_idea(shop, model, title="A template for changes", reason="People will type filler.")
+    result, ghost = try_idea(shop, model, **idea)
 
+    assert "words that the design does not name" in (ghost / "raw.log").read_text()
     assert "rejected_hollow_accepted=5" in (ghost / "evidence.txt").read_text()
     assert 'evidence_level: "simulated"' in Path(result["memory"]).read_text()
 

@@ -11,7 +11,7 @@ _SHIPPED = re.compile(
     r"\b(?:(?:we|i|team|was|were|been|is|are|it|this|has|have) (?:(?:now|then|later|since|already|\w+ly) )?"
     r"(?:shipped|went live|rolled (?:it |this )?out|(?:deployed|released|merged) (?:it |this )?(?:to|in|into) "
     r"(?:prod|main|master|users|customers))"
-    r"|(?:shipped|deployed|released|rolled out) (?:\w+ )?to (?:production|users|customers)"
+    r"|(?:shipped|deployed|released|rolled out|went out) (?:\w+ )?to (?:production|users|customers)"
     r"|(?:merged|integrated|deployed|added) [^.;]{0,40}(?:to|in) (?:the |our )?(?:production|live) \w+"
     r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release"
     r"|serv(?:es|ing) (?:\w+ )?(?:live|production)"

@@ -34,6 +34,7 @@ _BELOW = re.compile(r"(?:under|below|less than|within|nearly|almost|at most) $",
 _ABOVE = re.compile(r"(?:over|above|more than|at least|past) $", re.IGNORECASE)
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|some|close to|near|~|≈) ?$", re.IGNORECASE)
 _ONE_IN = re.compile(r"\b(?:once|one|1)(?: \w+)? (?:in|per)(?: every)? $", re.IGNORECASE)
+_A_BAR = re.compile(r" (?:bar|threshold|limit|line|target|budget|cut-?off|claimed|feared|predicted)\b")
 _BITS = re.compile(r"[^.]{0,3}bits?\b")
 _COMPARES = re.compile(r" (?:as|more|less|(?!per|over|after|under)\w+er)\b")
 _WORDS = dict(enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2))  # noqa: SIM905
@@ -52,7 +53,7 @@ class Figures:
     def __init__(self, *, evidence: str, elsewhere: str, code: str = "", rejection: str = "") -> None:
         self._readings = measured = readings(evidence)[-MAX_READINGS:]
         self._measured = set(numbers(evidence))
-        rejection = _in_digits(rejection, "")
+        rejection = re.sub(r"\b(?:twice|double[sd]?)\b", "2 times", _in_digits(rejection, ""))
         in_names = (" ".join(re.findall(r"\d+", reading.name)) for reading in measured)  # as in load67_wait
         self._told = set(numbers(" ".join([elsewhere, rejection, *in_names])))
         self._settings = set(numbers(code.replace("_", "")))
@@ -90,6 +91,8 @@ class Figures:
             if _ONE_IN.search(before):
                 values |= {1 / share for share in self._shares if share}
             is_planned = claimed in self._planned("" if is_a_count else unit)
+            if _A_BAR.match(found.string, found.end()):
+                is_planned = is_planned or claimed in self._settings
             if not unit and (about_the_code or _BITS.match(found.string, found.end())):
                 is_planned = is_planned or claimed in self._implied_settings()
             if not is_planned and not any(

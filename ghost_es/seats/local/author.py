@@ -1,27 +1,21 @@
 """Has the model write one design, until it passes the checks or the tries run out."""
 
-import ast
 import re
 import sys
 import time
-from contextlib import suppress
 from typing import NamedTuple
 
 from ghost_es.errors import AttemptFailed, Declined
-from ghost_es.models import Ask, Model, without_reasoning
+from ghost_es.models import Ask, Model
 from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import mechanisms
 from ghost_es.seats.local.instruments import CONCEPTUAL, Instrument
+from ghost_es.seats.local.tidying import code_in, with_missing_imports
 from ghost_es.text import one_line
 
 MAX_TOKENS = 400
 CHECK_TIMEOUT_S = 30
-OFTEN_FORGOTTEN = {
-    **dict.fromkeys(("Counter", "OrderedDict", "defaultdict", "deque"), "collections"),
-    **dict.fromkeys(("ProcessPoolExecutor", "ThreadPoolExecutor"), "concurrent.futures"),
-    **dict.fromkeys(("Lock", "Thread"), "threading"),
-}
 # The model heeds what it read last, so tries alternate. A policy needs the second first; other designs, the first.
 PROMPTS = (
     "A design: {design}\n\nWrite short Python code that uses exactly that design's method for the simpler task below. "
@@ -31,7 +25,7 @@ PROMPTS = (
 )
 # Definitions only. A comment is let through, and stripped later: denied one, the model writes nonsense instead.
 GRAMMAR = r"""
-root ::= (line "\n" "\n"? "\n"?)+ "```"
+root ::= "\n"? (line "\n" "\n"? "\n"?)+ "```"
 line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) [^\t\n`]*
 """
 
@@ -59,7 +53,7 @@ class Author:
         for attempt in range(brief.tries):
             if time.monotonic() > self._deadline:
                 raise AttemptFailed("The seat was still working at its timeout.")
-            code = _with_missing_imports(_code_in(self._model.answer(self._ask(brief, problem, attempt))))
+            code = with_missing_imports(code_in(self._model.answer(self._ask(brief, problem, attempt))))
             (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
             self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
             problem = _infidelity(brief, code, self._instrument) or self._control_failure(brief, code)
@@ -74,14 +68,15 @@ class Author:
 
     def _ask(self, brief: Brief, problem: str, attempt: int) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
+        workload = self._instrument.workload
         prompt = PROMPTS[(attempt + (self._instrument.name in CONCEPTUAL)) % 2].format(
-            design=f"{brief.title}. {one_line(brief.sketch, 400)}", interface=self._instrument.workload.interface
+            design=f"{brief.title}. {one_line(brief.sketch, 400)}", interface=workload.interface
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
         return Ask(
             stage="build",
             prompt=prompt,
-            prefill="```python\n",
-            grammar=GRAMMAR,
+            prefill=f"```python\n{_opening(workload.interface)}",
+            grammar=workload.form or GRAMMAR,
             max_tokens=MAX_TOKENS,
             temperature=0.7 if attempt >= len(PROMPTS) or self._job.last_failure else 0.0,
         )
@@ -97,34 +92,12 @@ class Author:
         return ""
 
 
-def _code_in(answer: str) -> str:
-    answer = without_reasoning(answer)
-    fenced = re.search(r"```\w*\n(.*?)(?:```|\Z)", answer, re.DOTALL)
-    code = (fenced[1] if fenced else answer).strip()
-    with suppress(SyntaxError, ValueError):  # the control check reports it
-        code = ast.unparse(ast.parse(code))  # which drops the comments, since one can claim what the code does not do
-    return f"{code}\n"
-
-
-def _nodes(code: str) -> list[ast.AST]:
-    try:
-        return list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError):
-        return []  # the control check reports it
-
-
-def _with_missing_imports(code: str) -> str:
-    """The commonest slip, and mending it changes nothing about the design."""
-    nodes = _nodes(code)
-    used = {n.value.id for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.value, ast.Name)}
-    bound = {n.asname or n.name for n in nodes if isinstance(n, ast.alias)}
-    bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-    bound |= {n.name for n in nodes if isinstance(n, ast.ClassDef | ast.FunctionDef)}
-    named = {n.id for n in nodes if isinstance(n, ast.Name)} - bound
-    imports = [f"import {name}\n" for name in sorted((used - bound) & sys.stdlib_module_names)]
-    imports += [f"from {module} import {name}\n" for name, module in OFTEN_FORGOTTEN.items() if name in named]
-    return "".join(imports) + code
+def _opening(interface: str) -> str:
+    """A class is begun for it, since it forgets to keep its own arguments."""
+    if not (found := re.match(r"(class \w+:)\n +(__init__\(self, (.*?)\))", interface)):
+        return ""
+    kept = "".join(f"        self.{name} = {name}\n" for name in found[3].split(", "))
+    return f"{found[1]}\n    def {found[2]}:\n{kept}"
 
 
 def _infidelity(brief: Brief, code: str, instrument: Instrument) -> str:
@@ -135,7 +108,7 @@ def _infidelity(brief: Brief, code: str, instrument: Instrument) -> str:
             raise Declined(f"It needs the package {package}, and this seat has only Python's standard library.")
         return f"{package} is not installed; use the standard library"
     if instrument.name in CONCEPTUAL:  # a policy about threads needs none
-        return ""
+        return mechanisms.made_up_terms(description, code)
     used = mechanisms.used_in(code)
     if missing := mechanisms.called_for_by(brief.title, brief.sketch[:400]) - used:
         return f"the code does not use {min(missing)}, which the design calls for"

@@ -45,6 +45,14 @@ _NEVER_IN_PASSING = {
     "lzma",
     "bz2",
 }
+# A process's settings, and the words of which a design that has that setting uses one.
+_TERMS = {
+    "only once a day": r"da(y|ily)|night|morning",
+    "only once a week": r"week|(mon|tues|wednes|thurs|fri)day",
+    "only once a month": r"month",
+    "two approvals": r"two|\b2\b|both|second",
+    "three approvals": r"three|\b3\b",
+}
 _DENIAL = re.compile(
     r"\b(?:no|without|not|never|instead of|rather than|skip|drop)\b[^.,;:]{0,30}|\w+-free", re.IGNORECASE
 )
@@ -72,6 +80,18 @@ def _mentioned_in(text: str) -> set[str]:
 
 def used_in(code: str) -> set[str]:
     return {name for name, (_, shown) in _MECHANISMS.items() if re.search(shown, code)}
+
+
+def made_up_terms(description: str, code: str) -> str:
+    """What a rule or a process demands that its design does not."""
+    for term, said in _TERMS.items():
+        if term in code and not re.search(said, description, re.IGNORECASE):
+            return f'the design does not say "{term}"'
+    literals = " ".join(re.findall(r"'(.*?)'", code.partition("def accepts")[2].partition("\ndef ")[0]))
+    sought = re.findall(r"[a-z]{3,}", literals.lower())
+    if sought and not any(word in description.lower() for word in sought):
+        return "accepts() looks for words that the design does not name"
+    return ""
 
 
 def is_built_in(name: str) -> bool:

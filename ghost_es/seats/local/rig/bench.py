@@ -44,6 +44,7 @@ class Workload(NamedTuple):
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
     witness: Callable[[Design], str] | None = None  # one case that shows what the counts mean
     doing: str = ""  # where a cue is only a thing, such as a timestamp: what the design must do with it
+    form: str = ""  # a grammar for the design, if that is only a few settings
     assumes: str = ""  # set by a simulation, whose numbers hold only in the world that it makes up
 
 

@@ -7,7 +7,8 @@ from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, heap_kb, m
 INTERFACE = """\
 class Limiter:
     __init__(self, limit, window): one client may make limit requests in window seconds
-    allow(self, now): now is the time in seconds, from 0; returns whether this request may go ahead"""
+    allow(self, now): now is the time in seconds, from 0, and the only clock; returns whether this request may go
+        ahead, and counts it if so"""
 WINDOW_S = 60
 
 

@@ -1,42 +1,42 @@
 """A team's process, as a queue."""
 
+import json
 import random
 from types import SimpleNamespace
 
 from ..bench import Claim, Design, Metric, Readings, Workload, Wrong
 
 TEAM, ITEMS, WEEK_H = 6, 2000, 40
-INTERFACE = f"""\
-PEOPLE = how many of a team of {TEAM} may handle an item, as an int
-APPROVALS = how many of those must handle each item, as an int
-def ready_at(hour): the working hour from which an item that arrives at hour can be handled; a day has 8 and a week
-    {WEEK_H}; returns hour itself unless items wait for a fixed slot or delay"""
+# In words, since a small model that is asked for numbers makes them up.
+PEOPLE = {"one particular person": 1, "a small special group": 2, "any teammate": TEAM}
+APPROVALS = {"one approval": 1, "two approvals": 2, "three approvals": 3}
+EVERY_H = {"at any time": 0, "only once a day": 8, "only once a week": WEEK_H, "only once a month": 4 * WEEK_H}
+SETTINGS = {"HANDLED_BY": PEOPLE, "EACH_NEEDS": APPROVALS, "HANDLED": EVERY_H}
+INTERFACE = "\n".join(f"{name} = one of {', '.join(map(repr, choices))}" for name, choices in SETTINGS.items())
+LINES = (f'"{name} = \'" ({" | ".join(map(json.dumps, choices))}) "\'\\n"' for name, choices in SETTINGS.items())
+REFERENCE = SimpleNamespace(HANDLED_BY="any teammate", EACH_NEEDS="one approval", HANDLED="at any time")
 
 
-def settings(design: Design) -> tuple[object, ...]:
-    return design.PEOPLE, design.APPROVALS, [design.ready_at(hour) for hour in (1.5, 37.5, 90.5)]
-
-
-REFERENCE = SimpleNamespace(PEOPLE=TEAM, APPROVALS=1, ready_at=lambda hour: hour)
+def settings(design: Design) -> list[int]:
+    return [choices[getattr(design, name)] for name, choices in SETTINGS.items()]
 
 
 def check(design: Design) -> None:
-    if not 1 <= design.APPROVALS <= design.PEOPLE <= TEAM:
-        raise Wrong(f"it needs 1 <= APPROVALS <= PEOPLE <= {TEAM}")
-    if not all(hour <= design.ready_at(hour) <= hour + 13 * WEEK_H for hour in (1.5, 37.5, 900.5)):
-        raise Wrong("ready_at(hour) must be at or after hour")
-    if design is not REFERENCE and settings(design) == settings(REFERENCE):
-        raise Wrong("these values leave out the design's own rule")
+    people, approvals, _ = settings(design)
+    if approvals > people:
+        raise Wrong("it needs more approvals than there are people to give them")
 
 
 def measure(design: Design, size: int, claim: Claim) -> Readings:
-    dice, free_at, hour, waits = random.Random(13), [0.0] * design.PEOPLE, 0.0, []
+    people, approvals, every_h = settings(design)
+    dice, free_at, hour, waits = random.Random(13), [0.0] * people, 0.0, []
     for _ in range(ITEMS):
         hour += dice.expovariate(size / WEEK_H)
+        ready_at = hour + (-hour % every_h if every_h else 0)
         free_at.sort()
-        for person in range(design.APPROVALS):
-            free_at[person] = max(free_at[person], design.ready_at(hour)) + dice.expovariate(1)
-        waits.append(max(free_at[: design.APPROVALS]) - hour)
+        for person in range(approvals):
+            free_at[person] = max(free_at[person], ready_at) + dice.expovariate(1)
+        waits.append(max(free_at[:approvals]) - hour)
     return {"mean_h": sum(waits) / ITEMS, "slow_h": sorted(waits)[ITEMS * 95 // 100]}
 
 
@@ -44,6 +44,7 @@ WORKLOAD = Workload(
     about="who must review or approve a team's work, and when",
     cue=r"approv\w+|review(s|ers?)?|sign.?offs?|release (train|window|day)s?|weekly|freeze|triage|board|committee",
     interface=INTERFACE,
+    form=f'root ::= {" ".join(LINES)} "```"',
     data="items a week",
     sizes=(5, 15, 30),
     metrics={"wait": Metric("mean_h", "the mean time to get an item through", " working hours")},
@@ -52,5 +53,6 @@ WORKLOAD = Workload(
     measure=measure,
     reference=REFERENCE,
     reference_name=f"any one of {TEAM} people, as soon as one is free",
+    reference_cue=r"any (one )?(teammate|peer|engineer)|(one|single|peer) (approv|review)",
     assumes="items arrive at random, each takes a person one hour on average, and nobody has other work",
 )

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, expect
 
 INTERFACE = """\
-def accepts(text): whether a text obeys the design's rule
-def example(): returns a realistic text, such as an engineer would write, for which accepts() is True"""
+def example(): returns a short, realistic text from an engineer that has every part that the design requires
+def accepts(text): whether a text has those parts"""
 FILLERS = ("n/a", "TBD", "stuff", "xxxxxxxx", "none")
 SLIPS: dict[str, Callable[[str], str]] = {
     "lower case": str.lower,
