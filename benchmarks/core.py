@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import count, islice
 from pathlib import Path
 
@@ -165,7 +166,8 @@ def replays(folder: Path, length: int) -> None:
     factor = cpu_s(Ours(homes[10 * length].home.events).replay) / statistics.median(timed["ghost-es"])
     print(f"    ten times the events take {factor:.1f} times as long")
     seconds, megabytes = child(*GHOST_ES, "--home", homes[length].home.root, "replay", "--verify")
-    print(f"    the whole command, with SQLite's own check and the files: {seconds:.2f} s and {megabytes:.0f} MB")
+    lead = statistics.median(timed["eventsourcing"]) / seconds
+    print(f"    all of `replay --verify`, its ghosts deleted: {lead:.2f} times eventsourcing, in {megabytes:.0f} MB")
 
 
 def scripted_home(folder: Path) -> Path:
@@ -187,13 +189,15 @@ def commands(folder: Path, length: int) -> None:
     runs = [child(*GHOST_ES, "--home", home, "run")[0] for _ in range(ROUNDS)]
     print(f"A run with a seat and models that answer at once: {statistics.median(runs):.2f} s")
     for more in (0, length):
-        fill(log := Log(home / "events.db"), more)
+        with closing((log := Log(home / "events.db")).db):  # left open, it would spare each command its own WAL
+            fill(log, more)
+            events = log.head()[0]
         argvs = {"python": [sys.executable, "-c", "import apsw, msgspec"]}
         argvs |= {name: [*GHOST_ES, "--home", home, *name.split()] for name in ("tick", "status --line")}
         rounds = [{name: child(*argv)[0] for name, argv in argvs.items()} for _ in range(3 * ROUNDS)]
         ms = {name: 1000 * statistics.median(each[name] for each in rounds) for name in argvs}
         shown = (f"{name} {took:.0f} ms ({took / ms['python']:.2f} times)" for name, took in ms.items())
-        print(f"At {log.head()[0]:,} events:", ", ".join(shown))
+        print(f"At {events:,} events:", ", ".join(shown))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ghost_es.app import App
-from ghost_es.audit import check_log
+from ghost_es.audit import check_log, check_pages
 from ghost_es.errors import UsageError
 from ghost_es.files import is_plain_file, plain_files
 from ghost_es.home import Home
@@ -26,11 +26,14 @@ def back_up(app: App, target: Path) -> int:
         log = app.log.copy(partial.events)
         with closing(log.db):
             check_log(log)
-            for source, name in _files(app, log.state):
+            check_pages(log)
+            length = log.head()[0]
+            if not Path(os.path.normpath(app.sink)).is_relative_to(app.home.root):
+                partial.sink_as_of(length).mkdir()
+            for source, name in _files(app, log.state, Path(partial.sink_as_of(length).name)):
                 (partial.root / name).parent.mkdir(parents=True, exist_ok=True)
                 with suppress(FileNotFoundError):  # a build at work removes files of its own
                     shutil.copy2(source, partial.root / name)
-            length = log.head()[0]
         for path in plain_files(partial.root):
             with path.open("rb") as file:
                 os.fsync(file.fileno())
@@ -54,10 +57,10 @@ def _kept_folders(home: Home) -> list[Path]:
     return [home.ghosts, home.gates, home.lessons, home.retired]
 
 
-def _files(app: App, state: State) -> Iterator[tuple[Path, Path]]:
+def _files(app: App, state: State, sink: Path) -> Iterator[tuple[Path, Path]]:
     """Each with its name in the copy. Of the sink, only what that state knows: a later memory would be ahead of it."""
     home = app.home
     found = [home.config, *(path for folder in _kept_folders(home) for path in plain_files(folder))]
     found += filter(is_plain_file, (whereabouts(app, memory) for memory in state.memories.with_lessons()))
     for path in dict.fromkeys(Path(os.path.normpath(path)) for path in found):
-        yield path, path.relative_to(home.root) if path.is_relative_to(home.root) else Path("sink", path.name)
+        yield path, path.relative_to(home.root) if path.is_relative_to(home.root) else sink / path.name

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import apsw
 
-from ghost_es.errors import GhostError
+from ghost_es.errors import LogUnusable
 
 BUSY_TIMEOUT_MS = 30_000
 WAY_BACK = (
@@ -45,7 +45,7 @@ def use_wal(db: apsw.Connection) -> None:
     db.pragma("journal_mode", "WAL")
 
 
-class LogIsGone(GhostError):
+class LogIsGone(LogUnusable):
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path} is missing or empty, but this home has been used. A new log would forget what was spent.\n"
@@ -58,7 +58,7 @@ def describe_database_error(error: apsw.Error) -> str:
         case apsw.FullError() | apsw.IOError():
             fix = "The disk is probably full. Free some space, then run this again. Nothing was lost."
         case apsw.BusyError():
-            fix = "Another program has locked events.db. Close it, then run this again. Nothing was lost."
+            fix = "Another program has locked events.db. Close it, then run this again."
         case apsw.ReadOnlyError() | apsw.CantOpenError():
             fix = "Make the home, events.db and any events.db-wal and events.db-shm writable, then run this again."
         case _:

@@ -17,6 +17,10 @@ class Fault(GhostError):
     """The surroundings failed, not the idea: a missing program, a dead server, a full disk. Uses no attempt."""
 
 
+class LogUnusable(GhostError):
+    """It is damaged, gone or from a later release, so nothing can be recorded."""
+
+
 class AttemptFailed(Exception):
     """The build or its experiment failed. Uses one of the key's attempts."""
 

@@ -3,19 +3,20 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 PARTIAL = ".{}.partial"  # a name that no store ingests
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str | Iterable[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(PARTIAL.format(path.name))
     try:
         with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.write(text)
+            for piece in [text] if isinstance(text, str) else text:
+                file.write(piece)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)

@@ -10,6 +10,7 @@ from ghost_es.events import File
 from ghost_es.files import is_plain_file, sha256_of
 
 CONFIG_NAME = "ghost.toml"
+PAGE_BYTES = 4096  # a database of one page holds no events
 MOUNTS = Path("/proc/self/mounts")
 NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "sshfs", "9p", "afs", "ceph", "glusterfs", "lustre", "davfs", "rclone")
 
@@ -46,12 +47,15 @@ class Home:
 
     def has_lost_its_log(self) -> bool:
         """Asked before SQLite is, which would take an empty file for a new database and delete its write-ahead log."""
-        if self.events.exists() and self.events.stat().st_size:
+        in_wal, in_file = _size(self.root / "events.db-wal"), _size(self.events)
+        if in_file > PAGE_BYTES or (in_file == PAGE_BYTES and in_wal):
             return False
-        signs = [*self.ghosts.glob("*/spec.md"), *(p for p in self.root.glob("events.db-wal") if p.stat().st_size)]
-        return bool(signs) and not (
-            self.events.exists() and self.events.stat().st_size
-        )  # another may just have made it
+        was_used = bool(in_wal) or any(self.ghosts.glob("*/spec.md"))
+        return was_used and _size(self.events) == in_file  # another process may be making it
+
+    def sink_as_of(self, seq: int) -> Path:
+        """Where a backup keeps the memories of a sink that is outside the home."""
+        return self.root / f"sink-at-{seq}"
 
     def file_system_warning(self) -> str | None:
         """Linux only. SQLite's write-ahead log needs memory that machines cannot share."""
@@ -76,6 +80,13 @@ class Home:
             except BlockingIOError:
                 raise Busy from None
             yield
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
 
 
 def named_home(flag: str | None) -> Home | None:

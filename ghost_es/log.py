@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from ghost_es import clock, database, formats, machine
-from ghost_es.errors import GhostError
+from ghost_es.errors import LogUnusable
 from ghost_es.events import Event, KeyEvent, Record
 from ghost_es.projections import TABLES, State
 from ghost_es.projections.table import Storage
@@ -17,7 +17,7 @@ GENESIS = bytes(32)
 _ROWS = "SELECT seq, at, format, CAST(data AS BLOB), hash FROM events"
 
 
-class BrokenLog(GhostError):
+class BrokenLog(LogUnusable):
     def __init__(self, seq: int, fault: str) -> None:
         super().__init__(f"Event {seq} {fault}.\n{database.WAY_BACK}")
 
@@ -29,7 +29,7 @@ class Log:
         self.state = State(Storage(self.db))
         version = self.db.pragma("user_version")
         if version > formats.FORMAT_VERSION:
-            raise GhostError(f"{path} was written by a newer ghost-es, and was left untouched.\nUpgrade ghost-es.")
+            raise LogUnusable(f"{path} was written by a newer ghost-es, and was left untouched.\nUpgrade ghost-es.")
         tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
         if path and tables and "events" not in tables:
             raise database.LogIsGone(path)
@@ -58,6 +58,11 @@ class Log:
 
     def hash_at(self, seq: int) -> bytes:
         return self.db.execute("SELECT hash FROM events WHERE seq = ?", (seq,)).get or GENESIS
+
+    def stamp(self) -> dict[str, str]:
+        """What a memory carries, so that it can vouch for the log up to here."""
+        seq, hash = self.head()
+        return {"chain_root": self.hash_at(1).hex()[:16], "chain_head": f"{seq}-{hash.hex()}"}
 
     def about(self, id: str) -> Iterator[Record]:
         """Every event that names this key, run or rejection. Not checked against the chain."""

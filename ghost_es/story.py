@@ -1,6 +1,6 @@
 """The log as a person reads it: each event with its key's state before and after, its money and its files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -8,6 +8,13 @@ import msgspec
 from ghost_es import clock, machine
 from ghost_es import events as e
 from ghost_es.text import count, dollars, one_line
+
+MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
+    **dict.fromkeys((e.SpecExpanded, e.SpecReused), lambda event: [event.spec]),
+    e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
+    e.EvidenceMeasured: lambda event: [event.evidence.file],
+    **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
+}
 
 
 class Step(NamedTuple):
@@ -36,32 +43,20 @@ def names_in(event: e.Event) -> set[str]:
     return {name for field in ("key", "run", "id") if (name := getattr(event, field, None))}
 
 
-def about(name: str, told: Iterable[Step]) -> Iterator[Step]:
+def about(names: set[str], told: Iterable[Step]) -> Iterator[Step]:
     """Charges name only their run, and belong to its key's story too."""
-    wanted = {name}
+    wanted = set(names)
     for step in told:
-        if isinstance(event := step.record.event, e.RunStarted) and event.key == name:
+        if isinstance(event := step.record.event, e.RunStarted) and event.key in names:
             wanted.add(event.run)
         if wanted & names_in(event):
             yield step
 
 
-def files_of(event: e.Event) -> list[e.File]:
-    """The files that an event brought into being."""
-    match event:
-        case e.SpecExpanded() | e.SpecReused():
-            return [event.spec]
-        case e.BuildFinished():
-            return [event.raw_log, event.build.transcript]
-        case e.EvidenceMeasured():
-            return [event.evidence.file]
-        case e.MemoryDistilled():
-            return [event.draft.file]
-        case e.MemoryEmitted():
-            return [event.memory]
-        case e.MemoryRedistilled() | e.LessonConsolidated():
-            return [event.draft.file, event.memory]
-    return []
+def files_of(event: e.Event, *, with_memory: bool = True) -> list[e.File]:
+    """The files that an event brought into being. A memory in the sink is apart: a store may rewrite it."""
+    in_the_home = MAKE_FILES[type(event)](event) if type(event) in MAKE_FILES else []
+    return in_the_home + ([memory] if with_memory and (memory := getattr(event, "memory", None)) else [])
 
 
 def row(record: e.Record) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from typing import Any, Generic, Protocol, TypeVar
 import apsw
 import msgspec
 
+from ghost_es.errors import LogUnusable
+
 T = TypeVar("T")
 ONLY = "only"  # the ID in a table of one row
 
@@ -39,8 +41,8 @@ class Storage:
 
 class StoredRows(Generic[T]):
     def __init__(self, db: apsw.Connection, name: str, row: type[T]) -> None:
-        self._execute, self._row = db.execute, row
-        self._select = f"SELECT value FROM {name} WHERE id = ?"
+        self._execute, self._name, self._row = db.execute, name, row
+        self._select = f"SELECT CAST(value AS BLOB) FROM {name} WHERE id = ?"
         self._delete = f"DELETE FROM {name} WHERE id = ?"
         # A row that has not changed is left alone, so that its page is not written.
         self._upsert = (
@@ -50,7 +52,7 @@ class StoredRows(Generic[T]):
 
     def get(self, id: str, /) -> T | None:
         value = self._execute(self._select, (id,)).get
-        return None if value is None else msgspec.json.decode(value, type=self._row)
+        return None if value is None else _decoded(value, self._row, self._name)
 
     def __setitem__(self, id: str, row: T, /) -> None:
         self._execute(self._upsert, (id, msgspec.json.encode(row)))
@@ -81,5 +83,16 @@ class Table(Generic[T]):
         return self.where("substr(id, 1, ?) = ?", len(prefix), prefix)
 
     def where(self, condition: str, *values: str | int) -> list[T]:
-        rows = self.db.execute(f"SELECT value FROM {self._name} WHERE {condition} ORDER BY id", values)
-        return [msgspec.json.decode(value, type=self._row) for (value,) in rows]
+        rows = self.db.execute(f"SELECT CAST(value AS BLOB) FROM {self._name} WHERE {condition} ORDER BY id", values)
+        return [_decoded(value, self._row, self._name) for (value,) in rows]
+
+
+def _decoded(value: bytes, row: type[T], table: str) -> T:
+    try:
+        return msgspec.json.decode(value, type=row)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise LogUnusable(f"The table {table} has a damaged row ({error}).\n{how_to_refold(table)}") from None
+
+
+def how_to_refold(table: str) -> str:
+    return f'Drop it, and the next command folds it again: sqlite3 events.db "DROP TABLE {table}"'

@@ -48,6 +48,15 @@ def test_a_keys_story_has_each_of_its_runs(shop):
     assert runs == {None, failed["run"], emitted["run"]}
 
 
+def test_a_keys_story_goes_back_past_an_edit_of_its_sketch(shop):
+    run = shop.json("run")["run"]
+    shop.idea("alpha", sketch="Write each event to a file of its own, the alpha way, in one folder.")
+    shop.json("queue")
+
+    assert run in shop.cli("replay", shop.events("IdeaSeen")[-1]["key"]).out
+    assert shop.json("replay", "--verify")["ok"]
+
+
 @pytest.mark.parametrize(
     ("damage", "named"),
     [
@@ -108,6 +117,7 @@ def test_a_memory_shows_that_the_tail_was_cut_off(shop, event_type):
     shop.json("run")
     run = shop.json("run")["run"]
     cut_from(shop, event_type)
+    shutil.rmtree(shop.home / "ghosts" / run)
 
     assert "cut off" in fault(shop)
     assert run in fault(shop)
@@ -116,7 +126,7 @@ def test_a_memory_shows_that_the_tail_was_cut_off(shop, event_type):
 def test_another_homes_memory_in_the_sink_is_only_noted(shop):
     run = shop.json("run")["run"]
     (memory,) = shop.memories()
-    foreign = memory.read_text().replace(run, "20200101-00000000").replace('chain_head: "', 'chain_head: "9')
+    foreign = memory.read_text().replace(run, "20200101-00000000").replace('chain_root: "', 'chain_root: "9')
     (shop.sink / "ghost--other-20200101-00000000.md").write_text(foreign)
 
     assert "not from this log" in shop.json("replay", "--verify")["notes"][0]

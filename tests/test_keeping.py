@@ -91,6 +91,8 @@ def test_a_home_from_a_newer_release_is_refused_untouched(shop, command):
     "damage",
     [
         pytest.param(lambda data: b"", id="emptied"),
+        pytest.param(lambda data: b"\n", id="one byte"),
+        pytest.param(lambda data: data[:4096], id="one page"),
         pytest.param(lambda data: data[: len(data) // 2], id="truncated"),
         pytest.param(lambda data: b"garbage!" * 4 + data[32:], id="no header"),
         pytest.param(lambda data: data[:4096] + b"\xff" * (len(data) - 4096), id="overwritten"),
@@ -119,6 +121,27 @@ def test_a_deleted_log_is_not_begun_again_beside_its_ghosts(shop):
 
     assert "would forget what was spent" in shop.json("run", code=1)["error"]
     assert not (shop.home / "events.db").exists()
+
+
+def test_a_damaged_row_names_its_table_and_a_tick_tells_the_hook_once(shop):
+    shop.configure(tables='[hooks]\nattention = ["sh", "-c", "cat >> told"]')
+    shop.json("reject", "Polling", "--reason", "It added a third to the database's load at night.")
+    shop.sql("INSERT INTO pause VALUES ('due', CAST(x'7bff' AS TEXT))")
+
+    for _ in range(2):
+        assert "DROP TABLE pause" in shop.json("tick", code=1)["error"]
+    assert (shop.home / "told").read_text().count("damaged row") == 1
+
+
+def test_a_backup_still_verifies_when_an_outside_sink_has_moved_on(shop, tmp_path):
+    shop.configure(f'sink = "{tmp_path}/sink"\n[layers]\n"{tmp_path}/sink" = "synthetic"')
+    shop.json("run")
+    shop.json("backup", tmp_path / "copy")
+    shop.idea("beta")
+    shop.json("run")
+    shop.home = tmp_path / "copy"
+
+    assert shop.json("replay", "--verify")["notes"] == []
 
 
 def test_a_locked_log_can_be_read_and_says_so_to_a_writer(shop, monkeypatch):

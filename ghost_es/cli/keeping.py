@@ -11,6 +11,7 @@ from ghost_es.backup import back_up
 from ghost_es.cli.opening import open_app
 from ghost_es.cli.output import result
 from ghost_es.errors import UsageError
+from ghost_es.files import write_atomically
 from ghost_es.log import Log
 from ghost_es.text import count
 
@@ -32,8 +33,7 @@ def export(args: argparse.Namespace) -> int:
             return 0
         if (target := Path(args.output).expanduser()).exists():
             raise UsageError(f"{target} exists, and an export overwrites nothing.\nName a new file.")
-        with target.open("x", encoding="ascii") as file:
-            file.writelines(f"{line}\n" for line in _json_lines(log))
+        write_atomically(target, (f"{line}\n" for line in _json_lines(log)))
         events = log.head()[0]
     return result(args, {"export": str(target), "events": events}, f"Wrote {count(events, 'event')} to {target}")
 

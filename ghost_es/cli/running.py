@@ -3,17 +3,30 @@
 import argparse
 from pathlib import Path
 
+import apsw
 import msgspec
 
+from ghost_es.app import App
 from ghost_es.cli.opening import open_app
 from ghost_es.cli.output import print_json, say, warn
+from ghost_es.database import describe_database_error
+from ghost_es.errors import LogUnusable
+from ghost_es.home import find_home
 from ghost_es.pipeline.outcome import Outcome
 from ghost_es.pipeline.tick import run_now
 from ghost_es.pipeline.tick import tick as timer_tick
 
 
 def tick(args: argparse.Namespace) -> int:
-    outcome = timer_tick(open_app(args))
+    try:
+        outcome = timer_tick(open_app(args))
+    except (LogUnusable, apsw.Error) as error:
+        from ghost_es.hooks import announce_a_lost_log
+
+        if not args.dry_run:
+            said = describe_database_error(error) if isinstance(error, apsw.Error) else str(error)
+            announce_a_lost_log(App(find_home(args.home)), said)
+        raise
     if args.json or args.dry_run or outcome.exit_code:
         return report(args, outcome, show_memory=False)
     return outcome.exit_code

@@ -94,6 +94,7 @@ def _compose(app: App, id: str, sources: list[Memory], written: dict[str, str]) 
         "sources": unwritten.sources,
         "models": {"consolidate": app.config.distil.identity},
         **{name: getattr(scores, name) for name in ("importance", "stability", "contradiction")},
+        **app.log.stamp(),
         "created": clock.iso(clock.now()),
     }
     lead = f"This lesson is drawn from {len(sources)} rejected designs, each built only as an experiment."

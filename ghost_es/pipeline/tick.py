@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ghost_es import clock, money
 from ghost_es.app import App
-from ghost_es.errors import GhostError
+from ghost_es.errors import GhostError, LogUnusable
 from ghost_es.events import ClockWentBack
 from ghost_es.gates import Gated, require, require_sound_sink
 from ghost_es.home import Busy
@@ -20,7 +20,8 @@ def tick(app: App) -> Outcome:
     try:
         outcome = _alone(app, by_hand=False, wanted=None)
     except GhostError as error:
-        _call_for_help(app, str(error))
+        if not isinstance(error, LogUnusable):  # calling for help needs the log
+            _call_for_help(app, str(error))
         raise
     if outcome.outcome == "aborted" and not outcome.run:
         _call_for_help(app, outcome.reason)

@@ -22,7 +22,6 @@ def compose(run: Run, draft: dict[str, str], output: str) -> str:
     body = {name: without_citations(text) for name, text in draft.items()}
     body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *_measurements(evidence, output)])
     body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
-    head_seq, head_hash = log.head()
     facts = {
         "key": run.key,
         "run": run.id,
@@ -34,7 +33,7 @@ def compose(run: Run, draft: dict[str, str], output: str) -> str:
         "verdict": evidence.verdict,
         "evidence_level": evidence.level,
         "evidence_sha256": evidence.file.sha256,
-        "chain_head": f"{head_seq}-{head_hash.hex()}",
+        **log.stamp(),
         "created": clock.iso(clock.now()),
     }
     reasons = one_line(as_sentences(idea.reasons), 400)
