@@ -50,6 +50,7 @@ def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> st
             "Use",
             f'" `" ({" | ".join(map(json.dumps, calls))}) "` to" {CLAUSE}',
         )
+    technique += "".join(f" Worth keeping: {merit}" for merit in remarks("merit", grounds.evidence)[:1])
     question = write(f"{shown}Ask about one hard case that is still to be tested.", "How would it behave", QUESTION)
     transfer = write(
         f"{one_line(idea.problem, 200)} One approach: {one_line(idea.title, 100)}.\nWhat general class of problem is "

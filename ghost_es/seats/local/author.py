@@ -10,7 +10,7 @@ from ghost_es.models import Ask, Model
 from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import mechanisms
-from ghost_es.seats.local.instruments import CONCEPTUAL, Instrument
+from ghost_es.seats.local.instruments import Instrument
 from ghost_es.seats.local.tidying import code_in, with_missing_imports
 from ghost_es.text import one_line
 
@@ -37,6 +37,10 @@ class Brief(NamedTuple):
     rival: str  # the design that it will be compared with
     tries: int
     baseline: str = "none"  # the module that it must differ from
+
+    @property
+    def description(self) -> str:
+        return one_line(f"{self.title}. {one_line(self.sketch, 400)}", 600)
 
 
 class Author:
@@ -69,8 +73,8 @@ class Author:
     def _ask(self, brief: Brief, problem: str, attempt: int) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
         workload = self._instrument.workload
-        prompt = PROMPTS[(attempt + (self._instrument.name in CONCEPTUAL)) % 2].format(
-            design=f"{brief.title}. {one_line(brief.sketch, 400)}", interface=workload.interface
+        prompt = PROMPTS[(attempt + self._instrument.is_conceptual) % 2].format(
+            design=brief.description, interface=workload.interface
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
         return Ask(
             stage="build",
@@ -84,7 +88,7 @@ class Author:
     def _control_failure(self, brief: Brief, code: str) -> str:
         if code in self._written:
             return "that is the code of the other design"
-        argv = ["python3", "-S", "-m", "rig", "check", self._instrument.name, brief.module]
+        argv = ["python3", "-S", "-m", "rig", "check", self._instrument.name, brief.module, brief.description]
         argv += [self._instrument.claim, brief.baseline] if brief.baseline != "none" else []
         finished = self._jail.run(argv, workdir=self._job.directory, timeout_s=CHECK_TIMEOUT_S)
         if finished.code:
@@ -93,7 +97,9 @@ class Author:
 
 
 def _opening(interface: str) -> str:
-    """A class is begun for it, since it forgets to keep its own arguments."""
+    """It is begun for the model, which forgets a function's arguments and a class's attributes."""
+    if function := re.match(r"def \w+\(.*?\):", interface):
+        return f"{function[0]}\n"
     if not (found := re.match(r"(class \w+:)\n +(__init__\(self, (.*?)\))", interface)):
         return ""
     kept = "".join(f"        self.{name} = {name}\n" for name in found[3].split(", "))
@@ -107,10 +113,11 @@ def _infidelity(brief: Brief, code: str, instrument: Instrument) -> str:
         if package.lower() in description.lower() or not mechanisms.named_in(description):
             raise Declined(f"It needs the package {package}, and this seat has only Python's standard library.")
         return f"{package} is not installed; use the standard library"
-    if instrument.name in CONCEPTUAL:  # a policy about threads needs none
+    if instrument.is_conceptual:  # a policy about threads needs none
         return mechanisms.made_up_terms(description, code)
     used = mechanisms.used_in(code)
-    if missing := mechanisms.called_for_by(brief.title, brief.sketch[:400]) - used:
+    given = {"a dict"} if instrument.workload.assumes else set()  # a simulation holds the data itself
+    if missing := mechanisms.called_for_by(brief.title, brief.sketch[:400]) - used - given:
         return f"the code does not use {min(missing)}, which the design calls for"
     foreign = mechanisms.named_in(brief.rival) - {"json", "a dict"} | mechanisms.ruled_out_in(description)
     if borrowed := used & foreign - mechanisms.named_in(description):

@@ -21,6 +21,10 @@ OBJECTIONS: dict[Claim, str] = {
     "churn": "too many keys would move",
     "skew": "the outcome would be uneven or biased",
     "hiding": "real bugs would slip through",
+    "conflicts": "branches would conflict or collide",
+    "noise": "there would be too many false alarms",
+    "exposure": "no good backup would be left",
+    "effort": "it would take more test runs",
 }
 UNMEASURABLE = {
     "hosting": "it does not suit the servers or the deployment",
@@ -33,29 +37,41 @@ _CUES: dict[Claim, str] = {
     "speed": r"slow\w*|latency|throughput|perform(ance|s? (poorly|badly|worse))|cpu|sluggish|too long|bottleneck"
     r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster"
     r"|(take|took|need)s? (\w+ ){0,4}(milliseconds|seconds|minutes|hours)|sooner|speed.?up"
-    r"|times as long|expensive|overhead|contention|seriali[sz]es? (all|every)\w*",
+    r"|times as long|expensive|overhead|contention|seriali[sz]es? (all|every)\w*|deadlines?|keep up|sustain|linear\S*"
+    r"|\w+-second|(of a|one) (cpu )?core",
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
-    r"|\d ?[kmg]b (\w+ )?budget|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)",
-    "memory": r"(?<!in-)(?<!in )memory|ram",
+    r"|\d ?[kmg]b (\w+ )?budget|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)"
+    r"|(?<!would )savings?|save (under|less|little|nothing|almost)|times the size|stored again|deduplicates?|barely shrink",
+    "memory": r"(?<!in-)(?<!in )memory|ram|size in memory|oom|stacks?|heap (use|size)|footprint",
     "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
     r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
     "races": r"concurren\w+|races?|lost updates?|overwrit\w+|simultaneous\w*"
-    r"|(two|multiple|several|parallel) (writers|processes)",
-    "deadlock": r"deadlock\w*",
-    "errors": r"rounding|precision|significant digits?|cancellation"
+    r"|(two|multiple|several|parallel) (writers|processes)|(undo|clobber)\w*",
+    "deadlock": r"deadlock\w*|wait\w* (forever|for each other|on each other)",
+    "errors": r"round(ing|ed|s)|precision|significant digits?|cancellation"
     r"|inexact|drift\w*|inaccura\w+|(not|n't) (\w+ ){0,3}exact\w*|incorrect\w*|wrong"
     r"|mis(read|pars|handl|order|sort)\w+|break(s|ing)?|quot(ed|es|ing)|escap\w+|off by|discrepanc\w+|edge cases?"
-    r"|colli(de|sion)s?|duplicates?|twice|skip(s|ped)?|false positives?|fails?|mangl\w+|brittle|fragile|miss(es)?",
+    r"|colli(de|sion)s?|duplicates?|twice|skip(s|ped)?|false positives?|fails?|mangl\w+|brittle|fragile"
+    r"|miss(es)?(?! (the|our|its) (\w+ )?(deadline|target|budget))|repeats|gaps|shifted|damag\w+|garbl\w+|corrupt\w*"
+    r"|cents? (short|off|out)|double.charg\w+",
     "stale": r"stale\w*|out.of.date|outdated|old (data|values?|prices?)",
     "load": r"stampede\w*|herd|dog.?pil\w+|storms?|burst\w*|spikes?|overload\w*|overwhelm\w*|hammer\w*|lock.?step"
-    r"|(twice|double) the|waves?|too many (requests|calls|queries|retries)|retr(y|ies)|round.trips?|flood\w*",
-    "wait": r"wait\w*|delay\w*|bottleneck|lead time|slow\w*|pile up|backlog|queue up|(too|take|much) long\w*|stall\w*",
+    r"|(twice|double) the|waves?|too many (requests|calls|queries|retries)|retr(y|ies)|round.trips?|flood\w*"
+    r"|(identical|duplicate|redundant) (queries|calls|requests)",
+    "wait": r"wait\w*|delay\w*|bottleneck|lead time|slow\w*|pile up|backlog|queue up|(too|take|much) long\w*|stall\w*"
+    r"|starv\w+",
     "evasion": r"boilerplate|filler|n/a|tbd|gam(e|ed|ing)|box.ticking|tick\w*|rubber.stamp\w*|meaningless|junk|paste\w*"
-    r"|(cannot|can't|not) (be )?(\w+ )?(enforc|check|tell|guarantee|verif)\w*|placeholders?|bypass\w*|pad(s|ded|ding)?",
+    r"|(cannot|can't|not) (be )?(\w+ )?(enforc|check|tell|guarantee|verif)\w*|placeholders?|bypass\w*|pad(s|ded|ding)?"
+    r"|(no|without) (\w+ )?assert\w+|assert\w* nothing",
     "friction": r"friction|false (positives|alarms)|(reject|block|refus)\w* (\w+ )?(valid|good|legitimate)|too strict",
     "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evict(s|ed|ing)?|cold cache|thrash\w*",
-    "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\w+ ){0,3}keys",
-    "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*|bias\w*|(not|n't) (be )?uniform\w*",
+    "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\S+ ){0,6}keys",
+    "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*|bias\w*|(not|n't) (be )?uniform\w*|lopsided",
+    "hiding": r"(get|slip|sneak)s? (through|past|in)|hid(e|es|den|ing)|mask\w*|unnoticed|intermittent",
+    "conflicts": r"conflict\w*|colli(de|sion)s?|clash\w*|(same|duplicate) numbers?",
+    "noise": r"false (pages|alarms|alerts|positives)|nois[ey]|fatigue|pages (a|per|each)|flap\w*|blips?|woken|wake",
+    "exposure": r"(clean|good|remaining) (backups?|cop(y|ies))|undetected|unnoticed|(noticed|discovered) (\w+ )?late\w*",
+    "effort": r"(more|extra) (\w+ )?(runs|builds)|sav(e|es|ed|ings?)|ci (time|minutes)",
 }
 _CONCESSION = r"(?:^|(?<=\. ))[^.]*?\b(?:but|yet)\b|^.*\. (?:However|Unfortunately|But)\b"
 _GROWTH = r"grow\w*|scal(e|es|ing)|once|thousands|millions|quadratic|o\(n\S*|(a|with|on|for|in) (long|large|big)"
@@ -67,7 +83,7 @@ _STARTING = r"start.?up|start(s|ing)|restart\w*|boot\w*|replay\w*|recovery|rebui
 _NUMBERS = {"twice": 2, "double": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "twenty": 20, "hundred": 100}
 _FACTOR = rf"(twice|double)|(\d+|{'|'.join(_NUMBERS)}) ?(?:times|x|×)"
 _FIGURE = (
-    r"\d[\d,.]* ?(%|[mµu]?s|[kmg]i?b)|budget|sla|half"
+    r"\d[\d,.]* ?(%|[mµu]?s|[kmg]i?b)|budget|sla|half|deadlines?|keep up|sustain|frame|target|a (third|quarter|tenth)"
     rf"|(\d[\d,.]*|an?|one|two|{'|'.join(_NUMBERS)}).(percent\w*|(milli|micro)?seconds?|minutes?|megabytes?)"
 )
 
@@ -96,7 +112,7 @@ def bar_in(reasons: str, claim: Claim) -> str:
     if claim in (*TIMINGS, "size", "memory") and (factor := _find(_FACTOR, reasons)):
         word = (factor[2] or factor[3]).lower()
         return f"x{max(_NUMBERS.get(word) or int(word), 2)}"
-    if claim in (*TIMINGS, "size", "misses") and _find(_FIGURE, reasons):
+    if claim in (*TIMINGS, "size", "memory", "misses") and _find(_FIGURE, reasons):
         return "figure"
     return "growth" if claim in TIMINGS and _find(_GROWTH, reasons) else "worse"
 

@@ -4,14 +4,14 @@ import pkgutil
 from typing import NamedTuple, cast
 
 from ghost_es.seats.local.rig import judge, workloads
-from ghost_es.seats.local.rig.bench import FAILURES, Claim, Workload
+from ghost_es.seats.local.rig.bench import FAILURES, OUTCOMES, Claim, Workload
 
 WORKLOADS: dict[str, Workload] = {
     name: workload
     for module in pkgutil.iter_modules(workloads.__path__)
     for name, workload in workloads.in_module(module.name).items()
 }
-CONCEPTUAL = ("rule", "process", "flakes")
+CONCEPTUAL = ("rule", "process", "flakes", "branches", "alerts", "retention", "merging", "suites")
 
 
 class Instrument(NamedTuple):
@@ -26,6 +26,15 @@ class Instrument(NamedTuple):
     @property
     def module(self) -> str:
         return self.name.partition(":")[0]
+
+    @property
+    def is_conceptual(self) -> bool:
+        return self.module in CONCEPTUAL
+
+    @property
+    def is_a_benchmark(self) -> bool:
+        """It measures real time or space, where others count failures or simulate."""
+        return self.claim not in (*FAILURES, *OUTCOMES) and not self.workload.assumes
 
     @classmethod
     def named_in(cls, method: str) -> "Instrument":
@@ -43,7 +52,7 @@ class Instrument(NamedTuple):
             "Experiment": f"build the design in Python, and try it with up to {workload.sizes[-1]} {workload.data}",
             "Assumes": workload.assumes,
             "Measure": workload.metrics[self.claim].label.rstrip(","),
-            "Baseline": workload.reference_name if self.claim in FAILURES else baseline,
+            "Baseline": baseline if self.is_a_benchmark else workload.reference_name,
             **self._criteria(),
         }
         return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)

@@ -6,7 +6,7 @@ import sys
 # What the design's text says, and what its code must then hold.
 _MECHANISMS = {
     "sqlite": (r"sqlite3?", r"sqlite3\."),
-    "json": (r"(nd)?jsonl?", r"json\."),
+    "json": (r"(nd)?jsonl?", r"json\.|\.json"),
     "xml": (r"xml", r"\bxml\b"),
     "csv": (r"csv module", r"csv\."),
     "pickle": (r"pickled?", r"pickle\."),
@@ -31,6 +31,9 @@ _MECHANISMS = {
     "a streaming parser": (r"pull parser|stax|sax|streaming (xml )?pars\w+", r"iterparse|sax|PullParser|pulldom"),
     "html.parser": (r"html\.?parser|html parser", r"HTMLParser"),
     "urllib.parse": (r"urllib|url parser", r"urllib"),
+    "an idempotency key": (r"idempoten\w+", r"(?i)key"),
+    "bytes carried between reads": (r"incremental decod\w+|carr(y|ies) (over|incomplete)", r"b''|bytearray|ncremental"),
+    "chunk.decode() for each chunk": (r"decod\w+ (\w+ ){0,3}(each|every)", r"(?s)for .*decode|decode.* for "),
     "shlex": (r"shlex", r"shlex"),
 }
 # A sketch that names one of these means it. It may mention the others in passing, as with "a JSON API".

@@ -14,7 +14,7 @@ from ghost_es.models import Model, choose
 from ghost_es.models.embedder import Embedder, Vectors, embedder
 from ghost_es.progress import Reporter
 from ghost_es.seats.local.claims import OBJECTIONS, UNMEASURABLE, bar_in, claims_in
-from ghost_es.seats.local.instruments import CONCEPTUAL, WORKLOADS, Instrument
+from ghost_es.seats.local.instruments import WORKLOADS, Instrument
 from ghost_es.seats.local.products import product_in
 from ghost_es.seats.local.rig.bench import Claim
 from ghost_es.text import one_line
@@ -33,10 +33,12 @@ OUT_OF_REACH = {
         "passwords, encryption or permissions",
         r"passwords?|encrypt\w+|brute.force|hashing|secrets?|attack\w*",
     ),
+    "similarity": ("fuzzy matching or vector search", r"fuzzy|edit distance|vectors?|embeddings?|cosine"),
     "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
 SHORTLIST = 3
-NEAREST, NEAR_FROM = 10, 0.2  # an instrument must be among so many nearest in meaning, and at least this similar
+NEAREST, NEAR_FROM = 10, 0.25  # an instrument must be among so many nearest in meaning, and at least this similar
+FAR_BEHIND = 0.15  # one that trails the closest by this much is not offered to the model
 CLOSE_FROM = 0.36  # only for one so close is the model trusted to find a claim that the usual words do not make
 NO_CLAIM = "Its rejection makes no claim that this seat can measure for its subject, such as speed, size or lost data."
 
@@ -49,11 +51,13 @@ def choose_instrument(idea: Idea, model: Model, reporter: Reporter) -> Instrumen
     able = [name for name in called_for if WORKLOADS[name].metrics.keys() & claims]
     if not (able := able or [name for name, nearness in called_for.items() if nearness >= CLOSE_FROM][:1]):
         raise Declined(NO_CLAIM)
-    name = _subject(idea, able, model)
+    closest = max(called_for[name] for name in able)
+    name = _subject(idea, [name for name in able if called_for[name] > closest - FAR_BEHIND], model)
     claim = next((claim for claim in claims if claim in WORKLOADS[name].metrics), None) or _objection(idea, name, model)
-    if name not in CONCEPTUAL and (product := product_in(idea.title, idea.sketch, model)):
+    instrument = Instrument(name, claim, bar_in(reasons, claim))
+    if not instrument.is_conceptual and (product := product_in(idea.title, idea.sketch, model)):
         raise Declined(f"It needs {product}, and this seat has only Python's standard library.")
-    return Instrument(name, claim, bar_in(reasons, claim))
+    return instrument
 
 
 def _called_for(idea: Idea, reporter: Reporter) -> dict[str, float]:
@@ -80,14 +84,19 @@ def _nearness(idea: Idea, reporter: Reporter) -> dict[str, float]:
     except Fault:
         return dict.fromkeys(WORKLOADS, 0)
     wanted = model.embed([f"{idea.title}. {idea.sketch[:600]} {idea.problem[:400]}"])[0]
-    similarity = {name: float((views @ wanted).mean()) for name, views in _meanings(model).items()}
+    similarity = {name: float((views @ wanted).max()) for name, views in _meanings(model).items()}
     nearest = sorted(similarity, key=similarity.__getitem__, reverse=True)[:NEAREST]
     return {name: similarity[name] for name in nearest if similarity[name] >= NEAR_FROM}
 
 
 @cache
 def _meanings(model: Embedder) -> dict[str, Vectors]:
-    return {name: model.embed([w.about, f"{w.about}. {w.interface[:300]}"]) for name, w in WORKLOADS.items()}
+    meanings = {}
+    for name, workload in WORKLOADS.items():
+        views = model.embed([f"{workload.about}. {workload.interface[:300]}", workload.about, *workload.uses])
+        views[1] = views[:2].mean(axis=0)
+        meanings[name] = views[1:]
+    return meanings
 
 
 def _subject(idea: Idea, able: list[str], model: Model) -> str:

@@ -1,8 +1,9 @@
-"""Usage: python3 -m rig check WORKLOAD DESIGN [CLAIM BASELINE], or measure WORKLOAD CLAIM BAR BASELINE"""
+"""Usage: python3 -m rig check WORKLOAD DESIGN DESCRIPTION [CLAIM BASELINE], or measure WORKLOAD CLAIM BAR BASELINE"""
 
 import contextlib
 import importlib
 import io
+import re
 import signal
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import cast
 
 from . import workloads
-from .bench import Claim, Design, Readings, Workload, Wrong
+from .bench import OUTCOMES, Claim, Design, Readings, Workload, Wrong
 from .report import Report
 
 CHECK_S = 10
@@ -46,9 +47,18 @@ def checked(workload: Workload, name: str) -> Design:
         return design
 
 
+def require_its_promises(workload: Workload, design: Design, description: str) -> None:
+    """Only the first that the description makes: it may name other designs in passing."""
+    made = [(said.start(), each) for each in workload.promises if (said := re.search(each.said, description, re.I))]
+    for _, promise in sorted(made, key=lambda found: found[0])[:1]:
+        with bounded(CHECK_S):
+            if not promise.kept(design):
+                raise Wrong(promise.demand)
+
+
 def require_a_difference(workload: Workload, claim: Claim, design: Design, baseline: Design) -> None:
     """A small model drifts towards the usual design. Then it ties with that exactly, and "refutes" the rejection."""
-    if claim in ("misses", "churn", "skew", "wait", "hiding"):
+    if claim in OUTCOMES:
         with bounded(CHECK_S):
             ours, theirs = (workload.measure(each, workload.sizes[0], claim) for each in (design, baseline))
         if ours[workload.metrics[claim].name] == theirs[workload.metrics[claim].name]:
@@ -84,8 +94,9 @@ def main(action: str, name: str, *rest: str) -> None:
     workload = workloads.in_module(name.partition(":")[0])[name]
     if action == "check":
         design = checked(workload, rest[0])
-        if rest[2:]:
-            require_a_difference(workload, cast(Claim, rest[1]), design, checked(workload, rest[2]))
+        require_its_promises(workload, design, rest[1])
+        if rest[3:]:
+            require_a_difference(workload, cast(Claim, rest[2]), design, checked(workload, rest[3]))
     else:
         print(*measure(workload, cast(Claim, rest[0]), *rest[1:]), sep="\n")
 

@@ -7,15 +7,16 @@ import tracemalloc
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
-Failure = Literal[
-    "loss", "races", "deadlock", "errors", "stale", "evasion", "friction"
-]  # counted, and held against zero
+# Failures are counted, and held against zero. Outcomes come of a seeded simulation, so they repeat exactly.
+Failure = Literal["loss", "races", "deadlock", "errors", "stale", "evasion", "friction"]
+Outcome = Literal["misses", "churn", "skew", "wait", "hiding", "conflicts", "noise", "exposure", "effort"]
 Timing = Literal["write_speed", "read_speed", "start_speed", "speed"]
-Claim = Failure | Timing | Literal["size", "memory", "misses", "churn", "skew", "load", "wait", "hiding"]
+Claim = Failure | Timing | Outcome | Literal["size", "memory", "load"]
 Design = Any  # a module that a model wrote
 Readings = dict[str, float]
 
 FAILURES: tuple[Claim, ...] = get_args(Failure)
+OUTCOMES: tuple[Claim, ...] = get_args(Outcome)
 TIMINGS: tuple[Claim, ...] = get_args(Timing)
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
@@ -27,6 +28,14 @@ class Metric(NamedTuple):
     label: str
     unit: str = ""
     grows: bool = True  # it depends on the workload's size
+
+
+class Promise(NamedTuple):
+    """What a design that is described in certain words must be seen to do."""
+
+    said: str
+    demand: str
+    kept: Callable[[Design], object]
 
 
 class Workload(NamedTuple):
@@ -44,6 +53,8 @@ class Workload(NamedTuple):
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
     witness: Callable[[Design], str] | None = None  # one case that shows what the counts mean
     doing: str = ""  # where a cue is only a thing, such as a timestamp: what the design must do with it
+    uses: tuple[str, ...] = ()  # where `about` is broad: narrower subjects that an idea may be near instead
+    promises: tuple[Promise, ...] = ()
     form: str = ""  # a grammar for the design, if that is only a few settings
     assumes: str = ""  # set by a simulation, whose numbers hold only in the world that it makes up
 

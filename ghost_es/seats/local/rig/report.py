@@ -9,6 +9,7 @@ from .judge import Pair, ratio
 SCOPE = (
     "What ran was a small model's version of the design, fitted to one task ({}). Nobody checked how faithful it is."
 )
+CLEAR_WIN = 1.25
 FIGURE = " The rejection names a figure for the real system, which this small version cannot check."
 
 
@@ -37,6 +38,9 @@ class Report:
             findings.insert(2, self._compare(self._claim, claimed, self._sizes[0]))
         yield from (f"# finding: {finding}." for finding in findings if finding)
 
+        if merits := [metric for metric in (*asides, claimed) if self._wins(metric)]:
+            yield f"# merit: it beat the baseline on {merits[0].label.rstrip(',')}."
+
         growth = f"{self._growth()}; " if self._bar in ("growth", "figure") and len(self._sizes) > 1 else ""
         against = f" The baseline was {baseline}." if self._theirs else ""
         against += FIGURE if self._bar == "figure" else ""
@@ -61,10 +65,13 @@ class Report:
 
         def interest(metric: Metric) -> tuple[bool, float]:
             factor = ratio(self._pair(metric, largest))
-            return factor < 1 / 1.25, max(factor, 1 / factor)
+            return self._wins(metric), max(factor, 1 / factor)
 
         measured = [metric for metric in found if metric != self._claimed and metric.name in self._ours[largest]]
         return {metric: found[metric] for metric in sorted(measured, key=interest, reverse=True)}
+
+    def _wins(self, metric: Metric) -> bool:
+        return ratio(self._pair(metric, self._sizes[-1])) < 1 / CLEAR_WIN
 
     def _pair(self, metric: Metric, size: int) -> Pair:
         return self._ours[size][metric.name], self._theirs[size][metric.name] if self._theirs else 0

@@ -1,3 +1,4 @@
+import json
 import random
 from decimal import ROUND_HALF_UP, Decimal
 from types import SimpleNamespace
@@ -34,7 +35,36 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
     }
 
 
-WORKLOAD = Workload(
+def read_as_double(design: Design, number: int) -> int:
+    return int(json.loads(design.encode(number), parse_int=float)["id"])
+
+
+def check_ids(design: Design) -> None:
+    expect("the id in encode(42)", read_as_double(design, 42), 42)
+
+
+def measure_ids(design: Design, size: int, claim: Claim) -> Readings:
+    dice = random.Random(6)
+    return {"changed": sum(read_as_double(design, n) != n for n in (dice.getrandbits(size) for _ in range(TOTALS)))}
+
+
+IDS = Workload(
+    about="sending large integers or 64-bit IDs in JSON",
+    cue=r"64.bit|int64|(json|bare|plain) (numbers?|integers?)",
+    doing=r"json",
+    interface='def encode(number): number is an int ID; returns the JSON text, as a str, of an object with it as "id"',
+    data="bits in an ID",
+    sizes=(53, 54, 63),
+    metrics={"errors": Metric("changed", f"the number of {TOTALS} random IDs that arrived changed")},
+    check=check_ids,
+    measure=measure_ids,
+    reference=SimpleNamespace(encode=lambda number: json.dumps({"id": str(number)})),
+    reference_name="sending each ID as a string",
+    reference_cue=r"string",
+    witness=lambda design: f"the ID {2**53 + 1} was read as {read_as_double(design, 2**53 + 1)}",
+    assumes="the reader holds every JSON number as a double, as JavaScript does",
+)
+MONEY = Workload(
     about="a number type for money or other decimal amounts",
     cue=r"floats?|floating.point|decimal|cents|doubles",
     interface=INTERFACE,
@@ -51,3 +81,4 @@ WORKLOAD = Workload(
     reference_name="Python's Decimal",
     reference_cue=r"\bdecimal\b",
 )
+VARIANTS = {"money": MONEY, "ids": IDS}

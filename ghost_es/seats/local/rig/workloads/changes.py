@@ -47,6 +47,7 @@ WORKLOAD = Workload(
     about="telling whether a file has changed, by its time, size or hash",
     cue=r"mtimes?|modifi\w+ (time|date)\w*|last.modified|(unchanged|changed) (\w+ )?files?"
     r"|(hash|checksum)\w* (\w+ ){0,3}files?",
+    uses=("keying a build cache on a file's size and modification time",),
     interface=INTERFACE,
     data="kB in the file",
     sizes=(1, 100, 10_000),

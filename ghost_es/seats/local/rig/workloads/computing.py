@@ -79,7 +79,7 @@ def variance(values: list[float]) -> float:
 JOBS = {
     "top": Job(
         "finding the few largest of many values",
-        r"top.(k|n|\d+|ten|\w+ (hundred|thousand))|largest|highest|slowest|leaderboard",
+        r"top.(k|n|\d+|ten|\w+ (hundred|thousand))|(k|n|few|ten|\d+) (largest|highest|slowest)",
         "a list of int; returns the 3 largest, largest first",
         "numbers",
         numbers,

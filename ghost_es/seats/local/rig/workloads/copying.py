@@ -35,6 +35,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 WORKLOAD = Workload(
     about="copying or snapshotting nested state on each change",
     cue=r"deep.?cop\w+|cop(y|ies|ying)|snapshots?|clon\w+|immutable",
+    doing=r"deep.?cop\w+|cop(y|ies|ying)|clon\w+|immutable",
     interface=INTERFACE,
     data="records in the state",
     sizes=(100, 1000, 10_000),

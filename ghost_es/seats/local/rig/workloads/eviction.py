@@ -1,75 +1,92 @@
+"""The rig keeps the cache and the design picks its victims, since a small model seldom gets a whole cache right."""
+
 import random
-from collections import OrderedDict
+from collections.abc import Callable
+from operator import itemgetter
 from types import SimpleNamespace
 
-from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, expect, keys, mean_us
+from ..bench import Claim, Design, Metric, Promise, Readings, Workload, Wrong
 
 INTERFACE = """\
-class Cache:
-    __init__(self, capacity): it never holds more than capacity entries
-    get(self, key): the value, or None; changes the order of eviction only if the design says so
-    put(self, key, value): evicts when it is full"""
-REQUESTS = 30_000
+def victim(entries): the cache is full; entries is a list of dicts with the numbers "added_at", "used_at" and "hits";
+    returns the one dict to evict"""
+REQUESTS, FIELDS = 20_000, ("added_at", "used_at", "hits")
+Entry = dict[str, int]
+ALIKE = [{"key": key, **dict.fromkeys(FIELDS, key)} for key in range(20)]
 
 
-class Reference:
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self.entries: OrderedDict[str, str] = OrderedDict()
-
-    def get(self, key: str) -> str | None:
-        if key in self.entries:
-            self.entries.move_to_end(key)
-        return self.entries.get(key)
-
-    def put(self, key: str, value: str) -> None:
-        self.entries[key] = value
-        if len(self.entries) > self.capacity:
-            self.entries.popitem(last=False)
+def miss_percent(design: Design, capacity: int, requests: list[int]) -> float:
+    """Of the requests for keys from 0 up. A scan's keys are negative, and never come again."""
+    cache: dict[int, Entry] = {}
+    misses = 0
+    random.seed(8)  # the design's own
+    for now, key in enumerate(requests):
+        if key in cache:
+            cache[key].update(used_at=now, hits=cache[key]["hits"] + 1)
+            continue
+        misses += key >= 0
+        if len(cache) == capacity:
+            if (victim := design.victim(list(cache.values()))) not in cache.values():
+                raise Wrong("victim() must return one of the dicts in entries")
+            del cache[victim["key"]]
+        cache[key] = {"key": key, "added_at": now, "used_at": now, "hits": 0}
+    return 100 * misses / sum(key >= 0 for key in requests)
 
 
 def check(design: Design) -> None:
-    cache, names = design.Cache(5), keys(30)
-    for name in names:
-        cache.put(name, name)
-        expect("get() twice, straight after put()", [cache.get(name), cache.get(name)], [name, name])
-    if (held := sum(cache.get(name) is not None for name in names)) > 5:
-        raise Wrong(f"a cache of capacity 5 held {held} entries")
-
-
-def serve(design: Design, capacity: int, requests: list[str]) -> tuple[float, float]:
-    cache, misses = design.Cache(capacity), []
-
-    def request(name: str) -> None:
-        if cache.get(name) is None:
-            misses.append(name)
-            cache.put(name, name)
-
-    request_us = mean_us(request, requests)
-    return 100 * len(misses) / len(requests), request_us
+    miss_percent(design, 3, [0, 1, 0, 2, 3, 4, 0])
 
 
 def measure(design: Design, size: int, claim: Claim) -> Readings:
-    names, looped = keys(size * 10), keys(size * 6 // 5)
-    zipf = [1 / rank for rank in range(1, len(names) + 1)]
-    miss_percent, request_us = serve(design, size, random.Random(7).choices(names, zipf, k=REQUESTS))
-    return {"miss_percent": miss_percent, "request_us": request_us, "loop_percent": serve(design, size, looped * 10)[0]}
+    skewed = random.Random(7).choices(range(size * 10), [1 / (rank + 1) for rank in range(size * 10)], k=REQUESTS)
+    scanned = [key for at, popular in enumerate(skewed[: REQUESTS // 2]) for key in (popular, -at - 1)]
+    return {
+        "miss_percent": miss_percent(design, size, skewed),
+        "scan_percent": miss_percent(design, size, scanned),
+        "loop_percent": miss_percent(design, size, [*range(size * 6 // 5)] * 10),
+    }
 
 
-WORKLOAD = Workload(
+def evicts(said: str, end: Callable[..., Entry], field: str) -> Promise:
+    dice = random.Random(9)
+    caches = [[{name: dice.randrange(10**6) for name in FIELDS} for _ in range(5)] for _ in range(10)]
+    return Promise(
+        said,
+        f'it must evict the entry with the {end.__name__} "{field}"',
+        lambda design: all(design.victim(list(cache)) == end(cache, key=itemgetter(field)) for cache in caches),
+    )
+
+
+SKEWED = Metric("miss_percent", "the miss rate for ten times as many keys of skewed popularity", "%")
+SCANNED = Metric("scan_percent", "the miss rate for popular keys while a scan makes every other request", "%")
+LOOPED = Metric("loop_percent", "the miss rate in a loop over a fifth more keys than fit", "%")
+STEADY = Workload(
     about="which entry a full cache evicts",
     cue=r"evict\w*|lru|lfu|fifo|least.(recently|frequently)|cache (is full|fills)",
     interface=INTERFACE,
     data="cache entries",
-    sizes=(10, 100, 1000),
-    metrics={
-        "misses": Metric("miss_percent", "the miss rate for ten times as many keys of skewed popularity", "%"),
-        "speed": Metric("request_us", "serving a request", " us"),
-    },
-    asides=(("misses", Metric("loop_percent", "the miss rate in a loop over a fifth more keys than fit", "%")),),
+    sizes=(10, 200),
+    metrics={"misses": SKEWED},
+    asides=(("misses", LOOPED),),
+    promises=(
+        evicts(r"(?<!segmented )\blru\b|least.recently", min, "used_at"),
+        evicts(r"\bmru\b|most.recently", max, "used_at"),
+        evicts(r"\blfu\b|least.frequently|fewest hits", min, "hits"),
+        evicts(r"fifo|oldest|first.in", min, "added_at"),
+        Promise(r"random", "it must pick at random", lambda d: len({d.victim(ALIKE)["key"] for _ in range(50)}) > 1),
+    ),
     check=check,
     measure=measure,
-    reference=SimpleNamespace(Cache=Reference),
+    reference=SimpleNamespace(victim=lambda entries: min(entries, key=lambda entry: entry["used_at"])),
     reference_name="least-recently-used eviction",
-    reference_cue=r"\blru\b|least.recently",
+    reference_cue=r"^lru\b|^least.recently",
 )
+SCANS = STEADY._replace(
+    doing=r"scans?|crawl\w*|sweeps?|sequential\w*",
+    metrics={"misses": SCANNED},
+    asides=(("misses", SKEWED), ("misses", LOOPED)),
+    reference=SimpleNamespace(victim=lambda entries: min(entries, key=lambda e: (e["hits"] > 0, e["used_at"]))),
+    reference_name="evicting first what was never used again",
+    reference_cue=r"segmented|slru|2q",
+)
+VARIANTS = {"scans": SCANS, "steady": STEADY}

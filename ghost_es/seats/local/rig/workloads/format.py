@@ -23,6 +23,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 WORKLOAD = Workload(
     about="a file or message format that serialises records",
     cue=r"json\w*|xml|csv|pickle\w*|seriali[sz]\w+|base64|binary (format|encoding)|struct",
+    doing=r"seriali[sz]\w+|encod\w+|formats?|payloads?|messages?|sends?|posts?|exports?|wire|responses?|pickle\w*",
     interface=INTERFACE,
     data="flat records",
     sizes=(100, 1000, 10_000),

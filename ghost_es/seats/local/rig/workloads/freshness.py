@@ -3,6 +3,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from types import SimpleNamespace
 
 from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect, keys
@@ -118,8 +119,33 @@ LIFETIME = EXPIRING._replace(
     check=lambda design: check(keeping_for(design)),
     measure=lambda design, size, claim: measure(keeping_for(design), size, claim),
 )
+
+
+def filling(design: Design) -> Design:
+    """An empty cache around the design's get(), which is all that a stampede needs."""
+    if design is EXPIRING.reference:
+        return design
+    return SimpleNamespace(Cache=lambda load, clock: SimpleNamespace(get=partial(design.get, {}, load)))
+
+
+FILLING = EXPIRING._replace(
+    about="what concurrent requests do when they all miss a cache",
+    cue=rf"{EXPIRING.cue}|refill\w*|(every|each|a) miss",
+    interface="def get(cache, load, key): cache is a dict of plain values, from which expired keys are already gone;\n"
+    "    load(key) fetches a value; returns the value for key, and leaves it in cache",
+    data="keys",
+    sizes=(10,),
+    metrics={"load": EXPIRING.metrics["load"]._replace(grows=False)},
+    check=lambda design: check(filling(design)),
+    measure=lambda design, size, claim: {"stampede_loads": loads_in_a_stampede(filling(design))},
+    witness=lambda design: f"{CALLERS} threads that missed together made {loads_in_a_stampede(filling(design))} loads",
+    reference_name="loading under a lock",
+    reference_cue=r"single.?flight|lock|coalesc",
+    assumes="a load takes 20 ms",
+)
 VARIANTS = {
+    "filling": FILLING,
     "lifetime": LIFETIME,
     "told": EXPIRING._replace(cue=r"invalidat\w+|(flush|clear|purge)\w* (\w+ ){0,2}cache", interface=INTERFACE + TOLD),
-    "expiring": EXPIRING,
+    "expiring": EXPIRING._replace(metrics=LIFETIME.metrics),
 }

@@ -35,7 +35,9 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="finding an item by its key in an in-memory data structure",
-    cue=r"look.?ups?|look(s|ing)? up|linear (scan|search)|binary search|bisect|dict\w*|hash ?(map|table)|trie|index",
+    cue=r"look.?ups?|look(s|ing)? up|linear (scan|search)|binary search|bisect|dict\w*|hash ?(map|table)|trie|index"
+    r"|sorted (array|list)",
+    uses=("keeping a sorted array, with binary search and insertion in place",),
     interface=INTERFACE,
     data="keys",
     sizes=(100, 1000, 10_000, 50_000),

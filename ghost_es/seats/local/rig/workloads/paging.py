@@ -52,6 +52,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 WORKLOAD = Workload(
     about="returning a long list one page at a time",
     cue=r"pagina\w+|paging|offset|keyset|page numbers?",
+    uses=("pagination with LIMIT and OFFSET, or with a cursor",),
     interface=INTERFACE,
     data="rows in SQLite",
     sizes=(1000, 10_000, 100_000),

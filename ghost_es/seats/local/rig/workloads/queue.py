@@ -44,6 +44,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 WORKLOAD = Workload(
     about="keeping jobs, timers or items in order, and taking the next one",
     cue=r"queues?|heap|priorit\w+|timers?|schedul\w+|backlog|jobs?|(take|pop)s? the (next|first|smallest)",
+    doing=r"heap\w*|priorit\w+|sort\w*|timers?|earliest|soonest|smallest",
     interface=INTERFACE,
     data="waiting items",
     sizes=(1000, 10_000, 100_000),

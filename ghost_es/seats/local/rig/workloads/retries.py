@@ -31,6 +31,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 WORKLOAD = Workload(
     about="how long a client waits before it retries",
     cue=r"retr(y|ies|ying)|back.?off|jitter|reconnect\w*",
+    doing=r"wait\w*|delays?|back.?off|jitter|seconds?|intervals?|immediately|sleep\w*|reconnect\w*",
     interface=INTERFACE,
     data="clients",
     sizes=(100, 1000),

@@ -52,7 +52,9 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="searching the text of many documents for a word",
-    cue=r"full.text|(scan|search)\w* (\w+ ){0,2}(documents?|notes?|text|articles?)|grep\w*|inverted index",
+    cue=r"full.text|(scan|search)\w* (\w+ ){0,2}(documents?|notes?|text|articles?)|grep\w*|inverted index"
+    r"|substring (scan|search)",
+    uses=("scanning every name or title for a substring",),
     interface=INTERFACE,
     data="short documents",
     sizes=(200, 2000, 20_000),

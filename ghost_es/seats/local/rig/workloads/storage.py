@@ -5,6 +5,7 @@ import random
 import sqlite3
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -42,6 +43,23 @@ class Reference:
         self.db.close()
 
 
+class FileEach:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def put(self, key: str, value: str) -> None:
+        with open(f"{self.folder}/{key}", "wb") as file:
+            file.write(value.encode())
+
+    def get(self, key: str) -> str | None:
+        with contextlib.suppress(FileNotFoundError), open(f"{self.folder}/{key}", "rb") as file:
+            return file.read().decode()
+        return None
+
+    def close(self) -> None:
+        pass
+
+
 def pairs(count: int) -> list[Record]:
     """The values are text, since a small model forgets to serialise anything else."""
     return [(row["id"], " ".join(f"{name}={value}" for name, value in row.items())) for row in records(count)]
@@ -65,8 +83,8 @@ def check(design: Design) -> None:
     expect("get() straight after put()", store.get("late"), "text")
 
 
-def measure(design: Design, size: int, claim: Claim) -> Readings:
-    rows = pairs(size)
+def measure(design: Design, size: int, claim: Claim, padded_to: int = 0) -> Readings:
+    rows = [(key, value.ljust(padded_to, "x")) for key, value in pairs(size)]
     folder, write_us = filled(design, rows)
     disk_kb = sum(path.stat().st_blocks for path in Path(folder).rglob("*")) * 512 / 1000
     start_ms = mean_us(lambda _: design.Store(folder).get(rows[-1][0]), [None]) / 1000
@@ -125,9 +143,15 @@ def lost_between_two_writers(design: Design, rows: list[Record]) -> int:
     return sum(missing(design, folder, half[: written()]) for half, (_, written) in zip(halves, writers, strict=True))
 
 
-WORKLOAD = Workload(
+RECORDS = Workload(
     about="saving records in files, a log or a database, and reading them back by key",
-    cue=r"files?|sqlite|database|disk|fsync\w*|journal|append\w*|persist\w*|table|director(y|ies)|write.(ahead|behind)|flush\w*",
+    cue=r"files?|sqlite|database|disk|fsync\w*|journal|append\w*|persist\w*|table|director(y|ies)|write.(ahead|behind)"
+    r"|flush\w*|replay\w*|blobs?",
+    uses=(
+        "rewriting one whole file of all the data on each change",
+        "replaying an append-only log at startup",
+        "keeping a file for each record",
+    ),
     interface=INTERFACE,
     data="small records",
     sizes=(50, 200, 2000, 20_000),
@@ -146,3 +170,15 @@ WORKLOAD = Workload(
     reference_name="SQLite in WAL mode, with a commit for each write",
     reference_cue=r"sqlite",
 )
+BLOBS = RECORDS._replace(
+    about="keeping images or other blobs in SQLite instead of files",
+    doing=r"blobs?",
+    uses=(),
+    data="values of 10 kB",
+    sizes=(200, 2000),
+    measure=partial(measure, padded_to=10_000),
+    reference=SimpleNamespace(Store=FileEach),
+    reference_name="a plain file for each value",
+    reference_cue=r"files|folder|director|file.?system|disk",
+)
+VARIANTS = {"blobs": BLOBS, "records": RECORDS}

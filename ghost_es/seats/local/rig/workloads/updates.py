@@ -79,6 +79,7 @@ LOST = Metric("lost_updates", "the number of updates lost on one shared key")
 LOCKING = Workload(
     about="how concurrent writers update shared values",
     cue=r"(un)?lock\w*|mutex\w*|read.modify.write|last.writ\w+.wins|shared counters?",
+    uses=("one global mutex around shared state", "reading a record and writing it back, where the last write wins"),
     interface=INTERFACE,
     data="threads",
     sizes=(2, 4, 16),

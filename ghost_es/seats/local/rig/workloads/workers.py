@@ -1,3 +1,4 @@
+import hashlib
 import operator
 import threading
 import time
@@ -26,6 +27,12 @@ def waiting(number: int) -> int:
 def computing(number: int) -> int:
     threads_seen.append(threading.active_count())
     sum(n * n for n in range(50_000))
+    return number
+
+
+def hashing(number: int) -> int:
+    threads_seen.append(threading.active_count())
+    hashlib.sha256(bytes(2_000_000))
     return number
 
 
@@ -71,12 +78,17 @@ def workload(task: Callable[[int], int], data: str, cue: str) -> Workload:
     )
 
 
-VARIANTS = {
-    "computing": workload(computing, "CPU-bound tasks", THREADS)._replace(
-        doing=r"cpu\S*|gil|cores|pure.python|comput\w+|scor\w+|hash\w*|resiz\w+",
+def on_every_core(task: Callable[[int], int], data: str, doing: str) -> Workload:
+    return workload(task, data, THREADS)._replace(
+        doing=doing,
         reference=SimpleNamespace(run_all=processes),
         reference_name="a process for each core",
         reference_cue=r"process",
-    ),
+    )
+
+
+VARIANTS = {
+    "native": on_every_core(hashing, "tasks that hash 2 MB in C", r"hashlib|checksum\w*|sha-?\d+|zlib|c extension"),
+    "computing": on_every_core(computing, "CPU-bound tasks", r"cpu\S*|gil|cores|pure.python|comput\w+|scor\w+"),
     "waiting": workload(waiting, "tasks that wait 10 ms each", THREADS),
 }
