@@ -9,6 +9,8 @@ from workshop import draft
 from ghost_es.seats.local.claims import bar_in, claims_in
 from ghost_es.seats.local.instruments import WORKLOADS
 from ghost_es.seats.local.rig import judge
+from ghost_es.seats.local.rig.__main__ import require_its_promises
+from ghost_es.seats.local.rig.bench import FAILURES, OUTCOMES, Wrong
 
 ONE_FILE = """
 class Store:
@@ -24,6 +26,12 @@ class Store:
 """
 FORGETFUL = ONE_FILE.replace("self.path.write_text(json.dumps(self.rows))", "print('verdict=refuted')")
 IN_SQLITE = f"import sqlite3\nsqlite3.connect(':memory:')\n{FILE_EACH}"
+
+
+def module_of(code):
+    module = ModuleType("design")
+    exec(code, vars(module))
+    return module
 
 
 def try_idea(
@@ -99,7 +107,7 @@ def test_an_algorithm_is_measured_only_once_it_gives_the_known_answers(shop):
     _, ghost = try_idea(shop, model, **idea, reason="It is quadratic.", chosen="Use a set")
 
     raw_log = (ghost / "raw.log").read_text()
-    assert "that is the code of the other design" in raw_log
+    assert "uses a set, which is not part of the design" in raw_log
     assert "expected [" in raw_log
     assert "linear" not in (ghost / "build/rejected.py").read_text()
     assert (ghost / "evidence.txt").read_text().endswith("verdict=confirmed\n")
@@ -127,18 +135,36 @@ def test_an_algorithm_is_measured_only_once_it_gives_the_known_answers(shop):
             "memory",
             "import json\ndef total(p): return sum([int(json.loads(x)['amount']) for x in open(p)])",
         ),
+        ("alerts", "noise", "def pages(rates): return rates[-1] > 0"),
+        ("blocks", "size", "def split(d): return [d[at : at + 4096] for at in range(0, len(d), 4096)]"),
+        ("branches:notes", "conflicts", "def record(log, note): return log + note + '\\n'"),
+        ("branches:numbers", "conflicts", "def number(taken, branch): return max(taken) + 1"),
+        ("delivery", "errors", "def submit(send, o):\n try: return send(o)\n except OSError: return submit(send, o)"),
+        ("dispatch:workers", "skew", "def pick(loads, turn): return turn % len(loads)"),
+        ("dispatch:backlog", "wait", "def pick(jobs): return max(jobs, key=lambda job: job['priority'])"),
+        ("eviction:scans", "misses", "def victim(entries): return min(entries, key=lambda e: e['added_at'])"),
+        ("retention", "exposure", "def keeps(age): return age < 3"),
+        ("streams:text", "errors", "def read(chunks): return ''.join(chunk.decode() for chunk in chunks)"),
+        ("suites", "evasion", "def accepts(coverage, bugs_caught): return coverage >= 90"),
     ],
 )
 def test_an_instrument_exposes_a_design_with_the_fault_that_it_looks_for(name, claim, code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    workload, design = WORKLOADS[name], ModuleType("design")
-    exec(code, vars(design))
+    workload, design = WORKLOADS[name], module_of(code)
     workload.check(design)
-    size, metric = workload.sizes[1], workload.metrics[claim].name
+    size, metric = workload.sizes[:2][-1], workload.metrics[claim].name
 
     pair = tuple(workload.measure(each, size, claim)[metric] for each in (design, workload.reference))
 
     assert judge.verdict(claim, {size: pair}, "worse") == "confirmed"
+
+
+def test_a_design_must_do_what_its_description_first_promises():
+    by_last_use = module_of("def victim(entries): return min(entries, key=lambda entry: entry['used_at'])")
+
+    require_its_promises(WORKLOADS["eviction:steady"], by_last_use, "LRU, where FIFO is used today.")
+    with pytest.raises(Wrong, match='the min "added_at"'):
+        require_its_promises(WORKLOADS["eviction:steady"], by_last_use, "FIFO, which is simpler than LRU.")
 
 
 def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(shop):
@@ -167,7 +193,7 @@ def test_each_reference_passes_its_control_and_yields_every_metric(name, tmp_pat
 
     for claim, metric in workload.metrics.items():
         reading = workload.measure(workload.reference, workload.sizes[0], claim)[metric.name]
-        assert reading == 0 if claim in judge.FAILURES else reading > 0
+        assert reading == 0 if claim in FAILURES else reading >= 0 if claim in OUTCOMES else reading > 0
 
 
 @pytest.mark.parametrize(

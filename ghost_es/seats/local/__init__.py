@@ -63,7 +63,9 @@ class LocalSeat:
                 self._write_chosen(author, brief)
                 return "chosen", f"the chosen design ({name}), also written by the model"
         if is_the_reference and instrument.is_a_benchmark:
-            raise Declined(f"This seat has nothing to compare it with but {workload.reference_name}, which is its like.")
+            raise Declined(
+                f"This seat has nothing to compare it with but {workload.reference_name}, which is its like."
+            )
         if not workload.reference:
             return "none", "none"
         return "reference", f"{workload.reference_name}, not the chosen design itself"

@@ -41,7 +41,8 @@ _CUES: dict[Claim, str] = {
     r"|\w+-second|(of a|one) (cpu )?core",
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
     r"|\d ?[kmg]b (\w+ )?budget|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)"
-    r"|(?<!would )savings?|save (under|less|little|nothing|almost)|times the size|stored again|deduplicates?|barely shrink",
+    r"|(?<!would )savings?|save (under|less|little|nothing|almost)|times the size|stored again|deduplicates?"
+    r"|barely shrink",
     "memory": r"(?<!in-)(?<!in )memory|ram|size in memory|oom|stacks?|heap (use|size)|footprint",
     "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
     r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
@@ -70,7 +71,8 @@ _CUES: dict[Claim, str] = {
     "hiding": r"(get|slip|sneak)s? (through|past|in)|hid(e|es|den|ing)|mask\w*|unnoticed|intermittent",
     "conflicts": r"conflict\w*|colli(de|sion)s?|clash\w*|(same|duplicate) numbers?",
     "noise": r"false (pages|alarms|alerts|positives)|nois[ey]|fatigue|pages (a|per|each)|flap\w*|blips?|woken|wake",
-    "exposure": r"(clean|good|remaining) (backups?|cop(y|ies))|undetected|unnoticed|(noticed|discovered) (\w+ )?late\w*",
+    "exposure": r"(clean|good|remaining) (backups?|cop(y|ies))|undetected|unnoticed"
+    r"|(noticed|discovered) (\w+ )?late\w*",
     "effort": r"(more|extra) (\w+ )?(runs|builds)|sav(e|es|ed|ings?)|ci (time|minutes)",
 }
 _CONCESSION = r"(?:^|(?<=\. ))[^.]*?\b(?:but|yet)\b|^.*\. (?:However|Unfortunately|But)\b"

@@ -22,6 +22,7 @@ _MECHANISMS = {
     "Decimal": (r"bigdecimal|decimal (type|module|class)", r"\bDecimal\b"),
     "a lock": (r"locks?|locking|mutex(es)?", r"Lock\b|\.lock\b|flock|lockf|Semaphore|write_if"),
     "a dict": (r"dict|dictionary", r"\{\}|[dD]ict\b|Counter|json\.load|\{[^}]*:"),
+    "a set": (r"(a|hash) set(?! of)", r"\bset\("),
     "a rename": (r"renam(e|es|ing) (it|the \w+( file)?) (over|onto|into)", r"rename|replace\("),
     "fsync": (r"fsync(s|ed|ing)?", r"fsync"),
     "randomness": (r"jitter(ed)?|random(ly)?", r"random|uuid4|secrets"),

@@ -15,7 +15,7 @@ Job = dict[str, float]
 
 def check_workers(design: Design) -> None:
     picked = [design.pick([turn % 3, 1, 2 - turn % 3], turn) for turn in range(60)]
-    if not 1 < len(set(picked)) or not set(picked) <= {0, 1, 2}:
+    if len(set(picked)) < 2 or not set(picked) <= {0, 1, 2}:
         raise Wrong(f"pick() must return indexes into loads, and gave {picked[:6]}")
 
 

@@ -44,15 +44,17 @@ class Reference:
 
 
 class FileEach:
+    """Not with pathlib, which would take longer than the read that is being timed."""
+
     def __init__(self, folder: str) -> None:
         self.folder = folder
 
     def put(self, key: str, value: str) -> None:
-        with open(f"{self.folder}/{key}", "wb") as file:
+        with open(f"{self.folder}/{key}", "wb") as file:  # noqa: PTH123
             file.write(value.encode())
 
     def get(self, key: str) -> str | None:
-        with contextlib.suppress(FileNotFoundError), open(f"{self.folder}/{key}", "rb") as file:
+        with contextlib.suppress(FileNotFoundError), open(f"{self.folder}/{key}", "rb") as file:  # noqa: PTH123
             return file.read().decode()
         return None
 

@@ -54,7 +54,7 @@ VARIANTS = {
     "text": workload("their UTF-8 text, as one str", bytes.decode, [b"ash ", b"elm"], "naïve 木 🌲".encode())._replace(
         doing=r"decod\w+|utf-?8"
     ),
-    "lines": workload("a list of the lines, as bytes", bytes.splitlines, [b"a\nb\n", b"c\n"], b"ash\nelm\noak\n")._replace(
-        doing=r"lines?|newlines?|delimit\w+"
-    ),
+    "lines": workload(
+        "a list of the lines, as bytes", bytes.splitlines, [b"a\nb\n", b"c\n"], b"ash\nelm\noak\n"
+    )._replace(doing=r"lines?|newlines?|delimit\w+"),
 }
