@@ -25,7 +25,7 @@ PROMPTS = (
 )
 # Definitions only. A comment is let through, and stripped later: denied one, the model writes nonsense instead.
 GRAMMAR = r"""
-root ::= "\n"? (line "\n" "\n"? "\n"?)+ "```"
+root ::= "\n"? "\n"? (line "\n" "\n"? "\n"?)+ "```"
 line ::= ("import " | "from " | "class " | "def " | [A-Z_]+ " = " | "    " " "* [^ \n#`]) [^\t\n`]*
 """
 
@@ -102,8 +102,9 @@ def _opening(interface: str) -> str:
         return f"{function[0]}\n"
     if not (found := re.match(r"(class \w+:)\n +(__init__\(self, (.*?)\))", interface)):
         return ""
-    kept = "".join(f"        self.{name} = {name}\n" for name in found[3].split(", "))
-    return f"{found[1]}\n    def {found[2]}:\n{kept}"
+    # No newline at the end: a blank line is one token, so after a lone newline the model must invent an attribute.
+    kept = "".join(f"\n        self.{name} = {name}" for name in found[3].split(", "))
+    return f"{found[1]}\n    def {found[2]}:{kept}"
 
 
 def _infidelity(brief: Brief, code: str, instrument: Instrument) -> str:
