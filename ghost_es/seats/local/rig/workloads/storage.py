@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from ..bench import Claim, Design, Metric, Readings, Workload, best_us, expect, mean_us, records, sample
+from ..bench import FAILURES, Claim, Design, Metric, Readings, Workload, best_us, expect, mean_us, records, sample
 
 INTERFACE = """\
 class Store:
@@ -178,6 +178,8 @@ BLOBS = RECORDS._replace(
     uses=(),
     data="values of 10 kB",
     sizes=(200, 2000),
+    # Plain files are themselves torn by a kill, so they are no control for it.
+    metrics={claim: metric for claim, metric in RECORDS.metrics.items() if claim not in FAILURES},
     measure=partial(measure, padded_to=10_000),
     reference=SimpleNamespace(Store=FileEach),
     reference_name="a plain file for each value",
