@@ -11,6 +11,7 @@ from ghost_es.seats.local.instruments import WORKLOADS
 from ghost_es.seats.local.rig import judge
 from ghost_es.seats.local.rig.__main__ import require_its_promises
 from ghost_es.seats.local.rig.bench import FAILURES, OUTCOMES, Wrong
+from ghost_es.seats.local.tidying import without_dead_code
 
 ONE_FILE = """
 class Store:
@@ -165,6 +166,27 @@ def test_a_design_must_do_what_its_description_first_promises():
     require_its_promises(WORKLOADS["eviction:steady"], by_last_use, "LRU, where FIFO is used today.")
     with pytest.raises(Wrong, match='the min "added_at"'):
         require_its_promises(WORKLOADS["eviction:steady"], by_last_use, "FIFO, which is simpler than LRU.")
+
+
+def test_a_transfer_that_never_holds_both_locks_is_not_measured():
+    one_at_a_time = "def transfer(a, b, n):\n with a.lock: a.balance -= n\n with b.lock: b.balance += n"
+
+    with pytest.raises(Wrong, match="at the same time"):
+        WORKLOADS["transfers"].check(module_of(one_at_a_time))
+
+
+def test_code_that_the_interface_never_reaches_is_left_out():
+    code = "def cut(text):\n    return text.split()\n\ndef parse(text):\n    return cut(text)\n"
+
+    assert without_dead_code(f"{code}\ndef main():\n    main()\n", "def parse(text): returns its words") == code
+
+
+def test_a_design_that_is_the_rigs_own_baseline_is_declined(shop):
+    idea = {"title": "A changelog fragment for each branch", "reason": "Branches would conflict."}
+
+    result, _ = try_idea(shop, small_model(), sketch="Append them at release.", chosen="One editor", code=1, **idea)
+
+    assert "nothing to compare it with" in result["reason"]
 
 
 def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(shop):

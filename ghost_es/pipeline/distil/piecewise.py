@@ -17,20 +17,22 @@ from ghost_es.pipeline.validate.grounds import Grounds
 from ghost_es.text import count, keep_ends, one_line
 
 # It stops at the first comma: what the model adds after one is padding, and the padding is often false.
-PHRASE = r'phrase ::= (" " [^ \n.,?`*()"]+){2,40}'
+# Only "a shared, ..." may go on, since that comma comes between two adjectives.
+PHRASE = r"""phrase ::= (adjective? " " [^ \n.,?`*()"]+){2,40}
+adjective ::= " a" "n"? " " [a-z]+ ("ed" | "ble" | "ple" | "al" | "ive" | "ent" | "ic") ","
+"""
 CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "phrase [.,]", 'phrase ", which also comes up in" phrase [.,]', "phrase [?,]"
 WITH_FIGURES = r'" " ([^\n.] | "." [0-9]){20,240} "."'
 FINDINGS_KEPT = 2
 ROUTINE = r"_\w+|get|put|append|close|open|read|write|items|keys|values|join|exists|len|range|str|int|list|dict|print"
 ROUTINE += r"|[lr]?strip|lower|upper|isinstance|float|sum|abs|makedirs|cursor|execute|\w+Error"
-DANGLING = r" (?:in|with|as|using|into) an? \w+(?:ed|ble|ple|al|ive|ent|ic),$"  # the comma came between two adjectives
 
 
 def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> str:
     def write(prompt: str, opening: str, form: str = WITH_FIGURES) -> str:
         grammar, heat = f"root ::= {form}\n{PHRASE}", 0.7 if findings else 0.0
         ask = Ask(stage="distil", prompt=prompt, prefill=opening, grammar=grammar, max_tokens=90, temperature=heat)
-        return re.sub(DANGLING, "", model.answer(ask)).rstrip(".,?") + ("?" if form == QUESTION else ".")
+        return model.answer(ask).rstrip(".,?") + ("?" if form == QUESTION else ".")
 
     design, code = next(iter(grounds.code.items()), ("run.sh", ""))
     bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]

@@ -14,8 +14,9 @@ from ghost_es.seats import Job
 from ghost_es.seats.local import survey
 from ghost_es.seats.local.author import Author, Brief
 from ghost_es.seats.local.instruments import Instrument
-from ghost_es.seats.local.mechanisms import called_for_by
+from ghost_es.seats.local.mechanisms import called_for_by, without_denials
 from ghost_es.seats.local.products import product_in
+from ghost_es.seats.local.rig.bench import FAILURES
 from ghost_es.text import one_line
 
 RIG = Path(__file__).with_name("rig")
@@ -56,13 +57,13 @@ class LocalSeat:
         brief = Brief("chosen", name, idea.chosen.removeprefix(name).lstrip(".: "), idea.title, tries=1)
         if re.search(workload.reference_cue, name, re.IGNORECASE):
             return "reference", f"{workload.reference_name}, standing in for the chosen design"
-        is_the_reference = re.search(workload.reference_cue, idea.title, re.IGNORECASE)
+        is_the_reference = re.search(workload.reference_cue, without_denials(idea.title), re.IGNORECASE)
         # A slip in the model's baseline would decide the verdict, so it writes one only if that can be checked.
         if (is_the_reference or called_for_by(name, brief.sketch)) and idea.chosen and instrument.is_a_benchmark:
             with suppress(AttemptFailed, Declined):
                 self._write_chosen(author, brief)
                 return "chosen", f"the chosen design ({name}), also written by the model"
-        if is_the_reference and instrument.is_a_benchmark:
+        if is_the_reference and instrument.claim not in FAILURES:
             raise Declined(
                 f"This seat has nothing to compare it with but {workload.reference_name}, which is its like."
             )

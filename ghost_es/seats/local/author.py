@@ -11,7 +11,7 @@ from ghost_es.sandbox.jail import Jail
 from ghost_es.seats import Job
 from ghost_es.seats.local import mechanisms
 from ghost_es.seats.local.instruments import Instrument
-from ghost_es.seats.local.tidying import code_in, with_missing_imports
+from ghost_es.seats.local.tidying import code_in, with_missing_imports, without_dead_code
 from ghost_es.text import one_line
 
 MAX_TOKENS = 400
@@ -57,7 +57,8 @@ class Author:
         for attempt in range(brief.tries):
             if time.monotonic() > self._deadline:
                 raise AttemptFailed("The seat was still working at its timeout.")
-            code = with_missing_imports(code_in(self._model.answer(self._ask(brief, problem, attempt))))
+            code = code_in(self._model.answer(self._ask(brief, problem, attempt)))
+            code = with_missing_imports(without_dead_code(code, self._instrument.workload.interface))
             (self._job.directory / f"{brief.module}.py").write_text(code, encoding="utf-8", errors="replace")
             self._job.raw_log.write(f"--- {brief.module}.py\n{code}".encode(errors="replace"))
             problem = _infidelity(brief, code, self._instrument) or self._control_failure(brief, code)

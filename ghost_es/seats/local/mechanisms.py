@@ -66,8 +66,12 @@ _FORMATS = (
 _PLAIN_WORDS = r"lists?|dicts?|dictionary|sets?|maps?|hash\w*|arrays?|files?|memory|trees?|tries?|logs?|caches?|modulo"
 
 
+def without_denials(text: str) -> str:
+    return _DENIAL.sub("", text)
+
+
 def named_in(text: str) -> set[str]:
-    return _mentioned_in(_DENIAL.sub("", text))
+    return _mentioned_in(without_denials(text))
 
 
 def called_for_by(title: str, sketch: str) -> set[str]:

@@ -29,6 +29,26 @@ class _NoDocstrings(ast.NodeTransformer):
         return ast.Pass() if isinstance(node.value, ast.Constant) else node
 
 
+def without_dead_code(code: str, interface: str) -> str:
+    """The distiller would describe a function that never ran as if it had."""
+    if not (nodes := _nodes(code)):
+        return code
+    module = nodes[0]
+    assert isinstance(module, ast.Module)
+    unused = [node for node in module.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    wanted = set(re.findall(r"(?:def|class) (\w+)", interface))
+    wanted = wanted.union(*(_names_in(node) for node in module.body if node not in unused))
+    while reached := [node for node in unused if node.name in wanted]:
+        unused = [node for node in unused if node not in reached]
+        wanted = wanted.union(*map(_names_in, reached))
+    module.body = [node for node in module.body if node not in unused]
+    return f"{ast.unparse(module)}\n"
+
+
+def _names_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
 def _nodes(code: str) -> list[ast.AST]:
     try:
         return list(ast.walk(ast.parse(code)))

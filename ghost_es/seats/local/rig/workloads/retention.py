@@ -26,7 +26,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="how many backups or snapshots to keep, and for how long",
-    cue=r"retention|retain\w*|(keep|prun\w+) (\w+ ){0,4}(backups|snapshots|nightlies)",
+    cue=r"retention|retain\w*|(keep|prun\w+|delet\w+) (\w+ ){0,6}(backups|snapshots|nightlies)",
     interface="def keeps(age): a backup is made each day; returns whether the one that is age days old is still kept",
     data="days, on average, before damage is noticed",
     sizes=(2, 7, 20),

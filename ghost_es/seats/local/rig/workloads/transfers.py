@@ -7,7 +7,7 @@ from typing import Any, Self
 from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, at_once, expect
 
 INTERFACE = """\
-def transfer(source, target, amount): moves amount between two accounts; many threads call it at once
+def transfer(source, target, amount): moves amount while it holds both accounts' locks
 source.id, source.balance and source.lock already exist, and the same for target"""
 ROUNDS, STUCK_AFTER_S = 5, 0.15
 
@@ -20,7 +20,8 @@ class SlowLock:
     """It pauses once taken, as a busy machine might. A wait that outlasts every holder is a deadlock."""
 
     def __init__(self, stuck: list[bool]) -> None:
-        self._lock, self._stuck, self.was_taken = threading.Lock(), stuck, False
+        self._lock, self._stuck = threading.Lock(), stuck
+        self.taken_at = self.released_at = 0.0
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         patient = blocking and timeout < 0
@@ -28,11 +29,12 @@ class SlowLock:
         if patient and not taken:
             self._stuck.append(True)
             raise Stuck
-        self.was_taken = True
+        self.taken_at = time.perf_counter()
         time.sleep(0.001)
         return taken
 
     def release(self, *_: object) -> None:
+        self.released_at = time.perf_counter()
         self._lock.release()
 
     def __enter__(self) -> Self:
@@ -58,8 +60,8 @@ def check(design: Design) -> None:
     design.transfer(first, second, 30)
     design.transfer(second, first, 5)
     expect("the balances after moving 30 one way and 5 back", (first.balance, second.balance), (75, 125))
-    if not (first.lock.was_taken and second.lock.was_taken):
-        raise Wrong("transfer() must take source.lock and target.lock, and make no lock of its own")
+    if max(first.lock.taken_at, second.lock.taken_at) >= min(first.lock.released_at, second.lock.released_at):
+        raise Wrong("transfer() must hold source.lock and target.lock at the same time, and make no lock of its own")
 
 
 def deadlocks(design: Design, size: int) -> bool:
