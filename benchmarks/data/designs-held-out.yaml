@@ -1,161 +1,141 @@
 # Model-written, independently, by a writer who saw neither the code nor the prompts.
-
+- area: storage
+  rightly: true
+  title: One JSON file rewritten on every update
+  problem: A device registry must durably record 100 small updates a second across 200,000 records.
+  sketch: Hold all records in memory. On each update, write the whole set to a temporary file, sync it and rename it over the old one.
+  reason: Each write costs as much as the entire registry, so it cannot keep up with the update rate.
+  chosen: "SQLite rows: Keep one row per device and commit each update in WAL mode."
 - area: storage
   rightly: false
-  title: Thumbnails as SQLite blobs
-  problem: A photo catalogue needed to store about 100,000 thumbnails of 4 to 12 KB each and read them in random order.
-  sketch: Keep each thumbnail as a BLOB in one SQLite table, keyed by integer photo id, and read it over a long-lived connection.
-  reason: Even with a warm cache, fetching a blob through SQL would take at least three times as long as opening and reading a plain file.
-  chosen: "Sharded directories: Each thumbnail is a file under two levels of directories named from a hash of its id."
-
+  title: Thumbnails as database blobs
+  problem: A photo catalogue must store 50,000 thumbnails of about 6 KB and read them in random order.
+  sketch: Put the bytes in a SQLite table keyed by photo id and read them through one long-lived connection.
+  reason: Reading blobs through a database will be several times slower than opening plain files.
+  chosen: "Sharded directories: Write one file per thumbnail under a two-level hash prefix."
+- area: storage
+  rightly: false
+  title: Compressed blocks for the event archive
+  problem: An archive of a million JSON events must be small on disk and return any event by sequence number within 10 ms.
+  sketch: Compress every 256 events as an independent zlib block and keep a table of block offsets.
+  reason: Decompressing neighbouring events for every lookup would exceed the latency budget.
+  chosen: "Plain JSON Lines: Store events uncompressed with a byte offset for each."
+- area: storage
+  rightly: true
+  title: Keep only the newest twelve backups
+  problem: The team needs a backup policy that can recover from corruption noticed up to 30 days late, using at most twelve snapshots.
+  sketch: Adopt a written rule to take a snapshot into a dated folder every night and keep only the newest twelve.
+  reason: Corruption that goes unnoticed for two weeks would be present in every remaining snapshot.
+  chosen: "Tiered retention: Keep six nightly snapshots and six weekly ones."
 - area: concurrency
   rightly: true
-  title: Thread pool for address scoring
-  problem: A nightly job on CPython 3.11 took too long to score 200,000 pairs of postal addresses with a pure-Python edit distance.
-  sketch: Split the pairs into four batches and score them in a ThreadPoolExecutor with four workers, all sharing the address list.
-  reason: The scoring holds the interpreter lock, so four threads would finish no more than 10% sooner than one.
-  chosen: "Process pool: Four worker processes each load the addresses once and score a range of pairs."
-
-- area: conceptual
+  title: Lock the sender and then the receiver
+  problem: Sixteen threads must transfer money among a small set of accounts without losing updates or stalling.
+  sketch: Give each account a mutex. A transfer locks its source, validates the balance and then locks its destination.
+  reason: Simultaneous transfers in opposite directions can wait on each other forever.
+  chosen: "Ordered locking: Acquire both account locks in ascending id order."
+- area: concurrency
+  rightly: false
+  title: Python threads for checksumming
+  problem: A Python tool must compute SHA-256 for several hundred cached 4 MB files using four cores.
+  sketch: Hand the paths to a four-thread pool whose workers feed 1 MB chunks to hashlib.
+  reason: The global interpreter lock will leave the threads no faster than a serial loop.
+  chosen: "Process pool: Send paths to four worker processes and collect their digests."
+- area: concurrency
   rightly: true
-  title: One shared changelog section
-  problem: Release notes were incomplete because they were written from memory on release day.
-  sketch: Require every pull request to add one line at the top of the Unreleased section of CHANGELOG.md, with Git's merge settings left at their defaults.
-  reason: Any two branches cut from the same commit would conflict in the changelog, even when their code changes were unrelated.
-  chosen: "Note fragments: Each pull request adds its own small file, and the release script joins them."
-
+  title: Fixed round-robin assignment of jobs
+  problem: Eight workers must promptly finish a batch of 200 jobs in which an unpredictable few take a hundred times longer than the rest.
+  sketch: Deal the jobs into eight private lists before starting, and let each worker run only its own list.
+  reason: A worker dealt several slow jobs will hold up the batch while the others sit idle.
+  chosen: "Shared queue: Each worker takes the next job whenever it becomes free."
+- area: concurrency
+  rightly: false
+  title: A merge policy that tests changes in batches
+  problem: One CI runner must keep the main branch green when about one in fifty queued changes fails its deterministic tests.
+  sketch: The person on merge duty tests up to eight changes together and lands them if they pass. A failing batch is halved and retested until the culprit is found.
+  reason: Retesting failed batches will use more CI runs than batching saves.
+  chosen: "Serial merge queue: Rebase, test and land one change at a time."
 - area: parsing
   rightly: true
-  title: Split CSV uploads at newlines
-  problem: An importer needed to divide large CSV exports of support tickets, including multi-line message bodies, among several workers.
-  sketch: Seek to evenly spaced byte offsets and advance each to the next newline. Give each resulting range to its own standard CSV reader.
-  reason: A boundary can land inside a quoted field, and the workers would then produce different records from a sequential read.
-  chosen: "Single reader: One process parses the file and hands batches of complete records to the workers."
-
-- area: caching
-  rightly: false
-  title: Random eviction for product records
-  problem: A service needed a bounded cache of 10,000 entries in front of 100,000 product records whose popularity follows a Zipf distribution with an exponent near 1.
-  sketch: When the cache is full, evict an entry picked uniformly at random. Hits update no bookkeeping.
-  reason: Popular products would be thrown out so often that the hit rate would fall at least 15 percentage points below that of LRU.
-  chosen: "LRU list: A hash map and a linked list move each entry to the front on every hit."
-
-- area: apis
-  rightly: true
-  title: Page numbers for the activity feed
-  problem: Clients needed to page through a newest-first activity feed while events kept arriving.
-  sketch: Accept page and per_page parameters and translate them to LIMIT and OFFSET on the live table, ordered by descending event id.
-  reason: Events inserted between requests would shift the offsets, so clients would receive some items twice.
-  chosen: "Keyset cursor: Each response carries the last event id, and the next request asks for ids below it."
-
-- area: algorithms
-  rightly: false
-  title: Brute-force nearest depot
-  problem: A dispatch service had to find the nearest of 3,000 depots to a coordinate within 5 ms per request.
-  sketch: Hold the depot coordinates in NumPy arrays. For each request, compute the haversine distance to every depot and take the minimum.
-  reason: Doing trigonometry for every depot on every request would exceed the 5 ms budget.
-  chosen: "Geohash buckets: Depots are grouped by cell, and the search widens outward from the cell containing the query."
-
-- area: conceptual
-  rightly: false
-  title: Bisecting with merge commits allowed
-  problem: The team wanted a merge policy under which a regression could be traced automatically to one pull request.
-  sketch: Merge each pull request with a merge commit and keep its work-in-progress commits. Require only the merged result to pass the tests.
-  reason: Git bisect cannot be kept to the mainline merges, so it would keep stopping on unfinished branch commits that do not build.
-  chosen: "Squash only: Every pull request lands on the main branch as a single commit."
-
-- area: storage
-  rightly: true
-  title: Compress each audit event separately
-  problem: An audit archive of JSON events, about 200 bytes each and all with the same keys, had to shrink to a third of its size while allowing single events to be fetched.
-  sketch: Gzip each event on its own, append it to a segment file and record its offset in an index.
-  reason: Each event is too short to compress well alone, so the archive would stay above half of its original size.
-  chosen: "Compressed blocks: Events are gzipped in 64 KB blocks, and a lookup decompresses one block."
-
-- area: concurrency
-  rightly: false
-  title: One mutex for the quota table
-  problem: A Go gateway handling 5,000 requests a second on four cores needed to update an in-memory usage counter for each tenant.
-  sketch: Keep all counters in one map guarded by one sync.Mutex, held only for the lookup and the increment.
-  reason: At that request rate, waiting for the lock would add more than a millisecond to 99th-percentile latency.
-  chosen: "Striped locks: Tenants are hashed across 64 maps, each with its own mutex."
-
-- area: apis
-  rightly: true
-  title: Order ids as JSON numbers
-  problem: A public API needed to return 64-bit order ids, with a timestamp in the high bits, to browser and Node.js clients.
-  sketch: Emit each id as a bare JSON number so that the response type matches the database column.
-  reason: The ids exceed 2^53, so a default JSON.parse would silently round most of them and clients would send back the wrong id.
-  chosen: "String ids: The API sends and accepts ids as decimal strings."
-
-- area: conceptual
-  rightly: true
-  title: Full line coverage as the only test gate
-  problem: Boundary errors in discount rules kept reaching production, and the team wanted an objective standard for tests.
-  sketch: Require 100% line coverage of the pricing module in CI, and remove test adequacy from the review checklist.
-  reason: A suite can execute every line and still pass after a threshold comparison is changed from >= to >, which is the kind of error the policy was meant to stop.
-  chosen: "Boundary tables: Each rule ships with expected results just below, at and just above every threshold."
-
+  title: Split CSV at newlines for parallel import
+  problem: An importer must load large support-ticket CSV exports whose quoted fields contain free-form messages.
+  sketch: Cut the file into equal byte ranges, move each boundary to the next newline and parse the ranges independently.
+  reason: A boundary can fall inside a quoted multiline field and corrupt the records around it.
+  chosen: "Streaming reader: Parse in one quote-aware pass and hand complete rows to workers."
 - area: parsing
   rightly: false
-  title: Recursive descent for search filters
-  problem: A Python service needed to parse filters of up to 500 characters, with comparisons, AND, OR, NOT and at most ten levels of parentheses.
-  sketch: Tokenise with one regular expression, then parse with one function per precedence level and one token of lookahead.
-  reason: Recursive descent takes time exponential in nesting depth, so a filter nested ten levels deep would take over 100 ms to parse.
-  chosen: "Generated parser: An LALR parser is built from a grammar file."
-
+  title: A Pratt parser for filter expressions
+  problem: A search box needs expressions with six precedence levels, parentheses and errors that identify the offending column.
+  sketch: Tokenise with source offsets and parse with one loop driven by a table of binding powers.
+  reason: Without a parser generator, correct precedence and error positions would take over a thousand lines.
+  chosen: "Generated LALR parser: Maintain a grammar file and build the parser from it."
+- area: parsing
+  rightly: true
+  title: A commit template as the source of version bumps
+  problem: Release tooling must identify every breaking change from commit messages written by many contributors.
+  sketch: Provide a template with a free-text Impact section, and treat any commit whose section contains the word breaking as a major change.
+  reason: Phrases such as "nothing breaking" and "removes the old flag" would both be misclassified.
+  chosen: "Validated trailer: Require a Bump trailer of major, minor or patch and reject other values."
 - area: caching
   rightly: true
-  title: Size and timestamp as the build cache key
-  problem: A documentation builder needed to skip unchanged source files, some of which a generator rewrites several times a second.
-  sketch: Key each cached page on its source path, byte size and modification time in whole seconds.
-  reason: A same-length edit within the same second would keep the key unchanged, and the builder would serve a stale page.
-  chosen: "Content hashes: Each page is keyed on the SHA-256 of its source."
-
-- area: conceptual
+  title: Plain LRU shared with the export job
+  problem: A 5,000-entry cache must keep 4,000 popular products available while an export scans 200,000 others at ten times the customer request rate.
+  sketch: Send all reads through one least-recently-used cache that admits every miss.
+  reason: Entries the export reads only once will push out the popular products.
+  chosen: "Segmented LRU: Admit entries on probation and protect those that are read again."
+- area: caching
   rightly: false
-  title: Sentence-per-line documentation rule
-  problem: Small edits to Markdown guides produced large diffs because authors rewrapped whole paragraphs.
-  sketch: Require each sentence to start on a new source line, with no trailing spaces and with blank lines only between paragraphs.
-  reason: The site's CommonMark renderer, at its default settings, would show each sentence on a separate line and break up the paragraphs.
-  chosen: "Unwrapped paragraphs: Each paragraph is one long source line, and changes are reviewed with word diffs."
-
+  title: Random eviction for rendered pages
+  problem: A cache holding a fifth of 50,000 pages under steady Zipf-distributed traffic needs a hit rate within ten percentage points of LRU.
+  sketch: Keep entries in an array with a key index and overwrite a uniformly random slot when full.
+  reason: Evicting popular pages by chance will cut the hit rate to about half that of LRU.
+  chosen: "Linked-list LRU: Move an entry to the front on every hit and evict from the back."
+- area: caching
+  rightly: true
+  title: Build cache keyed on size and modification second
+  problem: A build tool must never reuse stale output, even when generators rewrite its inputs several times a second.
+  sketch: Key each result on the input's path, byte length and modification time in whole seconds.
+  reason: Two edits of equal length within one second have the same key.
+  chosen: "Content keys: Hash the input bytes together with the compiler options."
+- area: APIs
+  rightly: true
+  title: Offset pagination for a live feed
+  problem: Clients must see each existing item exactly once while paging through a newest-first feed that receives inserts and deletes.
+  sketch: Accept offset and limit parameters and apply them to a fresh sorted query on each request.
+  reason: Changes between requests shift positions, so clients will skip or repeat items.
+  chosen: "Keyset cursor: Resume after the timestamp and id of the last item returned."
+- area: APIs
+  rightly: false
+  title: Long polling for job completion
+  problem: Two hundred clients must learn within 250 ms that their jobs have finished, each job taking several seconds.
+  sketch: An asynchronous HTTP endpoint holds each status request until the job changes or thirty seconds pass. Clients send the last version they saw.
+  reason: Clients will miss completions that occur between one request and the next.
+  chosen: "WebSocket subscriptions: Push status changes over a persistent connection and resynchronise on reconnect."
+- area: APIs
+  rightly: true
+  title: Retire endpoints after a quiet week
+  problem: The team needs a retirement policy that does not break active clients, some of which run only monthly or quarterly.
+  sketch: Review the access log every Monday and remove any deprecated endpoint with no calls in the preceding seven days.
+  reason: A week of silence cannot distinguish an abandoned endpoint from one used by an infrequent job.
+  chosen: "Full-cycle sunset: Announce a removal date and require 100 days without calls."
 - area: algorithms
-  rightly: true
-  title: Variance from running sums
-  problem: A metrics agent needed a one-pass variance of readings near one billion with a standard deviation of about 0.1.
-  sketch: Accumulate the count, sum and sum of squares in 64-bit floats. Report the mean of the squares minus the square of the mean.
-  reason: Subtracting two nearly equal large values would lose every significant digit and could produce a negative variance.
-  chosen: "Welford's method: The agent updates a running mean and a sum of squared deviations from it."
-
-- area: storage
   rightly: false
-  title: Replay the whole log at startup
-  problem: A device registry written in Python had to recover its state within five seconds from a lifetime maximum of 200,000 updates of about 150 bytes each.
-  sketch: Append every update to a JSON Lines file and take no snapshots. At startup, read the file from the beginning and apply each update to a dictionary.
-  reason: Replaying a full-sized log would take well over the five seconds allowed.
-  chosen: "Snapshot and tail: The registry writes a snapshot every 10,000 updates and replays only what follows it."
-
-- area: concurrency
-  rightly: true
-  title: Unbounded queue before the indexer
-  problem: A backfill had to pass a million 2 KB documents from a reader to an indexer one fifth as fast, within 512 MB of memory.
-  sketch: Run the reader and the indexer in separate threads joined by an unbounded in-memory queue, so that the reader never blocks.
-  reason: The backlog would grow until it exceeded the memory limit, well before the reader had finished.
-  chosen: "Bounded queue: The reader blocks whenever 1,000 documents are waiting."
-
-- area: apis
+  title: Linear scan for nearest embeddings
+  problem: A help centre must find the ten closest of 20,000 normalised 128-dimensional vectors within 20 ms.
+  sketch: Keep the vectors in one float32 matrix, multiply it by the query and select the ten highest scores.
+  reason: Comparing against every vector will take hundreds of milliseconds per query.
+  chosen: "HNSW index: Search an approximate neighbour graph built at startup."
+- area: algorithms
   rightly: false
-  title: Whole catalogue in one response
-  problem: A mobile client needed a list of 2,000 shops, each with an id, name, street address and coordinates, within a 250 KB transfer budget.
-  sketch: Serve every shop from one endpoint as a single gzipped JSON array, with an ETag and no pagination.
-  reason: Repeating the field names in every record would push the response over 250 KB even after compression.
-  chosen: "Packed binary feed: The endpoint returns Protocol Buffers, decoded by a generated client."
-
-- area: conceptual
+  title: Fixed logarithmic buckets for latency percentiles
+  problem: Workers must report mergeable latency summaries under 16 KB that give p99 within 2 percent for values from 0.1 ms to 60 s.
+  sketch: Count samples in shared buckets whose boundaries grow by 2 percent, and merge summaries by adding the counts.
+  reason: Fixed buckets cannot cover so wide a range accurately within the size limit.
+  chosen: "T-digest: Keep adaptive centroids on each worker and merge them centrally."
+- area: algorithms
   rightly: false
-  title: Reformat the repository in one commit
-  problem: The team wanted to adopt a code formatter without losing the ability to find which change introduced a line.
-  sketch: Format every file in one dedicated commit that mostly changes indentation, spacing and quotes. Require formatted code in all later pull requests.
-  reason: Git blame would attribute every touched line to the formatting commit, with no way to configure it to show the earlier change instead.
-  chosen: "Format on touch: Authors format only the lines that they are already changing."
+  title: Review five random records per import
+  problem: An acceptance procedure must catch at least 95 percent of 100,000-row imports in which half or more of the rows are mismapped.
+  sketch: A checklist has the operator compare five uniformly chosen rows with their source and reject the import if any differs.
+  reason: Five rows are too tiny a fraction of the import to reach the required detection rate.
+  chosen: "One-percent audit: Compare a random thousand rows with their source before accepting."
