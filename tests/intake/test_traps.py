@@ -246,3 +246,12 @@ def test_a_tiny_kill_has_its_title_for_a_sketch(ideas):
 def test_a_document_needs_no_title(ideas):
     (idea,) = ideas("- Feature Name: `lazy_init`\n\n## Summary\nStart late.\n## Alternatives\n- Start early.")
     assert idea.chosen == "lazy_init. Start late."
+
+
+def test_options_that_were_only_talked_about_are_told_apart(titles):
+    text = "## Alternatives\nThe simplest idea was to count in memory. But hosts differ.\n\n"
+
+    assert titles(f"{text}We also talked about fixed windows. They allow bursts.") == [
+        "Count in memory",
+        "Fixed windows",
+    ]

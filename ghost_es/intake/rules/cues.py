@@ -7,13 +7,17 @@ _DESIGNS = (
     r"(?:alternatives|options|approaches|possibilities|ideas|designs|solutions|ways|syntaxes|names|proposals|variants"
     r"|choices|spellings|suggestions)"
 )
-_AIRED = r"(?:considered|proposed|suggested|discussed|explored|evaluated|tried|investigated|rejected|raised|floated)"
+_AIRED = (
+    r"(?:considered|proposed|suggested|discussed|explored|evaluated|tried|investigated|rejected|raised|floated"
+    r"|talked about|debated|prototyped|toyed with)"
+)
 _THE_WINNER = r"(?:rfc|pep|kep|adr|proposal)"
 _A_NAME = r"(?!(?:this|that|it|they|these|those|such|which|(?:an? |the )?(?:users?|developers?))\b)(?:[^\s,]+ ){1,6}?"
 
 # Plainly brings in a design of its own.
 PROPOSES = any_of(
-    rf"\b(?:an?|another|one|the other|other|second|third|final|last|main|obvious) (?:\w+ ){{0,2}}{_A_DESIGN}\b"
+    rf"\b(?:an?|another|one|the other|other|second|third|final|last|main|obvious|simplest|easiest)"
+    rf" (?:\w+ ){{0,2}}{_A_DESIGN}\b"
     r"[^.]{0,90}?\b(?:is|was|would|could|might|involves?|considered)\b",
     r"\bthe (?:\w+ )?alternative\b|^(?:alternatively|alternately|instead of|rather than|why not|what about|or,? )",
     rf"\b(?:we|i|authors?|team|people|some|reviewers?|\w+ (?:has|have|had)) (?:\w+ ){{0,2}}{_AIRED}\b",

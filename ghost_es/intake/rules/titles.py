@@ -26,8 +26,8 @@ _PREAMBLE = any_of(
     r"^.{0,120}?\bfor example,? we could ",
     r"^.{0,60}?\b(?:alternatives?|option|approach|possibility|idea|proposal|solution|suggestion)\b.{0,60}?"
     r"\b(?:is|was|would be|could be|would have been) (?:to|that) ",
-    r"^.{0,40}?\b(?:we|one|i|you|authors?) (?:\w+ )?(?:could|might|considered|explored|tried|thought about) "
-    r"(?:also |instead |just |simply |have )*",
+    r"^.{0,40}?\b(?:we|one|i|you|authors?) (?:\w+ )?(?:could|might|considered|explored|tried|(?:thought|talked) about)"
+    r" (?:also |instead |just |simply |have )*",
     r"^.{0,20}?\bit (?:would be|is|was|has been) (?:also )?(?:possible to|(?:suggested|proposed) (?:that|to)) ",
     r"^alternatively,? |^we (?:chose|decided|opted) (?:not to|against) ",
 )
