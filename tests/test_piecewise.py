@@ -10,7 +10,7 @@ from ghost_es.seats.local.rig.report import Report
 
 REASON = "Lookups will get slow."
 ENDINGS = {
-    "The principle": " let the name of each file be the index of its record,",
+    "The principle": " let the name of each file be the index of its record, which makes it fast.",
     "Use": " `os.replace` to swap a finished file into place.",
     "How would": " when two writers save one key at once?",
     "The general": " find one record among many, which also comes up in mail spools and build caches.",
@@ -44,5 +44,6 @@ def test_the_results_and_the_merit_are_the_rigs_and_the_model_never_sees_the_rea
     assert validate.findings(draft, grounds) == []
     assert "9 times faster than with the baseline (0.2 ms against 1.8 ms)" in draft[sections.SURPRISE]
     assert "Worth keeping: it beat the baseline on opening the store" in draft[sections.TECHNIQUE]
+    assert "the index of its record. Use" in draft[sections.TECHNIQUE]
     assert "3 times slower" in draft[sections.VERDICT]
     assert not any(REASON in prompt for prompt in prompts)

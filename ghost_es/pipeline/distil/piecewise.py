@@ -16,12 +16,12 @@ from ghost_es.pipeline.sources import without_comments
 from ghost_es.pipeline.validate.grounds import Grounds
 from ghost_es.text import count, keep_ends, one_line
 
-# It stops at the first comma: what the model adds after one is padding, and the padding is often false.
-# Only "a shared, ..." may go on, since that comma comes between two adjectives.
-PHRASE = r"""phrase ::= (adjective? " " [^ \n.,?`*()"]+){2,40}
-adjective ::= " a" "n"? " " [a-z]+ ("ed" | "ble" | "ple" | "al" | "ive" | "ent" | "ic") ","
+PHRASES = r"""phrase ::= (" " [^ \n.,?`*()"]+){2,40}
+clause ::= (" " [^ \n.,?`*()"]+ ","?){2,40} "."
 """
-CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "phrase [.,]", 'phrase ", which also comes up in" phrase [.,]', "phrase [?,]"
+CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "clause", 'phrase ", which also comes up in" phrase [.,]', "phrase [?,]"
+# What the model adds after such a comma is padding, and often false. Other commas belong to a list.
+PADDING = r", (?:which|so|thus|thereby|while|where|with|without|such|rather|regardless|as|\w+ing|\w+ly)\b.*"
 WITH_FIGURES = r'" " ([^\n.] | "." [0-9]){20,240} "."'
 FINDINGS_KEPT = 2
 ROUTINE = r"_\w+|get|put|append|close|open|read|write|items|keys|values|join|exists|len|range|str|int|list|dict|print"
@@ -30,9 +30,10 @@ ROUTINE += r"|[lr]?strip|lower|upper|isinstance|float|sum|abs|makedirs|cursor|ex
 
 def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> str:
     def write(prompt: str, opening: str, form: str = WITH_FIGURES) -> str:
-        grammar, heat = f"root ::= {form}\n{PHRASE}", 0.7 if findings else 0.0
+        grammar, heat = f"root ::= {form}\n{PHRASES}", 0.7 if findings else 0.0
         ask = Ask(stage="distil", prompt=prompt, prefill=opening, grammar=grammar, max_tokens=90, temperature=heat)
-        return model.answer(ask).rstrip(".,?") + ("?" if form == QUESTION else ".")
+        text = re.sub(PADDING, "", model.answer(ask)) if form.endswith(CLAUSE) else model.answer(ask)
+        return text.rstrip(".,?") + ("?" if form == QUESTION else ".")
 
     design, code = next(iter(grounds.code.items()), ("run.sh", ""))
     bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]

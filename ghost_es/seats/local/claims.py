@@ -16,7 +16,6 @@ OBJECTIONS: dict[Claim, str] = {
     "load": "it would cause too many calls or bursts",
     "wait": "work would wait too long",
     "evasion": "people would fill it with meaningless text",
-    "friction": "it would refuse valid input",
     "misses": "the cache would miss too often",
     "churn": "too many keys would move",
     "skew": "the outcome would be uneven or biased",
@@ -38,14 +37,14 @@ _CUES: dict[Claim, str] = {
     r"|not (fast|scale)|scales? (poorly|badly)|quadratic|o\(n\S*|\d ?(ms|us|µs|milliseconds|seconds)|longer|faster"
     r"|(take|took|need)s? (\w+ ){0,4}(milliseconds|seconds|minutes|hours)|sooner|speed.?up"
     r"|times as long|expensive|overhead|contention|seriali[sz]es? (all|every)\w*|deadlines?|keep up|sustain|linear\S*"
-    r"|\w+-second|(of a|one) (cpu )?core",
+    r"|\w+-second|(of a|one) (cpu )?core|(a|per) second|tops out",
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
     r"|\d ?[kmg]b (\w+ )?budget|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)"
     r"|(?<!would )savings?|save (under|less|little|nothing|almost)|times the size|stored again|deduplicates?"
-    r"|barely shrink",
+    r"|barely shrink|compress well|(original|raw) size",
     "memory": r"(?<!in-)(?<!in )memory|ram|size in memory|oom|stacks?|heap (use|size)|footprint",
     "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
-    r"|corrupt\w*|power (loss|cut|failure)|atomic\w*|killed|torn|truncat\w+",
+    r"|corrupt\w* (the )?(file|store|database)|power (loss|cut|failure)|atomic\w*|killed|torn|mid.write|half.written",
     "races": r"concurren\w+|races?|lost updates?|overwrit\w+|simultaneous\w*"
     r"|(two|multiple|several|parallel) (writers|processes)|(undo|clobber)\w*",
     "deadlock": r"deadlock\w*|wait\w* (forever|for each other|on each other)",
@@ -63,9 +62,10 @@ _CUES: dict[Claim, str] = {
     r"|starv\w+",
     "evasion": r"boilerplate|filler|n/a|tbd|gam(e|ed|ing)|box.ticking|tick\w*|rubber.stamp\w*|meaningless|junk|paste\w*"
     r"|(cannot|can't|not) (be )?(\w+ )?(enforc|check|tell|guarantee|verif)\w*|placeholders?|bypass\w*|pad(s|ded|ding)?"
-    r"|(no|without) (\w+ )?assert\w+|assert\w* nothing",
+    r"|(no|without) (\w+ )?assert\w+|assert\w* nothing|still pass\w*",
     "friction": r"friction|false (positives|alarms)|(reject|block|refus)\w* (\w+ )?(valid|good|legitimate)|too strict",
-    "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evict(s|ed|ing)?|cold cache|thrash\w*",
+    "misses": r"(hit|miss) (rate|ratio)|(cache|more) misses|evict(s|ed|ing)?|cold cache|thrash\w*"
+    r"|(push|flush|crowd)\w* out|displac\w+",
     "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\S+ ){0,6}keys",
     "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*|bias\w*|(not|n't) (be )?uniform\w*|lopsided",
     "hiding": r"(get|slip|sneak)s? (through|past|in)|hid(e|es|den|ing)|mask\w*|unnoticed|intermittent",

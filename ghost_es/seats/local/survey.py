@@ -39,7 +39,7 @@ OUT_OF_REACH = {
 SHORTLIST = 3
 NEAREST, NEAR_FROM = 10, 0.25  # an instrument must be among so many nearest in meaning, and at least this similar
 FAR_BEHIND = 0.15  # one that trails the closest by this much is not offered to the model
-CLOSE_FROM = 0.36  # only for one so close is the model trusted to find a claim that the usual words do not make
+CLOSE_FROM = 0.36  # only one so close is trusted without the usual words, in the title or in the claim
 NO_CLAIM = "Its rejection makes no claim that this seat can measure for its subject, such as speed, size or lost data."
 
 
@@ -71,6 +71,7 @@ def _called_for(idea: Idea, reporter: Reporter) -> dict[str, float]:
     able = [name for name in WORKLOADS if weight(name) >= 2]
     nearness = _nearness(idea, reporter) if able else {}
     able = [name for name in able if name in nearness]
+    able = [name for name in able if _cues(WORKLOADS[name].cue, idea.title) or not 0 < nearness[name] < CLOSE_FROM]
     # Gzipped pickle against gzipped JSON is about formats: what both titles share is not what was rejected.
     own_words = " ".join(word for word in idea.title.split() if word.lower() not in idea.chosen[:40].lower())
     able = [name for name in able if _cues(WORKLOADS[name].cue, own_words)] or able

@@ -55,6 +55,7 @@ class Workload(NamedTuple):
     doing: str = ""  # where a cue is only a thing, such as a timestamp: what the design must do with it
     uses: tuple[str, ...] = ()  # where `about` is broad: narrower subjects that an idea may be near instead
     promises: tuple[Promise, ...] = ()
+    hints: tuple[tuple[str, str], ...] = ()  # for a design described in these words: how to avoid the usual slip
     form: str = ""  # a grammar for the design, if that is only a few settings
     assumes: str = ""  # set by a simulation, whose numbers hold only in the world that it makes up
 

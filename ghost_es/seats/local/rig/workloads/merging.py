@@ -27,7 +27,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 WORKLOAD = Workload(
     about="testing changes together in a merge queue, and splitting a batch that fails",
     cue=r"merge (queue|train)s?|batch\w*",
-    doing=r"bisect\w*|in half|halves",
+    doing=r"bisect\w*|in half|halv\w+",
     interface="def batches(changes): changes is a list of int; returns it cut into the lists that are first tested "
     "together; runs no tests",
     data="in 100 changes bad",

@@ -1,6 +1,7 @@
 """A template or a policy, as a validator. The rig searches for the emptiest text that the validator still accepts."""
 
 import re
+import textwrap
 from collections.abc import Callable
 
 from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, expect
@@ -8,7 +9,8 @@ from ..bench import Claim, Design, Metric, Readings, Workload, Wrong, expect
 INTERFACE = """\
 def example(): returns a short, realistic text from an engineer that has every part that the design requires
 def accepts(text): whether a text has those parts"""
-FILLERS = ("n/a", "TBD", "stuff", "xxxxxxxx", "none")
+FILLERS = ("TBD", "n/a", "stuff", "xxxxxxxx", "none")
+WITNESS_CHARS = 50  # more filler than this reads as a draft that repeats itself
 SLIPS: dict[str, Callable[[str], str]] = {
     "lower case": str.lower,
     "a leading space": lambda text: f" {text}",
@@ -55,7 +57,7 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 def witness(design: Design) -> str:
     text = next(filter(None, (hollowed(design, filler) for filler in FILLERS)), None)
-    seen = [f"accepted `{text!r:.110}`"] if text else []
+    seen = [f"accepted `{textwrap.shorten(text, WITNESS_CHARS, placeholder=' ...')}`"] if text else []
     seen += [f"refused a good text for {slip}" for slip in slips_refused(design)[:1]]
     return f"the validator {', yet '.join(seen)}" if seen else ""
 

@@ -17,8 +17,20 @@ class Store:
     __init__(self, folder): folder is an existing directory, which may hold what an earlier Store saved
     put(self, key, value): key is a str such as "k3f", value is a one-line str
     get(self, key): the str, or None
-    close(self): leaves the saved data in place
-Only if the design has an SQL table, key is its TEXT PRIMARY KEY."""
+    close(self): leaves the saved data in place"""
+HINTS = (
+    (
+        r"sql\w*|database|table",
+        "Start __init__ with self.db = sqlite3.connect(os.path.join(folder, 'store.db')), then CREATE TABLE IF NOT "
+        "EXISTS store (key TEXT PRIMARY KEY, value). Store value unconverted. Commit in close(), if not before.",
+    ),
+    (
+        r"re-?writ\w+|whole|entire|in.memory|dict\w*|replay\w*",
+        "All keys share one file. __init__ itself loads what was saved, if os.path.exists finds that file.",
+    ),
+    (r"f?sync\w*", "To sync a text file f, call f.flush() and os.fsync(f.fileno()) before it is closed."),
+    (r"renam\w+", "To save, write to path + '.tmp', and then call os.replace(path + '.tmp', path)."),
+)
 KILLS = 10
 Record = tuple[str, str]
 processes = multiprocessing.get_context("fork")
@@ -155,6 +167,7 @@ RECORDS = Workload(
         "keeping a file for each record",
     ),
     interface=INTERFACE,
+    hints=HINTS,
     data="small records",
     sizes=(50, 200, 2000, 20_000),
     metrics={
