@@ -168,6 +168,14 @@ def test_a_design_must_do_what_its_description_first_promises():
         require_its_promises(WORKLOADS["eviction:steady"], by_last_use, "FIFO, which is simpler than LRU.")
 
 
+def test_a_store_that_is_described_as_in_memory_must_read_from_there():
+    require_its_promises(WORKLOADS["storage:records"], module_of(f"import json, pathlib{ONE_FILE}"), "In-memory")
+    with pytest.raises(Wrong, match="in memory"):
+        require_its_promises(
+            WORKLOADS["storage:records"], module_of(f"import json, pathlib{FILE_EACH}"), "In-memory, with a backup"
+        )
+
+
 def test_a_transfer_that_never_holds_both_locks_is_not_measured():
     one_at_a_time = "def transfer(a, b, n):\n with a.lock: a.balance -= n\n with b.lock: b.balance += n"
 

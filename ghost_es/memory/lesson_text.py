@@ -10,7 +10,7 @@ from ghost_es.memory.shelf import read_memory, whereabouts
 from ghost_es.memory.strength import dissenters, strength_of
 from ghost_es.models import Ask, without_reasoning
 from ghost_es.pipeline import sections, validate
-from ghost_es.pipeline.distil.piecewise import CLAUSE, PHRASE
+from ghost_es.pipeline.distil.piecewise import PHRASES
 from ghost_es.pipeline.sections import SURPRISE, TECHNIQUE, TRANSFER, VERDICT
 from ghost_es.pipeline.validate.grounds import Grounds
 from ghost_es.projections.memories import Memory
@@ -30,7 +30,7 @@ Write two short sections, using only what is above. Where the memories disagree,
 The problem that they share.
 ## Generalisation
 What they teach together about that class of problem."""
-GRAMMAR = rf'root ::= {CLAUSE} "\n## {GENERALISATION}\nFor such problems it helps to" {CLAUSE}' + f"\n{PHRASE}"
+GRAMMAR = rf'root ::= phrase [.,] "\n## {GENERALISATION}\nFor such problems it helps to" phrase [.,]' + f"\n{PHRASES}"
 
 
 def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str]:

@@ -41,7 +41,7 @@ _CUES: dict[Claim, str] = {
     "size": r"(larg|bigg|small)e(r|st)|too (large|big)|bloat\w*|verbose|disk (space|us\w+)|(more|wastes?) (disk|space)"
     r"|\d ?[kmg]b (\w+ )?budget|payload|file size|bandwidth|compression ratio|compress\w* (worse|poorly|less)"
     r"|(?<!would )savings?|save (under|less|little|nothing|almost)|times the size|stored again|deduplicates?"
-    r"|barely shrink|compress well|(original|raw) size",
+    r"|barely shrink|compress well|(original|raw) size|\d+ bytes",
     "memory": r"(?<!in-)(?<!in )memory|ram|size in memory|oom|stacks?|heap (use|size)|footprint",
     "loss": r"crash\w*|durab\w+|acid|(data|write) loss|(lose|loses|losing|lost) (\w+ )?(data|writes|records|updates)"
     r"|corrupt\w* (the )?(file|store|database)|power (loss|cut|failure)|atomic\w*|killed|torn|mid.write|half.written",
@@ -53,7 +53,7 @@ _CUES: dict[Claim, str] = {
     r"|mis(read|pars|handl|order|sort)\w+|break(s|ing)?|quot(ed|es|ing)|escap\w+|off by|discrepanc\w+|edge cases?"
     r"|colli(de|sion)s?|duplicates?|twice|skip(s|ped)?|false positives?|fails?|mangl\w+|brittle|fragile"
     r"|miss(es)?(?! (the|our|its) (\w+ )?(deadline|target|budget))|repeats|gaps|shifted|damag\w+|garbl\w+|corrupt\w*"
-    r"|cents? (short|off|out)|double.charg\w+",
+    r"|cents? (short|off|out)|double.charg\w+|mismatch\w*|differs|by (a|one) cent",
     "stale": r"stale\w*|out.of.date|outdated|old (data|values?|prices?)",
     "load": r"stampede\w*|herd|dog.?pil\w+|storms?|burst\w*|spikes?|overload\w*|overwhelm\w*|hammer\w*|lock.?step"
     r"|(twice|double) the|waves?|too many (requests|calls|queries|retries)|retr(y|ies)|round.trips?|flood\w*"

@@ -2,6 +2,7 @@ import contextlib
 import mmap
 import multiprocessing
 import random
+import shutil
 import sqlite3
 import tempfile
 import time
@@ -10,7 +11,20 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from ..bench import FAILURES, Claim, Design, Metric, Readings, Workload, best_us, expect, mean_us, records, sample
+from ..bench import (
+    FAILURES,
+    Claim,
+    Design,
+    Metric,
+    Promise,
+    Readings,
+    Workload,
+    best_us,
+    expect,
+    mean_us,
+    records,
+    sample,
+)
 
 INTERFACE = """\
 class Store:
@@ -97,6 +111,16 @@ def check(design: Design) -> None:
     expect("get() straight after put()", store.get("late"), "text")
 
 
+def reads_from_memory(design: Design) -> bool:
+    rows = pairs(5)
+    folder = filled(design, rows)[0]
+    store = design.Store(folder)
+    shutil.rmtree(folder)
+    with contextlib.suppress(OSError):
+        return bool(store.get(rows[0][0]) == rows[0][1])
+    return False
+
+
 def measure(design: Design, size: int, claim: Claim, padded_to: int = 0) -> Readings:
     rows = [(key, value.ljust(padded_to, "x")) for key, value in pairs(size)]
     folder, write_us = filled(design, rows)
@@ -168,6 +192,7 @@ RECORDS = Workload(
     ),
     interface=INTERFACE,
     hints=HINTS,
+    promises=(Promise(r"\bin.memory(?! (\w+ )?index)", "get() must answer from a dict in memory", reads_from_memory),),
     data="small records",
     sizes=(50, 200, 2000, 20_000),
     metrics={
