@@ -10,7 +10,7 @@ from ghost_es.app import App
 from ghost_es.config import fingerprint
 from ghost_es.home import Home
 from ghost_es.idea import Idea
-from ghost_es.provenance.marking import body_sha256, file_name, render
+from ghost_es.provenance.marking import PROBLEM, body_sha256, file_name, render
 
 
 def empty_home(folder: Path, config: str = "") -> App:
@@ -21,10 +21,13 @@ def empty_home(folder: Path, config: str = "") -> App:
     return app
 
 
-def add_memory(app: App, title: str, sections: Mapping[str, str], verdict: e.Verdict = "confirmed") -> str:
+def add_memory(
+    app: App, title: str, sections: Mapping[str, str], verdict: e.Verdict = "confirmed", problem: str = ""
+) -> str:
     """Returns its run."""
     key = fingerprint(title, app.log.head()[0])
-    run, text = f"20260101-{key[:8]}", render(title, {}, "A benchmark's.", sections)
+    lead = f"{PROBLEM} {problem}" if problem else "A benchmark's."
+    run, text = f"20260101-{key[:8]}", render(title, {}, lead, sections)
     path = app.sink / file_name(title, run)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)

@@ -43,7 +43,7 @@ session.run(None, {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_
 def accuracy(folder: Path) -> None:
     app = empty_home(folder)
     memories = LOCAL + WRITTEN[: 200 - len(LOCAL)]
-    runs = {memory["id"]: add_memory(app, memory["title"], sections_from(memory)) for memory in memories}
+    runs = {m["id"]: add_memory(app, m["title"], sections_from(m), problem=m.get("problem", "")) for m in memories}
     for name, group in (("the local model's", LOCAL), ("written", WRITTEN)):
         asked = [(runs[memory["id"]], QUERIES[memory["id"]]) for memory in group if memory["id"] in QUERIES]
         found = sum(run in [hit.run for hit in search.recall(app, query, limit=3).results] for run, query in asked)

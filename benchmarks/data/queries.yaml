@@ -1,75 +1,79 @@
 # These queries are model-written, by a writer who saw neither the search code nor its results.
-l01: overhead of spawning a fresh OS-level runner per periodic liveness probe
-l02: appending text in a loop gets slow for long generated output
-l03: API throttling lets clients burst double their quota around the boundary
-l04: filtering out already encountered items goes quadratic on big inputs
-l05: homemade URL parameter decoding breaks on escaped ampersands and equals signs
-l06: users see the same posts twice when loading more of their timeline
-l07: which entry to drop when memory is full, is arbitrary choice worse than LRU
-l08: is a handwritten parser fast enough for deeply nested boolean expressions
-l09: chunking a spreadsheet export for parallel import breaks quoted multiline cells
-l10: is a slower, stronger codec worth the CPU for shrinking backups
-l11: saving program state to disk compactly and loading it back fast
-l12: millions of tiny documents on disk, one for each message, exhaust inodes
-l13: picking the most urgent job next, inserts slow down as backlog grows
-l14: state held in RAM and dumped periodically loses updates after a crash
-m035: background workers contend for the same task in Postgres and throughput stalls
-m146: one CI shard always finishes much later than the others
-m017: aggregate reporting query reads everything from disk though it needs two properties
-m066: response time spikes whenever the cached item's TTL runs out
-m031: consumer hangs forever because notify fired before it began sleeping
-m127: timers fire early or go negative after an NTP adjustment
-m116: running out of ephemeral ports, thousands of sockets stuck in TIME_WAIT
-m121: one sluggish instance keeps getting its full traffic share and drags p99 up
-m167: editor lags while typing because markdown re-renders on each keystroke
-m098: standard deviation comes out NaN for large, nearly equal floats
-m054: malformed file with a bogus count field makes the parser run out of memory
-m025: most cores sit unused while one thread grinds through its slow chunk
-m125: cancel commands and pings get stuck behind a big upload on one socket
-m008: millions of tiny images exhaust inodes and waste disk blocks
-m100: card deck mixing is skewed, some orders come up far more often
-m111: all clients hammer the server at once when it comes back up
-m156: build broke overnight with no code edits because an upstream library released
-m001: config ends up empty or truncated after power loss
-m115: mysterious 40 ms delay on each tiny TCP round trip
-m069: users still get old JavaScript and CSS after a deploy
-m059: requests for nonexistent ids always fall through and hammer the database
-m152: embedding the git version string makes everything recompile each time
-m027: whole Node server freezes during logins while bcrypt runs
-m082: client cannot tell which records failed in a multi-record API call
-m173: viewport jumps when older messages load above the current ones
-m006: erased records come back after a disconnected peer rejoins and syncs
-m007: purging aged data causes long locks, bloat and vacuum pressure in Postgres
-m139: cannot reproduce an intermittent threading bug that depends on timing
-m003: torn write after power loss leaves garbage at the end of the WAL
-m177: keyboard tabbing escapes the popup dialog and screen readers read the page behind
-m056: adding await syntax makes old programs with that variable name fail to compile
-m109: hybrid retrieval where BM25 numbers drown out embedding similarity
-m162: protobuf stubs in the repo go stale when someone edits the schema
-m136: how to be sure parsing what we wrote gives back the original for any input
-m057: hundreds of identical database queries fire at once when a hot entry expires
-m113: backends keep working long after the original caller has given up
-m181: game runs twice as fast on a 120 Hz monitor
-m142: apparent speedup may just be thermal throttling or machine noise over time
-m060: a big sequential scan flushes the hot working set from the buffer pool
-m089: callers keep mixing up the order of true and false arguments
-m148: remote cache returns wrong binaries after a toolchain upgrade or switching to debug
-m165: browser freezes with a hundred thousand DOM nodes in a data grid
-m118: half-open connections pile up after mobile clients lose signal
-m075: API listing skips or repeats results when items are inserted between requests
-m161: production binary differs from what passed QA in staging because we rebuild
-m107: drag and drop of one card forces renumbering all the other rows
-m026: executor deadlocks when jobs submit subjobs and await their futures
-m048: language server underlines the wrong characters on lines with emoji
-m076: customer charged twice when the app resends after a timeout
-m182: short spikes disappear from the graph when zoomed out
-m086: new ORM column leaked password hashes through the public JSON API
-m129: flaky spec fails on slow CI because the job has not finished yet
-m155: Docker layers still huge after uninstalling gcc and dev packages
-m130: unit specs fail only around midnight, month end or daylight saving
-m049: YAML turns country code NO into false and version 1.10 into 1.1
-m078: clients match on exception wording and break when we rephrase it
-m073: one Redis shard is overloaded by reads of a single hot entry
-m128: one lagging websocket client stalls updates for everybody else
-m101: pick k representative lines at random from a huge file in one pass
-m138: generated garbage gets rejected at the magic number or CRC, so coverage stays flat
+l01: incremental backup uploads almost everything again when a small edit shifts file contents
+l02: adding a server remaps most cache keys, how to partition with minimal reshuffling
+l03: API list returns duplicates or skips items when rows are inserted between page fetches
+l04: reconstructing a document version gets slow replaying a long history of deltas
+l05: should lots of small images live in the database or on the filesystem
+l06: streaming standard deviation goes negative or NaN for large values, floating point cancellation
+l07: merge queue too slow, validate several pull requests together and bisect on failure
+l08: incremental rebuild misses quick successive file changes because mtime resolution is too coarse
+l09: bulk crawl pushes hot items out of cache and hit ratio collapses
+l10: how to rotate limited snapshots so late-discovered data damage is still restorable
+l11: concurrent money movements in opposite directions hang, each holding the other's mutex
+l12: fast producer slow consumer, RAM keeps growing during big file ingestion
+l13: check hundreds of URLs concurrently in Python, does the GIL matter for IO
+l14: which cache replacement policy works best for long-tail image popularity, random versus LRU
+l15: do automatic CI retries on nondeterministic failures hide real regressions
+l16: two pull requests add schema change scripts with the same version prefix
+l17: columns misaligned when delimited file has quoted fields containing separators or line breaks
+l18: load balancing uneven task durations, work piles up behind slow ones while others sit idle
+m116: cannot assign requested address, thousands of TIME_WAIT sockets from HTTP client
+m144: brittle XPath and CSS selectors make UI automation fail after every layout refactor
+m120: dual-stack host takes ages to connect before falling back to v4
+m182: reduce millions of time series samples for plotting while preserving peaks
+m131: integration test passes in full suite but fails alone because of leftover data
+m151: tarball hash changes each time I package identical source, want deterministic output
+m049: YAML parser turns NO into a boolean and drops trailing zeros from strings
+m048: language server diagnostic ranges are off on lines with non-ASCII characters, UTF-8 versus UTF-16
+m132: address already in use when running integration suites concurrently on one CI machine
+m122: scatter-gather query p99 dominated by whichever backend node happens to be slowest
+m162: detect when generated code in the repo is out of date with its spec
+m158: GLIBC version not found when customers run our executable on an old distro
+m175: isLoading and isError flags get out of sync and component renders contradictory UI
+m025: thread pool underused at end of batch, straggler holds up statically partitioned work
+m115: tiny TCP RPC round trips stall for a constant 40ms on a fast network
+m078: callers string-match our exception text, how to make REST failure responses machine-readable
+m037: spawned command blocks forever when captured stdout is large
+m024: OOM from backlog building up between processing steps, how to add backpressure
+m138: fuzzer coverage stuck because CRC and magic number checks reject all generated cases
+m163: exec format error running code generation tool while building for ARM on x86
+m011: gzip gives poor ratio or expands small JSON records, how to do better
+m153: codegen touches file timestamps and make recompiles everything although nothing changed
+m102: efficiently merge matching duplicates into connected components incrementally without repeated BFS
+m179: Japanese or Chinese IME users trigger chat send prematurely with the return key
+m171: avoid flicker of progress animation when data arrives almost instantly
+m041: decoder crashes with maximum call depth exceeded on deeply nested JSON
+m004: GUID keys cause page splits and fragmentation, insertion throughput drops as table grows
+m136: property-based testing to verify deserialize of serialize returns the original for any input
+m017: aggregating a single property over large row-oriented logs is slow and IO heavy
+m016: dual write problem, row saved but Kafka notification lost when service dies
+m010: read from the middle of a huge gzip file without decompressing from the start
+m176: single-page app resets sort and facet choices on refresh or browser history navigation
+m062: page cache serves wrong locale variant to users, ignoring request headers
+m008: no space left on device with millions of tiny files though disk isn't full
+m119: app stuck on stale DNS IP after primary switchover until restarted
+m084: fixed window throttling lets twice the permitted traffic through around counter rollover
+m113: propagate time budget through microservice call chain so abandoned requests get cancelled
+m051: tokenizer slow from too many mallocs, how to do zero-copy lexing
+m133: stubbed third-party API passes our tests but behaves differently in production
+m060: scan-resistant buffer pool replacement so batch reads don't flush frequently used data
+m076: prevent duplicate transactions when caller resends after a network timeout
+m128: one lagging websocket connection blocks message delivery to all other listeners
+m002: fsync per transaction caps write-ahead log at few hundred operations per second
+m022: hot metrics counter scales badly on multicore due to cache line contention
+m118: half-open TCP connections leave ghost users in presence list after network drop
+m072: attach extra info to instances in a dictionary without preventing garbage collection
+m105: efficient moving max or min over the last N samples of a stream
+m139: how to deterministically trigger a timing-dependent multithreading bug seen only once
+m066: periodic response time spikes whenever cache TTL lapses and callers wait on origin
+m081: 504 gateway timeout on slow report generation endpoint, async job API design
+m059: queries for missing IDs always bypass the cache and hammer the database
+m074: deserialization errors from Redis values during rolling deploy after class format changed
+m149: make doesn't recompile C sources when an included .h file is edited
+m018: cleanup of orphaned objects deletes layers from a push still in progress
+m028: two nodes both think they hold the lock after GC stall exceeds TTL
+m052: PEG or parser combinator syntax error points at wrong location, far before actual mistake
+m014: cp of live SQLite db in WAL mode is missing recent transactions
+m109: hybrid retrieval, how to fuse BM25 and embedding similarity so neither dominates
+m038: process occasionally hangs on SIGTERM when callback calls malloc or logging
+m050: out of memory parsing multi-gigabyte JSON array, need to iterate incrementally
