@@ -71,6 +71,17 @@ def test_the_rig_measures_the_models_design_and_gives_the_verdict(shop):
     assert "Nobody checked how faithful it is." in shop.memories()[0].read_text()
 
 
+def test_a_design_is_not_steered_towards_what_it_says_it_does_without(shop):
+    prompts, model = [], small_model(FILE_EACH)
+    sketch = "Keep each event in its own file. There is no database. It holds nothing in memory."
+
+    try_idea(shop, lambda prompt: prompts.append(prompt) or model(prompt), title="A file per event", sketch=sketch)
+
+    (asked,) = [prompt for prompt in prompts if "Write short Python" in prompt]
+    assert "sqlite3" not in asked
+    assert "share one file" not in asked
+
+
 def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
     result, _ = try_idea(shop, small_model(FORGETFUL), code=1)
 

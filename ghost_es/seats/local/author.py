@@ -74,7 +74,8 @@ class Author:
     def _ask(self, brief: Brief, problem: str, attempt: int) -> Ask:
         # Shown its failed code, a small model repeats it. It does better afresh, with the error alone.
         workload = self._instrument.workload
-        hints = [hint for said, hint in workload.hints if re.search(rf"\b({said})\b", brief.description, re.IGNORECASE)]
+        affirmed = mechanisms.without_denials(brief.description)
+        hints = [hint for said, hint in workload.hints if re.search(rf"\b({said})\b", affirmed, re.IGNORECASE)]
         prompt = PROMPTS[(attempt + self._instrument.is_conceptual) % 2].format(
             design=brief.description, interface="\n".join([workload.interface, *hints])
         ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")

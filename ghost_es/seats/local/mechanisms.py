@@ -60,7 +60,7 @@ _TERMS = {
     "three approvals": r"three|\b3\b",
 }
 _DENIAL = re.compile(
-    r"\b(?:no|without|not|never|instead of|rather than|skip|drop)\b[^.,;:]{0,30}|\w+-free", re.IGNORECASE
+    r"\b(?:no|nothing|without|not|never|instead of|rather than|skip|drop)\b[^.,;:]{0,30}|\w+-free", re.IGNORECASE
 )
 _FORMATS = (
     r"python|sql|md5|sha\d*|crc\d*|hmac|lru|lfu|fifo|lifo|wal|fts5?|utf\d*|ieee|bloom|unix|linux|posix|unicode|markdown"

@@ -34,7 +34,7 @@ class Store:
     close(self): leaves the saved data in place"""
 HINTS = (
     (
-        r"sql\w*|database|table",
+        r"sql\w*|database|(?<!hash )table",
         "Start __init__ with self.db = sqlite3.connect(os.path.join(folder, 'store.db')), then CREATE TABLE IF NOT "
         "EXISTS store (key TEXT PRIMARY KEY, value). Store value unconverted. Commit in close(), if not before.",
     ),
@@ -45,6 +45,7 @@ HINTS = (
     (r"f?sync\w*", "To sync a text file f, call f.flush() and os.fsync(f.fileno()) before it is closed."),
     (r"renam\w+", "To save, write to path + '.tmp', and then call os.replace(path + '.tmp', path)."),
 )
+IN_MEMORY = r"(?<!\bno )(?<!\bnot )(?<!nothing )\bin.memory(?! (\w+ )?index)"
 KILLS = 10
 Record = tuple[str, str]
 processes = multiprocessing.get_context("fork")
@@ -192,7 +193,7 @@ RECORDS = Workload(
     ),
     interface=INTERFACE,
     hints=HINTS,
-    promises=(Promise(r"\bin.memory(?! (\w+ )?index)", "get() must answer from a dict in memory", reads_from_memory),),
+    promises=(Promise(IN_MEMORY, "get() must answer from a dict in memory", reads_from_memory),),
     data="small records",
     sizes=(50, 200, 2000, 20_000),
     metrics={
