@@ -77,7 +77,7 @@ def test_a_design_is_not_steered_towards_what_it_says_it_does_without(shop):
 
     try_idea(shop, lambda prompt: prompts.append(prompt) or model(prompt), title="A file per event", sketch=sketch)
 
-    (asked,) = [prompt for prompt in prompts if "Write short Python" in prompt]
+    asked = next(prompt for prompt in prompts if "Write short Python" in prompt and "A file per event" in prompt)
     assert "sqlite3" not in asked
     assert "share one file" not in asked
 
@@ -98,6 +98,7 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
         ({"reason": "The compiler gets slow."}, small_model(subject="language"), "no instrument"),
         ({"reason": "The compiler gets slow."}, small_model(subject="I cannot tell"), "no instrument"),
         ({"title": "Order by timestamp", "reason": "It skips rows."}, small_model(), "no instrument"),
+        ({"title": "A chain of diffs", "sketch": "Append each to a file."}, small_model(), "revisions"),
         ({"title": "A priority queue"}, small_model(), "makes no claim"),
         ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],

@@ -68,7 +68,8 @@ _CUES: dict[Claim, str] = {
     r"|(push|flush|crowd)\w* out|displac\w+",
     "churn": r"remap\w*|reshuffl\w+|rebalanc\w+|rehash\w*|reassign\w*|keys? (\w+ )?moves?d?|moves? (\S+ ){0,6}keys",
     "skew": r"uneven\w*|[iu][mn]balanced?|hot ?spots?|skew\w*|bias\w*|(not|n't) (be )?uniform\w*|lopsided",
-    "hiding": r"(get|slip|sneak)s? (through|past|in)|hid(e|es|den|ing)|mask\w*|unnoticed|intermittent",
+    "hiding": r"(get|slip|sneak)s? (through|past|in)|hid(e|es|den|ing)|mask\w*|unnoticed|intermittent"
+    r"|(would|could|still) pass",
     "conflicts": r"conflict\w*|colli(de|sion)s?|clash\w*|(same|duplicate) numbers?",
     "noise": r"false (pages|alarms|alerts|positives)|nois[ey]|fatigue|pages (a|per|each)|flap\w*|blips?|woken|wake",
     "exposure": r"(clean|good|remaining) (backups?|cop(y|ies))|undetected|unnoticed"

@@ -31,8 +31,9 @@ OUT_OF_REACH = {
     ),
     "security": (
         "passwords, encryption or permissions",
-        r"passwords?|encrypt\w+|brute.force|hashing|secrets?|attack\w*",
+        r"passwords?|encrypt\w+|brute.force|salt\w*|secrets?|attack\w*",
     ),
+    "history": ("keeping a document's revisions, as diffs or copies", r"revisions?|diffs"),
     "similarity": ("fuzzy matching or vector search", r"fuzzy|edit distance|vectors?|embeddings?|cosine"),
     "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
@@ -105,6 +106,9 @@ def _subject(idea: Idea, able: list[str], model: Model) -> str:
     offered = sorted(by_module, key=lambda module: able.index(by_module[module]))[:SHORTLIST]
     text = " ".join([idea.title, idea.sketch, idea.problem, *idea.reasons])
     others = {name: about for name, (about, cue) in OUT_OF_REACH.items() if _cues(cue, text)}
+    titled = [about for about, cue in OUT_OF_REACH.values() if _cues(cue, idea.title)]
+    if titled and not any(_cues(WORKLOADS[name].cue, idea.title) for name in able):
+        raise Declined(f"This seat has no instrument for its subject ({titled[0]}).")
     menu = {module: WORKLOADS[by_module[module]].about for module in offered} | others
     design = f"Problem: {one_line(idea.problem, 200)}\nDesign: {one_line(f'{idea.title}. {idea.sketch}', 220)}"
     subject = _pick(model, f"{design}\n", menu, "Which subject is this design about?") if len(menu) > 1 else offered[0]

@@ -63,6 +63,7 @@ LOOPED = Metric("loop_percent", "the miss rate in a loop over a fifth more keys 
 STEADY = Workload(
     about="which entry a full cache evicts",
     cue=r"evict\w*|lru|lfu|fifo|least.(recently|frequently)|cache (is full|fills)",
+    uses=("putting a least-recently-used cache in front of a store that is larger than it",),
     interface=INTERFACE,
     data="cache entries",
     sizes=(10, 200),
@@ -89,4 +90,12 @@ SCANS = STEADY._replace(
     reference_name="evicting first what was never used again",
     reference_cue=r"segmented|slru|2q",
 )
-VARIANTS = {"scans": SCANS, "steady": STEADY}
+LOOPS = STEADY._replace(
+    doing=r"loops?|looping|cycl(es?|ic)|same order",
+    metrics={"misses": LOOPED},
+    asides=(("misses", SKEWED),),
+    reference=SimpleNamespace(victim=lambda entries: max(entries, key=lambda entry: entry["used_at"])),
+    reference_name="most-recently-used eviction",
+    reference_cue=r"^mru\b|^most.recently",
+)
+VARIANTS = {"loops": LOOPS, "scans": SCANS, "steady": STEADY}

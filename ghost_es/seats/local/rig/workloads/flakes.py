@@ -27,7 +27,8 @@ def measure(design: Design, size: int, claim: Claim) -> Readings:
 
 WORKLOAD = Workload(
     about="a policy of running failed or flaky tests again",
-    cue=r"flak(y|es?|iness)|re-?run\w* (\w+ ){0,3}(tests?|builds?|jobs?|failures?)|retr\w+ (\w+ ){0,3}tests?",
+    cue=r"flak(y|es?|iness)|re-?run\w* (\w+ ){0,3}(tests?|builds?|jobs?|failures?)|retr\w+ (\w+ ){0,3}tests?"
+    r"|(failing|failed) tests?",
     uses=("rerunning a failing test until it passes",),
     interface=INTERFACE,
     data="in 100 runs showing the fault",
