@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 from types import ModuleType
 
@@ -72,10 +74,14 @@ def test_the_rig_measures_the_models_design_and_gives_the_verdict(shop):
 
 
 def test_a_design_is_not_steered_towards_what_it_says_it_does_without(shop):
-    prompts, model = [], small_model(FILE_EACH)
+    prompts, model = [], small_model(IN_SQLITE)
     sketch = "Keep each event in its own file. There is no database. It holds nothing in memory."
 
-    try_idea(shop, lambda prompt: prompts.append(prompt) or model(prompt), title="A file per event", sketch=sketch)
+    def listening(prompt):
+        prompts.append(prompt)
+        return model(prompt)
+
+    try_idea(shop, listening, title="A file per event", sketch=sketch, code=1)
 
     asked = next(prompt for prompt in prompts if "Write short Python" in prompt and "A file per event" in prompt)
     assert "sqlite3" not in asked
@@ -186,6 +192,18 @@ def test_a_store_that_is_described_as_in_memory_must_read_from_there():
         require_its_promises(
             WORKLOADS["storage:records"], module_of(f"import json, pathlib{FILE_EACH}"), "In-memory, with a backup"
         )
+
+
+def test_a_measurement_that_runs_out_of_time_leaves_no_process():
+    script = """
+import contextlib, multiprocessing, signal
+from ghost_es.seats.local.rig.__main__ import OutOfTime, bounded
+with contextlib.suppress(OutOfTime), bounded(60):
+    multiprocessing.get_context("fork").Process(target=signal.pause, daemon=True).start()
+    signal.raise_signal(signal.SIGALRM)
+print(multiprocessing.active_children())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
 def test_a_transfer_that_never_holds_both_locks_is_not_measured():

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import io
+import multiprocessing
 import re
 import signal
 import sys
@@ -36,6 +37,11 @@ def bounded(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, seconds)
         try:
             yield
+        except OutOfTime:
+            for child in multiprocessing.active_children():  # it would go on writing, and slow the next measurement
+                child.kill()
+                child.join()
+            raise
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
