@@ -163,7 +163,8 @@ def replays(folder: Path, length: int) -> None:
         for name, store in stores.items():
             timed[name].append(cpu_s(store.replay))
     compare(f"Replay of {length:,}, ours verified", length, timed)
-    factor = cpu_s(Ours(homes[10 * length].home.events).replay) / statistics.median(timed["ghost-es"])
+    longer = Ours(homes[10 * length].home.events)
+    factor = statistics.median(cpu_s(longer.replay) / cpu_s(stores["ghost-es"].replay) for _ in range(3))
     print(f"    ten times the events take {factor:.1f} times as long")
     seconds, megabytes = child(*GHOST_ES, "--home", homes[length].home.root, "replay", "--verify")
     lead = statistics.median(timed["eventsourcing"]) / seconds
