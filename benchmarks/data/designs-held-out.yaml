@@ -1,161 +1,160 @@
 # Model-written, independently, by a writer who saw neither the code nor the prompts.
-
 - area: storage
   rightly: false
   title: Thumbnails as SQLite blobs
-  problem: A photo catalogue must store 50,000 thumbnails of about 6 KB each and load 200 at random for a page.
-  sketch: Keep each thumbnail as a blob in one SQLite table keyed by photo id, and read a page in one transaction.
-  reason: A database layer would make small image reads several times slower than opening files.
-  chosen: "Sharded directories: Write one file per thumbnail under folders named for a hash prefix."
+  problem: The photo catalogue needed to store 200,000 thumbnails of about 6 KB each and read them in random order.
+  sketch: Keep each thumbnail as a blob in one SQLite table keyed by integer photo id. Read through one long-lived connection with a prepared statement.
+  reason: Going through a database would make each read several times slower than opening and reading a plain file.
+  chosen: "Sharded directories: each thumbnail is its own file in one of 256 folders picked by a hash of the photo id."
 
 - area: storage
   rightly: true
-  title: Revisions as an unbroken chain of forward diffs
-  problem: A wiki must show any revision within 20 ms, and its busiest pages have 20,000 revisions of about 50 KB.
-  sketch: Store the first revision whole and each later one as a line diff from its predecessor. Rebuild a revision by replaying the chain on every read.
-  reason: Read time would grow with the history, making the most requested revision, the latest, the slowest.
-  chosen: "Periodic snapshots: Store every fiftieth revision whole and replay only the diffs after it."
+  title: Compress each event on its own
+  problem: The audit store needed to shrink millions of JSON events of about 150 bytes while still fetching any one by number.
+  sketch: Compress every event separately with zlib and append it to a data file. An offset table lets a reader inflate only the event it wants.
+  reason: Events this short repeat little within themselves, so the file would be more than twice the size of one compressed in blocks.
+  chosen: "Compressed blocks: events are packed into 64 KB zlib blocks, with an index of the first event number in each."
 
 - area: storage
-  rightly: true
-  title: Fixed-size blocks for deduplicating dumps
-  problem: Nightly text dumps differ by a few inserted rows near the start, and their backups should share most of their bytes.
-  sketch: Cut each dump into 8 KB blocks at fixed offsets and store each distinct block once under its SHA-256 hash.
-  reason: An insertion would shift every later boundary and leave almost no blocks in common.
-  chosen: "Content-defined chunks: Place boundaries with a rolling hash so that they realign after an edit."
-
-- area: concurrency
   rightly: false
-  title: Threads for hashing build artifacts
-  problem: A Python release tool must compute SHA-256 digests of 200 files of 4 MB each, already in the page cache, on four cores.
-  sketch: Give the files to a four-thread pool whose workers feed hashlib 1 MB reads.
-  reason: The global interpreter lock would keep the threads from running faster than a serial loop.
-  chosen: "Process pool: Send file paths to four worker processes and collect their digests."
+  title: Varint deltas for timestamps
+  problem: The sensor archive needed a compact form for millisecond timestamps that arrive once a second with up to 20 ms of jitter.
+  sketch: Store the first timestamp of each hour in full and every later one as a variable-length difference from its predecessor. Readers decode an hour at a time.
+  reason: Jitter makes the differences irregular, so the saving over eight bytes a timestamp would be less than a third.
+  chosen: "Fixed-width column: every timestamp is written as a 64-bit integer in an hourly file."
 
 - area: concurrency
   rightly: true
-  title: Optimistic retries on a single stock row
-  problem: During a sale, 32 workers reserve units of the same product, and each reservation needs 5 ms of validation.
-  sketch: Read the stock count and its version, validate, and update only if the version is unchanged. On conflict, start again at once.
-  reason: Most attempts would conflict, wasting validation work and leaving some buyers retrying far longer than others.
-  chosen: "Conditional decrement: Validate first, then subtract in one statement that requires enough stock."
+  title: Optimistic retries on the stock counter
+  problem: During a sale, 32 workers needed to reserve units of the same product without overselling it.
+  sketch: A worker reads the count and its version, spends about 2 ms checking the order, and writes only if the version is unchanged. On a conflict it starts again at once.
+  reason: With everyone on one counter, most attempts would be thrown away and some orders would need dozens of tries.
+  chosen: "Single owner per product: reservations enter a queue and one worker applies them in arrival order."
 
 - area: concurrency
   rightly: false
-  title: Copy-on-write routing table
-  problem: Eight threads constantly read a table of 2,000 routes that changes once a second, and none may see a partial update.
-  sketch: A single writer copies the table, edits the copy and swaps one reference. Readers take the reference once per request without locking.
-  reason: Copying the whole table for each change would cost more than locking its reads.
-  chosen: "Reader-writer lock: Edit one shared table under an exclusive lock and take a shared lock for each read."
+  title: Threads for checksumming
+  problem: A Python backup tool needed to compute SHA-256 over hundreds of 50 MB files on a four-core machine.
+  sketch: A pool of four threads takes one file each and feeds it to hashlib in 1 MB pieces. Digests are collected in the main thread.
+  reason: Hashing is CPU-bound, so the global interpreter lock would leave four threads no faster than one.
+  chosen: "Process pool: four child processes receive paths and send digests back over pipes."
+
+- area: concurrency
+  rightly: true
+  title: Round-robin assignment of conversion jobs
+  problem: Eight workers needed to convert a stream of documents at about 70% load, where most take 10 ms and one in a hundred takes a second.
+  sketch: Each worker has a private queue and the dispatcher deals jobs to the queues in turn. Workers share no state.
+  reason: Short jobs would sit behind long ones while other workers were idle, making the 95th-percentile wait several times that of a shared queue.
+  chosen: "Shared queue: whichever worker is free takes the oldest waiting job."
 
 - area: parsing
   rightly: true
-  title: Splitting CSV at newlines for parallel import
-  problem: An importer must load large CSV exports of support tickets, whose quoted descriptions often span several lines.
-  sketch: Divide the file into equal byte ranges, move each boundary to the next newline, and parse the ranges independently.
-  reason: A boundary could land inside a quoted field and silently split or corrupt records.
-  chosen: "Single reader: Parse records in one stream and pass batches of them to workers."
+  title: Split CSV input at newlines for parallel parsing
+  problem: The importer needed to load large CSV exports of support tickets, including their free-text message bodies, more quickly.
+  sketch: Cut the file at evenly spaced byte offsets and move each cut forward to the next newline. Give each piece to its own CSV parser and concatenate the rows.
+  reason: Quoted fields can contain line breaks, so some cuts would land inside a record and yield wrong rows, sometimes with no error.
+  chosen: "Quote-aware splitter: one sequential pass finds record boundaries before the pieces go to workers."
 
 - area: parsing
   rightly: false
-  title: Pratt parser for search filters
-  problem: A filter language with twelve operators, parentheses and function calls must report the column of each syntax error.
-  sketch: Tokenize with source offsets and parse with a Pratt loop driven by a table of binding powers.
-  reason: A parser written without a generator would exceed a thousand lines and could not locate errors accurately.
-  chosen: "Generated LALR parser: Keep a grammar file and convert the generator's errors into user messages."
-
-- area: caching
-  rightly: true
-  title: Plain LRU for a repeating report scan
-  problem: A report repeatedly reads the same 12,000 records in the same order, and the cache has room for 10,000.
-  sketch: Put a least-recently-used cache in front of the record store and admit every record that is read.
-  reason: Each record would be evicted before its next use, so the cache would almost never hit.
-  chosen: "Pinned subset: Keep the first 10,000 records and read the rest from the store on each pass."
+  title: Reparse the whole filter on every keystroke
+  problem: The search box needed to underline syntax errors in filter expressions of up to 500 characters as the user typed.
+  sketch: On each edit, run the tokenizer and a predictive recursive-descent parser over the full text. Discard the previous tree.
+  reason: A full parse of a long filter would not fit in the 16 ms available for a frame.
+  chosen: "Incremental parser: the tree is kept between edits and only the nodes touching the changed range are rebuilt."
 
 - area: caching
   rightly: false
-  title: Generation numbers for tenant invalidation
-  problem: A settings change must invalidate all of one tenant's pages in a bounded, in-process LRU cache of 100,000 entries shared by 500 tenants.
-  sketch: Include a per-tenant generation number in each key and increment it on a change. Old entries leave through ordinary eviction.
-  reason: Even at one settings change per 10,000 reads, dead entries would crowd out live ones and halve the hit rate.
-  chosen: "Reverse index: Track each tenant's keys and delete them individually on a change."
+  title: Random eviction
+  problem: The product service needed to bound a cache holding a tenth of the catalogue, with independent requests following a Zipf distribution of exponent about 1.
+  sketch: Keep the entries in an array with a hash index. When the cache is full, replace an entry picked uniformly at random; hits need no bookkeeping.
+  reason: Popular products would be evicted so often that the hit rate would be less than half that of LRU.
+  chosen: "LRU list: each hit moves its entry to the front of a linked list, and eviction takes from the back."
+
+- area: caching
+  rightly: true
+  title: Pick the cache node by hash modulo node count
+  problem: Session look-ups needed to be spread over a cache cluster that grows and shrinks between eight and twelve nodes, one node at a time.
+  sketch: Clients hash the key and take the remainder by the current number of nodes. The node list is the only shared state.
+  reason: Each resize would send about nine keys in ten to a different node, leaving the cache nearly cold.
+  chosen: "Rendezvous hashing: a key goes to the node with the highest hash of key and node name together."
 
 - area: APIs
   rightly: true
-  title: Offset pagination for a live export
-  problem: Clients must page through every existing event exactly once, newest first, while new events keep arriving.
-  sketch: Accept offset and limit parameters and apply them to a fresh query ordered by descending event id.
-  reason: Inserts between requests would shift the pages and return some events twice.
-  chosen: "Keyset cursor: Return the last id of each page and fetch only lower ids for the next."
+  title: Offset pagination for the activity feed
+  problem: Clients needed to page through a newest-first feed and see each existing item exactly once while new items kept arriving.
+  sketch: The endpoint takes an offset and a limit and passes them to the ordered query. Clients add the limit to the offset for the next page.
+  reason: Inserts and deletes between requests would shift the rows, so clients would get some items twice and miss others.
+  chosen: "Keyset cursor: each page returns its last timestamp and id, and the next page starts strictly after that pair."
 
 - area: APIs
   rightly: false
-  title: Long polling for job completion
-  problem: Up to 300 clients need to learn within 200 ms that their jobs, which last several seconds, have finished.
-  sketch: An asynchronous HTTP endpoint holds each status request until the job finishes or 25 seconds pass. Clients ask again after a timeout.
-  reason: One server process could not hold 300 requests open and still answer within the deadline.
-  chosen: "WebSocket subscriptions: Push completions over persistent connections and resubscribe after a disconnect."
+  title: Gzipped JSON objects for the bulk export
+  problem: The orders endpoint needed to send 5,000 records of twelve short fields per response to clients on metered connections.
+  sketch: Return an ordinary JSON array of objects with descriptive field names. Compress the response with gzip.
+  reason: Repeating the field names in every record would leave the response at least twice as large as positional rows, even with both gzipped.
+  chosen: "Positional rows: the gzipped response lists the field names once, followed by each record as an array of values."
+
+- area: algorithms
+  rightly: true
+  title: Variance from running sums
+  problem: The monitor needed a one-pass variance of readings near one billion that differ from each other by less than one.
+  sketch: Keep the count, the sum and the sum of squares as doubles. Report the mean of the squares minus the square of the mean.
+  reason: Subtracting two nearly equal large numbers would lose every meaningful digit and could give a negative variance.
+  chosen: "Welford's method: each reading updates a running mean and a running sum of squared deviations from it."
 
 - area: algorithms
   rightly: false
-  title: Exhaustive search for similar articles
-  problem: A help centre must find the ten nearest of 20,000 normalized, 128-dimensional vectors within 20 ms.
-  sketch: Keep the vectors in one float32 matrix, multiply it by the query, and select the top ten with a partial sort.
-  reason: Comparing the query with every vector would take hundreds of milliseconds.
-  chosen: "HNSW index: Maintain an approximate neighbour graph and tune its search width for recall."
+  title: Sorted array for the price levels
+  problem: A Python order-book simulator needed to insert, remove and find the lowest of up to 10,000 price levels.
+  sketch: Keep the prices in one sorted list. Find positions with bisect and insert or delete in place.
+  reason: Every insertion shifts the rest of the list, so at 10,000 levels it would be much slower than a balanced tree written in Python.
+  chosen: "AVL tree: a pure-Python tree holds one node per level and rebalances after each change."
 
 - area: algorithms
-  rightly: true
-  title: Variance from running sums of squares
-  problem: A monitor must report, in constant memory and to within one percent, the variance of readings near one billion that vary by about 0.1.
-  sketch: Accumulate the count, sum and sum of squares of the raw readings as doubles, then subtract the squared mean from the mean square.
-  reason: Subtracting two nearly equal large numbers would erase the variance and could give a negative result.
-  chosen: "Welford's method: Update a running mean and a sum of squared deviations with each reading."
+  rightly: false
+  title: Latency percentiles from a reservoir sample
+  problem: The daily report needed the median and 90th percentile of ten million roughly log-normal request times, to within 5%, in bounded memory.
+  sketch: Keep a uniform reservoir of 20,000 request times. Sort it at the end of the day and read off the percentiles.
+  reason: A sample of only 0.2% of the traffic would miss the true percentiles by more than 5% on most days.
+  chosen: "T-digest: request times are merged into weighted centroids from which percentiles are interpolated."
 
-- area: algorithms
+- area: conceptual
   rightly: true
-  title: Modulo hashing for shard placement
-  problem: A store of 100,000 keys must grow from eight shards to nine while moving fewer than a fifth of its keys.
-  sketch: Place each key on the shard given by its stable hash modulo the number of shards.
-  reason: Changing the divisor would move nearly nine keys in ten.
-  chosen: "Rendezvous hashing: Score each key against every shard and place it on the highest scorer."
+  title: Rerun failed tests until they pass
+  problem: The team needed to stop flaky tests from blocking merges without letting intermittent product bugs through.
+  sketch: Any failed test is rerun up to three more times. One pass counts as success, and the earlier failures are not reported.
+  reason: A real race that fails a test half the time would get through the gate more than nine times in ten.
+  chosen: "Owned quarantine: tests already known to be flaky move to a non-blocking suite with an owner, and any other failure blocks the merge."
+
+- area: conceptual
+  rightly: false
+  title: Pooled testing of merge candidates
+  problem: The team needed to cut the CI runs spent on a busy merge queue in which about 3% of changes independently break the build.
+  sketch: Test queued changes in groups of eight and merge a passing group together. Split a failing group in half and retest until the faulty changes are found.
+  reason: The extra runs spent splitting failed groups would cancel the saving, leaving at least one run per change.
+  chosen: "One at a time: every change gets its own full run against the current main branch."
+
+- area: conceptual
+  rightly: true
+  title: Stop experiments on the first significant day
+  problem: The product team wanted quicker A/B decisions while keeping false positives near 5%.
+  sketch: The experiment's owner checks an ordinary significance test every morning for up to four weeks. The experiment ends as soon as p falls below 0.05.
+  reason: Repeated looks would declare a difference between identical variants in more than one experiment in five.
+  chosen: "Fixed horizon: the sample size is written down before launch and the result is tested once, when it is reached."
 
 - area: conceptual
   rightly: false
   title: One changelog fragment per change
-  problem: Parallel branches keep conflicting because each adds a release note at the top of the same file.
-  sketch: Authors add a short note in a file named for their branch and its change category. At release, the notes are joined by category and removed.
-  reason: Separate files would only postpone the same conflicts until release day.
-  chosen: "Release editor: One person writes the changelog from the commit history before each release."
+  problem: The team needed release notes written alongside each change, with about ten branches open at a time.
+  sketch: Every pull request adds a short note from a template, in a new file named after its number. The release manager joins the notes and removes the files when cutting a release.
+  reason: All branches would still be writing to the same folder, so merge conflicts would be about as common as with one changelog file.
+  chosen: "Shared Unreleased section: each author adds a line at the top of the single changelog file."
 
 - area: conceptual
   rightly: true
-  title: Passing any test that succeeds within three tries
-  problem: A team wants fewer failures from flaky tests while still blocking changes that introduce intermittent bugs.
-  sketch: Adopt a policy of running each failing test up to twice more and recording an ordinary pass if any attempt succeeds.
-  reason: A real race that fails three runs in ten would pass the gate about 97 percent of the time.
-  chosen: "Named quarantine: Exempt only listed flaky tests, each with an owner and an expiry date, and block on all other failures."
-
-- area: conceptual
-  rightly: false
-  title: Five-field shift handover template
-  problem: The incoming on-call engineer needs the state and next step of each open incident without reading its chat history.
-  sketch: For each incident, the outgoing engineer fills in impact, current state, actions tried, next step with its deadline, and owner.
-  reason: Outages, data repairs and vendor delays differ too much for the same five fields to carry what the next shift needs.
-  chosen: "Free-form summary: The outgoing engineer writes a paragraph and links to the incident chat."
-
-- area: conceptual
-  rightly: true
-  title: Review depth set by lines changed
-  problem: A team wants to shorten its review queue while keeping a second reader on every change to permissions or stored data.
-  sketch: Changes under ten lines merge without review, those up to 200 lines need one approval, and larger ones need two.
-  reason: A one-line permission or migration change would skip review while a harmless bulk rename would need two readers.
-  chosen: "Review by affected area: Require an owner's approval for sensitive paths, whatever the size of the change."
-
-- area: conceptual
-  rightly: false
-  title: Tiered backup retention policy
-  problem: A team may keep 40 full backups and needs daily restore points for two weeks and monthly ones for a year.
-  sketch: Keep the latest 14 daily backups, the first backup of each of the latest eight weeks, and the first of each of the latest 13 months. Delete a backup only when no tier claims it.
-  reason: Overlapping tiers would exceed the quota or leave a month without a restore point where weeks cross month boundaries.
-  chosen: "Rolling window with archives: Keep 27 daily backups and have an operator copy one each month to a 13-slot archive."
+  title: Plan releases by adding up most-likely estimates
+  problem: The team needed dates it could meet four times in five for releases of about twenty sequential tasks, whose overruns tend to be much larger than their underruns.
+  sketch: The planning template asks each owner for the single most likely duration of their task. The promised date is the sum plus 10%.
+  reason: With skewed durations the average task takes well over its most likely time, so most releases would miss the date despite the margin.
+  chosen: "Forecast from history: past ratios of actual to estimated time are resampled, and the team promises the 80th percentile of the totals."
