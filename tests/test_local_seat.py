@@ -104,7 +104,13 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
         ({"reason": "The compiler gets slow."}, small_model(subject="language"), "no instrument"),
         ({"reason": "The compiler gets slow."}, small_model(subject="I cannot tell"), "no instrument"),
         ({"title": "Order by timestamp", "reason": "It skips rows."}, small_model(), "no instrument"),
-        ({"title": "A chain of diffs", "sketch": "Append each to a file."}, small_model(), "revisions"),
+        ({"title": "A chain of diffs", "sketch": "Append each to a file."}, small_model(), "no instrument"),
+        ({"title": "Percentiles from a reservoir", "reason": "It is inaccurate."}, small_model(), "no instrument"),
+        (
+            {"title": "A sorted array", "reason": "It is slower than a tree.", "chosen": "AVL tree"},
+            small_model(subject="lookup"),
+            "compares it with AVL tree",
+        ),
         ({"title": "A priority queue"}, small_model(), "makes no claim"),
         ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],
@@ -192,6 +198,14 @@ def test_a_store_that_is_described_as_in_memory_must_read_from_there():
         require_its_promises(
             WORKLOADS["storage:records"], module_of(f"import json, pathlib{FILE_EACH}"), "In-memory, with a backup"
         )
+
+
+def test_an_optimistic_update_may_not_write_unconditionally():
+    tally = "class Tally:\n def __init__(self, db): self.db = db\n def add(self, key): self.db.{}"
+
+    require_its_promises(WORKLOADS["updates:optimistic"], module_of(tally.format("write_if(key, 0, 1)")), "Versions")
+    with pytest.raises(Wrong, match="write_if"):
+        require_its_promises(WORKLOADS["updates:optimistic"], module_of(tally.format("write(key, 1)")), "Versions")
 
 
 def test_a_measurement_that_runs_out_of_time_leaves_no_process():

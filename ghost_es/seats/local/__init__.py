@@ -67,6 +67,8 @@ class LocalSeat:
             raise Declined(
                 f"This seat has nothing to compare it with but {workload.reference_name}, which is its like."
             )
+        if instrument.is_a_benchmark and _is_the_yardstick(name, idea):
+            raise Declined(f"Its rejection compares it with {name}, which this seat could not build.")
         if not workload.reference:
             return "none", "none"
         return "reference", f"{workload.reference_name}, not the chosen design itself"
@@ -80,6 +82,12 @@ class LocalSeat:
 
 def _name_of(chosen: str) -> str:
     return one_line(chosen.partition("\n")[0].partition(". ")[0].partition(": ")[0], 80).rstrip(".")
+
+
+def _is_the_yardstick(chosen: str, idea: Idea) -> bool:
+    """Losing to a dict says nothing about "slower than a tree"."""
+    rivals = " ".join(re.findall(r"\bthan\b([^.,;]*)", " ".join(idea.reasons).lower()))
+    return bool(set(re.findall(r"\w{4,}", chosen.lower())) & set(re.findall(r"\w+", rivals)))
 
 
 def _copy_rig(instrument: Instrument, target: Path) -> None:

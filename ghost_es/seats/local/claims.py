@@ -57,7 +57,7 @@ _CUES: dict[Claim, str] = {
     "stale": r"stale\w*|out.of.date|outdated|old (data|values?|prices?)",
     "load": r"stampede\w*|herd|dog.?pil\w+|storms?|burst\w*|spikes?|overload\w*|overwhelm\w*|hammer\w*|lock.?step"
     r"|(twice|double) the|waves?|too many (requests|calls|queries|retries)|retr(y|ies)|round.trips?|flood\w*"
-    r"|(identical|duplicate|redundant) (queries|calls|requests)",
+    r"|(identical|duplicate|redundant) (queries|calls|requests)|(most|many|wasted|of) (attempts|tries)",
     "wait": r"wait\w*|delay\w*|bottleneck|lead time|slow\w*|pile up|backlog|queue up|(too|take|much) long\w*|stall\w*"
     r"|starv\w+",
     "evasion": r"boilerplate|filler|n/a|tbd|gam(e|ed|ing)|box.ticking|tick\w*|rubber.stamp\w*|meaningless|junk|paste\w*"

@@ -33,7 +33,6 @@ OUT_OF_REACH = {
         "passwords, encryption or permissions",
         r"passwords?|encrypt\w+|brute.force|salt\w*|secrets?|attack\w*",
     ),
-    "history": ("keeping a document's revisions, as diffs or copies", r"revisions?|diffs"),
     "similarity": ("fuzzy matching or vector search", r"fuzzy|edit distance|vectors?|embeddings?|cosine"),
     "product": ("which features or fields a product offers", r"features?|parameters?|schemas?|flags?|screens?|ui"),
 }
@@ -69,7 +68,7 @@ def _called_for(idea: Idea, reporter: Reporter) -> dict[str, float]:
         found = 3 * _cues(cue, idea.title) + 2 * _cues(cue, idea.sketch[:600]) + _cues(cue, idea.problem[:400])
         return found + bool(needs) if _cues(needs or r"\w+", f"{idea.title} {idea.sketch} {idea.problem}") else 0
 
-    able = [name for name in WORKLOADS if weight(name) >= 2]
+    able = [name for name in WORKLOADS if weight(name) >= 2 and not _cues(WORKLOADS[name].unless, idea.title)]
     nearness = _nearness(idea, reporter) if able else {}
     able = [name for name in able if name in nearness]
     able = [name for name in able if _cues(WORKLOADS[name].cue, idea.title) or not 0 < nearness[name] < CLOSE_FROM]

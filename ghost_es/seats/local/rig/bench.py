@@ -53,6 +53,7 @@ class Workload(NamedTuple):
     asides: tuple[tuple[Claim, Metric], ...] = ()  # reported, but never what a verdict rests on
     witness: Callable[[Design], str] | None = None  # one case that shows what the counts mean
     doing: str = ""  # where a cue is only a thing, such as a timestamp: what the design must do with it
+    unless: str = "(?!)"  # words in the title of a design that its interface cannot express
     uses: tuple[str, ...] = ()  # where `about` is broad: narrower subjects that an idea may be near instead
     promises: tuple[Promise, ...] = ()
     hints: tuple[tuple[str, str], ...] = ()  # for a design described in these words: how to avoid the usual slip

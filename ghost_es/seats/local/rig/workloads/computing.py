@@ -223,12 +223,13 @@ def workload(job: Job) -> Workload:
     return Workload(
         about=job.about,
         cue=job.cue,
+        unless=r"reservoir|sampl(ed|ing)|(random|uniform) samples?|approximat\w+|estimat\w+|t.digest|sketch\w*",
         interface=f"def solve(data): data is {job.task}\nFor example, solve({job.make(5)!r}) returns "
         f"{job.answer(job.make(5))!r}",
         data=job.data,
         sizes=(10, 100, 1000, 10_000, 100_000),
         metrics={
-            "speed": Metric("solve_ms", "doing the job", " ms"),
+            "speed": Metric("solve_ms", "running time", " ms"),
             "memory": Metric("peak_kb", "peak Python heap use", " kB"),
             **({"errors": wrong} if job.awkward else {}),
         },

@@ -186,6 +186,7 @@ RECORDS = Workload(
     about="saving records in files, a log or a database, and reading them back by key",
     cue=r"files?|sqlite|database|disk|fsync\w*|journal|append\w*|persist\w*|table|director(y|ies)|write.(ahead|behind)"
     r"|flush\w*|replay\w*|blobs?",
+    unless=r"revisions?|diffs",
     uses=(
         "rewriting one whole file of all the data on each change",
         "replaying an append-only log at startup",

@@ -4,7 +4,7 @@ import time
 from collections import Counter, defaultdict
 from types import SimpleNamespace
 
-from ..bench import Claim, Design, Metric, Readings, Workload, at_once, expect, keys
+from ..bench import Claim, Design, Metric, Promise, Readings, Workload, at_once, expect, keys
 
 INTERFACE = """\
 class Tally:
@@ -59,6 +59,15 @@ def check(design: Design) -> None:
     expect("adding a, b and a", dict(db.values), {"a": 2, "b": 1})
 
 
+def writes_only_conditionally(design: Design) -> bool:
+    db = Database()
+    try:
+        design.Tally(SimpleNamespace(read=db.read, write_if=db.write_if)).add("a")
+    except AttributeError:
+        return False
+    return db.values["a"] == 1
+
+
 def contend(design: Design, threads: int, names: list[str]) -> tuple[Database, float]:
     tally, started = design.Tally(db := Database()), time.perf_counter()
     at_once(lambda seed: [tally.add(key) for key in random.Random(seed).choices(names, k=UPDATES)], range(threads))
@@ -99,7 +108,11 @@ LOCKING = Workload(
 )
 VARIANTS = {
     "optimistic": LOCKING._replace(
-        cue=r"optimistic\w*|compare.and.(swap|set)|cas|conditional (write|update)s?", interface=INTERFACE + CONDITIONAL
+        cue=r"optimistic\w*|compare.and.(swap|set)|cas|conditional (write|update)s?",
+        interface=INTERFACE + CONDITIONAL,
+        promises=(
+            Promise("", "it must use db.write_if even for a new key, never db.write", writes_only_conditionally),
+        ),
     ),
     "locking": LOCKING,
 }

@@ -81,6 +81,7 @@ def workload(task: Callable[[int], int], data: str, cue: str) -> Workload:
 def on_every_core(task: Callable[[int], int], data: str, doing: str) -> Workload:
     return workload(task, data, THREADS)._replace(
         doing=doing,
+        asides=(),  # threads cannot be counted in the baseline's processes
         reference=SimpleNamespace(run_all=processes),
         reference_name="a process for each core",
         reference_cue=r"process",
