@@ -57,6 +57,15 @@ def test_a_ghost_writes_in_its_directory_and_its_scratch(name, workdir):
     assert (workdir / "made").read_text() == "yes"
 
 
+@pytest.mark.real
+def test_zsh_has_somewhere_to_put_a_here_document(name, workdir):
+    jail = strongest_jail(name, hidden=[workdir.parent])
+
+    jail.run(["zsh", "-c", "cat > note <<END\nwritten\nEND"], workdir=workdir, timeout_s=30)
+
+    assert (workdir / "note").read_text() == "written\n"
+
+
 def test_a_ghost_cannot_write_outside_its_directory(name, workdir):
     (workdir.parent / "kept").write_text("mine")
 

@@ -66,6 +66,7 @@ def _environment(scratch: Path) -> dict[str, str]:
         "PATH": readable.SEARCH_PATH,
         "HOME": str(scratch),
         "TMPDIR": str(scratch),
+        "TMPPREFIX": str(scratch / "zsh"),  # zsh ignores TMPDIR, and Claude Code prefers zsh
         "LANG": "C.UTF-8",
         "OPENSSL_CONF": "/dev/null",  # Node will not start if its own is there but may not be read
         "PYTHONDONTWRITEBYTECODE": "1",
