@@ -77,8 +77,9 @@ class CommandSeat:
 
     def _run(self, job: Job, env: dict[str, str], network: Network, read: Callable[[bytes], bool]) -> Finished:
         def watch(piece: bytes) -> bool:
+            may_go_on = read(piece)  # first: an interrupt during the write must not lose a cost
             job.raw_log.write(piece)
-            return read(piece)
+            return may_go_on
 
         argv = self.command_line()
         finished = self._jail.run(
