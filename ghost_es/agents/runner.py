@@ -104,9 +104,12 @@ class Agent:
             task.purse, math.inf if task.with_tools else int(tariff.micros(one_answer))
         ) as meter:
 
-            def within_the_cap() -> bool:
+            def update_the_meter() -> None:
                 counted = math.ceil(sum(map(tariff.micros, story.usage)))
                 meter.spent_micros = max(counted, micros(story.own_usd or 0))
+
+            def within_the_cap() -> bool:
+                update_the_meter()
                 return meter.spent_micros <= meter.allowed_micros
 
             route = Route(self.config.base_url, self._payer.secret(), is_login=True)
@@ -115,6 +118,7 @@ class Agent:
             finally:
                 meter.unknown = story.usage_is_unreadable or (story.in_mid_call and story.own_usd is None)
                 _scrub(task.directory, _secrets_in(route))
+                update_the_meter()  # an interrupt can come between hearing of usage and checking the cap
 
     def explain(self, session: Session) -> Fault:
         said = redact(session.story.error or session.finished.last_line)
