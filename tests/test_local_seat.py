@@ -111,6 +111,7 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
             small_model(subject="lookup"),
             "compares it with AVL tree",
         ),
+        ({"title": "A plugin for each event", "sketch": "Append each to a file."}, small_model(), "build tools"),
         ({"title": "A priority queue"}, small_model(), "makes no claim"),
         ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],
