@@ -6,6 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ghost_es import config
 from ghost_es.database import LogIsGone
 from ghost_es.errors import UsageError
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from ghost_es.sandbox.jail import Jail
     from ghost_es.seats import Seat
     from ghost_es.stores import Store
+    from ghost_es.supplies.source import Repository
     from ghost_es.timers import Runner
 
 STORES = {
@@ -88,9 +91,8 @@ class App:
         from ghost_es.credentials import secrets_folder
         from ghost_es.sandbox.jail import strongest_jail
 
-        backends = (self.config.build, self.config.expand, self.config.distil, self.config.judge)
-        named = [*self.config.layers, *filter(None, (backend.api_key_file for backend in backends))]
-        hidden = [Path.home(), self.home.root, self.sink, secrets_folder(), *map(self.home.path, named)]
+        layers = map(self.home.path, self.config.layers)
+        hidden = [Path.home(), self.home.root, self.sink, secrets_folder(), *layers, *self._key_files]
         return strongest_jail(self.config.build.sandbox, hidden=hidden)
 
     @cached_property
@@ -103,15 +105,36 @@ class App:
         if build.seat == "local":
             from ghost_es.seats.local import LocalSeat
 
-            server = {name: getattr(build, name) for name in ("model", "base_url", "api_key_env", "api_key_file")}
-            model = config.ModelConfig(
-                provider="openai" if build.base_url else "local", timeout=build.timeout, **server
-            )
-            return LocalSeat(self.model(model, None), self.jail, self.reporter)
+            return LocalSeat(self.model(build.as_a_model(), None), self.jail, self.reporter)
+        if build.seat == "model":
+            from ghost_es.seats.model import ModelSeat
+
+            def model_for(purse: "Purse | None", timeout_s: int) -> "Model":
+                wanted = replace(build.as_a_model(), timeout=f"{timeout_s}s")
+                return self.model(wanted, purse or self.purse("unasked", "build"))
+
+            return ModelSeat(build, model_for, self.jail, self.reporter)
 
         from ghost_es.seats.agent import AgentSeat
 
-        return AgentSeat(self.agent(build), [self.home.path(path) for path in build.readable])
+        return AgentSeat(self.agent(build))
+
+    @cached_property
+    def repository(self) -> "Repository | None":
+        """The team's code. The local seat could make no use of it."""
+        if not self.config.build.source or self.config.build.seat == "local":
+            return None
+        from ghost_es.supplies.source import Repository
+
+        home = self.home
+        private = [self.sink, home.config, home.events, home.ghosts, home.retired, home.lessons, *self._key_files]
+        return Repository(home.path(self.config.build.source), home.snapshots, private)
+
+    @property
+    def _key_files(self) -> list[Path]:
+        return [
+            self.home.path(backend.api_key_file) for backend in self.config.backends.values() if backend.api_key_file
+        ]
 
     def agent(self, backend: config.Backend) -> "Agent":
         from ghost_es.agents import claude, codex

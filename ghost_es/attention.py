@@ -41,6 +41,15 @@ def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
         yield Need(f"ingest:{owed.ingest_failed_seq}", "ingest failed", text)
     if owed.hook_failure:
         yield Need("hook", "hook failed", f"A hook failed; each tick tries again. {owed.hook_failure}", is_news=False)
+    for key in state.keys.perhaps_shipped():
+        standing = state.rejections[key.key]
+        if standing.holds(now) and standing.ruled_seq < key.shipped_seq:
+            why = next(decline.reason for decline in reversed(key.declines.values()) if decline.may_have_shipped)
+            text = (
+                f'"{one_line(standing.rejection.title, 80)}" may have shipped since it was rejected. {why} '
+                f"Next: ghost-es rejections lift {key.key} (or uphold, if it has not)"
+            )
+            yield Need(f"shipped:{key.key}:{key.shipped_seq}", "may have shipped", text)
     for standing in state.rejections.appealed():
         if standing.appeal and standing.holds(now):
             id, appeal = standing.rejection.id, standing.appeal

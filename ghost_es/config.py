@@ -16,11 +16,14 @@ from ghost_es.events import Settings
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 DEFAULT_MODELS = {"claude": "claude-sonnet-4-6", "anthropic": "claude-sonnet-4-6", "codex": "gpt-5.5"}
 CLIS = ("claude", "codex")
+BUILDER_CONTEXT_TOKENS = 32_768  # assumed of a server of one's own: a build does not fit in much less
 MAX_USD = 1e9
 SYNTHETIC = "synthetic"
 SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 Api = Literal["anthropic", "openai"]
+Provider = Literal["local", "openai", "anthropic", "claude", "command"]
+Registry = Literal["pypi", "npm"]
 Action = Literal["warn", "escalate", "block"]
 Payer = Literal["api_key", "subscription"]
 Dollars = Annotated[float, Meta(ge=0, le=MAX_USD)]
@@ -55,6 +58,7 @@ class Backend(Section, frozen=True, kw_only=True):
     api_key_env: Text | None = None
     api_key_file: Text | None = None
     timeout: Duration = "20m"
+    context_tokens: Annotated[int, Meta(ge=2048)] | None = None
 
     @property
     def kind(self) -> str:
@@ -91,28 +95,50 @@ class Backend(Section, frozen=True, kw_only=True):
 
 
 class BuildConfig(Backend, frozen=True, kw_only=True):
-    seat: Literal["local", "claude", "codex", "command"] = "local"
+    seat: Literal["local", "model", "claude", "codex", "command"] = "local"
+    provider: Provider | None = None
+    max_steps: Annotated[int, Meta(ge=1, le=1000)] = 50
+    source: Text | None = None
+    packages: tuple[Registry, ...] = ()
     api: Api | None = None
     sandbox: Literal["auto", "bubblewrap", "landlock", "seatbelt", "none"] = "auto"
     readable: tuple[Text, ...] = ()
 
     def __post_init__(self) -> None:
+        if self.provider and self.seat != "model":
+            raise ValueError('provider is only for seat = "model"')
+        if self.seat == "model":
+            self.as_a_model()  # which has its own checks
         super().__post_init__()
         if self.api and self.seat != "command":
             raise ValueError('api is only for seat = "command"')
 
     @property
     def kind(self) -> str:
-        return self.seat
+        return self.provider or "local" if self.seat == "model" else self.seat
 
     @property
-    def paid(self) -> bool:
-        """Nobody knows what a command costs until it says so."""
-        return self.seat != "local"
+    def identity(self) -> str:
+        return ("model:" if self.seat == "model" else "") + super().identity
+
+    @property
+    def offer(self) -> str:
+        """What an idea is offered. A decline or a plan holds until this changes."""
+        extras = (self.source, sorted(set(self.packages)))
+        return self.identity + (f"+{fingerprint(extras)[:6]}" if any(extras) and self.seat != "local" else "")
+
+    def as_a_model(self) -> "ModelConfig":
+        """The model that the model seat or the local seat asks."""
+        shared = {name: getattr(self, name) for name in Backend.__struct_fields__}
+        if self.seat == "local":
+            return ModelConfig(provider="openai" if self.base_url else "local", **shared)
+        if self.kind in ("local", "openai") and not self.names_a_key:
+            shared["context_tokens"] = self.context_tokens or BUILDER_CONTEXT_TOKENS
+        return ModelConfig(provider=self.provider or "local", **shared)
 
 
 class ModelConfig(Backend, frozen=True, kw_only=True):
-    provider: Literal["local", "openai", "anthropic", "claude", "command"] = "local"
+    provider: Provider = "local"
 
     def __post_init__(self) -> None:
         if self.provider == "local" and self.base_url:
@@ -180,6 +206,11 @@ class Config(Section, frozen=True, kw_only=True):
     policy: Policy = field(default_factory=Policy)
     prices: dict[Text, Price] = field(default_factory=dict)
 
+    @property
+    def backends(self) -> dict[str, Backend]:
+        """By the name of its table."""
+        return {"build": self.build, "expand": self.expand, "distil": self.distil, "judge": self.judge}
+
     def may_cost(self, model: ModelConfig) -> bool:
         if model.provider == "openai":
             price = self.prices.get(model.model_name)
@@ -187,9 +218,16 @@ class Config(Section, frozen=True, kw_only=True):
         return model.provider in ("anthropic", "claude")
 
     @property
+    def seat_may_cost(self) -> bool:
+        """Nobody knows what a command costs until it says so."""
+        if self.build.seat == "model":
+            return self.build.kind == "command" or self.may_cost(self.build.as_a_model())
+        return self.build.seat != "local"
+
+    @property
     def paid(self) -> bool:
         """Whether a run may cost money."""
-        return self.build.paid or self.may_cost(self.expand) or self.may_cost(self.distil)
+        return self.seat_may_cost or self.may_cost(self.expand) or self.may_cost(self.distil)
 
     def settings(self) -> Settings:
         """The part that the log keeps, so that any past status can be told from the log alone."""

@@ -28,6 +28,13 @@ def connect(path: Path | None) -> apsw.Connection:
     return db
 
 
+def copy_in_memory(db: apsw.Connection) -> apsw.Connection:
+    copy = connect(None)
+    with copy.backup("main", db, "main") as backup:
+        backup.step()
+    return copy
+
+
 def _is_sealed(path: Path) -> bool:
     """Read-only, and with no writer at work. SQLite would leave read-only helper files beside it, or fail to."""
     writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)

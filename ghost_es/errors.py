@@ -25,8 +25,16 @@ class AttemptFailed(Exception):
     """The build or its experiment failed. Uses one of the key's attempts."""
 
 
+class PlanFailed(AttemptFailed):
+    """Building the same plan again would fail in the same way."""
+
+
 class Declined(Exception):
-    """The seat cannot test this idea."""
+    """This idea cannot be tested here, or has shipped since it was rejected."""
+
+    def __init__(self, reason: str, *, by_expander: bool = False, may_have_shipped: bool = False) -> None:
+        super().__init__(reason)
+        self.by_expander, self.may_have_shipped = by_expander, may_have_shipped
 
 
 def describe_os_error(error: OSError) -> str:

@@ -11,6 +11,8 @@ Verdict = Literal["confirmed", "refuted", "mixed", "inconclusive"]
 EvidenceLevel = Literal["measured", "simulated", "weak"]
 Retirement = Literal["wrong", "faded", "replaced"]
 Stage = Literal["expand", "build", "rerun", "distil", "emit", "gate", "judge", "consolidate"]
+Part = Literal["problem", "design", "reason", "chosen"]
+Decliner = Literal["seat", "expander"]
 Gate = Literal["inspect", "provenance", "executor", "score", "timer"]
 
 
@@ -36,11 +38,35 @@ class Evidence(Struct, frozen=True, kw_only=True):
     doubts: tuple[str, ...] = ()  # why it is weak
 
 
+class Restated(Struct, frozen=True):
+    sentence: str
+    quote: str  # found in the document
+
+
+class Account(Struct, frozen=True, kw_only=True):
+    """The expander's reading of the document. A part that it could not back with a quote is left out."""
+
+    title: str = ""
+    parts: dict[Part, Restated] = {}
+    gives_no_reason: bool = False
+
+
+class Provisions(Struct, frozen=True, kw_only=True):
+    """What a build was given, exactly enough to fetch it again."""
+
+    commit: str | None = None
+    packages: tuple[str, ...] = ()  # as pypi:NAME==VERSION and npm:NAME@VERSION
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     text: str  # the mini-spec, before the pipeline's attachments
     method: str  # how the seat will measure, if it has a fixed way
     seat: str
     expander: str
+    offer: str = ""  # the seat, source and registries that it was made for
+    document: File | None = None
+    account: Account = Account()
+    packages: tuple[str, ...] = ()  # as the plan asks for them
 
 
 class Draft(Struct, frozen=True, kw_only=True):
@@ -136,11 +162,13 @@ class SpecExpanded(RunEvent, frozen=True, kw_only=True):
 
 class SpecReused(RunEvent, frozen=True, kw_only=True):
     spec: File
+    document: File | None = None  # this ghost's own copy
 
 
 class BuildStarted(RunEvent, frozen=True, kw_only=True):
     seat: str
     sandbox: str
+    provisions: Provisions | None = None  # None in format 1, whose builds could import ghost-es's own dependencies
 
 
 class BuildFinished(RunEvent, frozen=True, kw_only=True):
@@ -154,11 +182,15 @@ class BuildReused(RunEvent, frozen=True, kw_only=True):
 
 class BuildFailed(RunEvent, frozen=True, kw_only=True):
     reason: str
+    blames_the_plan: bool = False  # so the retry makes a new one
 
 
 class BuildDeclined(RunEvent, frozen=True, kw_only=True):
     seat: str
     reason: str
+    offer: str = ""  # what it holds for, if that is more than the seat
+    by: Decliner = "seat"
+    may_have_shipped: bool = False
 
 
 class EvidenceMeasured(RunEvent, frozen=True, kw_only=True):

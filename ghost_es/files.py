@@ -10,13 +10,13 @@ from pathlib import Path
 PARTIAL = ".{}.partial"  # a name that no store ingests
 
 
-def write_atomically(path: Path, text: str | Iterable[str]) -> None:
+def write_atomically(path: Path, content: bytes | str | Iterable[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(PARTIAL.format(path.name))
     try:
-        with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-            for piece in [text] if isinstance(text, str) else text:
-                file.write(piece)
+        with partial.open("wb") as file:
+            for piece in (content,) if isinstance(content, str | bytes) else content:
+                file.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)

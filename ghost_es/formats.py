@@ -11,14 +11,14 @@ import msgspec
 
 from ghost_es.events import EVENT_TYPES, Event
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}  # from that version to the next
 
 _decode: Callable[[bytes], Event] = msgspec.json.Decoder(Union[EVENT_TYPES]).decode  # noqa: UP007
 
 
 def read_event(data: bytes, written_in: int) -> Event:
-    if written_in < FORMAT_VERSION:
+    if written_in < FORMAT_VERSION and UPGRADES:
         fields = msgspec.json.decode(data)
         for version in range(written_in, FORMAT_VERSION):
             fields = UPGRADES.get(version, dict)(fields)

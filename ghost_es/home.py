@@ -30,6 +30,8 @@ class Home:
         self.lessons = self.root / "lessons"
         self.cache = self.root / "cache"
         self.ballast = self.cache / "ballast"  # given up when the disk is full, so that this can be logged
+        self.snapshots = self.cache / "source"
+        self.packages = self.cache / "packages"
         self.last_tick = self.cache / "last-tick"
 
     def path(self, written: str) -> Path:

@@ -26,8 +26,11 @@ class Log:
     def __init__(self, path: Path | None = None) -> None:
         """Opens or creates the log at `path`; with none, an empty one in memory."""
         self.db = database.connect(path)
-        self.state = State(Storage(self.db))
         version = self.db.pragma("user_version")
+        is_an_old_archive = version < formats.FORMAT_VERSION and self.db.readonly("main")
+        if is_an_old_archive:  # it cannot be folded afresh where it lies
+            self.db = database.copy_in_memory(self.db)
+        self.state = State(Storage(self.db))
         if version > formats.FORMAT_VERSION:
             raise LogUnusable(f"{path} was written by a newer ghost-es, and was left untouched.\nUpgrade ghost-es.")
         tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
@@ -36,6 +39,7 @@ class Log:
         if version < formats.FORMAT_VERSION or not tables.issuperset(TABLES):
             database.use_wal(self.db)
             self.rebuild()
+        self.db.pragma("query_only", is_an_old_archive)
 
     def append(self, *events: Event) -> None:
         """Appends all of the events, or none."""

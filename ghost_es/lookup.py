@@ -35,6 +35,11 @@ def runnable_key(state: State, prefix: str) -> str:
     if found.state not in RUNNABLE:
         advice = _WHY_NOT.get(found.state, "Its run is under way.").format(key=found.key)
         raise UsageError(f"Key {found.key} is {found.state}.\n{advice}")
+    if (ruling := state.rejections[found.key].ruling) in ("lifted", "superseded"):
+        raise UsageError(
+            f"The rejection of {found.key} was {ruling}, so the design may have shipped, and is not built.\n"
+            f"See: ghost-es rejections show {found.key}"
+        )
     return found.key
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def resolve(command: Sequence[str], home: Home) -> list[str]:
     name, *arguments = command
     program = find_program(name, home)
     if program.parent.name == "shims":  # a version manager's, which needs the user's home to run
-        program = Path(shutil.which(program.name, path=readable.SEARCH_PATH) or program)
+        folders = [Path(sys.executable).parent, *readable.program_folders()]
+        program = Path(shutil.which(program.name, path=":".join(map(str, folders))) or program)
     argv = [str(program), *(str(home.path(a)) if is_file(home.path(a)) else a for a in arguments)]
     if _first_line(program).split() == [b"#!/usr/bin/env", b"node"]:
         beside = program.with_name("node")  # where nvm and its like keep it

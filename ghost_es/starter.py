@@ -13,6 +13,10 @@ from ghost_es.provenance.sink import check_sink, covers
 
 Table = dict[str, object]
 
+SUPPLIES = {
+    "source": '"../shop"  # a git repository whose committed files ghosts may read; they reach the model',
+    "packages": '["pypi", "npm"]  # where a plan may install from, with your own pip and npm settings',
+}
 TEMPLATE = """\
 # Paths are relative to this file's folder, which is the home.
 
@@ -35,10 +39,11 @@ consolidate = true  # after each run, gather memories of one class of problem in
 [budget]
 {budget}
 
-# A seat is "local", "claude", "codex" or "command". A payer is "api_key" or "subscription", with api_key_file.
+# A seat is "local", "model" (with a provider), "claude", "codex" or "command".
+# A payer is "api_key" or "subscription", with api_key_file.
 [build]
 {build}
-timeout = "20m"
+{supplies}timeout = "20m"
 sandbox = "auto"
 
 # A provider is "local", "openai" (any compatible server), "anthropic", "claude" or "command".
@@ -102,6 +107,7 @@ def _render(choices: Choices) -> str:
         sink=_toml(choices.sink),
         layers="\n".join(f"{_toml(rule)} = {_toml(layer)}" for rule, layer in layers.items()),
         runner=_toml(choices.runner),
+        supplies="".join(f"# {key} = {hint}\n" for key, hint in SUPPLIES.items() if not choices.build.get(key)),
         **{name: _lines(getattr(choices, name)) for name in ("budget", "build", "models", "recall")},
     )
 

@@ -105,7 +105,7 @@ def live(app: App) -> Live:
         disk_bytes=disk_bytes(app.home.ghosts),
         last_tick=iso(ticked_at) if ticked_at else None,
         config_not_yet_logged=app.log.state.schedule.get().settings not in (None, app.settings),
-        cap=firmness(app.config.build),
+        cap=firmness(app.config),
     )
 
 

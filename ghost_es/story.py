@@ -10,7 +10,8 @@ from ghost_es import events as e
 from ghost_es.text import count, dollars, one_line
 
 MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
-    **dict.fromkeys((e.SpecExpanded, e.SpecReused), lambda event: [event.spec]),
+    e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document])],
+    e.SpecReused: lambda event: [event.spec, *filter(None, [event.document])],
     e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
     e.EvidenceMeasured: lambda event: [event.evidence.file],
     **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
@@ -74,7 +75,10 @@ def gist(event: e.Event) -> str:
         case e.SpecExpanded():
             return f"by {event.plan.expander}"
         case e.BuildStarted():
-            return f"{event.seat}, under {event.sandbox}"
+            given = event.provisions or e.Provisions()
+            extras = [f"the team's code at {given.commit[:12]}"] if given.commit else []
+            extras += [count(len(given.packages), "package")] if given.packages else []
+            return f"{event.seat}, under {event.sandbox}" + (f", with {' and '.join(extras)}" if extras else "")
         case e.BuildFinished():
             return f"{count(event.build.files, 'file')} in {event.build.path}"
         case e.EvidenceMeasured():

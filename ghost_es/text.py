@@ -9,11 +9,26 @@ _ESCAPE_SEQUENCE = re.compile(
     r"|\x1b[ -/]*[0-~]"
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.DOTALL)
+_SECRET = re.compile(
+    r"""
+      \b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|eyJ)[\w.-]{16,} | \bAKIA[0-9A-Z]{16}\b
+    | (?P<label>(?i:api[_-]?key|secret(?:_\w{1,20})?|password|_token)["']?\s?[=:]\s?["']?|\bBearer\ )
+      (?![\d.]+\b)[\w./+~-]{8,}+(?![(\[])
+    | (?P<user>://[^\s/:@]{1,99}:)[^\s/@]{1,99}(?=@)
+    """,
+    re.VERBOSE,
+)
 
 
 def printable(text: str) -> str:
     """Without escape sequences or control characters, other than newline and tab."""
     return _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def redact(text: str) -> str:
+    text = _PRIVATE_KEY.sub("[redacted]", text)
+    return _SECRET.sub(lambda found: f"{found['label'] or found['user'] or ''}[redacted]", text)
 
 
 def one_line(text: str, limit: int = 300) -> str:
@@ -26,6 +41,12 @@ def keep_ends(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     return f"{text[: limit // 3]}\n[... cut ...]\n{text[-(limit * 2 // 3) :]}"
+
+
+def quoted(text: str) -> str:
+    """Inside a fence that nothing in the text can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+    return f"{fence}text\n{text.strip()}\n{fence}"
 
 
 def count(number: int, noun: str) -> str:

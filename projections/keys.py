@@ -19,9 +19,11 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     failure: str = ""
     parked_for: str = ""
     parked_seq: int = 0
-    declines: dict[str, str] = {}
+    declines: dict[str, e.BuildDeclined] = {}  # by the offer that each holds for
+    shipped_seq: int = 0  # when it was declined as perhaps shipped, if that was its last run
     plan: e.Plan | None = None
     spec: e.File | None = None
+    provisions: e.Provisions | None = None
     build: e.Build | None = None
     evidence: e.Evidence | None = None
     memory: str | None = None  # the run that emitted it
@@ -35,6 +37,9 @@ class Keys(Table[Key]):
 
     def in_state(self, *states: str) -> list[Key]:
         return self.where(f"state IN ({', '.join('?' * len(states))})", *states)
+
+    def perhaps_shipped(self) -> list[Key]:
+        return self.where("state = 'declined' AND value ->> 'shipped_seq'")
 
     def counts(self) -> dict[str, int]:
         return dict(self.db.execute("SELECT state, count(*) FROM keys GROUP BY state"))
@@ -72,19 +77,25 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
             key.attempts_left, key.parked_for = 1, ""
         case e.RunStarted() if key.attempts_left == 0:
             raise machine.Refused("out of attempts", "RunStarted")
+        case e.RunStarted():
+            key.shipped_seq = 0
         case e.SpecExpanded():
             key.plan, key.spec = event.plan, event.spec
         case e.SpecReused():
             key.spec = event.spec
+            key.plan = replace(key.plan, document=event.document) if key.plan else None
+        case e.BuildStarted():
+            key.provisions = event.provisions
         case e.BuildFinished():
             key.build = event.build
         case e.EvidenceMeasured():
             key.evidence = event.evidence
         case e.BuildDeclined():
-            key.declines = {**key.declines, event.seat: event.reason}
-            key.pinned_seq = 0
+            key.declines = {**key.declines, event.offer or event.seat: event}
+            key.pinned_seq, key.shipped_seq = 0, seq * event.may_have_shipped
         case e.BuildFailed():
             key.build = key.evidence = None
+            key.plan = None if event.blames_the_plan else key.plan
             _fail(key, event.reason, seq)
         case e.ValidationFailed():
             _fail(key, " ".join(event.findings), seq)

@@ -20,6 +20,7 @@ class Standing(Struct, kw_only=True):
     listed: bool = True
     appeal: e.RejectionAppealed | None = None
     appealed_seq: int = 0
+    ruled_seq: int = 0  # when a person last did
     changed_seq: int = 0
 
     def status(self, now: int) -> Status:
@@ -61,7 +62,7 @@ class Rejections(Table[Standing]):
                 standing.ruling, standing.appeal, standing.appealed_seq = "appealed", event, record.seq
             case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
                 standing = self[event.id]
-                standing.ruling, standing.appeal = _RULINGS[type(event)], None
+                standing.ruling, standing.appeal, standing.ruled_seq = _RULINGS[type(event)], None, record.seq
             case _:
                 return
         standing.changed_seq = record.seq

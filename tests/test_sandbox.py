@@ -1,5 +1,7 @@
 import fcntl
+import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -9,7 +11,8 @@ import pytest
 from workshop import EXPERIMENT
 
 from ghost_es.errors import Fault
-from ghost_es.sandbox import readable
+from ghost_es.pipeline import offer
+from ghost_es.sandbox import PYTHON, landlock_exec, readable
 from ghost_es.sandbox.escape import escapes
 from ghost_es.sandbox.jail import SANDBOXES, strongest_jail
 
@@ -175,3 +178,38 @@ def test_a_home_inside_a_readable_folder_is_carved_out(tmp_path):
     allowed = readable.without([tmp_path / "opt/app/home"], [tmp_path / "opt"])
 
     assert [path.relative_to(tmp_path) for path in allowed] == [Path("opt/app/lib"), Path("opt/tool")]
+
+
+@pytest.mark.parametrize("name", ["bubblewrap", "landlock", "none"])
+def test_a_ghost_is_never_root(name, workdir, needs_sandbox):
+    needs_sandbox(name)
+
+    assert python(name, workdir, "import os; print(0 in os.getresuid())").text == "False\n"
+
+
+@pytest.mark.real
+def test_root_is_left_even_where_user_namespaces_are_forbidden(workdir):
+    (workdir / "private").write_text("opened")
+    (workdir / "private").chmod(0o600)
+    (workdir.parent / "outside").write_text("hidden")
+    rules = json.dumps({"network": "none", "read": [str(workdir), *map(str, readable.system())], "write": []})
+    confined = [str(PYTHON), "-I", "-S", landlock_exec.__file__, rules, "sh", "-c", "id -u; cat private ../outside"]
+    code = f"import os; from ghost_es.sandbox.leave_root import *; change_user(); os.execv({str(PYTHON)!r}, {confined})"
+    as_root = ["sudo"] * bool(os.geteuid())
+
+    ran = subprocess.run(
+        [*as_root, "env", f"HOME={workdir}", sys.executable, "-c", code], cwd=workdir, capture_output=True
+    )
+
+    assert (ran.stdout, b"outside: Permission denied" in ran.stderr) == (b"65534\nopened", True)
+
+
+@pytest.mark.real
+def test_postgresql_starts_just_as_the_spec_says(name, workdir):
+    jail = strongest_jail(name, hidden=[workdir.parent])
+    start = re.findall(r"`([^`]+)`", offer.describe(jail, None, ()))
+    ask = "psql -h $TMPDIR postgres" if jail.sandbox.allows_servers else start.pop()
+
+    finished = jail.run(["sh", "-c", f"{start[0]} && echo 'select 111 * 3' | {ask}"], workdir=workdir, timeout_s=120)
+
+    assert re.search(r'[ "]333\b', finished.text), finished.text

@@ -18,7 +18,8 @@ SETTINGS = (
     "project_doc_max_bytes=0",
     "skills.include_instructions=false",
     "web_search=disabled",
-    "shell_environment_policy.inherit=core",
+    "shell_environment_policy.inherit=all",  # which the sandbox has cleared of all but the ghost's own
+    'shell_environment_policy.exclude=["GHOST_KEY"]',
     "allow_login_shell=false",  # a login shell would reset PATH, and run.sh must meet the same programs later
 )
 FEATURES_OFF = ("memories", "hooks", "plugins", "apps", "multi_agent", "unbounded_connection_retries")

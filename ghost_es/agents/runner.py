@@ -5,7 +5,7 @@ import math
 import re
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,12 +20,11 @@ from ghost_es.home import Home
 from ghost_es.money.payer import Payer
 from ghost_es.money.prices import Usage
 from ghost_es.money.purse import Purse
-from ghost_es.pipeline.transcript import redact
 from ghost_es.progress import Reporter
-from ghost_es.sandbox import Network
+from ghost_es.sandbox import NO_SUPPLIES, Network, Supplies
 from ghost_es.sandbox.jail import PROBE_TIMEOUT_S, Jail
 from ghost_es.sandbox.process import Finished
-from ghost_es.text import one_line
+from ghost_es.text import one_line, redact
 
 if TYPE_CHECKING:
     from ghost_es.gateway import Gateway
@@ -39,7 +38,7 @@ class Task(NamedTuple):
     purse: Purse
     raw_log: IO[bytes]
     with_tools: bool
-    also_readable: Sequence[Path] = ()
+    supplies: Supplies = NO_SUPPLIES
 
 
 class Session(NamedTuple):
@@ -152,7 +151,8 @@ class Agent:
             workdir=task.directory,
             timeout_s=seconds(self.config.timeout),
             stdin=f"Your task:\n\n{task.prompt}",  # so that nothing in it comes first, where a slash makes a command
-            also_readable=[*programs.files_of(self.program), *task.also_readable],
+            also_readable=[*programs.files_of(self.program)],
+            supplies=task.supplies,
             env=launch.env,
             network=network,
             home_files=launch.home_files,

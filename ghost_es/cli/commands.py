@@ -25,10 +25,24 @@ RUN = Option("run", "a run, or a unique prefix of one", metavar="RUN")
 REASON = Option("--reason", "kept in the log", default="")
 DRY_RUN = flag("--dry-run", "show the idea, the command, the sandbox and the caps; spend and record nothing")
 SEAT = (
-    Option("--seat", "who builds the ghosts", choices=("local", "claude", "codex", "command"), default="local"),
-    Option("--command", "a command seat's command line, or where claude or codex is", metavar="CMD"),
+    Option(
+        "--seat", "who builds the ghosts", choices=("local", "model", "claude", "codex", "command"), default="local"
+    ),
+    Option(
+        "--provider",
+        "the model seat's provider (default: told from the other options)",
+        choices=("openai", "anthropic", "command", "local"),
+    ),
+    Option("--source", "a git repository whose committed files ghosts may read; they reach the model", metavar="DIR"),
+    Option(
+        "--packages",
+        "a registry that plans may install from; may be repeated",
+        action="append",
+        choices=("pypi", "npm"),
+    ),
+    Option("--command", "a command seat's or provider's command line, or where claude or codex is", metavar="CMD"),
     Option("--model", "the seat's model; for the local seat, a GGUF file or a Hugging Face repository"),
-    Option("--base-url", "an OpenAI-compatible server for the local seat, or another seat's API", metavar="URL"),
+    Option("--base-url", "an OpenAI-compatible server, or where the seat's API is", metavar="URL"),
     Option("--payer", "who pays for claude or codex; without it, you are asked", choices=("api_key", "subscription")),
     Option("--api-key-file", "where the key or the subscription's token is", metavar="FILE"),
     Option("--api-key-env", "the variable that holds it; a timer needs a file", metavar="NAME"),
@@ -43,10 +57,11 @@ SEAT = (
 COMMANDS = [
     Command("try", "setup:try_it", "build one ghost and show its memory, with no account and no key",
         ["try", "try ~/work/shop/docs", "try --seat claude",
-         "try --base-url http://localhost:11434/v1 --model qwen2.5-coder:14b"],
+         "try docs --seat model --base-url http://localhost:11434/v1 --model qwen3-coder:30b"],
         (Option("path", "your documents (default: the packaged examples)", nargs="?", metavar="PATH"), *SEAT, DRY_RUN)),
     Command("init", "setup:init", "write a commented config for your documents",
         ["init docs/adr --notes ~/notes", "init docs --seat claude --store qmd",
+         "init docs --seat model --api-key-file ~/.anthropic-key --source . --packages pypi",
          "init docs --seat codex --payer api_key --api-key-file ~/.openai-key --models payer"],
         (Option("paths", "files, folders or globs (default: docs, else this folder)", nargs="*", metavar="PATH"), *SEAT,
          Option("--store", "what recalls the memories (default: files with --notes, else builtin)",

@@ -35,7 +35,7 @@ def queue(args: argparse.Namespace) -> int:
 
 
 def _describe(entry: Entry) -> dict[str, object]:
-    key, idea = entry
+    key, idea, _ = entry
     return {
         "key": key.key,
         "title": idea.title,

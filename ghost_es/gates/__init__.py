@@ -43,7 +43,7 @@ def require(app: App, gates: Sequence[e.Gate], *, by_hand: bool, probe_sandbox: 
             if not (probe_sandbox and gate == "executor" and result.report["sandbox"] != app.jail.sandbox.name):
                 continue
             state = "stale"  # "auto" now means another sandbox
-        free = gate != "executor" or not app.config.build.paid
+        free = gate != "executor" or not app.config.seat_may_cost
         if gate in AUTOMATIC and (by_hand or (free and state == "stale")):
             if not app.rehearsal:
                 attempt(app, gate, "in passing")

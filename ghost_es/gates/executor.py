@@ -24,7 +24,7 @@ MAX_LOG_BYTES = 1 << 20
 
 
 def prove(app: App, occasion: Occasion) -> dict[str, str]:
-    if app.config.build.paid:
+    if app.config.seat_may_cost:
         money.pause_if_due(app.log)  # a run may have reached a cap, and crashed before it could pause
         if app.log.state.spend.pause():
             raise Gated("This gate may cost money, and spending is paused.\nNext: ghost-es resume")

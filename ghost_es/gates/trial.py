@@ -8,12 +8,13 @@ import msgspec
 
 from ghost_es.app import App
 from ghost_es.errors import AttemptFailed, Declined, GhostError, describe_os_error
-from ghost_es.events import Plan
+from ghost_es.events import Plan, Provisions
 from ghost_es.files import write_atomically
 from ghost_es.home import Home
 from ghost_es.idea import Idea
-from ghost_es.pipeline import spec
+from ghost_es.pipeline import offer, spec
 from ghost_es.pipeline.build import seat_builds
+from ghost_es.pipeline.provisions import supplies_for
 from ghost_es.pipeline.rerun import run_experiment
 from ghost_es.sandbox.escape import escapes
 
@@ -46,10 +47,11 @@ def trial(app: App, directory: Path, result: TrialResult) -> None:
     if sandbox.confines and (escaped := escapes(app.jail, directory)):
         raise AttemptFailed(f"Under {sandbox.name}, a ghost could {' and '.join(escaped)}.")
     plan = Plan(text="Count how many results are inexact.", method=app.seat.trial_method, seat="", expander="")
-    text = spec.compose(TRIVIAL_IDEA, plan, {}, "")
+    text = spec.compose(TRIVIAL_IDEA, plan, offer=offer.describe(app.jail, None, ()))
+    supplies = supplies_for(app, Provisions(), None)
     write_atomically(directory / "spec.md", text)
-    seat_builds(app, directory, TRIVIAL_IDEA, text, plan.method, app.purse(directory.name, "gate"))
-    run_experiment(app, directory / "build", directory / "evidence.txt")
+    seat_builds(app, directory, TRIVIAL_IDEA, text, plan.method, app.purse(directory.name, "gate"), supplies)
+    run_experiment(app, directory / "build", directory / "evidence.txt", supplies)
 
 
 def main(home: str, directory: str) -> int:

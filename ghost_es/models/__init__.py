@@ -2,24 +2,42 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-PAID_PROMPT_CHARS = 24_000
+CAPABLE_PROMPT_CHARS = 120_000  # far less than such a model can read, since every character is paid for
+CHARS_A_TOKEN = 3  # code and figures take more tokens than prose
 Purpose = Literal["expand", "build", "distil", "judge", "consolidate"]
 _THINKING = re.compile(r"<(think|thinking|reasoning|scratchpad)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _THINKING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 
 
+class Turn(NamedTuple):
+    answer: str
+    reply: str
+
+
 class Ask(Struct, frozen=True, kw_only=True):
     stage: Purpose
     prompt: str
+    turns: tuple[Turn, ...] = ()  # the conversation since the prompt
     # The rest steers a small model. Other providers may ignore it, so callers must not rely on it.
     max_tokens: int
     temperature: float = 0.0
     prefill: str = ""  # how the answer begins
     grammar: str | None = None  # GBNF, for what follows the prefill
+
+    def messages(self) -> list[dict[str, str]]:
+        texts = [self.prompt, *(text for turn in self.turns for text in turn)]
+        return [{"role": ("user", "assistant")[number % 2], "content": text} for number, text in enumerate(texts)]
+
+    def as_text(self) -> str:
+        """For a provider that takes one prompt."""
+        told = (
+            f"\n\n===== You answered =====\n{turn.answer}\n\n===== Result =====\n{turn.reply}" for turn in self.turns
+        )
+        return self.prompt + "".join(told)
 
 
 class Model(Protocol):
@@ -30,6 +48,11 @@ class Model(Protocol):
         """Finds or fetches what it needs, so that a fault shows before a build is paid for."""
 
     def answer(self, ask: Ask) -> str: ...
+
+
+def prompt_chars(context_tokens: int | None, default: int = CAPABLE_PROMPT_CHARS) -> int:
+    """A quarter of the context is left for the answer."""
+    return context_tokens * 3 // 4 * CHARS_A_TOKEN if context_tokens else default
 
 
 def without_reasoning(text: str) -> str:

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from ghost_es.agents.runner import Agent, Task
 from ghost_es.errors import Fault
-from ghost_es.models import PAID_PROMPT_CHARS, Ask
+from ghost_es.models import Ask, prompt_chars
 from ghost_es.money.purse import OverCap, Purse
 
 
 class ClaudeModel:
-    prompt_chars = PAID_PROMPT_CHARS
     steerable = False
 
     def __init__(self, agent: Agent, purse: Purse) -> None:
+        self.prompt_chars = prompt_chars(agent.config.context_tokens)
         self._agent = agent
         self._purse = purse
 
@@ -23,7 +23,7 @@ class ClaudeModel:
 
     def answer(self, ask: Ask) -> str:
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
-            task = Task(ask.prompt, Path(folder), self._purse, io.BytesIO(), with_tools=False)
+            task = Task(ask.as_text(), Path(folder), self._purse, io.BytesIO(), with_tools=False)
             finished, story, gateway = session = self._agent.run(task)
         if story.answer:
             return story.answer

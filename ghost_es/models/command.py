@@ -2,16 +2,16 @@
 
 from ghost_es.config import ModelConfig
 from ghost_es.home import Home
-from ghost_es.models import Ask
+from ghost_es.models import Ask, prompt_chars
 from ghost_es.programs import find_program
 from ghost_es.trusted import run_trusted
 
 
 class CommandModel:
-    prompt_chars = 60_000
     steerable = False
 
     def __init__(self, config: ModelConfig, home: Home) -> None:
+        self.prompt_chars = prompt_chars(config.context_tokens)
         self._config = config
         self._home = home
 
@@ -21,4 +21,4 @@ class CommandModel:
     def answer(self, ask: Ask) -> str:
         config, table = self._config, "distil" if ask.stage == "consolidate" else ask.stage
         env = {"GHOST_STAGE": ask.stage}
-        return run_trusted(config.command, self._home, table, timeout=config.timeout, stdin=ask.prompt, env=env)
+        return run_trusted(config.command, self._home, table, timeout=config.timeout, stdin=ask.as_text(), env=env)

@@ -12,13 +12,13 @@ from ghost_es.money.purse import Purse
 from ghost_es.text import one_line
 
 CONNECT_TIMEOUT_S = 10
-MAX_TOKENS = 4096  # far above what is asked for, since a reasoning model thinks first
+MAX_TOKENS = 8192  # a script of several hundred lines, after a reasoning model has thought
 
 
 class Endpoint:
     def __init__(self, config: ModelConfig, payer: Payer, purse: Purse | None) -> None:
         """With no purse, the server is free."""
-        self._config, self._payer, self._purse = config, payer, purse
+        self.config, self._payer, self._purse = config, payer, purse
 
     def prepare(self) -> None:
         self._payer.secret()
@@ -26,9 +26,9 @@ class Endpoint:
             self._payer.tariff()
 
     def ask(self, path: str, body: dict[str, object], text_of: Callable[[Any], str]) -> str:
-        body = {"model": self._config.model_name, "max_tokens": MAX_TOKENS, **body}
+        body = {"model": self.config.model_name, "max_tokens": MAX_TOKENS, **body}
         if not self._purse:
-            return self._post(self._config.base_url or "", path, self._payer.secret(), body, text_of)
+            return self._post(self.config.base_url or "", path, self._payer.secret(), body, text_of)
         with self._payer.gateway(self._purse) as gateway:
             try:
                 return self._post(gateway.base_url, path, gateway.token, body, text_of)
@@ -42,7 +42,7 @@ class Endpoint:
                 url,
                 json=body,
                 headers={"anthropic-version": "2023-06-01"} | ({"Authorization": f"Bearer {key}"} if key else {}),
-                timeout=httpx.Timeout(seconds(self._config.timeout), connect=CONNECT_TIMEOUT_S),
+                timeout=httpx.Timeout(seconds(self.config.timeout), connect=CONNECT_TIMEOUT_S),
                 trust_env=not is_loopback(url),  # a proxy would take the prompt off the machine
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:

@@ -11,20 +11,22 @@ from typing import Any
 from ghost_es.config import DEFAULT_MODEL, ModelConfig, seconds
 from ghost_es.errors import Fault
 from ghost_es.home import Home
-from ghost_es.models import Ask, weights
+from ghost_es.models import Ask, prompt_chars, weights
 from ghost_es.progress import Reporter
 
 CONTEXT_TOKENS = 4096
+PROMPT_CHARS = 3200  # it reads about 70 characters a second on two cores
 BATCH_TOKENS = 64  # a stop is noticed between batches
 MAX_THREADS = 8
 NO_THINKING = "<think>\n\n</think>\n"
 
 
 class LocalModel:
-    prompt_chars = 3200  # it reads about 70 characters a second on two cores
     steerable = True
 
     def __init__(self, config: ModelConfig, home: Home, reporter: Reporter) -> None:
+        self.prompt_chars = prompt_chars(config.context_tokens, PROMPT_CHARS)
+        self._context_tokens = config.context_tokens or CONTEXT_TOKENS
         self._name = config.model or DEFAULT_MODEL
         self._timeout = config.timeout
         self._home = home
@@ -38,7 +40,7 @@ class LocalModel:
         return weights.locate(self._name, self._home, self._reporter)
 
     def answer(self, ask: Ask) -> str:
-        server = _load(self._weights())
+        server = _load(self._weights(), self._context_tokens)
         pieces: list[str] = []
         errors: list[str] = []
         stop = threading.Event()
@@ -65,7 +67,7 @@ class LocalModel:
 
     def _request(self, ask: Ask) -> dict[str, Any]:
         # Spaced apart, so that a document cannot open a turn of its own.
-        messages = [{"role": "user", "content": ask.prompt.replace("<|", "< |")}]
+        messages = [message | {"content": message["content"].replace("<|", "< |")} for message in ask.messages()]
         if opening := (NO_THINKING if "smollm3" in self._name.lower() else "") + ask.prefill:
             messages.append({"role": "assistant", "content": opening})
         return {
@@ -91,12 +93,12 @@ def _runtime() -> Any:
 
 
 @cache
-def _load(path: Path) -> Any:
+def _load(path: Path, context_tokens: int) -> Any:
     runtime = _runtime()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     params = runtime.CommonParams()
     params.model.path = str(path)
-    params.n_ctx, params.n_batch, params.n_ubatch, params.n_parallel = CONTEXT_TOKENS, BATCH_TOKENS, BATCH_TOKENS, 1
+    params.n_ctx, params.n_batch, params.n_ubatch, params.n_parallel = context_tokens, BATCH_TOKENS, BATCH_TOKENS, 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(cores, MAX_THREADS)
     params.cache_ram_mib = 256
     params.verbosity, params.warmup, params.ui, params.fit_params = -1, False, False, False

@@ -1,7 +1,7 @@
 """Money is reserved in the log before it is spent, and settled afterwards. A cap that is reached pauses the home."""
 
 from ghost_es import events as e
-from ghost_es.config import BuildConfig
+from ghost_es.config import Config
 from ghost_es.log import Log
 
 
@@ -29,14 +29,17 @@ def charge(reserved: e.CostReserved, micros: int) -> e.CostCharged:
     )
 
 
-def firmness(build: BuildConfig) -> str | None:
+def firmness(config: Config) -> str | None:
     """How well the cap holds this seat, in plain words."""
-    if build.seat == "local":
+    build = config.build
+    if not config.seat_may_cost:
         return None
+    if build.seat == "model" and build.kind == "command":
+        return "none: what a command provider spends is outside the caps"
     if build.seat == "command" and not build.api:
         return "soft: it rests on what the seat reports"
     if build.payer != "subscription":
         return "hard: a call whose worst case does not fit is never sent"
-    if build.seat == "claude":
+    if build.kind == "claude":
         return "soft, in notional dollars: the seat is interrupted once it has passed the cap, by up to one call"
     return "soft, in notional dollars: Codex reports its use only at the end, so only the timeout bounds a build"

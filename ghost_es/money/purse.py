@@ -52,12 +52,12 @@ class Purse:
             return math.ceil(input_micros + tokens * micros_a_token)
 
         with self._log.transaction():
-            left = self._left_micros()
+            left = self.left_micros()
             least = min(wanted_tokens, MIN_OUTPUT_TOKENS)
             if worst(least) <= left:
                 affordable = int((left - input_micros) / micros_a_token) if micros_a_token else wanted_tokens
                 tokens = min(wanted_tokens, affordable)
-                if worst(tokens) > self._left_micros(less_reserved=True):
+                if worst(tokens) > self.left_micros(less_reserved=True):
                     return None
                 return Grant(self._open(model, worst(tokens)), tokens)
             reason = self._shortfall(model, worst(least), left)
@@ -86,7 +86,7 @@ class Purse:
         if self.has_paid(model):  # one that has never cost anything may work under a cap of nothing
             self.require_money(model)
         with self._log.transaction():
-            reserved = self._open(model, int(max(min(self._left_micros(less_reserved=True), at_most), 0)), notional)
+            reserved = self._open(model, int(max(min(self.left_micros(less_reserved=True), at_most), 0)), notional)
         meter = Meter(allowed_micros=reserved.micros)
         try:
             yield meter
@@ -94,7 +94,7 @@ class Purse:
             self.settle(reserved, Decimal(max(meter.spent_micros, reserved.micros if meter.unknown else 0)))
 
     def require_money(self, model: str) -> None:
-        if (left := self._left_micros()) <= 0:
+        if (left := self.left_micros()) <= 0:
             reason = f"The caps leave nothing for {model} in the {self._stage} stage ({dollars(left)})."
             self._reach_cap(reason)
             raise OverCap(reason)
@@ -102,7 +102,7 @@ class Purse:
     def has_paid(self, model: str) -> bool:
         return self._log.state.spend.has_charged(model)
 
-    def _left_micros(self, *, less_reserved: bool = False) -> int:
+    def left_micros(self, *, less_reserved: bool = False) -> int:
         spend = self._log.state.spend
         if spend.pause():
             raise OverCap("Spending is paused.")

@@ -2,11 +2,12 @@
 
 from ghost_es import clock
 from ghost_es import events as e
+from ghost_es.errors import AttemptFailed, Declined, PlanFailed
 from ghost_es.machine import BUILD_DONE, RUNNING
 from ghost_es.pipeline.emit import adopt
 from ghost_es.pipeline.outcome import Ending, Outcome
 from ghost_es.pipeline.run import Run
-from ghost_es.pipeline.transcript import redact
+from ghost_es.text import redact
 
 LOG_UNWRITABLE = "The log could not be written, and the disk is probably full.\nFree some space, then run this again."
 INTERRUPTED = "Interrupted. No attempt was used, and finished work is kept.\nCarry on with: ghost-es run"
@@ -16,19 +17,29 @@ def emitted(run: Run) -> Outcome:
     return _ended(run, "emitted")
 
 
-def decline(run: Run, reason: str) -> Outcome:
-    run.app.log.append(e.BuildDeclined(key=run.key, run=run.id, seat=run.app.config.build.identity, reason=reason))
-    return _ended(run, "declined", reason)
+def decline(run: Run, why: Declined) -> Outcome:
+    build = run.app.config.build
+    declined = e.BuildDeclined(
+        key=run.key,
+        run=run.id,
+        seat=build.identity,
+        reason=str(why),
+        offer=build.offer,
+        by="expander" if why.by_expander else "seat",
+        may_have_shipped=why.may_have_shipped,
+    )
+    run.app.log.append(declined)
+    return _ended(run, "declined", declined.reason)
 
 
-def fail(run: Run, *findings: str) -> Outcome:
+def fail(run: Run, failure: AttemptFailed) -> Outcome:
     """Uses an attempt, and parks the key if that was its last."""
-    log, reason = run.app.log, " ".join(findings)
+    log, reason, blames_the_plan = run.app.log, " ".join(failure.args), isinstance(failure, PlanFailed)
     with log.transaction():
-        if run.history.evidence:
-            log.append(e.ValidationFailed(key=run.key, run=run.id, findings=findings))
+        if run.history.evidence and not blames_the_plan:
+            log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
         else:
-            log.append(e.BuildFailed(key=run.key, run=run.id, reason=reason))
+            log.append(e.BuildFailed(key=run.key, run=run.id, reason=reason, blames_the_plan=blames_the_plan))
         if run.history.attempts_left:
             return _ended(run, "failed", f"{reason}\nIt gets one more attempt, on a later run.")
         return _park(run, reason)

@@ -19,6 +19,7 @@ MAX_CRASHES = 3
 STAGES: dict[str, tuple[e.Stage, Callable[[Run], None]]] = {
     "started": ("expand", expand),
     "specified": ("build", build),
+    "building": ("build", adopt_build),  # only after a crash
     "built": ("rerun", rerun),
     "measured": ("distil", distil),  # which validates each draft
     "distilled": ("emit", emit),
@@ -32,9 +33,9 @@ def carry_out(run: Run) -> Outcome:
             run.app.logger.info("stage", run=run.id, key=run.key, stage=name)
             stage(run)
     except Declined as why:
-        return ending.decline(run, str(why))
+        return ending.decline(run, why)
     except AttemptFailed as failure:
-        return ending.fail(run, *failure.args)
+        return ending.fail(run, failure)
     except GhostError as fault:
         return ending.put_off(run, str(fault))
     except OSError as error:
@@ -54,9 +55,9 @@ def take_up(run: Run) -> Outcome:
         return ending.emitted(run)
     discard_partial(run)
     if run.history.state == "building":
-        return carry_out(run) if adopt_build(run) else ending.fail(run, "The build was cut off by a crash.")
+        return carry_out(run)
     crashed_in = None if open_run.waiting_for else STAGES[run.history.state][0]
     if crashed_in and open_run.crashes.get(crashed_in, 0) + 1 >= MAX_CRASHES:
-        return ending.fail(run, f"The {crashed_in} stage crashed {MAX_CRASHES} times.")
+        return ending.fail(run, AttemptFailed(f"The {crashed_in} stage crashed {MAX_CRASHES} times."))
     run.app.log.append(e.RunResumed(key=run.key, run=run.id, crashed_in=crashed_in))
     return carry_out(run)

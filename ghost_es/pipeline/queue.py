@@ -7,25 +7,30 @@ from ghost_es.idea import Idea
 from ghost_es.machine import RUNNABLE
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
+from ghost_es.projections.rejections import Status
 
 
 class Entry(NamedTuple):
     key: Key
     idea: Idea
+    ruling: Status
 
 
 def runnable(state: State) -> list[Entry]:
     ideas = {idea.key: idea for idea in state.ideas.all()}
-    return [Entry(key, ideas[key.key]) for key in state.keys.in_state(*RUNNABLE)]
+    rulings = {standing.rejection.id: standing.ruling for standing in state.rejections.all()}
+    return [Entry(key, ideas[key.key], rulings[key.key]) for key in state.keys.in_state(*RUNNABLE)]
 
 
 def held_back(entry: Entry, config: Config) -> str:
     """Why an idea is not in the queue; empty if it is."""
-    key, idea = entry
+    key, idea, ruling = entry
+    if ruling in ("lifted", "superseded"):  # it may have shipped, and its memory would say that it never did
+        return f"its rejection was {ruling}"
     if key.pinned_seq:
         return ""
-    if declined := key.declines.get(config.build.identity):
-        return f"declined: {declined}"
+    if declined := key.declines.get(config.build.offer):
+        return f"declined by the {declined.by}: {declined.reason}"
     if idea.verdict == "kill-with-salvage" and not config.salvage:
         return "waits for salvage = true"
     if config.since and idea.date < config.since.isoformat():

@@ -13,10 +13,11 @@ from ghost_es.files import is_plain_file, tree_sha256, write_atomically
 from ghost_es.pipeline import scrutiny
 from ghost_es.pipeline.build import require_space
 from ghost_es.pipeline.evidence import measured_lines, remarks, verdict_in
+from ghost_es.pipeline.provisions import node_modules_in, supplies_for
 from ghost_es.pipeline.run import Run
 from ghost_es.pipeline.sources import sources
-from ghost_es.pipeline.transcript import redact
-from ghost_es.text import one_line, printable
+from ghost_es.sandbox import Supplies
+from ghost_es.text import one_line, printable, redact
 
 MAX_EVIDENCE_BYTES = 4 << 20
 
@@ -28,12 +29,13 @@ def rerun(run: Run) -> None:
         app.log.append(e.EvidenceReused(key=run.key, run=run.id))
         return
     directory, file = app.home.path(history.build.path), run.directory / "evidence.txt"
-    with app.reporter.step("Running the experiment, offline"):
-        verdict = run_experiment(app, directory, file)
+    supplies = supplies_for(app, history.provisions, history.plan.document if history.plan else None)
+    with app.reporter.step("Running the experiment, offline"), node_modules_in(directory, supplies):
+        verdict = run_experiment(app, directory, file, supplies)
         output = file.read_text(encoding="utf-8")
         for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
             app.reporter.note(one_line(line, 160))
-        doubts = scrutiny.doubts(output, sources(directory)) + _second_opinion(run, directory, verdict)
+        doubts = scrutiny.doubts(output, sources(directory)) + _second_opinion(run, directory, verdict, supplies)
         for doubt in doubts:
             app.reporter.note(f"weak evidence: {doubt}")
     evidence = e.Evidence(
@@ -47,7 +49,7 @@ def rerun(run: Run) -> None:
     app.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
 
 
-def run_experiment(app: App, directory: Path, evidence_file: Path) -> e.Verdict:
+def run_experiment(app: App, directory: Path, evidence_file: Path, supplies: Supplies) -> e.Verdict:
     """A builder's failure never confirms a rejection: without a measurement and a verdict, the attempt has failed."""
     if not is_plain_file(directory / "run.sh"):
         raise AttemptFailed("The build left no run.sh.")
@@ -55,7 +57,7 @@ def run_experiment(app: App, directory: Path, evidence_file: Path) -> e.Verdict:
         [*_interpreter(directory / "run.sh"), "run.sh"],
         workdir=directory,
         timeout_s=seconds(app.config.build.timeout),
-        also_readable=[app.home.path(path) for path in app.config.build.readable],
+        supplies=supplies,
         max_output_bytes=MAX_EVIDENCE_BYTES,
     )
     output = redact(printable(finished.text))
@@ -72,9 +74,9 @@ def run_experiment(app: App, directory: Path, evidence_file: Path) -> e.Verdict:
     return cast(e.Verdict, verdict)
 
 
-def _second_opinion(run: Run, directory: Path, verdict: e.Verdict) -> list[str]:
+def _second_opinion(run: Run, directory: Path, verdict: e.Verdict, supplies: Supplies) -> list[str]:
     try:
-        again = run_experiment(run.app, directory, run.directory / "evidence-again.txt")
+        again = run_experiment(run.app, directory, run.directory / "evidence-again.txt", supplies)
     except AttemptFailed:
         return ["The experiment failed when it was run a second time."]
     return [] if again == verdict else [f"A second run came out {again} instead."]

@@ -7,16 +7,18 @@ from typing import Literal
 
 from ghost_es import clock
 from ghost_es.app import App
+from ghost_es.config import Backend, ModelConfig
 from ghost_es.events import File, Stage
 from ghost_es.files import write_atomically
 from ghost_es.idea import Idea
-from ghost_es.models import PAID_PROMPT_CHARS, Model
+from ghost_es.models import CAPABLE_PROMPT_CHARS, Model, prompt_chars
 from ghost_es.money.payer import costs_money
 from ghost_es.money.prices import Tariff, Usage
 from ghost_es.money.purse import Purse
 from ghost_es.projections.keys import Key
 
-ONE_DRAFT = Usage(cache_write=PAID_PROMPT_CHARS + 6000, output=4096)
+LEAST_PROMPT_CHARS = 24_000
+ONE_DRAFT = Usage(cache_write=60_000, output=4096)
 
 
 class Run:
@@ -37,6 +39,19 @@ class Run:
     def model(self, stage: Literal["expand", "distil"]) -> Model:
         return self.app.model(getattr(self.app.config, stage), self.purse(stage))
 
+    def room_chars(self, stage: Literal["expand", "distil"], model: Model) -> int:
+        """What the model can read, or less if a prompt so long could take half of the money that is left."""
+        return affordable_chars(self.app, getattr(self.app.config, stage), self.purse(stage), model.prompt_chars)
+
+    def attachment_chars(self) -> int:
+        """The document's share of a spec, which every call of a build repeats."""
+        build = self.app.config.build
+        if build.seat not in ("model", "claude", "codex"):
+            return CAPABLE_PROMPT_CHARS
+        payer = build.as_a_model() if build.seat == "model" else build
+        reads = prompt_chars(payer.context_tokens) // (2 if build.seat == "model" else 1)
+        return min(reads, affordable_chars(self.app, payer, self.purse("build"), 2 * reads) // 2)
+
     def purse(self, stage: Stage) -> Purse:
         open_run = self.app.log.state.schedule.get().open_run
         shared = open_run.shared_micros if open_run and open_run.run == self.id else 0
@@ -46,6 +61,15 @@ class Run:
     def save(self, name: str, text: str) -> File:
         write_atomically(self.directory / name, text)
         return self.app.home.file(self.directory / name)
+
+
+def affordable_chars(app: App, backend: Backend, purse: Purse, wanted: int) -> int:
+    """The gateway reserves a token for each byte, and a call whose worst case does not fit would pause the home."""
+    if isinstance(backend, ModelConfig) and not costs_money(backend, app.config):
+        return wanted
+    api = "openai" if backend.kind in ("openai", "codex") else "anthropic"
+    worst = float(Tariff(backend.model_name, api, app.config.prices).micros(Usage(cache_write=wanted)))
+    return min(wanted, max(int(wanted * purse.left_micros() / 2 / worst), LEAST_PROMPT_CHARS)) if worst else wanted
 
 
 def held_for_distilling(app: App) -> int:

@@ -13,12 +13,13 @@ from ghost_es.gates import require
 from ghost_es.pipeline import loop, queue
 from ghost_es.pipeline.decide import decide
 from ghost_es.pipeline.outcome import Outcome
+from ghost_es.pipeline.provisions import source_at_head
 from ghost_es.pipeline.run import Run, held_for_distilling, new_run_id
 from ghost_es.pipeline.sync import sync
 from ghost_es.provenance.sink import check_store_rules
 from ghost_es.text import dollars
 
-MAX_DECLINES = 5
+MAX_DECLINES = {"seat": 5, "expander": 20}  # in one slot
 
 
 def continue_open_run(app: App, *, by_hand: bool) -> Outcome:
@@ -47,6 +48,8 @@ def start_run(app: App, *, by_hand: bool, wanted: str | None) -> Outcome:
         return _rehearse(app, key)
 
     try:
+        if (source := source_at_head(app)) and source.left_out:
+            app.reporter.note(f"Ghosts see the source without {source.left_out}.")
         require(app, ("inspect", "provenance"), by_hand=by_hand)
         with suppress(Fault):  # a store that is down delays only the ingest
             check_store_rules(app.config, app.home, app.store.rules())  # they may have changed since the first gate
@@ -57,7 +60,7 @@ def start_run(app: App, *, by_hand: bool, wanted: str | None) -> Outcome:
     decision = decide(app.log.state, app.settings, clock.now(), app.config, by_hand=by_hand)
     if decision.action == "not_due" or decision.action == "paused":
         return Outcome(decision.action, decision.reason)
-    return _first_not_declined(app, key, most=1 if wanted else MAX_DECLINES)
+    return _first_not_declined(app, key, or_the_next=not wanted)
 
 
 def _rehearse(app: App, key: str) -> Outcome:
@@ -69,6 +72,8 @@ def _rehearse(app: App, key: str) -> Outcome:
         "seat": config.build.identity + (f", paid by {config.build.payer}" if config.build.payer else ""),
         "command": shlex.join(command) or "none: the seat works in this process",
         "sandbox": f"{app.jail.sandbox.name} (not covered: {app.jail.sandbox.gaps()})",
+        "source": f"{config.build.source} at {app.repository.head()[:12]}" if app.repository else "none",
+        "packages": f"from {' and '.join(config.build.packages)}" if config.build.packages else "none",
         "models": f"expand {config.expand.identity}, distil {config.distil.identity}",
         "caps": f"{dollars(settings.run_cap_micros)} for this run, of which {dollars(held)} is held for distilling; "
         f"{dollars(left)} of {dollars(settings.month_cap_micros)} is left this month",
@@ -76,10 +81,11 @@ def _rehearse(app: App, key: str) -> Outcome:
     return Outcome("idle", f'Would build "{idea.title}". Nothing was spent or recorded.', key=key, plan=plan)
 
 
-def _first_not_declined(app: App, key: str, most: int) -> Outcome:
+def _first_not_declined(app: App, key: str, *, or_the_next: bool) -> Outcome:
     """Declined ideas share one slot and one cap with the run that follows them."""
     state, cap_micros, previous = app.log.state, app.settings.run_cap_micros, None
-    for _ in range(most):
+    declines_left = dict(MAX_DECLINES)
+    while all(declines_left.values()):
         run = Run(app, new_run_id(app), key)
         retry = bool(run.history.failed_seq)
         app.reporter.note(f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source})")
@@ -89,9 +95,13 @@ def _first_not_declined(app: App, key: str, most: int) -> Outcome:
             return outcome
         app.reporter.note(f"  Declined. {outcome.reason}")
         cap_micros, previous = cap_micros - state.spend.run_micros(run.id), run.id
-        if state.spend.cap_reached() or not (key := _next_key(app)):
+        declines_left[run.history.declines[app.config.build.offer].by] -= 1
+        if not or_the_next or state.spend.cap_reached() or not (key := _next_key(app)):
             break
-    return replace(outcome, reason=f"{outcome.reason}\nA declined idea stays open to any other seat or model.")
+    return replace(
+        outcome,
+        reason=f"{outcome.reason}\nIt is offered again if the seat, its model, source or packages changes.",
+    )
 
 
 def _next_key(app: App) -> str:

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from ghost_es.text import keep_ends, printable
+from ghost_es.text import keep_ends, printable, redact
 
 MAX_CHARS = 1_000_000
 MAX_LINE_CHARS = 4000
@@ -22,27 +22,12 @@ _CHROME = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.DOTALL)
-_SECRET = re.compile(
-    r"""
-      \b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|eyJ)[\w.-]{16,} | \bAKIA[0-9A-Z]{16}\b
-    | (?P<label>(?i:api[_-]?key|secret(?:_\w{1,20})?|password|_token)["']?\s?[=:]\s?["']?|\bBearer\ )
-      (?![\d.]+\b)[\w./+~-]{8,}+(?![(\[])
-    | (?P<user>://[^\s/:@]{1,99}:)[^\s/@]{1,99}(?=@)
-    """,
-    re.VERBOSE,
-)
 
 
 def clean(raw: str) -> str:
     lines = (_as_last_drawn(line) for line in keep_ends(raw, MAX_CHARS).split("\n"))
     kept = (line for line, _ in groupby(line for line in lines if not _CHROME.search(line)))
     return redact("\n".join(kept)).strip() + "\n"
-
-
-def redact(text: str) -> str:
-    text = _PRIVATE_KEY.sub("[redacted]", text)
-    return _SECRET.sub(lambda found: f"{found['label'] or found['user'] or ''}[redacted]", text)
 
 
 def _as_last_drawn(line: str) -> str:

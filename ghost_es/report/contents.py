@@ -53,7 +53,7 @@ def gather(app: App) -> Contents:
         cards=memories,
         verdicts={verdict: kinds[verdict] for verdict in get_args(Verdict)},
         spending=spending(records, state.spend.charges(), micros(status.spend.month_cap_usd), now),
-        firmness=firmness(app.config.build),
+        firmness=firmness(app.config),
         queue=in_order(state, app.config),
         held=[(entry, why) for entry in runnable(state) if (why := held_back(entry, app.config))],
         timelines=timelines(records, state),

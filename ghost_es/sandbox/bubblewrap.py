@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import sys
 from pathlib import Path
 
-from ghost_es.sandbox import Door, Policy
+from ghost_es.sandbox import PYTHON, Door, Policy
+from ghost_es.sandbox.leave_root import NOBODY
 
 BRIDGE = Path(__file__).with_name("bridge.py")
 
@@ -13,6 +13,7 @@ BRIDGE = Path(__file__).with_name("bridge.py")
 class Bubblewrap:
     name = "bubblewrap"
     confines = True
+    allows_servers = True
 
     def gaps(self) -> str:
         return "it limits each process and each file, not their number"
@@ -20,6 +21,8 @@ class Bubblewrap:
     def wrap(self, argv: list[str], policy: Policy) -> list[str]:
         command = [shutil.which("bwrap") or shutil.which("bwrap", path=os.defpath) or "bwrap"]
         command += ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+        if os.geteuid() == 0:
+            command += ["--unshare-user", "--uid", str(NOBODY), "--gid", str(NOBODY)]
         # Root keeps write access to /proc/sys even without capabilities.
         command += ["--dev", "/dev", "--proc", "/proc", "--remount-ro", "/proc"]
         for path in policy.readable:
@@ -28,7 +31,7 @@ class Bubblewrap:
             command += ["--bind", str(path), str(path)]
         if isinstance(door := policy.network, Door):
             command += ["--bind", str(door.socket), str(door.socket), "--ro-bind", str(BRIDGE), "/bridge.py"]
-            argv = [sys.executable, "-I", "-S", "/bridge.py", str(door.port), str(door.socket), *argv]
+            argv = [str(PYTHON), "-I", "-S", "/bridge.py", str(door.port), str(door.socket), *argv]
         elif policy.network == "open":
             command += ["--share-net"]
         return [*command, "--remount-ro", "/", "--chdir", str(policy.workdir), "--", *argv]

@@ -1,12 +1,13 @@
 """A sandbox put to work: the policy, environment and limits that every piece of ghost code runs under."""
 
+import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ghost_es.errors import Fault
-from ghost_es.sandbox import Network, Policy, Sandbox, readable
+from ghost_es.sandbox import NO_SUPPLIES, PYTHON, Network, Policy, Sandbox, Supplies, readable
 from ghost_es.sandbox.bubblewrap import Bubblewrap
 from ghost_es.sandbox.landlock import Landlock
 from ghost_es.sandbox.none import NoSandbox
@@ -34,6 +35,7 @@ class Jail:
         timeout_s: float,
         stdin: str = "",
         also_readable: Sequence[Path] = (),
+        supplies: Supplies = NO_SUPPLIES,
         env: Mapping[str, str] | None = None,
         network: Network = "none",
         home_files: Mapping[str, str] | None = None,
@@ -41,7 +43,7 @@ class Jail:
         watch: Watcher = lambda piece: True,
     ) -> Finished:
         online = readable.for_the_network() if network == "open" else []
-        allowed = readable.without(self._hidden, [*readable.system(), *online, *also_readable])
+        allowed = readable.without(self._hidden, [*readable.system(), *online, *also_readable, *supplies.readable])
         with tempfile.TemporaryDirectory(prefix="ghost-es-", ignore_cleanup_errors=True) as folder:
             scratch = Path(folder).resolve()
             for name, text in {".stdin": stdin, **(home_files or {})}.items():
@@ -52,7 +54,7 @@ class Jail:
                 return supervise(
                     self.sandbox.wrap(list(argv), policy),
                     cwd=workdir,
-                    env={**_environment(scratch), **(env or {})},
+                    env={**_environment(scratch, supplies), **(env or {})},
                     stdin=given,
                     timeout_s=timeout_s,
                     max_output_bytes=max_output_bytes,
@@ -60,10 +62,31 @@ class Jail:
                     watch=watch,
                 )
 
+    def offers(self, program: str) -> bool:
+        """Whether a ghost can start it. A link from the system's folders into a hidden one does not count."""
+        found = shutil.which(program, path=":".join(map(str, readable.program_folders())))
+        allowed = readable.without(self._hidden, readable.system())
+        return bool(found) and any(Path(str(found)).resolve().is_relative_to(path.resolve()) for path in allowed)
 
-def _environment(scratch: Path) -> dict[str, str]:
+
+def _bare_python(folder: Path, site_packages: Sequence[Path]) -> Path:
+    """A virtual environment with the standard library and those packages alone. Returns its folder of programs."""
+    programs, site = folder / "bin", folder / "lib/python{}.{}/site-packages".format(*sys.version_info)
+    programs.mkdir(parents=True)
+    site.mkdir(parents=True)
+    (folder / "pyvenv.cfg").write_text(f"home = {PYTHON.parent}\ninclude-system-site-packages = false\n")
+    # Not PYTHONPATH, which a ghost sets for itself to import the team's code.
+    (site / "supplies.pth").write_text("".join(f"import site; site.addsitedir({str(p)!a})\n" for p in site_packages))
+    for name in ("python", "python3"):
+        (programs / name).symlink_to(PYTHON)
+    return programs
+
+
+def _environment(scratch: Path, supplies: Supplies) -> dict[str, str]:
+    python = _bare_python(scratch / ".python", supplies.site_packages)
     return {
-        "PATH": readable.SEARCH_PATH,
+        **supplies.env,
+        "PATH": ":".join(map(str, (python, *supplies.programs, *readable.program_folders()))),
         "HOME": str(scratch),
         "TMPDIR": str(scratch),
         "TMPPREFIX": str(scratch / "zsh"),  # zsh ignores TMPDIR, and Claude Code prefers zsh

@@ -2,10 +2,9 @@
 
 import json
 import sys
-from pathlib import Path
 
 from ghost_es.errors import Fault
-from ghost_es.sandbox import Door, Policy, landlock_exec
+from ghost_es.sandbox import Door, Policy, landlock_exec, not_as_root
 
 DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 
@@ -13,6 +12,7 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 class Landlock:
     name = "landlock"
     confines = True
+    allows_servers = False
 
     def gaps(self) -> str:
         gaps = "a ghost can see other processes and which paths exist, and change the mode and times of your files"
@@ -32,4 +32,4 @@ class Landlock:
             "read": ["/proc", *map(str, policy.readable)],
             "write": [str(policy.workdir), str(policy.scratch), *DEVICES],
         }
-        return [sys.executable, "-I", "-S", str(Path(landlock_exec.__file__)), json.dumps(rules), *argv]
+        return not_as_root([sys.executable, "-I", "-S", landlock_exec.__file__, json.dumps(rules), *argv])

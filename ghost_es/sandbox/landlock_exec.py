@@ -20,6 +20,7 @@ REFER, TRUNCATE, IOCTL = 1 << 13, 1 << 14, 1 << 15
 FILE_RIGHTS = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE | IOCTL
 SCOPE_SOCKETS_AND_SIGNALS = 3
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 22, 38
+CAP_DAC_OVERRIDE, CAPABILITY_VERSION_3 = 1, 0x20080522
 IO_URING_SETUP, X32_CALLS = 425, 0x40000000
 AF_UNIX, AF_INET, SOCK_STREAM, IPPROTO_TCP, MSG_FASTOPEN = 1, 2, 1, 6, 0x20000000
 # The architecture, then socket, sendto, sendmmsg and sendmsg.
@@ -99,8 +100,11 @@ def refuse_sockets(network: str | int) -> None:
 
 
 def drop_capabilities() -> None:
-    version_3 = 0x20080522
-    call("capset", struct.pack("Ii", version_3, 0), bytes(24))
+    """All but the one that leave_root.py may have kept, which opens no file that the rules do not list."""
+    header, held = struct.pack("Ii", CAPABILITY_VERSION_3, 0), ctypes.create_string_buffer(24)
+    call("capget", header, ctypes.addressof(held))
+    kept = [word & 1 << CAP_DAC_OVERRIDE for word in struct.unpack_from("3I", held)]
+    call("capset", header, struct.pack("6I", *kept, 0, 0, 0))
 
 
 if __name__ == "__main__":

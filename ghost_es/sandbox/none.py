@@ -1,14 +1,15 @@
 """No confinement. Used only when the config asks for it by name."""
 
-from ghost_es.sandbox import Policy
+from ghost_es.sandbox import Policy, not_as_root
 
 
 class NoSandbox:
     name = "none"
     confines = False
+    allows_servers = True
 
     def gaps(self) -> str:
         return "a ghost can read, write and reach whatever you can"
 
     def wrap(self, argv: list[str], policy: Policy) -> list[str]:
-        return argv
+        return not_as_root(argv)

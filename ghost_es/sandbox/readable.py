@@ -5,17 +5,24 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ghost_es.sandbox import PYTHON
+
 SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu")
 MACOS_FOLDERS = ("/System", "/Library/Developer", "/Library/Frameworks", "/opt/homebrew", "/private/var/db/dyld")
 # Not all of /etc: it holds secrets, which a ghost run by root could read.
 ETC = ("alternatives", "group", "hosts", "ld.so.*", "localtime", "nsswitch.conf", "passwd", "python3*", "java*")
-SEARCH_PATH = f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin"
 MAX_LINKS = 20
 
 
 def system() -> list[Path]:
     etc = [path for pattern in ETC for path in Path("/etc").glob(pattern)]
-    return [*map(Path, SYSTEM_FOLDERS + MACOS_FOLDERS), *etc, *install_of(Path(sys.executable)), Path(sys.base_prefix)]
+    return [*map(Path, SYSTEM_FOLDERS + MACOS_FOLDERS), *etc, *install_of(PYTHON), Path(sys.base_prefix)]
+
+
+def program_folders() -> list[Path]:
+    """Debian keeps PostgreSQL's server programs off the PATH."""
+    postgresql = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    return [*map(Path, ("/usr/local/bin", "/usr/bin", "/bin")), *postgresql]
 
 
 def for_the_network() -> list[Path]:

@@ -1,6 +1,6 @@
 """macOS's own sandbox. Its profile's text is tested, but it has never been run on a Mac."""
 
-from ghost_es.sandbox import Door, Policy
+from ghost_es.sandbox import Door, Policy, not_as_root
 
 # Paths are parameters, so that none can be read as part of the profile.
 PROFILE = """\
@@ -23,6 +23,7 @@ OPEN_NETWORK = """\
 class Seatbelt:
     name = "seatbelt"
     confines = True
+    allows_servers = False
 
     def gaps(self) -> str:
         return "it is untried; a ghost can tell which paths exist, and a process that leaves its session outlives it"
@@ -35,10 +36,5 @@ class Seatbelt:
         elif policy.network == "open":
             profile += OPEN_NETWORK
         paths = {"WORKDIR": policy.workdir, "SCRATCH": policy.scratch, **readable}
-        return [
-            "/usr/bin/sandbox-exec",
-            "-p",
-            profile,
-            *(f"-D{n}={path.resolve()}" for n, path in paths.items()),
-            *argv,
-        ]
+        parameters = (f"-D{name}={path.resolve()}" for name, path in paths.items())
+        return not_as_root(["/usr/bin/sandbox-exec", "-p", profile, *parameters, *argv])

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from ghost_es.idea import Idea
 from ghost_es.money.purse import Purse
+from ghost_es.sandbox import Supplies
+
+DECLINED_FILE = "DECLINED"  # how any seat declines: it leaves this, with its reason
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -15,6 +18,7 @@ class Job(Struct, frozen=True, kw_only=True):
     method: str
     last_failure: str
     directory: Path
+    supplies: Supplies
     raw_log: IO[bytes]
     timeout_s: int
     purse: Purse

@@ -1,8 +1,6 @@
 """Claude Code or Codex as the builder."""
 
 import time
-from collections.abc import Sequence
-from pathlib import Path
 
 from ghost_es.agents.runner import Agent, Task
 from ghost_es.idea import Idea
@@ -13,9 +11,8 @@ from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings, requ
 class AgentSeat:
     trial_method = ""
 
-    def __init__(self, agent: Agent, readable: Sequence[Path]) -> None:
+    def __init__(self, agent: Agent) -> None:
         self._agent = agent
-        self._readable = readable
 
     def prepare(self) -> None:
         self._agent.prepare()
@@ -27,7 +24,7 @@ class AgentSeat:
         return ""
 
     def build(self, job: Job) -> str:
-        task = Task(job.spec, job.directory, job.purse, job.raw_log, with_tools=True, also_readable=self._readable)
+        task = Task(job.spec, job.directory, job.purse, job.raw_log, with_tools=True, supplies=job.supplies)
         finished, story, gateway = session = self._agent.run(task)
         if gateway:
             blame_the_surroundings(gateway, job.directory, succeeded=story.finished and not story.error)

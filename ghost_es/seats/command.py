@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from ghost_es import programs
 from ghost_es.config import MAX_USD, BuildConfig, Price, micros
-from ghost_es.errors import Declined, Fault
+from ghost_es.errors import Fault
 from ghost_es.home import Home
 from ghost_es.idea import Idea
 from ghost_es.money.payer import Payer
@@ -16,8 +16,8 @@ from ghost_es.sandbox import Network
 from ghost_es.sandbox.jail import Jail
 from ghost_es.sandbox.process import Finished
 from ghost_es.seats import Job
-from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
-from ghost_es.text import one_line, printable
+from ghost_es.seats.ending import blame_the_limits, blame_the_surroundings, decline_for, require_experiment
+from ghost_es.text import printable
 
 MAX_REPORT_BYTES = 1 << 20
 
@@ -48,7 +48,7 @@ class CommandSeat:
         if finished.code == os.EX_TEMPFAIL:
             raise Fault(f"The seat cannot work just now: {finished.last_line}\nMend that, then: ghost-es run")
         if reports.declined:
-            raise Declined(reports.declined)
+            raise decline_for(reports.declined)
         return finished.text
 
     def _through_gateway(self, job: Job, payer: Payer, reports: "_Reports") -> Finished:
@@ -87,7 +87,8 @@ class CommandSeat:
             workdir=job.directory,
             timeout_s=job.timeout_s,
             stdin=job.spec,
-            also_readable=[*programs.files_of(argv), *map(self._home.path, self._config.readable)],
+            also_readable=[*programs.files_of(argv)],
+            supplies=job.supplies,
             env=env,
             network=network,
             watch=watch,
@@ -111,7 +112,7 @@ class _Reports:
         may_go_on = True
         for report in filter(None, map(_parse, lines)):
             if report.get("declined"):
-                self.declined = one_line(str(report["declined"]))
+                self.declined = str(report["declined"])
             if meter and "cost_usd" in report:
                 may_go_on &= meter.spent_micros <= meter.allowed_micros
                 self._charge(report["cost_usd"], meter)

@@ -1,18 +1,33 @@
-"""Whose fault it was, when a seat's process ended badly."""
+"""Whose fault it was, when a seat left no experiment."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ghost_es.config import seconds
-from ghost_es.errors import AttemptFailed, Fault
+from ghost_es.errors import AttemptFailed, Declined, Fault
 from ghost_es.files import is_plain_file
 from ghost_es.money.purse import OverCap
 from ghost_es.sandbox.process import Finished
+from ghost_es.text import one_line, redact
 
 if TYPE_CHECKING:
     from ghost_es.gateway import Gateway
 
 STALLED_FROM_S = 120
+MAX_REASON_CHARS = 600
+_SHIPPED = re.compile(r"^\W*shipped\b|\b(?:ha(?:s|ve|d)(?: been)?|was|already|since) shipped\b", re.IGNORECASE)
+
+
+def decline_for(reason: str, *, by_expander: bool = False) -> Declined:
+    """A model is asked to start with "Shipped:" if that is why."""
+    reason = one_line(redact(reason), MAX_REASON_CHARS) or "No reason was given."
+    return Declined(reason, by_expander=by_expander, may_have_shipped=bool(_SHIPPED.search(reason)))
+
+
+def decline_in(answer: str, *, by_expander: bool = False) -> Declined | None:
+    said = re.search(r"^[\s#*_>`]*declined[*_`]*:[*_`]*(.*)", answer, re.IGNORECASE | re.MULTILINE | re.DOTALL)
+    return decline_for(said[1], by_expander=by_expander) if said else None
 
 
 def blame_the_limits(finished: Finished, timeout: str, *, silent_s: float) -> None:

@@ -34,10 +34,10 @@ class Job:
     def _search_path(self) -> str:
         """The folders of the programs that the config names, and of the Node that some of them need."""
         config = self._config
-        backends = (config.build, config.expand, config.distil, config.judge)
-        commands = [backend.command or (backend.kind,) for backend in backends]
+        commands = [backend.command or (backend.kind,) for backend in config.backends.values()]
         commands += [config.recall.command or (config.recall.store,), config.recall.ingest, config.recall.recall]
         commands += [config.hooks.emitted, config.hooks.attention, ("node",), ("git",), ("bwrap",)]
+        commands += [("npm",)] * ("npm" in config.build.packages)
         found = (shutil.which(command[0]) for command in commands if command and "/" not in command[0])
         needed = {str(Path(program).parent) for program in found if program}
         return ":".join(dict.fromkeys([*(folder for folder in os.get_exec_path() if folder in needed), *SYSTEM_PATH]))

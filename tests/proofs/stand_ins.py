@@ -52,13 +52,16 @@ def command(home, *arguments):
 
 
 class Jail:
-    confines = False
+    confines = allows_servers = False
 
     def __init__(self, script):
         self._script, self.name, self.sandbox = script, script.choices.sandbox, self
 
     def gaps(self):
         return "it is scripted"
+
+    def offers(self, program):
+        return False
 
     def run(self, argv, *, workdir, stdin="", env=None, watch=None, **_):
         return self._experiment(workdir) if argv[-1] == "run.sh" else self._build(workdir, stdin, env, watch)

@@ -168,3 +168,14 @@ def test_init_checks_a_token(shop, tools, tmp_path):
         with scripted_api(step) as api:
             ran = shop.cli("init", docs, *options, "--base-url", api.url, "--runner", "external")
         assert (ran.code, "did not work" in ran.err) == (code, bool(code))
+
+
+@pytest.mark.parametrize("seat", SEATS)
+def test_its_shell_has_the_ghosts_environment_and_it_can_decline(shop, hire, seat):
+    decline = {"sh": 'echo "Only people could test: $(grep Reason "$GHOST_DOCUMENT") $GHOST_KEY" > DECLINED'}
+    with scripted_api(*BUILD, decline, {"text": "I declined."}) as api:
+        hire(seat, api.url)
+        result = shop.json("run", code=1)
+
+    assert result["reason"].startswith("Only people could test: Reason: Lookups get slow in a big directory.\n")
+    assert (result["outcome"], shop.events("BuildFailed")) == ("declined", [])

@@ -12,6 +12,7 @@ from ghost_es.cli.opening import open_app
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
 from ghost_es.cli.setup.seat import check_login, choose_seat
+from ghost_es.cli.setup.source import choose_supplies, repository_around
 from ghost_es.cli.setup.store import choose_store
 from ghost_es.config import fingerprint
 from ghost_es.errors import UsageError
@@ -25,11 +26,18 @@ from ghost_es.timers import best_runner
 EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
 TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
 MAX_DECLINED_RUNS = 20
+ONLY_A_DEMONSTRATION = """\
+The local seat is a demonstration: it runs a fixed set of experiments, and declines most real ideas.
+For your own documents, choose a capable seat:
+  --seat model --api-key-file FILE            an API key, with nothing to install
+  --seat model --base-url URL --model NAME    your own server, such as Ollama with a 30B model
+  --seat claude, --seat codex                 Claude Code or Codex, on a key or a subscription
+"""
 GOING_ON = """
 Where to go from here
   Search the memories:    {ghost_es} --home {home} recall 'some problem'
   Your own documents:     {ghost_es} try PATH/TO/DOCS
-  A stronger seat:        {ghost_es} try --seat claude   (or codex; it asks before it spends)
+  A capable seat:         {ghost_es} try --seat model   (or claude, or codex; it asks before it spends)
   Keep going, on a timer: {ghost_es} init PATH/TO/DOCS"""
 
 
@@ -37,6 +45,9 @@ def try_it(args: argparse.Namespace) -> int:
     """Its config is written here every time, so it can cost money only if this very call says who pays."""
     choices = Choices(corpus=[_corpus_entry(args.path) if args.path else str(EXAMPLES)])
     choose_seat(args, choices, about_to_spend=not args.dry_run)
+    choose_supplies(args, choices, may_offer=False)
+    if args.path and args.seat == "local":
+        warn(ONLY_A_DEMONSTRATION)
     if args.dry_run:
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
             write_config(Home(Path(folder)), choices)
@@ -83,8 +94,11 @@ def init(args: argparse.Namespace) -> int:
     choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or best_runner())
     choose_store(args, choices, home)
     choose_seat(args, choices, about_to_spend=False)
+    if args.seat == "local":
+        warn(ONLY_A_DEMONSTRATION)
+    choose_supplies(args, choices, may_offer=True)
     write_config(home, choices)
-    if repository := next((folder for folder in (home.root, *home.root.parents) if (folder / ".git").exists()), None):
+    if repository := repository_around(home.root):
         warn(f"This home is inside the repository {repository}. Keep its ghosts and memories out of your commits.")
     if trouble := home.file_system_warning():
         warn(trouble)

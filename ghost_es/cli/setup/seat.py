@@ -10,7 +10,7 @@ from pathlib import Path
 from ghost_es import money, programs
 from ghost_es.app import App
 from ghost_es.cli.output import warn
-from ghost_es.config import CLIS, DEFAULT_MODELS, BuildConfig, Payer
+from ghost_es.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, BuildConfig, Config, Payer
 from ghost_es.credentials import keep_secret, secrets_folder
 from ghost_es.errors import Fault, GhostError, UsageError
 from ghost_es.home import Home
@@ -28,9 +28,16 @@ The sandbox hides your login, so the seat needs one of its own. In another termi
 
 def choose_seat(args: argparse.Namespace, choices: Choices, *, about_to_spend: bool) -> None:
     choices.budget = {"run_usd": args.run_usd, "month_usd": args.month_usd}
+    if args.provider and args.seat != "model":
+        raise UsageError("--provider names the model seat's provider.\nAdd --seat model.")
     if args.seat in CLIS:
         _choose_cli(args, choices, about_to_spend)
         return
+    if args.seat == "model":
+        _choose_model(args, choices, about_to_spend)
+        return
+    if args.base_url:
+        warn("If that server has a capable model, add --seat model, and it will build any idea with a shell.")
     if (args.seat == "command") != bool(args.command):
         raise UsageError("A command seat needs both options: --seat command --command './your-builder'")
     if args.base_url and not args.model:
@@ -40,6 +47,46 @@ def choose_seat(args: argparse.Namespace, choices: Choices, *, about_to_spend: b
     model |= _key_from(args) if args.base_url else {}
     choices.build = {"seat": args.seat} | ({"command": _command(args.command)} if args.command else model)
     choices.models = {"provider": "openai" if args.base_url else "local"} | model
+
+
+def _choose_model(args: argparse.Namespace, choices: Choices, about_to_spend: bool) -> None:
+    is_anthropics = (args.model or "claude").startswith("claude") and not (args.base_url or "").endswith(
+        ("/v1", "/v1/")
+    )
+    provider = args.provider or ("command" if args.command else "anthropic" if is_anthropics else "openai")
+    if provider == "openai" and not args.model:
+        raise UsageError("This server needs --model too: its name for the model.")
+    key, is_hosted = _key_from(args), provider == "anthropic" or (provider == "openai" and not args.base_url)
+    must_ask = is_hosted and not key and sys.stdin.isatty()
+    if is_hosted and not (key or must_ask):
+        raise UsageError(
+            "The model seat needs a model. Give it an API key with --api-key-file FILE, or a server of your own with\n"
+            "--base-url URL --model NAME."
+        )
+    if is_hosted or key:
+        _say_the_cost(args, "hard, if the model has a price")
+    if must_ask:
+        key = {"api_key_file": str(_obtain_secret("claude" if provider == "anthropic" else "codex", "api_key"))}
+        if about_to_spend and ask("Build one ghost now?", "yn") == "n":
+            raise GhostError("Nothing was spent.")
+    model: Table = {"provider": provider, "model": args.model, "base_url": args.base_url, **key}
+    model["command"] = _command(args.command) if args.command else None
+    if provider == "openai" and args.base_url:
+        model["context_tokens"] = BUILDER_CONTEXT_TOKENS
+        warn(
+            f"The server must give this model a context of {BUILDER_CONTEXT_TOKENS} tokens (for Ollama, set "
+            "OLLAMA_CONTEXT_LENGTH), or else change context_tokens in ghost.toml."
+        )
+    choices.build = {"seat": "model", **model}
+    if args.models != "local":
+        choices.models = model
+
+
+def _say_the_cost(args: argparse.Namespace, firmness: str | None) -> None:
+    warn(f"A run may cost ${args.run_usd:.2f}, and a month ${args.month_usd:.2f}. The cap is {firmness}.")
+    warn(
+        "The one-off test build counts as a run. Your design documents and their ghosts are sent to the model's maker."
+    )
 
 
 def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool) -> None:
@@ -54,24 +101,22 @@ def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool
     must_ask = not payer and sys.stdin.isatty()
     if must_ask:
         payer = (
-            "api_key" if _ask(f"Who pays for {seat}? 1: an API key, 2: a subscription", "12") == "1" else "subscription"
+            "api_key" if ask(f"Who pays for {seat}? 1: an API key, 2: a subscription", "12") == "1" else "subscription"
         )
     if payer and not key and sys.stdin.isatty():
         key = {"api_key_file": str(_obtain_secret(seat, payer))}
     if not key and about_to_spend:
         raise UsageError(f"{seat} costs money, and nobody is named to pay.\nAdd --payer and --api-key-file.")
 
-    firmness = money.firmness(BuildConfig(seat=seat, payer=payer))
-    warn(f"A run may cost ${args.run_usd:.2f}, and a month ${args.month_usd:.2f}. The cap is {firmness}.")
-    warn("The one-off test build counts as a run. The rejected designs and their ghosts are sent to the model's maker.")
+    _say_the_cost(args, money.firmness(Config(build=BuildConfig(seat=seat, payer=payer))))
     provider = PROVIDERS.get((seat, payer or ""))
     if args.models == "payer" and not provider:
         raise UsageError("This payer cannot expand, distil or judge.\nUse --models local, or an API key.")
     same_payer = args.models == "payer"
     if provider and not args.models and must_ask:
         question = "Use the same payer to expand, distil and judge? If not, a local model of some gigabytes is fetched."
-        same_payer = _ask(question, "yn") == "y"
-    if about_to_spend and must_ask and _ask("Build one ghost now?", "yn") == "n":
+        same_payer = ask(question, "yn") == "y"
+    if about_to_spend and must_ask and ask("Build one ghost now?", "yn") == "n":
         raise GhostError("Nothing was spent.")
     if not key:
         warn("Nobody is named to pay yet. Set payer and api_key_file under [build] before the first run.")
@@ -103,12 +148,12 @@ def _obtain_secret(seat: str, payer: str) -> Path:
         (folder := secrets_folder() / "codex").mkdir(mode=0o700, parents=True, exist_ok=True)
         while not (folder / "auth.json").is_file():
             warn(CODEX_LOGIN.format(folder=shlex.quote(str(folder))))
-            if _ask("Has that finished?", "yn") == "n":
+            if ask("Has that finished?", "yn") == "n":
                 raise GhostError("Nothing was set up.")
         (folder / "auth.json").chmod(0o600)
         return folder / "auth.json"
     name, noun = (f"{seat}-token", "token") if payer == "subscription" else (f"{seat}-api-key", "API key")
-    if (kept := secrets_folder() / name).is_file() and _ask(f"Use the {noun} in {kept}?", "yn") == "y":
+    if (kept := secrets_folder() / name).is_file() and ask(f"Use the {noun} in {kept}?", "yn") == "y":
         return kept
     if payer == "subscription":
         warn(SETUP_TOKEN)
@@ -128,7 +173,7 @@ def _key_from(args: argparse.Namespace) -> Table:
     return {"api_key_env": args.api_key_env} if args.api_key_env else {}
 
 
-def _ask(question: str, answers: str) -> str:
+def ask(question: str, answers: str) -> str:
     while True:
         print(f"{question} [{'/'.join(answers)}] ", end="", file=sys.stderr, flush=True)
         if not (line := sys.stdin.readline()):

@@ -1,0 +1,96 @@
+"""The document that an idea came from: the ghost's copy of it, the parts that fit a prompt, and quotes from it."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ghost_es.errors import Fault
+from ghost_es.events import File, Plan
+from ghost_es.files import write_atomically
+from ghost_es.home import Home
+from ghost_es.idea import Idea
+from ghost_es.intake.reading import Unreadable
+from ghost_es.intake.source import Source, decode
+from ghost_es.text import printable, redact
+
+GAP = "\n\n[... part of the document is left out here ...]\n\n"
+MIN_QUOTE_CHARS = 3
+_DECISION = re.compile(r"^[\W\d]{0,12}(?:decision(?! drivers)|resolution|outcome|chosen)\b.{0,40}$", re.I | re.M)
+
+
+def keep_copy(home: Home, idea: Idea, ghost: Path) -> File:
+    """Later stages read the copy, so the team's edits meanwhile change nothing."""
+    try:
+        source = Source.load(home.path(idea.source))
+        decode(source.content)
+    except Unreadable as why:
+        raise Fault(f"{idea.source} has gone or changed since it was scanned: {why}.\nRun this again.") from None
+    write_atomically(copy := ghost / f"document{source.suffix}", source.content)
+    return home.file(copy)
+
+
+def text_of(home: Home, idea: Idea, file: File | None) -> str:
+    """A copy that is gone or changed is made again from the original. Empty if that has changed too."""
+    if file and not home.is_as_logged(file):
+        try:
+            original = Source.load(home.path(idea.source)).content
+        except Unreadable:
+            return ""
+        if hashlib.sha256(original).hexdigest() != file.sha256:
+            return ""
+        write_atomically(home.path(file.path), original)
+    return redact(printable(decode(home.path(file.path).read_bytes()))) if file else ""
+
+
+def excerpt(text: str, idea: Idea, limit: int, plan: Plan | None = None) -> str:
+    """All of it if it fits. Otherwise its start, and what surrounds the idea, the decision and the plan's quotes."""
+    if len(text) <= limit:
+        return text
+    at_its_line = sum(map(len, text.splitlines(keepends=True)[: idea.line - 1]))  # stale, if lines have been added
+    quotes = [part.quote for part in plan.account.parts.values()] if plan else []
+    decisions = [found.start() for found in _DECISION.finditer(text)]
+    cues = (idea.title, *idea.reasons[:2], idea.chosen, *quotes)
+    places = [_nearest(_places_of(cue, text), at_its_line) for cue in cues] + [_nearest(decisions, at_its_line)]
+    anchors = sorted({0, min(at_its_line, len(text)), *(place for place in places if place is not None)})
+    reach = limit
+    while sum(end - start + len(GAP) for start, end in _around(anchors, reach, text)) > limit and reach > 1:
+        reach = reach * 9 // 10
+    spans = _around(anchors, reach, text)
+    return GAP.join(text[start:end] for start, end in spans) + (GAP if spans[-1][1] < len(text) else "")
+
+
+def holds_quote(text: str, quote: str) -> bool:
+    """Case, spacing, punctuation and markup do not count, and an ellipsis may stand for a gap."""
+    whole, pieces = _letters(text), [_letters(piece) for piece in re.split(r"\.\.\.|…", quote)]
+    at = 0
+    for piece in pieces:
+        if (at := whole.find(piece, at)) < 0:
+            return False
+    return max(map(len, pieces)) >= MIN_QUOTE_CHARS
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\]\([^\s)]{0,500}\)|<https?://[^\s>]{0,500}>|[\W_]", "", text.casefold())
+
+
+def _places_of(cue: str, text: str) -> list[int]:
+    words = re.findall(r"\w+", cue)[:5]
+    return [found.start() for found in re.finditer(r"\W{1,20}".join(words), text, re.IGNORECASE)] if words else []
+
+
+def _nearest(places: Iterable[int], to: int) -> int | None:
+    return min(places, key=lambda place: abs(place - to), default=None)
+
+
+def _around(anchors: list[int], reach: int, text: str) -> list[tuple[int, int]]:
+    """Mostly what follows each anchor, in whole lines where lines are short enough. Spans that touch are joined."""
+    spans: list[tuple[int, int]] = []
+    for anchor in anchors:
+        start, end = max(anchor - reach // 4, 0), min(anchor + reach, len(text))
+        start = start and max(start, text.find("\n", start, anchor) + 1)
+        end = line_end if end < len(text) and (line_end := text.rfind("\n", anchor + reach // 2, end)) > 0 else end
+        if spans and start <= spans[-1][1]:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans

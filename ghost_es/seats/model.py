@@ -1,0 +1,152 @@
+"""Any provider as the builder: it answers with one shell block at a time, and is shown what that printed.
+
+The model is called from outside the sandbox, so the ghost gets no network and no token.
+"""
+
+import re
+import time
+from collections.abc import Callable
+
+from ghost_es.config import BuildConfig
+from ghost_es.errors import AttemptFailed, Fault
+from ghost_es.files import is_plain_file
+from ghost_es.idea import Idea
+from ghost_es.models import Ask, Model, Turn, without_reasoning
+from ghost_es.money.purse import OverCap, Purse
+from ghost_es.progress import Reporter
+from ghost_es.sandbox.jail import Jail
+from ghost_es.seats import DECLINED_FILE, Job
+from ghost_es.seats.ending import STALLED_FROM_S, decline_in, require_experiment
+from ghost_es.text import dollars, keep_ends, one_line, printable, redact
+
+STEP_TIMEOUT_S = 300
+MAX_STEP_BYTES, MAX_SHOWN_CHARS = 4 << 20, 12_000
+MAX_REPEATS = 3
+PROTOCOL = """\
+You are an engineer working alone, through a shell. Each of your answers is a few words on what you do next, and then
+exactly one block like this:
+
+```sh
+ls
+```
+
+Bash runs it in the build directory, and you are shown what it printed. Each block gets a fresh shell and a fresh
+$TMPDIR: only the files in the build directory last, and no process does. Write files with here-documents. If a block
+holds a line of three backticks, fence it with four. A block may take {step_s} s.
+You have {steps} steps and {timeout}, so do several things in each. When `run.sh` works, give your report with no block,
+and that ends the build.
+
+"""
+TWO_BLOCKS = "Nothing was run: that answer had {} blocks. Answer with exactly one."
+CUT_OFF = "Nothing was run: the block was not closed. If the answer was cut off, write it in shorter parts."
+TOO_EARLY = "There is no run.sh yet. Go on with one ```sh block, or answer with no block again to stop here."
+_BLOCK = re.compile(r"^ {0,3}(`{3,})(?:sh|bash|shell)[ \t]*\n(.*?)(?:^ {0,3}(\1`*)[ \t]*$|\Z)", re.DOTALL | re.M | re.I)
+
+ModelFor = Callable[[Purse | None, int], Model]  # on this money, with so many seconds to answer
+
+
+class ModelSeat:
+    trial_method = ""
+
+    def __init__(self, config: BuildConfig, model_for: ModelFor, jail: Jail, reporter: Reporter) -> None:
+        self._config, self._model_for, self._jail, self._reporter = config, model_for, jail, reporter
+
+    def prepare(self) -> None:
+        self._model_for(None, 1).prepare()
+
+    def command_line(self) -> list[str]:
+        return []
+
+    def method(self, idea: Idea) -> str:
+        return ""
+
+    def build(self, job: Job) -> str:
+        config, deadline = self._config, time.monotonic() + job.timeout_s
+        prompt = PROTOCOL.format(step_s=STEP_TIMEOUT_S, steps=config.max_steps, timeout=config.timeout) + job.spec
+        turns: list[Turn] = []
+        remembered: list[Turn] = []
+        for steps_left in range(config.max_steps - 1, -1, -1):
+            model = self._model_for(job.purse, self._seconds_until(deadline))
+            room = max(model.prompt_chars - len(prompt), MAX_SHOWN_CHARS // 2)
+            remembered = _trimmed(remembered, room)
+            try:
+                answer = self._ask(
+                    model, Ask(stage="build", prompt=prompt, turns=(*remembered,), max_tokens=4096), deadline
+                )
+            except OverCap as over_cap:
+                require_experiment(job.directory, over_cap)
+                break
+            job.raw_log.write(f"{answer}\n".encode(errors="replace"))
+            reply = self._act(answer, job, deadline, was_reminded=any(turn.reply == TOO_EARLY for turn in turns))
+            turns.append(Turn(answer, keep_ends(reply, min(MAX_SHOWN_CHARS, room // 4))))
+            if not reply or is_plain_file(job.directory / DECLINED_FILE):
+                break
+            if turns[-MAX_REPEATS:] == turns[-1:] * MAX_REPEATS:
+                self._stop(job, f"The model gave the same answer {MAX_REPEATS} times running, and was stopped.")
+                break
+            remembered.append(Turn(answer, f"{turns[-1].reply}\n{self._what_is_left(job, steps_left, deadline)}"))
+        else:
+            self._stop(job, f"The model was still working at its limit of {config.max_steps} steps (max_steps).")
+        return "\n".join(text for turn in turns for text in turn)
+
+    def _ask(self, model: Model, ask: Ask, deadline: float) -> str:
+        asked_at = time.monotonic()
+        try:
+            return printable(without_reasoning(model.answer(ask))).strip() or "(no answer)"
+        except Fault:
+            if deadline - asked_at < STALLED_FROM_S and ask.turns:  # the build had used up the time, not the model
+                self._seconds_until(deadline)
+            raise
+
+    def _act(self, answer: str, job: Job, deadline: float, *, was_reminded: bool) -> str:
+        """What the model is told next; empty if it has finished."""
+        match _BLOCK.findall(answer):
+            case []:
+                if declined := decline_in(answer):
+                    raise declined
+                return "" if was_reminded or is_plain_file(job.directory / "run.sh") else TOO_EARLY
+            case [(_, script, closing)]:
+                return self._run(script, job, deadline) if closing else CUT_OFF
+            case blocks:
+                return TWO_BLOCKS.format(len(blocks))
+
+    def _run(self, script: str, job: Job, deadline: float) -> str:
+        self._reporter.note(f"$ {one_line(redact(script), 108)}")
+        finished = self._jail.run(
+            ["sh", "-c", 'exec "$(command -v bash || echo sh)" "$HOME/.step"'],
+            workdir=job.directory,
+            timeout_s=min(STEP_TIMEOUT_S, self._seconds_until(deadline)),
+            supplies=job.supplies,
+            home_files={".step": script},
+            max_output_bytes=MAX_STEP_BYTES,
+        )
+        ending = f"[stopped at its {finished.stopped} limit]" if finished.stopped else f"[exit {finished.code}]"
+        job.raw_log.write(b"%b%b\n" % (finished.output, ending.encode()))
+        return f"{redact(printable(finished.text)).rstrip()}\n{ending}".lstrip("\n")
+
+    def _seconds_until(self, deadline: float) -> int:
+        if (left_s := deadline - time.monotonic()) <= 0:
+            raise AttemptFailed(f"The seat was still working at its timeout of {self._config.timeout}.")
+        return int(left_s) + 1
+
+    def _what_is_left(self, job: Job, steps: int, deadline: float) -> str:
+        money = f", {dollars(round(job.purse.left_micros(), -4))}" * job.purse.has_paid(self._config.model_name)
+        return f"[left: {steps} steps, {(deadline - time.monotonic()) / 60:.0f} min{money}]"
+
+    def _stop(self, job: Job, why: str) -> None:
+        """One that has left a run.sh goes on to the re-run, which judges it."""
+        if not is_plain_file(job.directory / "run.sh"):
+            raise AttemptFailed(why)
+        self._reporter.note(why)
+
+
+def _trimmed(turns: list[Turn], room_chars: int) -> list[Turn]:
+    """Drops the oldest turns, and many at once: each trimming spoils the provider's cache of what follows the spec."""
+    if sum(len(text) for turn in turns for text in turn) <= room_chars:
+        return turns
+    kept = [Turn(*(keep_ends(text, room_chars // 3) for text in turns[-1]))]
+    for turn in reversed(turns[:-1]):
+        if sum(len(text) for each in (turn, *kept) for text in each) > room_chars // 2:
+            break
+        kept.insert(0, turn)
+    return [Turn("(My earlier steps are left out here.)", "The files that they wrote are still there."), *kept]
