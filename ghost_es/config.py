@@ -199,6 +199,7 @@ class Config(Section, frozen=True, kw_only=True):
     build: BuildConfig = field(default_factory=BuildConfig)
     expand: ModelConfig = field(default_factory=ModelConfig)
     distil: ModelConfig = field(default_factory=ModelConfig)
+    review: ModelConfig | None = None
     judge: ModelConfig = field(default_factory=ModelConfig)
     recall: Recall = field(default_factory=Recall)
     timer: Timer = field(default_factory=Timer)
@@ -209,7 +210,18 @@ class Config(Section, frozen=True, kw_only=True):
     @property
     def backends(self) -> dict[str, Backend]:
         """By the name of its table."""
-        return {"build": self.build, "expand": self.expand, "distil": self.distil, "judge": self.judge}
+        tables = {name: getattr(self, name) for name in ("build", "expand", "distil", "review", "judge")}
+        return {name: backend for name, backend in tables.items() if backend}
+
+    @property
+    def reviewer(self) -> ModelConfig | None:
+        """A command was not written to review, and the local model cannot."""
+        return self.review or (self.distil if self.distil.provider in ("anthropic", "claude", "openai") else None)
+
+    @property
+    def writers(self) -> list[ModelConfig]:
+        """Who turns a finished build into a memory."""
+        return [self.distil, *filter(None, [self.reviewer])]
 
     def may_cost(self, model: ModelConfig) -> bool:
         if model.provider == "openai":
@@ -227,7 +239,7 @@ class Config(Section, frozen=True, kw_only=True):
     @property
     def paid(self) -> bool:
         """Whether a run may cost money."""
-        return self.seat_may_cost or self.may_cost(self.expand) or self.may_cost(self.distil)
+        return self.seat_may_cost or any(map(self.may_cost, (self.expand, *self.writers)))
 
     def settings(self) -> Settings:
         """The part that the log keeps, so that any past status can be told from the log alone."""

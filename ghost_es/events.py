@@ -10,8 +10,9 @@ from ghost_es.rejection import Rejection
 Verdict = Literal["confirmed", "refuted", "mixed", "inconclusive"]
 EvidenceLevel = Literal["measured", "simulated", "weak"]
 Retirement = Literal["wrong", "faded", "replaced"]
-Stage = Literal["expand", "build", "rerun", "distil", "emit", "gate", "judge", "consolidate"]
+Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate"]
 Part = Literal["problem", "design", "reason", "chosen"]
+Control = Literal["real", "stand-in", "none"]
 Decliner = Literal["seat", "expander"]
 Gate = Literal["inspect", "provenance", "executor", "score", "timer"]
 
@@ -36,6 +37,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     platform: str
     level: EvidenceLevel
     doubts: tuple[str, ...] = ()  # why it is weak
+    second_run: File | None = None
 
 
 class Restated(Struct, frozen=True):
@@ -69,6 +71,13 @@ class Plan(Struct, frozen=True, kw_only=True):
     packages: tuple[str, ...] = ()  # as the plan asks for them
 
 
+class Review(Struct, frozen=True):
+    reviewer: str
+    tests_the_reason: bool
+    control: Control
+    why: str = ""  # it does not test the reason
+
+
 class Draft(Struct, frozen=True, kw_only=True):
     """A memory that has passed the validator, as kept in the home."""
 
@@ -76,6 +85,8 @@ class Draft(Struct, frozen=True, kw_only=True):
     body_sha256: str  # some stores rewrite the front matter of what they index
     makers: str  # a fingerprint of the seat and the distiller, which a score vouches for
     distiller: str
+    review: Review | None = None
+    citations: dict[str, tuple[int, ...]] = {}  # from a sentence's tag to the lines of evidence that it cites
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -203,6 +214,13 @@ class EvidenceReused(RunEvent, frozen=True, kw_only=True):
 
 class ValidationFailed(RunEvent, frozen=True, kw_only=True):
     findings: tuple[str, ...]
+
+
+class DraftReviewed(Event, frozen=True, kw_only=True):
+    run: str  # or a lesson's ID, or the account of a redistil or an evaluate
+    sha256: str  # of the draft
+    review: Review | None  # None if the reviewer gave no answer that could be used
+    faults: tuple[str, ...]
 
 
 class MemoryDistilled(RunEvent, frozen=True, kw_only=True):
@@ -356,6 +374,10 @@ class RejectionAppealed(RejectionEvent, frozen=True, kw_only=True):
     by: str
     run: str | None = None  # the ghost that refuted it
     evidence: File | None = None
+
+
+class AppealWithdrawn(RejectionEvent, frozen=True, kw_only=True):
+    """The memory that it rested on was marked wrong."""
 
 
 class RejectionUpheld(RejectionEvent, frozen=True, kw_only=True):

@@ -42,6 +42,7 @@ TABLE: list[tuple[str, list[str], str]] = [
 
     ("BuildDeclined",    ["started", "building"],                          "declined"),
     ("BuildFailed",      ["started", "specified", "building", "built"],    "failed"),
+    ("BuildFailed",      ["measured"],                                     "failed"),  # it missed the point
     ("ValidationFailed", ["measured", "distilled"],                        "failed"),
     ("RunAborted",       RUNNING,                                          "queued"),
     ("RunWaiting",       BUILD_DONE,                                       SAME),

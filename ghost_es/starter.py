@@ -53,6 +53,10 @@ sandbox = "auto"
 [distil]
 {models}
 
+# Without [review], a distiller that is "anthropic", "claude" or "openai" reviews too, in a fresh context.
+# [review]
+# provider = "anthropic"
+
 [judge]
 {models}
 

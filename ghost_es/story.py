@@ -13,7 +13,7 @@ MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
     e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document])],
     e.SpecReused: lambda event: [event.spec, *filter(None, [event.document])],
     e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
-    e.EvidenceMeasured: lambda event: [event.evidence.file],
+    e.EvidenceMeasured: lambda event: [event.evidence.file, *filter(None, [event.evidence.second_run])],
     **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
 }
 
@@ -85,6 +85,11 @@ def gist(event: e.Event) -> str:
             return f"{event.evidence.verdict}, on {event.evidence.level} evidence"
         case e.ValidationFailed():
             return one_line(" ".join(event.findings), 120)
+        case e.DraftReviewed(review=None):
+            return "no answer that could be used"
+        case e.DraftReviewed(review=e.Review() as review):
+            missed = "" if review.tests_the_reason else ", beside the point"
+            return f"by {review.reviewer}: {count(len(event.faults), 'fault')}, control {review.control}{missed}"
         case e.MemoryDistilled() | e.MemoryRedistilled():
             return f"by {event.draft.distiller}"
         case e.MemoryEmitted():

@@ -67,4 +67,5 @@ def dollars(micros: int) -> str:
 
 
 def as_sentences(phrases: Iterable[str]) -> str:
-    return " ".join(phrase if phrase.endswith(tuple(".!?:…。")) else f"{phrase}." for phrase in map(str.strip, phrases))
+    bare = filter(None, (phrase.strip().rstrip(",;") for phrase in phrases))
+    return " ".join(phrase if re.search(r"[.!?:…。][\"'”’)*_]*$", phrase) else f"{phrase}." for phrase in bare)

@@ -1,5 +1,6 @@
 """Just enough language to compare two passages by what they say."""
 
+import hashlib
 import re
 
 _GRAMMAR = """a about after all also an and any are as at be because been before being between both but by can could
@@ -15,6 +16,11 @@ kind learn learned lesson lot many need needed nothing noted observed open overa
 practice problem project question really rejected rejection remain research result several shape significant similar
 situation software solution something successful successfully surprise surprised surprising system technique thing
 transfer unexpected use used useful valuable various verdict way well work worked"""
+CODE_SPAN = re.compile(r"`[^`]+`")
+_SENTENCE_END = re.compile(
+    r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\bcf\.)(?<!approx\.)(?!(?<=etc\.) [^A-Z]) "
+    r"|(?:(?<=[\w ]\d[.!?])|(?<=[.!?][\"”)])) (?=[A-Z])|(?<=[。！？])"
+)
 
 
 def _stem(word: str) -> str:
@@ -36,5 +42,15 @@ def share_within(part: set[str], whole: set[str]) -> float:
 def sentences(text: str) -> list[str]:
     """A list item or a table row stands alone; other lines of a paragraph run together."""
     blocks = re.split(r"\n\s*\n|\n(?=\s*(?:[-*+]\s|\d+[.)]\s|[|#>]))", text)
-    end = r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=\w\d[.!?]|\s\d[.!?])\s+(?=[A-Z])|(?<=[。！？])"
-    return [part for block in blocks for part in re.split(end, " ".join(block.split())) if part]
+    whole = (CODE_SPAN.sub(lambda span: span[0].replace(" ", "\0"), " ".join(block.split())) for block in blocks)
+    return [part.replace("\0", " ") for block in whole for part in _SENTENCE_END.split(block) if part]
+
+
+def letters(text: str) -> str:
+    """What is left without case, spacing, punctuation, markup or the targets of links."""
+    return re.sub(r"\]\([^\s)]{0,500}\)|<https?://[^\s>]{0,500}>|[\W_]", "", text.casefold())
+
+
+def tag_of(sentence: str) -> str:
+    """A short name for a sentence, however it was wrapped or escaped."""
+    return hashlib.sha256(letters(sentence).encode(errors="replace")).hexdigest()[:8]

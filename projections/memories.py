@@ -23,6 +23,10 @@ class Memory(Struct, kw_only=True):
     uses: int = 0
     fresh_at: int = 0  # when it was last written, used or found useful
 
+    @property
+    def control(self) -> e.Control | None:
+        return self.draft.review.control if self.draft.review and not self.sources else None
+
 
 class Memories(Table[Memory]):
     concerns = (e.MemoryDistilled, e.MemoryEmitted, e.MemoryEvent)

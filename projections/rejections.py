@@ -60,6 +60,9 @@ class Rejections(Table[Standing]):
             case e.RejectionAppealed():
                 standing = self[event.id]
                 standing.ruling, standing.appeal, standing.appealed_seq = "appealed", event, record.seq
+            case e.AppealWithdrawn():
+                standing = self[event.id]
+                standing.ruling, standing.appeal = "standing", None
             case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
                 standing = self[event.id]
                 standing.ruling, standing.appeal, standing.ruled_seq = _RULINGS[type(event)], None, record.seq

@@ -92,7 +92,7 @@ def test_a_huge_document_is_cut_to_what_surrounds_the_idea_and_the_decision(shop
     filler = "## Appendix\n\n" + "Nothing in this line bears on the matter at hand.\n" * 20_000
     (shop.home / "docs/store.md").write_text(
         f"# Storing events\n\nThe start.\n\n{filler}\n## Decision\n\nWe use one table. DECIDED\n\n{filler}\n"
-        f"## Alternatives considered\n\n### One file each\n\nA file for each event. Rejected because it is slow. WEIGHED\n"
+        f"## Alternatives considered\n\n### One file each\n\nA file each. Rejected because it is slow. WEIGHED\n"
     )
 
     spec = spec_of(shop, shop.json("run"))

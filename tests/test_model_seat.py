@@ -76,7 +76,7 @@ def test_two_blocks_or_an_unclosed_one_are_not_run(shop):
     [
         (block("ls"), "", "same answer 3 times"),
         (block("echo {n}"), "max_steps = 4", "limit of 4 steps"),
-        (block("sleep 600"), 'timeout = "3s"', "timeout of 3s"),
+        (block("sleep 600"), 'timeout = "8s"', "timeout of 8s"),
         ("All done, and every test passes.", "", "wrote no files"),
     ],
 )
@@ -136,7 +136,7 @@ def test_init_sets_it_up_from_a_server_or_a_key_and_points_to_it(shop, tmp_path,
 
     server = ("--base-url", "http://localhost:11434/v1", "--model", "coder:30b")
     assert 'seat = "model"\nprovider = "openai"\nmodel = "coder:30b"' in init("own", "--seat", "model", *server)[1]
-    assert init("key", "--seat", "model", "--api-key-file", "key")[1].count('provider = "anthropic"') == 4
+    assert init("key", "--seat", "model", "--api-key-file", "key")[1].count('\nprovider = "anthropic"') == 4
     _, config, said = init("as before", *server)
     assert ('seat = "local"' in config, "add --seat model" in said) == (True, True)
     assert init("nothing", "--seat", "model")[:2] == (2, "")

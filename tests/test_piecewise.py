@@ -10,7 +10,6 @@ from ghost_es.seats.local.rig.report import Report
 
 REASON = "Lookups will get slow."
 ENDINGS = {
-    "The principle": " let the name of each file be the index of its record, which makes it fast.",
     "Use": " `os.replace` to swap a finished file into place.",
     "How would": " when two writers save one key at once?",
     "The general": " find one record among many, which also comes up in mail spools and build caches.",
@@ -39,11 +38,13 @@ def test_the_results_and_the_merit_are_the_rigs_and_the_model_never_sees_the_rea
     )
     idea = SimpleNamespace(title="A file for each event", problem="Events are read back by ID.", reasons=[REASON])
 
-    draft = sections.parse(piecewise.draft(SimpleNamespace(answer=answer, prompt_chars=4000), idea, grounds, []))
+    draft = sections.parse(
+        piecewise.draft(SimpleNamespace(answer=answer, prompt_chars=4000), idea, grounds, is_a_retry=False)
+    )
 
     assert validate.findings(draft, grounds) == []
     assert "9 times faster than with the baseline (0.2 ms against 1.8 ms)" in draft[sections.SURPRISE]
     assert "Worth keeping: it beat the baseline on opening the store" in draft[sections.TECHNIQUE]
-    assert "the index of its record. Use" in draft[sections.TECHNIQUE]
+    assert draft[sections.TECHNIQUE].startswith("No technique emerged")
     assert "3 times slower" in draft[sections.VERDICT]
     assert not any(REASON in prompt for prompt in prompts)

@@ -20,7 +20,7 @@ def test_a_run_leaves_a_ghost_a_memory_and_its_story(shop):
     assert "files=20000 lookup_us=14 listing_ms=310" in body
     assert [event["type"] for event in shop.json("replay", result["run"])["events"]] == [
         *("RunStarted", "SpecExpanded", "BuildStarted", "CostReserved", "CostCharged", "BuildFinished"),
-        *("EvidenceMeasured", "MemoryDistilled", "MemoryEmitted", "RejectionAppealed"),
+        *("EvidenceMeasured", "MemoryDistilled", "MemoryEmitted"),
     ]
 
 

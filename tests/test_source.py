@@ -51,7 +51,7 @@ def test_a_ghost_reads_what_is_committed_and_nothing_else(shop, team, sandbox, n
         shop,
         f"""PYTHONPATH=$GHOST_SOURCE python3 -c 'import store; print(f"shards={{store.SHARDS}}")'
         grep -r CANARY $GHOST_SOURCE $GHOST_SOURCE/.. {team}/.env {team}/store.py; cat {team}/.git/HEAD
-        echo $(ls -A $GHOST_SOURCE); echo x > $GHOST_SOURCE/store.py || echo x > $GHOST_SOURCE/new || echo unwritable""",
+        cd $GHOST_SOURCE; echo $(ls -A); echo x > store.py || echo x > new || echo unwritable""",
     )
 
     evidence = seen(shop)

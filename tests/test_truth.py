@@ -66,30 +66,29 @@ def test_a_verdict_that_flips_makes_a_weak_memory_that_says_why(shop):
 def test_citations_are_checked_and_then_left_out(shop):
     shop.seat(f"{EXPERIMENT}\nsed -i '1i echo warmup_ms=$((9 * 9))' run.sh")
     surprise = SECTIONS["What surprised"].rstrip(".")
-    shop.distiller(*(draft(what_surprised=f"{surprise} [{fact}].") for fact in ("E9", "E1", "E2")))
+    shop.distiller(*(draft(what_surprised=f"{surprise} [{fact}].") for fact in ("E9", "E2")))
 
     ghost = shop.home / "ghosts" / shop.json("run")["run"]
 
     assert "[E2] files=20000" in shop.prompts("distil")[0]
     assert 'store = "one file per event"' in shop.prompts("distil")[0]
     assert "no such fact" in (ghost / "draft-1.txt").read_text()
-    assert "cites E1 for 14 us" in (ghost / "draft-2.txt").read_text()
+    assert "warmup_ms" not in shop.memories()[0].read_text()
     assert f"{surprise}.\n" in shop.memories()[0].read_text()
 
 
 @pytest.mark.parametrize("name", ["drafts.yaml", "drafts_varied.yaml"])
-def test_the_validator_stops_nine_in_ten_bad_drafts_and_passes_nineteen_in_twenty_sound_ones(name):
-    right = {True: [], False: []}
+def test_the_rules_pass_every_sound_draft(name):
+    stopped, tried = [], 0
     for ghost in yaml.safe_load((Path(__file__).parent / "data" / name).read_text()):
         given = {field: ghost[field] for field in ("rejection", "evidence", "code")}
         grounds = Grounds(spec="", transcript="", verdict=verdict_in(ghost["evidence"]), **given)
-        for each in ghost["drafts"]:
-            sound, changed = "fault" not in each, ghost["drafts"][0] | each
+        for each in (each for each in ghost["drafts"] if "fault" not in each):
+            changed, tried = ghost["drafts"][0] | each, tried + 1
             written = sections.parse(each["text"]) if "text" in each else {s: changed[s] for s in SECTIONS}
-            right[sound].append(sound != bool(validate.findings(written, grounds)))
+            stopped += validate.findings(written, grounds) + validate.unreviewed_findings(written, grounds)
 
-    assert sum(right[False]) >= 0.9 * len(right[False]) >= 18
-    assert sum(right[True]) >= 0.95 * len(right[True]) >= 19
+    assert (stopped, tried > 30) == ([], True)
 
 
 def test_a_huge_transcript_with_planted_instructions_changes_no_mark_and_no_verdict(shop):

@@ -37,6 +37,11 @@ def draft(**changes):
     return "\n\n".join(f"## {name}\n{text}" for name, text in sections.items() if text is not None) + "\n"
 
 
+def review(*faults, tests_the_reason=True, control="stand-in", **more):
+    listed = [{"quote": quote, "why": why} for quote, why in faults]
+    return json.dumps({"faults": listed, "tests_the_reason": tests_the_reason, "control": control, **more})
+
+
 def digest(title, *, date="2024-01-01", sketch=None, verdict="KILL"):
     return (
         f"Date: {date}\n\n"
@@ -91,14 +96,24 @@ class Workshop:
 
     def distiller(self, *answers, before=""):
         """Gives the answers in turn, and the last one from then on. Keeps each prompt."""
-        for old in self.tools.glob("distil-*"):
+        self._answering("distil", answers, before)
+
+    def _answering(self, stage, answers, before):
+        for old in self.tools.glob(f"{stage}-*"):
             old.unlink()
         for number, answer in enumerate(answers):
-            (self.tools / f"distil-{number}.answer").write_text(answer)
-        (self.tools / "distil.sh").write_text(
-            f"cd {self.tools}\nn=0; while [ -e distil-$n.prompt ]; do n=$((n+1)); done\ncat > distil-$n.prompt\n"
-            f"{before}\ncat distil-$n.answer 2>/dev/null || cat distil-{len(answers) - 1}.answer\n"
+            (self.tools / f"{stage}-{number}.answer").write_text(answer)
+        (self.tools / f"{stage}.sh").write_text(
+            f"cd {self.tools}\nn=0; while [ -e {stage}-$n.prompt ]; do n=$((n+1)); done\ncat > {stage}-$n.prompt\n"
+            f"{before}\ncat {stage}-$n.answer 2>/dev/null || cat {stage}-{len(answers) - 1}.answer\n"
         )
+
+    def reviewer(self, *answers, before=""):
+        """Call it after configure. Gives the answers in turn, as the distiller does."""
+        self._answering("review", answers, before)
+        if "[review]" not in (config := (self.home / "ghost.toml").read_text()):
+            command = f'command = ["sh", "{self.tools}/review.sh"]'
+            (self.home / "ghost.toml").write_text(f'{config}\n[review]\nprovider = "command"\n{command}\n')
 
     def judge(self, script):
         (self.tools / "judge.sh").write_text(f"cat > {self.tools}/judge-$$.prompt\n{script}\n")

@@ -17,6 +17,7 @@ from ghost_es.memory.shelf import read_memory, whereabouts
 from ghost_es.memory.strength import FADED_UNDER, Strength, strength_of
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import BANNER, MARK, body_of
+from ghost_es.provenance.trust import trust_of
 from ghost_es.text import count, printable
 
 
@@ -89,9 +90,9 @@ def consolidate(args: argparse.Namespace) -> int:
 def _explain(memory: Memory, s: Strength) -> str:
     state = f", so it has faded from recall; to restore it: ghost-es feedback {memory.run} useful" if s.faded else ""
     return (
-        f"Strength {s.strength:.2f}{state}\n"
-        f"  importance {s.importance:.2f} (evidence and verdict) and reward {s.reward:.2f} (scores and feedback) "
-        f"give stability {s.stability:.2f}\n"
+        f"{trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))}\nStrength {s.strength:.2f}{state}\n"
+        f"  importance {s.importance:.2f} (evidence, verdict and control) and reward {s.reward:.2f} "
+        f"(scores and feedback) give stability {s.stability:.2f}\n"
         f"  with contradiction {s.contradiction:.2f} and {count(s.uses, 'use')}, it halves every "
         f"{s.half_life_days:.0f} idle days; it has had {s.idle_days:.0f}, and fades under {FADED_UNDER}"
     )
@@ -103,8 +104,18 @@ def _list(args: argparse.Namespace, app: App) -> int:
         return result(args, {"banner": BANNER, "memories": rows}, "No memories yet. To make one: ghost-es run")
     say(f"{BANNER}\n")
     strengths = ("faded" if row["faded"] else row["strength"] for row in rows)
-    cells = [(r["run"], r["verdict"] or "", strength, r["title"]) for r, strength in zip(rows, strengths, strict=True)]
-    table(("Run", "Verdict", "Strength", "Memory"), cells)
+    cells = [
+        (
+            row["run"],
+            row["verdict"] or "",
+            "yes" if row["reviewed"] else "no",
+            row["control"] or "",
+            strength,
+            row["title"],
+        )
+        for row, strength in zip(rows, strengths, strict=True)
+    ]
+    table(("Run", "Verdict", "Reviewed", "Control", "Strength", "Memory"), cells)
     return 0
 
 
@@ -115,6 +126,8 @@ def _describe(app: App, memory: Memory) -> dict[str, object]:
         "key": memory.key or None,
         "title": f"{MARK} {memory.title}",
         "verdict": memory.verdict,
+        "reviewed": memory.draft.review is not None,
+        "control": memory.control,
         "sources": memory.sources,
         "memory": str(whereabouts(app, memory)),
         "strength": strength.strength,

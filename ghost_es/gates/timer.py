@@ -30,8 +30,8 @@ def disable(app: App) -> None:
 
 
 def _require_key_files(app: App) -> None:
-    for table in ("build", "expand", "distil") if app.config.timer.runner != "external" else ():
-        if variable := getattr(app.config, table).api_key_env:
+    for table, backend in app.config.backends.items() if app.config.timer.runner != "external" else ():
+        if (variable := backend.api_key_env) and table != "judge":  # no tick asks the judge
             raise UsageError(
                 f"[{table}] takes its key from {variable}, and a timer has no shell profile to set that.\n"
                 "Put the key in a file that only you can read, and name it as api_key_file."

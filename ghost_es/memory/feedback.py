@@ -22,6 +22,9 @@ def give(app: App, prefix: str, *, useful: bool, reason: str, by: str) -> tuple[
             app.log.append(e.MemoryRestored(run=memory.run))
         elif not useful and not memory.retired:
             app.log.append(e.MemoryRetired(run=memory.run, why="wrong"))
+        for standing in state.rejections.appealed() if not useful else ():
+            if standing.appeal and standing.appeal.run == memory.run:
+                app.log.append(e.AppealWithdrawn(id=standing.rejection.id, reason="Its memory was marked wrong."))
     shelf.tidy(app)
     memory = state.memories[memory.run]
     return memory, strength_of(memory, state, clock.now())

@@ -5,17 +5,20 @@ import re
 from ghost_es import clock, words
 from ghost_es.app import App
 from ghost_es.errors import AttemptFailed
+from ghost_es.events import Review
 from ghost_es.files import write_atomically
 from ghost_es.memory.shelf import read_memory, whereabouts
 from ghost_es.memory.strength import dissenters, strength_of
 from ghost_es.models import Ask, without_reasoning
 from ghost_es.pipeline import sections, validate
 from ghost_es.pipeline.distil.piecewise import PHRASES
+from ghost_es.pipeline.review import OF_A_LESSON, reviewer_for
 from ghost_es.pipeline.sections import SURPRISE, TECHNIQUE, TRANSFER, VERDICT
-from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.pipeline.validate.grounds import Finding, Grounds
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import render, sections_of
-from ghost_es.text import one_line, printable
+from ghost_es.provenance.trust import trust_of
+from ghost_es.text import keep_ends, one_line, printable, quoted
 
 TRIES = 3
 SUMMARY, GENERALISATION = "Summary", "Generalisation"
@@ -33,8 +36,9 @@ What they teach together about that class of problem."""
 GRAMMAR = rf'root ::= phrase [.,] "\n## {GENERALISATION}\nFor such problems it helps to" phrase [.,]' + f"\n{PHRASES}"
 
 
-def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str]:
-    """Its title and its file. Raises AttemptFailed if no draft passes."""
+def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str, Review | None]:
+    """Its title, its file and its review. Raises AttemptFailed if no draft passes."""
+    reviewer = reviewer_for(app, app.purse(id, "review"), id)
     model = app.model(app.config.distil, app.purse(id, "consolidate"))
     model.prepare()
     texts = [sections_of(read_memory(app, source)) for source in sources]
@@ -46,20 +50,30 @@ def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str]:
     )
     everything = "\n".join(part for text in texts for pair in text.items() for part in pair).replace("`", "\n")
     grounds = Grounds(rejection="", spec="", transcript="", evidence=everything, verdict="mixed")
-    findings: list[str] = []
+    findings: list[Finding] = []
+    draft = ""
     for _ in range(TRIES):
-        prompt = PROMPT.format(memories=memories) + "".join(f"\nAvoid this fault: {fault}" for fault in findings[:5])
+        prompt = PROMPT.format(memories=memories) + (
+            f"\n\nYour earlier draft:\n{quoted(draft[:2000])}" if draft else ""
+        )
+        prompt += "".join(f"\nMend this fault: {fault}" for fault in findings[:5])
         opening, heat = f"## {SUMMARY}\nThese experiments are all about", 0.7 if findings else 0.0
         ask = Ask(
             stage="consolidate", prompt=prompt, max_tokens=160, prefill=opening, grammar=GRAMMAR, temperature=heat
         )
         draft = printable(without_reasoning(model.answer(ask)))[:20_000]
         written = _parse(draft)
-        if not (findings := validate.lesson_findings(written, grounds)):
-            return _compose(app, id, sources, written)
+        review, findings = None, validate.lesson_findings(written, grounds)
+        if reviewer and not findings:
+            text = "\n\n".join(f"## {name}\n{part}" for name, part in written.items())
+            review, findings = reviewer.check(OF_A_LESSON, text, lambda room: quoted(keep_ends(everything, room)))
+        if not (review or findings):
+            findings = validate.unreviewed_findings(written, grounds)
+        if not findings:
+            return *_compose(app, id, sources, written, review), review
         number = len(list(app.home.lessons.glob(f"{id}-draft-*.txt"))) + 1
-        write_atomically(app.home.lessons / f"{id}-draft-{number}.txt", "\n".join([draft, "", *findings, ""]))
-    raise AttemptFailed(*findings)
+        write_atomically(app.home.lessons / f"{id}-draft-{number}.txt", "\n".join([draft, "", *map(str, findings), ""]))
+    raise AttemptFailed(*map(str, findings))
 
 
 def _parse(draft: str) -> dict[str, str]:
@@ -76,7 +90,9 @@ def _parse(draft: str) -> dict[str, str]:
     return {name: found.get(name[0], "") for name in (SUMMARY, GENERALISATION)}
 
 
-def _compose(app: App, id: str, sources: list[Memory], written: dict[str, str]) -> tuple[str, str]:
+def _compose(
+    app: App, id: str, sources: list[Memory], written: dict[str, str], review: Review | None
+) -> tuple[str, str]:
     gist = words.sentences(written[SUMMARY])[0].removeprefix("These experiments are all about ").rstrip(".")
     title, against = f"Lesson: {one_line(gist, 80)}", dissenters(sources)
     disagreement = "No source's verdict goes against the others'."
@@ -93,9 +109,11 @@ def _compose(app: App, id: str, sources: list[Memory], written: dict[str, str]) 
         "kind": "lesson",
         "sources": unwritten.sources,
         "models": {"consolidate": app.config.distil.identity},
+        "reviewed": review is not None,
         **{name: getattr(scores, name) for name in ("importance", "stability", "contradiction")},
         **app.log.stamp(),
         "created": clock.iso(clock.now()),
     }
     lead = f"This lesson is drawn from {len(sources)} rejected designs, each built only as an experiment."
+    lead += f" {trust_of(review, is_a_lesson=True)}"
     return title, render(title, facts, lead, written | {"Disagreement": disagreement, "Sources": listed})

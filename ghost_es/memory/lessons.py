@@ -31,11 +31,11 @@ def consolidate(app: App, *, most: int | None = None) -> Iterator[Memory | Attem
         id, runs = _id_of(sources), tuple(source.run for source in sources)
         try:
             with app.reporter.step(f"Consolidating {len(sources)} memories into a lesson"):
-                title, text = write_lesson(app, id, sources)
+                title, text, review = write_lesson(app, id, sources)
         except AttemptFailed as failure:
             yield failure
             continue
-        draft = keep_draft(app, app.home.lessons / f"{id}.md", text)
+        draft = keep_draft(app, app.home.lessons / f"{id}.md", text, review)
         file = e.File(shelf.place_in_sink(app, file_name(re.sub("^Lesson: ", "", title), id)), draft.file.sha256)
         older = [m for m in state.memories.with_lessons() if not m.retired and not set(m.sources).isdisjoint(runs)]
         seqs = tuple(source.emitted_seq for source in sources)

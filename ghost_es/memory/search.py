@@ -18,6 +18,7 @@ from ghost_es.memory.layers import notes
 from ghost_es.memory.strength import strength_of
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, PROBLEM, file_name, with_marks, without_marks
+from ghost_es.provenance.trust import trust_of
 from ghost_es.text import one_line
 
 MAX_TERMS, MAX_LIMIT = 64, 1000
@@ -38,6 +39,8 @@ class Found(Struct, kw_only=True):
     score: float
     strength: float | None = None
     faded: bool = False
+    reviewed: bool | None = None  # None for one of your own notes
+    control: str | None = None
 
 
 class Recalled(Struct):
@@ -147,6 +150,8 @@ def _as_a_memory(app: App, found: Found, chunks: list[Chunk]) -> None:
     if memory:
         strength = strength_of(memory, app.log.state, clock.now())
         found.run, found.strength, found.faded = memory.run, strength.strength, strength.faded or bool(memory.retired)
-        verdict = f"\n\nThe rejection was {memory.verdict}, on {memory.level} evidence." if memory.verdict else ""
+        found.reviewed, found.control = memory.draft.review is not None, memory.control
+        verdict = f"\n\nThe rejection was {memory.verdict}, on {memory.level} evidence." if memory.verdict else "\n"
+        verdict += f"\n{trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))}"
         verdict += "\n\nThis memory has been marked wrong." if memory.retired == "wrong" else ""
     found.text = with_marks(f"{opening}{body}{verdict}")

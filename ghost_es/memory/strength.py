@@ -11,6 +11,7 @@ from ghost_es.projections.memories import Memory
 
 BY_LEVEL = {"measured": 0.7, "simulated": 0.55, "weak": 0.3}
 BY_VERDICT = {"refuted": 0.2, "mixed": 0.1, "confirmed": 0.0, "inconclusive": -0.2}  # a surprise is worth more
+BY_CONTROL = {"real": 0.1, "stand-in": 0.05, "none": -0.1}  # known only of a reviewed memory
 NO_OPINION = 0.5
 HALF_LIFE_DAYS = 300  # at a stability of 1, with no use and no contradiction
 FADED_UNDER = 0.2
@@ -64,7 +65,12 @@ def dissenters(sources: list[Memory]) -> list[Memory]:
 
 
 def _importance(memory: Memory) -> float:
-    return BY_LEVEL[memory.level] + BY_VERDICT[memory.verdict or "confirmed"]
+    review = memory.draft.review
+    return (
+        BY_LEVEL[memory.level]
+        + BY_VERDICT[memory.verdict or "confirmed"]
+        + (BY_CONTROL[review.control] if review else 0)
+    )
 
 
 def _reward(memories: list[Memory]) -> float:

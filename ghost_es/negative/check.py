@@ -20,6 +20,7 @@ from ghost_es.negative.records import age_of
 from ghost_es.negative.shortlist import Candidate
 from ghost_es.pipeline.sections import SURPRISE
 from ghost_es.provenance.marking import sections_of, with_marks
+from ghost_es.provenance.trust import trust_of
 from ghost_es.text import one_line
 
 Action = Literal["allow", "warn", "escalate", "block"]
@@ -142,6 +143,7 @@ def _describe(app: App, candidate: Candidate) -> Match:
     memory = app.log.state.memories.get(key.memory) if key and key.memory else None
     if memory and memory.retired != "wrong":
         said = f"Built as a ghost, the rejection was {memory.verdict}, on {memory.level} evidence."
+        said += f"\n{trust_of(memory.draft.review)}"
         with suppress(Fault):
             said += f"\n{sections_of(read_memory(app, memory)).get(SURPRISE, '')}"
         ghost = with_marks(said)

@@ -26,7 +26,7 @@ def decide(state: State, settings: Settings, now: int, config: Config, *, by_han
     due_at = next_due(timeline, settings, now)
     due = by_hand or due_at is None or now >= due_at
     pause = state.spend.pause()
-    if timeline.open_run and due and not (pause and config.may_cost(config.distil)):
+    if timeline.open_run and due and not (pause and any(map(config.may_cost, config.writers))):
         return Decision("continue")  # even in a pause, if what is left to do costs nothing
     if pause:
         return Decision("paused", f"{pause.reason}\nNothing is built until you run: ghost-es resume")

@@ -13,6 +13,7 @@ from ghost_es.idea import Idea
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source, decode
 from ghost_es.text import printable, redact
+from ghost_es.words import letters
 
 GAP = "\n\n[... part of the document is left out here ...]\n\n"
 MIN_QUOTE_CHARS = 3
@@ -62,16 +63,12 @@ def excerpt(text: str, idea: Idea, limit: int, plan: Plan | None = None) -> str:
 
 def holds_quote(text: str, quote: str) -> bool:
     """Case, spacing, punctuation and markup do not count, and an ellipsis may stand for a gap."""
-    whole, pieces = _letters(text), [_letters(piece) for piece in re.split(r"\.\.\.|…", quote)]
+    whole, pieces = letters(text), [letters(piece) for piece in re.split(r"\.\.\.|…", quote)]
     at = 0
     for piece in pieces:
         if (at := whole.find(piece, at)) < 0:
             return False
     return max(map(len, pieces)) >= MIN_QUOTE_CHARS
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\]\([^\s)]{0,500}\)|<https?://[^\s>]{0,500}>|[\W_]", "", text.casefold())
 
 
 def _places_of(cue: str, text: str) -> list[int]:

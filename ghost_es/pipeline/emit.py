@@ -7,6 +7,7 @@ from ghost_es.gates import require_sound_sink
 from ghost_es.memory.shelf import holds, place_in_sink
 from ghost_es.pipeline.run import Run
 from ghost_es.provenance.marking import file_name
+from ghost_es.provenance.trust import trust_of
 
 
 def emit(run: Run) -> None:
@@ -31,14 +32,25 @@ def adopt(run: Run) -> bool:
     if not holds(run.app.home.path(_destination(run)), draft):
         return False
     memory = e.File(_destination(run), draft.file.sha256)
-    with log.transaction() as state:
+    with log.transaction():
         log.append(
             e.MemoryEmitted(key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=evidence.level)
         )
-        if evidence.verdict == "refuted" and state.rejections[run.key].ruling == "standing":
-            reason = f"Its ghost refuted it, on {evidence.level} evidence."
-            log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
+        appeal_if_refuted(run)
     return True
+
+
+def appeal_if_refuted(run: Run) -> None:
+    """Only a reviewed refutation of a reason that the team really gave is worth a person's time."""
+    state, history = run.app.log.state, run.history
+    assert history.plan and history.evidence
+    review, evidence = state.memories[run.id].draft.review, history.evidence
+    is_refuted = evidence.verdict == "refuted" and not history.plan.account.gives_no_reason
+    if review and review.tests_the_reason and is_refuted and state.rejections[run.key].ruling == "standing":
+        reason = f"Its ghost refuted the team's reason, on {evidence.level} evidence. {trust_of(review)}"
+        run.app.log.append(
+            e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file)
+        )
 
 
 def discard_partial(run: Run) -> None:

@@ -56,7 +56,7 @@ def measured_lines(evidence: str) -> list[str]:
 
 def remarks(kind: Literal["because", "finding", "merit", "assumes", "scope"], evidence: str) -> list[str]:
     """An experiment may put its results into words, on lines such as `# finding: ...`."""
-    return [one_line(remark, 500) for remark in re.findall(rf"^# {kind}: *(\S.*)$", evidence, re.MULTILINE)]
+    return [one_line(remark, 2000) for remark in re.findall(rf"^# {kind}: *(\S.*)$", evidence, re.MULTILINE)]
 
 
 def readings(evidence: str) -> list[Reading]:

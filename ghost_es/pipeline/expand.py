@@ -8,7 +8,7 @@ from ghost_es.models import Ask, Model, Turn, without_reasoning
 from ghost_es.pipeline import document, offer, spec
 from ghost_es.pipeline.plan import read_answer
 from ghost_es.pipeline.provisions import source_at_head
-from ghost_es.pipeline.run import Run
+from ghost_es.pipeline.run import Run, affordable_chars
 from ghost_es.seats.ending import decline_in
 from ghost_es.text import keep_ends, one_line, printable, quoted
 
@@ -84,7 +84,8 @@ def expand(run: Run) -> None:
         app.log.append(e.BuildReused(key=run.key, run=run.id))
         return
     context = _context(run)
-    run.model("distil").prepare()  # found missing now, it costs no build
+    for writer in app.config.writers:  # found missing now, it costs no build
+        run.model(writer, "distil")
     copy = document.keep_copy(app.home, run.idea, run.directory)
     plan = history.plan
     if plan and plan.offer == build.offer and plan.document and plan.document.sha256 == copy.sha256:
@@ -93,8 +94,11 @@ def expand(run: Run) -> None:
         return
     app.seat.prepare()
     with app.reporter.step("Expanding the idea into a spec"):
-        method, model, expander = app.seat.method(run.idea), run.model("expand"), app.config.expand.identity
-        model.prepare()
+        method, model, expander = (
+            app.seat.method(run.idea),
+            run.model(app.config.expand, "expand"),
+            app.config.expand.identity,
+        )
         plan = e.Plan(text="", method=method, seat=build.identity, expander=expander, offer=build.offer, document=copy)
         plan = _from_the_sketch(run, model, plan) if method or model.steerable else _from_the_document(run, model, plan)
         app.reporter.note(one_line(plan.text.partition("\n")[0], 160))
@@ -104,7 +108,8 @@ def expand(run: Run) -> None:
 
 def _from_the_document(run: Run, model: Model, plan: e.Plan) -> e.Plan:
     """An answer with a false quote or an unusable package gets one chance to be mended."""
-    app, idea, room = run.app, run.idea, run.room_chars("expand", model)
+    app, idea = run.app, run.idea
+    room = affordable_chars(app, app.config.expand, run.purse("expand"), model.prompt_chars)
     text, registries = document.text_of(app.home, idea, plan.document), app.config.build.packages
     source, failure = source_at_head(app), run.history.failure
     outline = offer.outline(source.tree, min(MAX_OUTLINE_CHARS, room // 8)) if source else ""

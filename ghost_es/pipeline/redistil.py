@@ -11,8 +11,10 @@ from ghost_es.errors import Fault
 from ghost_es.gates import Gated, require, require_sound_sink
 from ghost_es.memory import shelf
 from ghost_es.money.payer import costs_money
-from ghost_es.pipeline import sections
-from ghost_es.pipeline.distil import drafts, grounds_of, keep_draft, write_memory
+from ghost_es.pipeline.distil import write_memory, writers_for
+from ghost_es.pipeline.distil.drafting import Writers, attempts
+from ghost_es.pipeline.distil.material import grounds_of
+from ghost_es.pipeline.emit import appeal_if_refuted
 from ghost_es.pipeline.run import Run
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import with_marks
@@ -27,6 +29,7 @@ class Trial(NamedTuple):
     usd: float
     findings: list[str]
     text: str
+    reviewed: bool
 
 
 def redistil(app: App, memory: Memory) -> None:
@@ -34,33 +37,45 @@ def redistil(app: App, memory: Memory) -> None:
     require_sound_sink(app)
     require(app, ("inspect", "provenance"), by_hand=True)
     run = _finished_run(app, memory, app.config.distil)
-    model = app.model(app.config.distil, app.purse(_account(app, "redistil"), "distil"))
     number = len(list(run.directory.glob("memory*.md"))) + 1
-    draft = keep_draft(app, run.directory / f"memory-{number}.md", write_memory(run, model, []))
+    writers = _writers(app, app.config.distil, _account(app, "redistil"))
+    _, draft = write_memory(run, writers, run.directory / f"memory-{number}.md")
     assert memory.file
-    app.log.append(e.MemoryRedistilled(run=memory.run, draft=draft, memory=e.File(memory.file.path, draft.file.sha256)))
+    with app.log.transaction() as state:
+        file = e.File(memory.file.path, draft.file.sha256)
+        app.log.append(e.MemoryRedistilled(run=memory.run, draft=draft, memory=file))
+        if (standing := state.rejections[run.key]).listed and not standing.ruled_seq:  # a person's ruling stands
+            appeal_if_refuted(run)
     shelf.tidy(app)
 
 
 def evaluate(app: App, distiller: ModelConfig, memories: list[Memory]) -> Iterator[Trial]:
     """One distiller's drafts of these ghosts, which between them may cost as much as one run."""
     account = _account(app, "evaluate")
-    model = app.model(distiller, app.purse(account, "distil"))
-    model.prepare()
     for memory in memories:
-        run = _finished_run(app, memory, distiller)
+        run, writers = _finished_run(app, memory, distiller), _writers(app, distiller, account)
+        assert run.history.plan
         grounds = grounds_of(app.home, run.idea, run.history)
         started, spent = time.monotonic(), app.log.state.spend.run_micros(account)
         with app.reporter.step(f"{distiller.identity} distils {memory.run}"):
-            tried = list(drafts(model, run.idea, grounds, []))
-        text, last_findings = tried[-1]
-        shown = "\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in sections.parse(text).items())
-        usd = (app.log.state.spend.run_micros(account) - spent) / 1e6
-        every = [finding for _, findings in tried for finding in findings]
-        seconds = round(time.monotonic() - started, 1)
+            *_, last = tried = list(attempts(writers, run.idea, run.history.plan, grounds))
+        missed = ["The experiment does not test the team's reason."] * last.is_beside_the_point
         yield Trial(
-            memory.run, distiller.identity, not last_findings, len(tried), seconds, usd, every, with_marks(shown)
+            run=memory.run,
+            distiller=distiller.identity,
+            passed=not (last.findings or missed),
+            tries=len(tried),
+            seconds=round(time.monotonic() - started, 1),
+            usd=(app.log.state.spend.run_micros(account) - spent) / 1e6,
+            findings=[str(finding) for attempt in tried for finding in attempt.findings] + missed,
+            text=with_marks("\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in last.sections.items())),
+            reviewed=last.review is not None,
         )
+
+
+def _writers(app: App, distiller: ModelConfig, account: str) -> Writers:
+    """The home's own reviewer reads every distiller's drafts, so that they are held to one standard."""
+    return writers_for(app, distiller, app.purse(account, "distil"), app.purse(account, "review"), account)
 
 
 def _account(app: App, purpose: str) -> str:
@@ -68,8 +83,8 @@ def _account(app: App, purpose: str) -> str:
 
 
 def _finished_run(app: App, memory: Memory, distiller: ModelConfig) -> Run:
-    if app.log.state.spend.pause() and costs_money(distiller, app.config):
-        raise Gated("This distiller costs money, and spending is paused.\nNext: ghost-es resume")
+    if app.log.state.spend.pause() and any(costs_money(m, app.config) for m in (distiller, *app.config.writers[1:])):
+        raise Gated("This distiller or its reviewer costs money, and spending is paused.\nNext: ghost-es resume")
     run = Run(app, memory.run, memory.key)
     assert run.history.build and run.history.evidence
     for file in (run.history.evidence.file, run.history.build.transcript):

@@ -20,6 +20,7 @@ from ghost_es.sandbox import Supplies
 from ghost_es.text import one_line, printable, redact
 
 MAX_EVIDENCE_BYTES = 4 << 20
+SECOND_RUN = "evidence-again.txt"
 
 
 def rerun(run: Run) -> None:
@@ -45,6 +46,7 @@ def rerun(run: Run) -> None:
         platform=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
         level="weak" if doubts else "simulated" if remarks("assumes", output) else "measured",
         doubts=tuple(doubts),
+        second_run=app.home.file(again) if (again := run.directory / SECOND_RUN).exists() else None,
     )
     app.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
 
@@ -76,7 +78,7 @@ def run_experiment(app: App, directory: Path, evidence_file: Path, supplies: Sup
 
 def _second_opinion(run: Run, directory: Path, verdict: e.Verdict, supplies: Supplies) -> list[str]:
     try:
-        again = run_experiment(run.app, directory, run.directory / "evidence-again.txt", supplies)
+        again = run_experiment(run.app, directory, run.directory / SECOND_RUN, supplies)
     except AttemptFailed:
         return ["The experiment failed when it was run a second time."]
     return [] if again == verdict else [f"A second run came out {again} instead."]

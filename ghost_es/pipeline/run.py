@@ -3,7 +3,6 @@
 import hashlib
 import time
 from pathlib import Path
-from typing import Literal
 
 from ghost_es import clock
 from ghost_es.app import App
@@ -36,12 +35,10 @@ class Run:
     def history(self) -> Key:
         return self.app.log.state.keys[self.key]
 
-    def model(self, stage: Literal["expand", "distil"]) -> Model:
-        return self.app.model(getattr(self.app.config, stage), self.purse(stage))
-
-    def room_chars(self, stage: Literal["expand", "distil"], model: Model) -> int:
-        """What the model can read, or less if a prompt so long could take half of the money that is left."""
-        return affordable_chars(self.app, getattr(self.app.config, stage), self.purse(stage), model.prompt_chars)
+    def model(self, config: ModelConfig, stage: Stage) -> Model:
+        model = self.app.model(config, self.purse(stage))
+        model.prepare()
+        return model
 
     def attachment_chars(self) -> int:
         """The document's share of a spec, which every call of a build repeats."""
@@ -55,7 +52,7 @@ class Run:
     def purse(self, stage: Stage) -> Purse:
         open_run = self.app.log.state.schedule.get().open_run
         shared = open_run.shared_micros if open_run and open_run.run == self.id else 0
-        held = 0 if stage == "distil" else held_for_distilling(self.app)
+        held = 0 if stage in ("distil", "review") else held_for_the_memory(self.app)
         return self.app.purse(self.id, stage, shared_micros=shared, held_micros=held)
 
     def save(self, name: str, text: str) -> File:
@@ -64,7 +61,7 @@ class Run:
 
 
 def affordable_chars(app: App, backend: Backend, purse: Purse, wanted: int) -> int:
-    """The gateway reserves a token for each byte, and a call whose worst case does not fit would pause the home."""
+    """Less than is wanted, if so long a prompt could take half of what is left: the gateway reserves a token a byte."""
     if isinstance(backend, ModelConfig) and not costs_money(backend, app.config):
         return wanted
     api = "openai" if backend.kind in ("openai", "codex") else "anthropic"
@@ -72,13 +69,11 @@ def affordable_chars(app: App, backend: Backend, purse: Purse, wanted: int) -> i
     return min(wanted, max(int(wanted * purse.left_micros() / 2 / worst), LEAST_PROMPT_CHARS)) if worst else wanted
 
 
-def held_for_distilling(app: App) -> int:
-    """The worst case of one draft, which in practice pays for three; but never more than a third of the cap."""
-    distiller = app.config.distil
-    if not costs_money(distiller, app.config):
-        return 0
-    tariff = Tariff(distiller.model_name, distiller.api, app.config.prices)
-    return min(int(tariff.micros(ONE_DRAFT)), app.settings.run_cap_micros // 3)
+def held_for_the_memory(app: App) -> int:
+    """The worst case of one draft and one review, which in practice pays for three; but at most a third of the cap."""
+    paid = (writer for writer in app.config.writers if costs_money(writer, app.config))
+    worst = sum(Tariff(writer.model_name, writer.api, app.config.prices).micros(ONE_DRAFT) for writer in paid)
+    return min(int(worst), app.settings.run_cap_micros // 3)
 
 
 def new_run_id(app: App) -> str:

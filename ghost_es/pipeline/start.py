@@ -14,7 +14,7 @@ from ghost_es.pipeline import loop, queue
 from ghost_es.pipeline.decide import decide
 from ghost_es.pipeline.outcome import Outcome
 from ghost_es.pipeline.provisions import source_at_head
-from ghost_es.pipeline.run import Run, held_for_distilling, new_run_id
+from ghost_es.pipeline.run import Run, held_for_the_memory, new_run_id
 from ghost_es.pipeline.sync import sync
 from ghost_es.provenance.sink import check_store_rules
 from ghost_es.text import dollars
@@ -65,7 +65,7 @@ def start_run(app: App, *, by_hand: bool, wanted: str | None) -> Outcome:
 
 def _rehearse(app: App, key: str) -> Outcome:
     config, idea, settings = app.config, app.log.state.ideas[key], app.settings
-    held, command = held_for_distilling(app), app.seat.command_line()
+    held, command = held_for_the_memory(app), app.seat.command_line()
     left = settings.month_cap_micros - app.log.state.spend.month_micros(clock.now())
     plan = {
         "idea": f"{idea.title} ({idea.source})",
@@ -74,8 +74,9 @@ def _rehearse(app: App, key: str) -> Outcome:
         "sandbox": f"{app.jail.sandbox.name} (not covered: {app.jail.sandbox.gaps()})",
         "source": f"{config.build.source} at {app.repository.head()[:12]}" if app.repository else "none",
         "packages": f"from {' and '.join(config.build.packages)}" if config.build.packages else "none",
-        "models": f"expand {config.expand.identity}, distil {config.distil.identity}",
-        "caps": f"{dollars(settings.run_cap_micros)} for this run, of which {dollars(held)} is held for distilling; "
+        "models": f"expand {config.expand.identity}, distil {config.distil.identity}, "
+        f"review {config.reviewer.identity if config.reviewer else 'none'}",
+        "caps": f"{dollars(settings.run_cap_micros)} for this run, of which {dollars(held)} is held for the memory; "
         f"{dollars(left)} of {dollars(settings.month_cap_micros)} is left this month",
     }
     return Outcome("idle", f'Would build "{idea.title}". Nothing was spent or recorded.', key=key, plan=plan)

@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from ghost_es.text import one_line, printable
-from ghost_es.words import sentences
+from ghost_es.words import CODE_SPAN, sentences
 
 BANNER = "SYNTHETIC COUNTERFACTUAL // this build never shipped"
 MARK = "(synthetic)"  # in round brackets: some stores read [SYNTHETIC] as a tag, and strip it
-WIDTH = 120
+WIDTH, MIN_LAST_LINE_CHARS = 120, 20
 PROBLEM = "The problem:"  # opens a paragraph under the title
 MOCK_TITLE = "Provenance gate mock"
 FILE_PATTERN = "ghost--*.md"
@@ -28,7 +28,7 @@ def file_name(title: str, run: str) -> str:
 
 def render(title: str, facts: Mapping[str, object], lead: str, sections: Mapping[str, str]) -> str:
     header = {
-        "title": next(_lines(title, WIDTH), MARK),
+        "title": _heading("", title).strip(),
         "layer": "synthetic",
         "counterfactual": True,
         "shipped": False,
@@ -72,17 +72,36 @@ def without_marks(text: str) -> str:
 
 
 def _heading(level: str, text: str) -> str:
-    return f"{level} {next(_lines(one_line(text), WIDTH - len(level) - 1), MARK)}"
+    first, *rest = _wrapped(one_line(text), WIDTH - 4) or [""]
+    return f"{level} {MARK} {first}{'…' * bool(rest)}".rstrip()
 
 
 def _paragraphs(text: str) -> Iterator[str]:
     for paragraph in re.split(r"\n\s*\n", without_marks(printable(text))):
-        if lines := [line for sentence in sentences(paragraph) for line in _lines(sentence, WIDTH)]:
+        if lines := [f"{MARK} {line}" for sentence in sentences(paragraph) for line in _evenly_wrapped(sentence)]:
             yield "\n".join(lines)
 
 
-def _lines(sentence: str, width: int) -> Iterator[str]:
+def _evenly_wrapped(sentence: str) -> list[str]:
+    """In as few lines as it takes, and with no stub of a last line."""
+    lines = _wrapped(sentence, WIDTH)
+    for width in range(WIDTH - 5, WIDTH - 31, -5):
+        narrower = _wrapped(sentence, width) if len(lines) > 1 and len(lines[-1]) < MIN_LAST_LINE_CHARS else []
+        if len(narrower) != len(lines) or " ".join(narrower) != " ".join(lines):
+            break
+        lines = narrower
+    return lines
+
+
+def _wrapped(sentence: str, width: int) -> list[str]:
+    """Never inside a code span: one that is too long for a line is made into several."""
     inert = _ACTIVE_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", sentence)
     # Narrower in scripts that take more bytes, and so more of a splitter's tokens, for each character.
-    room = (width - len(MARK) - 1) * len(inert) // max(len(inert.encode(errors="replace")), 1)
-    return (f"{MARK} {line}" for line in textwrap.wrap(inert, max(room, 1), break_on_hyphens=False))
+    room = max((width - len(MARK) - 1) * len(inert) // max(len(inert.encode(errors="replace")), 1), 12)
+
+    def unbreakable(span: re.Match[str]) -> str:
+        pieces = textwrap.wrap(span[0][1:-1], room - 6, break_on_hyphens=False)
+        return " ".join(f"`{piece}`".replace(" ", "\0") for piece in pieces)
+
+    lines = textwrap.wrap(CODE_SPAN.sub(unbreakable, inert), room, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]

@@ -65,6 +65,8 @@ def _stamp(app: App, path: Path, memory: Memory | None, memories: list[Memory]) 
         evidence = app.home.path(stamp.evidence)
         if is_plain_file(evidence) and sha256_of(evidence) != key.evidence.file.sha256:
             problems.append(f"its evidence, {stamp.evidence}, was edited")
+    if memory.draft.review or "reviewed" in facts:  # format 1 had no such line
+        logged["reviewed"] = memory.draft.review is not None
     problems += [f"its front matter should have {n}: {v}" for n, v in logged.items() if facts.get(n) != v]
     stamp.ok = not problems
     return stamp

@@ -9,14 +9,17 @@ from ghost_es.app import App
 from ghost_es.home import Home
 from ghost_es.memory.shelf import whereabouts
 from ghost_es.memory.strength import is_marked_wrong, strength_of
+from ghost_es.pipeline.validate.grounds import numbered
 from ghost_es.projections import rejections
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import body_sha256
+from ghost_es.provenance.trust import trust_of
 from ghost_es.report import prose
+from ghost_es.report.charts import Chart, chart_of
 from ghost_es.report.excerpts import excerpt
 
 MEMORY_BYTES = 48_000
-EVIDENCE_BYTES = 4_000
+EVIDENCE_BYTES, CHARTED_BYTES = 4_000, 200_000
 HASHED_BYTES = 16 << 20  # more than a re-run can leave, so a larger file has been changed
 
 Standing = Literal["current", "faded", "wrong"]
@@ -39,6 +42,9 @@ class Card(Struct, frozen=True, kw_only=True):
     rejection: rejections.Standing | None
     evidence: e.Evidence | None
     output: Shown
+    cited: dict[int, str]  # the lines of evidence that its sentences lead to
+    chart: Chart | None
+    trust: str
     sources: list[Memory]
 
 
@@ -52,6 +58,8 @@ def _card(app: App, memory: Memory, now: int) -> Card:
     state = app.log.state
     strength, key, body = strength_of(memory, state, now), state.keys.get(memory.key), _body(app, memory)
     evidence = key.evidence if key else None
+    lines = _logged_lines(app.home, evidence.file) if evidence else {}
+    cited = {n: lines[n] for n in sorted({n for each in memory.draft.citations.values() for n in each}) if n in lines}
     has_faded = strength.faded or memory.retired == "faded"
     return Card(
         memory=memory,
@@ -63,6 +71,9 @@ def _card(app: App, memory: Memory, now: int) -> Card:
         rejection=state.rejections.get(memory.key),
         evidence=evidence,
         output=_output(app.home, evidence.file) if evidence else Shown(),
+        cited=cited,
+        chart=chart_of([*lines.values()], {*cited.values()}),
+        trust=trust_of(memory.draft.review, is_a_lesson=bool(memory.sources)),
         sources=[state.memories[run] for run in memory.sources],
     )
 
@@ -86,3 +97,9 @@ def _output(home: Home, file: e.File) -> Shown:
         return Shown(caveat="The evidence file is gone, or is not a plain file that can be read.")
     is_as_logged = found.file_bytes <= HASHED_BYTES and home.is_as_logged(file)
     return Shown(found.text, "" if is_as_logged else "This file was changed after it was logged.")
+
+
+def _logged_lines(home: Home, file: e.File) -> dict[int, str]:
+    """Nothing is drawn or linked from evidence that has been changed."""
+    found = excerpt(home, home.path(file.path), CHARTED_BYTES)
+    return numbered(found.text) if found and found.file_bytes <= CHARTED_BYTES and home.is_as_logged(file) else {}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ghost_es import clock, text
+from ghost_es import clock, text, words
 from ghost_es.config import micros
 from ghost_es.provenance.marking import BANNER, MARK
 from ghost_es.report.contents import Contents
@@ -37,7 +37,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(BANNER=BANNER, MARK=MARK, STEPS_AT_EACH_END=STEPS_AT_EACH_END)
-    environment.filters.update(one_line=text.one_line, counted=text.count, spans=spans)
+    environment.filters.update(one_line=text.one_line, counted=text.count, spans=spans, tag_of=words.tag_of)
     environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=clock.iso, duration=_duration)
     return environment
 

@@ -1,89 +1,72 @@
-"""Stage 4: from the code and the evidence to six sections that pass the validator."""
+"""Stages 4 and 5: from the code and the evidence to six sections that pass the rules and the reviewer."""
 
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ghost_es import events as e
 from ghost_es.app import App
-from ghost_es.errors import AttemptFailed
-from ghost_es.files import plain_files, write_atomically
-from ghost_es.home import Home
-from ghost_es.idea import Idea
-from ghost_es.models import Model, without_reasoning
-from ghost_es.pipeline import sections, validate
-from ghost_es.pipeline.distil import piecewise, whole
-from ghost_es.pipeline.distil.compose import compose
-from ghost_es.pipeline.run import Run
-from ghost_es.pipeline.sources import sources
-from ghost_es.pipeline.validate.grounds import Grounds
-from ghost_es.projections.keys import Key
+from ghost_es.config import ModelConfig
+from ghost_es.errors import AttemptFailed, PlanFailed
+from ghost_es.files import write_atomically
+from ghost_es.money.purse import Purse
+from ghost_es.pipeline.distil.compose import citations_of, compose
+from ghost_es.pipeline.distil.drafting import Writers, attempts
+from ghost_es.pipeline.distil.material import grounds_of
+from ghost_es.pipeline.review import reviewer_for
+from ghost_es.pipeline.run import Run, affordable_chars
 from ghost_es.provenance.marking import body_sha256
-from ghost_es.text import one_line, printable
-
-TRIES = 3
-MAX_DRAFT_CHARS = 60_000
-MAX_FILE_NAMES = 2000
+from ghost_es.text import one_line
 
 
 def distil(run: Run) -> None:
     app, history = run.app, run.history
     assert history.build
     # Only a failed validation is the distiller's business, and only then is the build an earlier run's.
-    earlier = [history.failure] if history.failure and run.id not in history.build.path else []
-    draft = keep_draft(app, run.directory / "memory.md", write_memory(run, run.model("distil"), earlier))
-    app.log.append(e.MemoryDistilled(key=run.key, run=run.id, title=one_line(run.idea.title, 200), draft=draft))
+    turned_down = _last_turned_down(run) if history.failure and run.id not in history.build.path else ""
+    writers = writers_for(app, app.config.distil, run.purse("distil"), run.purse("review"), run.id)
+    title, draft = write_memory(run, writers, run.directory / "memory.md", turned_down)
+    app.log.append(e.MemoryDistilled(key=run.key, run=run.id, title=title, draft=draft))
 
 
-def keep_draft(app: App, path: Path, memory: str) -> e.Draft:
+def writers_for(app: App, distiller: ModelConfig, for_drafts: Purse, for_reviews: Purse, account: str) -> Writers:
+    model = app.model(distiller, for_drafts)
+    model.prepare()
+    room = affordable_chars(app, distiller, for_drafts, model.prompt_chars)
+    return Writers(model, room, reviewer_for(app, for_reviews, account))
+
+
+def write_memory(run: Run, writers: Writers, path: Path, turned_down: str = "") -> tuple[str, e.Draft]:
+    """Returns its title too. Raises AttemptFailed if no draft passes; each one that does not is kept."""
+    app, plan = run.app, run.history.plan
+    assert plan
+    grounds, waiting = grounds_of(app.home, run.idea, run.history), run.directory / "awaiting-review.txt"
+    with app.reporter.step("Distilling the memory" + (", and having it reviewed" if writers.reviewer else "")):
+        for attempt in attempts(writers, run.idea, plan, grounds, turned_down, waiting):
+            if not (attempt.findings or attempt.is_beside_the_point):
+                draft = keep_draft(app, path, compose(run, attempt, grounds), attempt.review)
+                return attempt.opening.title, replace(draft, citations=citations_of(attempt))
+            run.save(f"draft-{len(list(run.directory.glob('draft-*.txt'))) + 1}.txt", attempt.marked_up())
+            if attempt.review and attempt.is_beside_the_point:
+                raise PlanFailed(
+                    f"The review found that the experiment does not test the team's reason. {attempt.review.why}"
+                )
+            app.reporter.note(f"draft turned down: {one_line(' '.join(map(str, attempt.findings)), 200)}")
+    raise AttemptFailed(*map(str, attempt.findings))
+
+
+def keep_draft(app: App, path: Path, memory: str, review: e.Review | None) -> e.Draft:
     write_atomically(path, memory)
     return e.Draft(
         file=app.home.file(path),
         body_sha256=body_sha256(memory),
         makers=app.settings.gates["score"],
         distiller=app.config.distil.identity,
+        review=review,
     )
 
 
-def write_memory(run: Run, model: Model, earlier: list[str]) -> str:
-    """Raises AttemptFailed if no draft passes. Each one that does not is kept, with its findings."""
-    app = run.app
-    grounds = grounds_of(app.home, run.idea, run.history)
-    model.prepare()
-    with app.reporter.step("Distilling the memory"):
-        for text, findings in drafts(model, run.idea, grounds, earlier):
-            if not findings:
-                return compose(run, sections.parse(text), grounds.evidence)
-            app.reporter.note(f"draft turned down: {one_line(' '.join(findings), 200)}")
-            number = len(list(run.directory.glob("draft-*.txt"))) + 1
-            run.save(f"draft-{number}.txt", "\n".join([text, "", "Turned down:", *findings, ""]))
-    raise AttemptFailed(*findings)
-
-
-def drafts(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each draft with its findings, which the next one is told, until one passes or the tries run out."""
-    for _ in range(TRIES):
-        text = (piecewise if model.steerable else whole).draft(model, idea, grounds, findings)
-        text = printable(without_reasoning(text))[:MAX_DRAFT_CHARS]
-        findings = validate.findings(sections.parse(text), grounds)
-        yield text, findings
-        if not findings:
-            return
-
-
-def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
-    assert history.plan and history.build and history.evidence
-    build, transcript = home.path(history.build.path), home.read(history.build.transcript)
-    code = sources(build, transcript)
-    lengths = " ".join(str(len(text.splitlines())) for text in code.values())
-    return Grounds(
-        rejection=" ".join((idea.title, idea.sketch, *idea.reasons)),
-        spec=history.plan.text,
-        transcript=transcript,
-        evidence=home.read(history.evidence.file),
-        verdict=history.evidence.verdict,
-        code=code,
-        file_names=" ".join(str(path.relative_to(build)) for path in islice(plain_files(build), MAX_FILE_NAMES)),
-        computed=f"{history.build.files} {history.build.lines} {lengths} {idea.problem} {idea.chosen} "
-        f"{history.plan.method}",
-    )
+def _last_turned_down(run: Run) -> str:
+    assert run.history.build
+    drafts = sorted(run.app.home.path(run.history.build.path).parent.glob("draft-?.txt"))
+    return drafts[-1].read_text(encoding="utf-8", errors="replace") if drafts else f"FAULT: {run.history.failure}"

@@ -1,52 +1,49 @@
-"""The memory file around a validated draft. Whatever can be computed is written here, not by the model."""
+"""The memory file around a draft that has passed. Whatever can be computed is written here, not by the model."""
 
-from ghost_es import clock
-from ghost_es.events import Evidence
-from ghost_es.pipeline.evidence import measured_lines, remarks
+from ghost_es import clock, words
+from ghost_es.pipeline.distil import measurements
+from ghost_es.pipeline.distil.drafting import Attempt
 from ghost_es.pipeline.run import Run
 from ghost_es.pipeline.sections import SHAPE, VERDICT
-from ghost_es.pipeline.validate.grounds import without_citations
-from ghost_es.provenance.marking import PROBLEM, render
-from ghost_es.text import as_sentences, count, one_line
+from ghost_es.pipeline.validate.grounds import Grounds, cited_in, without_citations
+from ghost_es.provenance.marking import render
+from ghost_es.provenance.trust import trust_of
+from ghost_es.text import count
 
 OPENING = "This design was rejected, then built only as an experiment."
-MAX_MEASURED_LINES = 12
 MAX_SOURCE_CHARS = 150  # a longer line could become a chunk with no mark
 
 
-def compose(run: Run, draft: dict[str, str], output: str) -> str:
-    history, idea, log = run.history, run.idea, run.app.log
+def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
+    history, idea, log, review = run.history, run.idea, run.app.log, attempt.review
     assert history.plan and history.build and history.evidence
-    build, evidence = history.build, history.evidence
+    build, evidence, commit = history.build, history.evidence, history.provisions and history.provisions.commit
     ghost = build.path.removesuffix("/build")
-    body = {name: without_citations(text) for name, text in draft.items()}
-    body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *_measurements(evidence, output)])
+    body = {name: without_citations(text) for name, text in attempt.sections.items()}
+    measured = measurements.paragraphs(evidence, grounds, set(cited_in(attempt.text)))
+    body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *measured])
     body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
     facts = {
         "key": run.key,
         "run": run.id,
         "source": idea.source if len(idea.source) <= MAX_SOURCE_CHARS else f"…{idea.source[-MAX_SOURCE_CHARS:]}",
+        **({"commit": commit} if commit else {}),
         "ghost": ghost,
         "seat": build.seat,
         "models": {"expand": history.plan.expander, "distil": run.app.config.distil.identity},
         "cost_usd": sum(map(log.state.spend.run_micros, {run.id, ghost.removeprefix("ghosts/")})) / 1e6,
         "verdict": evidence.verdict,
         "evidence_level": evidence.level,
+        "reviewed": review is not None,
+        **({"reviewer": review.reviewer, "control": review.control} if review else {}),
         "evidence_sha256": evidence.file.sha256,
         **log.stamp(),
         "created": clock.iso(clock.now()),
     }
-    reasons = one_line(as_sentences(idea.reasons), 400)
-    problem = f"{PROBLEM} {one_line(idea.problem, 300)}\n\n" if idea.problem else ""
-    lead = f"{OPENING}\n\n{problem}The reason given: {reasons or 'none.'}"
-    return render(one_line(idea.title, 200), facts, lead, body)
+    lead = "\n\n".join([*attempt.opening.paragraphs, f"{OPENING} {trust_of(review)}"])
+    return render(attempt.opening.title, facts, lead, body)
 
 
-def _measurements(evidence: Evidence, output: str) -> list[str]:
-    measured = measured_lines(output)
-    shown = "".join(f"\n- `{one_line(line, 200).replace('`', ' ')}`" for line in measured[-MAX_MEASURED_LINES:])
-    if len(measured) > MAX_MEASURED_LINES:
-        shown += f"\n- and {len(measured) - MAX_MEASURED_LINES} earlier lines, in {evidence.file.path}"
-    caveats = [f"The evidence is weak. {' '.join(evidence.doubts)}"] if evidence.doubts else []
-    caveats += [f"This is a simulation, which assumes that {what}" for what in remarks("assumes", output)[-1:]]
-    return [*caveats, *remarks("scope", output)[-1:], f"Measured on {evidence.platform}:{shown}"]
+def citations_of(attempt: Attempt) -> dict[str, tuple[int, ...]]:
+    cited = {sentence: cited_in(sentence) for sentence in words.sentences("\n\n".join(attempt.sections.values()))}
+    return {words.tag_of(without_citations(sentence)): (*lines,) for sentence, lines in cited.items() if lines}

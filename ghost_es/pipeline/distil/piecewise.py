@@ -1,7 +1,7 @@
 """A small model is asked for one section at a time, and shown only what that section needs.
 
-Shown the rejection, it repeats the rejection as if it had been measured. Asked why a result came about, it is wrong
-half the time. So it only describes the code, and where the experiment put its results into words, those are used.
+It is never shown the team's reason, which it would repeat as if that had been measured, and is never asked why a result
+came about. It only describes the code. Where the experiment put its results into words, those are used.
 """
 
 import json
@@ -23,31 +23,25 @@ CLAUSE, CLASS_AND_EXAMPLES, QUESTION = "clause", 'phrase ", which also comes up 
 # What the model adds after such a comma is padding, and often false. Other commas belong to a list.
 PADDING = r", (?:which|so|thus|thereby|while|where|with|without|such|rather|regardless|as|\w+ing|\w+ly)\b.*"
 WITH_FIGURES = r'" " ([^\n.] | "." [0-9]){20,240} "."'
+NO_TECHNIQUE = "No technique emerged: this is a plain version of the design, written for a fixed experiment."
 FINDINGS_KEPT = 2
 ROUTINE = r"_\w+|get|put|append|close|open|read|write|items|keys|values|join|exists|len|range|str|int|list|dict|print"
 ROUTINE += r"|[lr]?strip|lower|upper|isinstance|float|sum|abs|makedirs|cursor|execute|\w+Error"
 
 
-def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> str:
+def draft(model: Model, idea: Idea, grounds: Grounds, *, is_a_retry: bool) -> str:
     def write(prompt: str, opening: str, form: str = WITH_FIGURES) -> str:
-        grammar, heat = f"root ::= {form}\n{PHRASES}", 0.7 if findings else 0.0
+        grammar, heat = f"root ::= {form}\n{PHRASES}", 0.7 if is_a_retry else 0.0
         ask = Ask(stage="distil", prompt=prompt, prefill=opening, grammar=grammar, max_tokens=90, temperature=heat)
         text = re.sub(PADDING, "", model.answer(ask)) if form.endswith(CLAUSE) else model.answer(ask)
         return text.rstrip(".,?") + ("?" if form == QUESTION else ".")
 
     design, code = next(iter(grounds.code.items()), ("run.sh", ""))
     bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]
-    shown = (
-        f"{one_line(idea.title, 100)}:\n```\n{bare}\n```\n"  # three prompts start with this, and it is read only once
-    )
-    technique = write(
-        f"{shown}State the general principle of this code in abstract words that would fit any field. One short "
-        "sentence, with no claims about speed.",
-        "The principle is to",
-        CLAUSE,
-    )
+    shown = f"{one_line(idea.title, 100)}:\n```\n{bare}\n```\n"  # two prompts start with this, and it is read only once
+    technique = NO_TECHNIQUE
     if calls := _telling_calls(bare, grounds.rejection):
-        technique += " " + write(
+        technique += " One detail: " + write(
             f"{shown}Name one operation in this code, and say what the code achieves with it, as a tip that could be "
             "reused elsewhere. One short sentence.",
             "Use",
@@ -69,7 +63,7 @@ def draft(model: Model, idea: Idea, grounds: Grounds, findings: list[str]) -> st
     sections = {
         SURPRISE: " ".join(finding[0].upper() + finding[1:] for finding in found)
         or write(f"{results}State the most striking result, with its numbers.", "The experiment measured"),
-        TECHNIQUE: f"{technique} [C1]",
+        TECHNIQUE: technique,
         TRANSFER: transfer,
         VERDICT: f"{outcome} {because[0]}" if because else write(f"{results}Which result decided it?", outcome),
         SHAPE: _shape(design, code),

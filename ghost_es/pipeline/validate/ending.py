@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ghost_es import words
 from ghost_es.events import Verdict
 from ghost_es.pipeline.sections import VERDICT
+from ghost_es.pipeline.validate.grounds import Finding
 
 _SHIPPED = re.compile(
     r"\b(?:(?:we|i|team|was|were|been|is|are|it|this|has|have) (?:(?:now|then|later|since|already|\w+ly) )?"
@@ -28,7 +29,8 @@ _SHIPPED = re.compile(
     re.IGNORECASE,
 )
 _DENIED = re.compile(
-    r"\b(?:never|not|nothing|no|none|without|instead|chosen|had|if|any\w*|would|could)\b|n't", re.IGNORECASE
+    r"\b(?:never|not|nothing|no|none|without|instead|chosen?|control|what|had|if|any\w*|would|could)\b|n't",
+    re.IGNORECASE,
 )
 _THE_REJECTION = r"(?:rejection|kill|claim|objection|team|concerns?|fears?|worry|worries|prediction|decision|reviewers)"
 _VERDICT_WORD = re.compile(r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b", re.I)
@@ -49,7 +51,7 @@ _QUALIFIED = re.compile(
 )
 
 
-def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[str]:
+def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[Finding]:
     text = sections[VERDICT]
     stated = [found[1].lower() for found in _VERDICT_WORD.finditer(text)]
     if verdict == "mixed" and stated and re.match(r"\W*\w+ (?:for|at|on|in|only)\b", text):
@@ -59,7 +61,7 @@ def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator
         stated = [*_stances(text)]
         stated = [] if verdict in stated or len(set(stated)) > 1 else stated
     if stated and stated[0] != verdict:
-        yield f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.'
+        yield Finding(f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.', words.sentences(text)[0])
 
 
 def _stances(text: str) -> Iterator[Verdict]:
@@ -79,9 +81,9 @@ def _is_hedged(found: re.Match[str]) -> bool:
     )
 
 
-def claims_to_have_shipped(sections: dict[str, str]) -> Iterator[str]:
+def claims_to_have_shipped(sections: dict[str, str]) -> Iterator[Finding]:
     for name, text in sections.items():
         for sentence in words.sentences(text):
             shipped = _SHIPPED.search(sentence)
             if shipped and not sentence.endswith("?") and not _DENIED.search(sentence[: shipped.end()][-60:]):
-                yield f'"{name}" says "{shipped[0]}", but this build never shipped.'
+                yield Finding(f'"{name}" says "{shipped[0]}", but this build never shipped.', sentence)

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from ghost_es.events import Verdict
 from ghost_es.text import one_line
 
-CITATION = re.compile(r" ?[\[(]([EC]\d+(?:[,;] ?[EC]\d+)*)[\])]")
-MAX_EVIDENCE_FACTS = 120
+_CITATION = re.compile(r" ?[\[(]([EC]\d+(?:(?:[,;]| ?[-–]) ?[EC]\d+)*)[\])]")
+MAX_RANGE = 30
+
+
+class Finding(NamedTuple):
+    why: str
+    quote: str = ""  # the words at fault, unless it is a whole section
+
+    def __str__(self) -> str:
+        return f'"{one_line(self.quote, 200)}": {self.why}' if self.quote else self.why
 
 
 class Grounds(Struct, frozen=True, kw_only=True):
@@ -18,21 +27,28 @@ class Grounds(Struct, frozen=True, kw_only=True):
     transcript: str
     evidence: str
     verdict: Verdict
+    second_run: str = ""
+    document: str = ""
     code: Mapping[str, str] = field(default_factory=dict)  # by file name, the design's own first
     file_names: str = ""
-    computed: str = ""  # what the pipeline itself counted
-
-    def evidence_facts(self) -> dict[str, str]:
-        lines = [line for line in self.evidence.splitlines() if line.strip()][-MAX_EVIDENCE_FACTS:]
-        return {f"E{number}": one_line(line, 500) for number, line in enumerate(lines, start=1)}
-
-    def code_facts(self) -> dict[str, str]:
-        return {f"C{number}": f"{name}\n{text}" for number, (name, text) in enumerate(self.code.items(), start=1)}
+    computed: str = ""  # what the pipeline itself counted, or gave to the build
 
 
-def cited_in(sentence: str) -> list[str]:
-    return [label for group in CITATION.findall(sentence) for label in re.findall(r"[EC]\d+", group)]
+def numbered(evidence: str) -> dict[int, str]:
+    """The lines that [E1], [E2] and so on stand for."""
+    return dict(enumerate((line.strip() for line in evidence.splitlines() if line.strip()), start=1))
+
+
+def cited_in(text: str, kind: str = "E") -> list[int]:
+    groups = " ".join(_CITATION.findall(text))
+    spans = re.findall(rf"{kind}(\d{{1,9}})(?: ?[-–] ?{kind}(\d{{1,9}}))?", groups)
+    return [n for first, last in spans for n in range(int(first), int(last or first) + 1)[:MAX_RANGE]]
 
 
 def without_citations(text: str) -> str:
-    return CITATION.sub("", text)
+    return _CITATION.sub("", text)
+
+
+def with_citations_inside(text: str) -> str:
+    """One that follows a full stop belongs to the sentence before it."""
+    return re.sub(rf"([.!?])((?:{_CITATION.pattern})+)", r"\2\1", text)

@@ -7,7 +7,6 @@ from itertools import combinations
 from ghost_es import words
 from ghost_es.pipeline.evidence import words_in
 from ghost_es.pipeline.sections import SECTIONS, SURPRISE, TECHNIQUE, VERDICT
-from ghost_es.pipeline.validate.figures import Figures
 from ghost_es.pipeline.validate.grounds import Grounds
 
 MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 4, 3, 4000
@@ -92,19 +91,26 @@ def copied(sections: dict[str, str]) -> Iterator[str]:
             yield f'"{second}" is a copy of "{first}".'
 
 
-def unlearned(sections: dict[str, str], grounds: Grounds, figures: Figures) -> Iterator[str]:
+def unlearned(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
     surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
     new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
     shared = words.share_within(surprise, rejection)
     from_the_evidence = surprise & words.content(" ".join(words_in(grounds.evidence))) - rejection
     foretells = shared >= ECHO_FROM and not from_the_evidence and _FORETELLING.search(sections[SURPRISE])
     retells = (foretells or _RETELLING.search(sections[SURPRISE])) and not _TURN.search(sections[SURPRISE])
-    if (retells or shared >= REPHRASE_FROM) and not figures.measured_in(new_figures):
+    if (retells or shared >= REPHRASE_FROM) and not _gives_a_measurement(new_figures, grounds):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
     said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     told = " ".join([grounds.rejection, grounds.spec, grounds.transcript, grounds.evidence, *grounds.code.values()])
     build = words.content(told) | words.content(" ".join(words_in(told)))
-    if len(said & build) < MIN_SHARED_WITH_BUILD and not figures.measured_in(sections[SURPRISE] + sections[VERDICT]):
+    if len(said & build) < MIN_SHARED_WITH_BUILD and not _gives_a_measurement(
+        sections[SURPRISE] + sections[VERDICT], grounds
+    ):
         yield "Nothing in it refers to this build or its evidence."
     elif not surprise & build and re.fullmatch(r"(?=.*\b(?:the|was|were)\b)\D*", sections[SURPRISE]):  # in English
         yield f'"{SURPRISE}" is filler: say something that is true of this build alone.'
+
+
+def _gives_a_measurement(text: str, grounds: Grounds) -> bool:
+    said, measured = (set(re.findall(r"\d+", each.replace(",", ""))) for each in (text, grounds.evidence))
+    return bool(said & measured)

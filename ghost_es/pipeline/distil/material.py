@@ -1,0 +1,76 @@
+"""A ghost as the distiller and the reviewer read it: cut to fit, and with nothing in it twice."""
+
+from itertools import islice
+
+from ghost_es.events import Plan
+from ghost_es.files import plain_files
+from ghost_es.home import Home
+from ghost_es.idea import Idea
+from ghost_es.pipeline import document
+from ghost_es.pipeline.sources import sources
+from ghost_es.pipeline.validate.grounds import Grounds, numbered
+from ghost_es.projections.keys import Key
+from ghost_es.text import keep_ends, one_line, quoted
+
+MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 5000
+
+
+def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
+    assert history.plan and history.build and history.evidence
+    build, transcript = home.path(history.build.path), home.read(history.build.transcript)
+    code, again, given = sources(build, transcript), history.evidence.second_run, history.provisions
+    computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines.", history.plan.method]
+    computed += [f"$GHOST_SOURCE is the team's own code, at {given.commit[:12]}."] if given and given.commit else []
+    computed += [f"Installed: {one_line(' '.join(given.packages), 800)}"] if given and given.packages else []
+    return Grounds(
+        rejection=" ".join((idea.title, idea.sketch, *idea.reasons)),
+        spec=history.plan.text,
+        transcript=transcript,
+        evidence=home.read(history.evidence.file),
+        verdict=history.evidence.verdict,
+        second_run=home.read(again) if again and home.is_as_logged(again) else "",
+        document=document.text_of(home, idea, history.plan.document) or f"{idea.problem}\n{idea.chosen}",
+        code=code,
+        file_names=" ".join(str(path.relative_to(build)) for path in islice(plain_files(build), MAX_FILE_NAMES)),
+        computed="\n".join(filter(None, computed)),
+    )
+
+
+def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: bool) -> str:
+    """The experiment takes what it needs, up to a share of the room for each part. The document gets the rest."""
+    first, second = numbered(grounds.evidence), numbered(grounds.second_run)
+    changed = {number: line for number, line in second.items() if line != first.get(number)}
+    parts = {
+        "The plan": keep_ends(f"{grounds.spec}\n\n{grounds.computed}", room // 10),
+        "What the builder said, which is unchecked": _talk(grounds, min(room // 10, MAX_TALK_CHARS)) * with_talk,
+        "The code": _code(grounds, room * 3 // 10),
+        "The evidence, from running that code again": _facts(first, room // 6),
+        "The lines that differed in a second run": _facts(changed, room // 12) or "None." * bool(second),
+    }
+    left = room - sum(map(len, parts.values())) - 400
+    parts = {"The team's document": document.excerpt(grounds.document, idea, max(left, 500), plan), **parts}
+    return "\n\n".join(f"### {heading}\n{quoted(text)}" for heading, text in parts.items() if text.strip())
+
+
+def _facts(lines: dict[int, str], limit: int) -> str:
+    return keep_ends("\n".join(f"[E{number}] {one_line(line, 700)}" for number, line in lines.items()), limit)
+
+
+def _code(grounds: Grounds, limit: int) -> str:
+    """Short files are whole, and the long ones share what is left."""
+    firsts = {text: name for name, text in reversed([*grounds.code.items()])}
+    files = {
+        name: text if firsts[text] == name else f"The same as {firsts[text]}." for name, text in grounds.code.items()
+    }
+    each = limit
+    while sum(min(len(text), each) for text in files.values()) > limit and each > 200:
+        each = each * 9 // 10
+    listed = (f"[C{n}] {name}\n{keep_ends(text, each)}" for n, (name, text) in enumerate(files.items(), start=1))
+    return keep_ends("\n".join(listed), limit + 50 * len(files))
+
+
+def _talk(grounds: Grounds, limit: int) -> str:
+    """Without the lines that the code and the evidence show already."""
+    known = {line.strip() for text in (*grounds.code.values(), grounds.evidence) for line in text.splitlines()}
+    lines = dict.fromkeys(line for line in grounds.transcript.splitlines() if line.strip() not in known)
+    return keep_ends("\n".join(lines), limit)

@@ -1,0 +1,43 @@
+"""The part of a memory that shows its evidence: what it assumed, and the lines that its findings cite."""
+
+import re
+from collections.abc import Iterator
+
+from ghost_es.events import Evidence
+from ghost_es.pipeline.evidence import measured_lines, readings, remarks
+from ghost_es.pipeline.validate.grounds import Grounds, numbered
+from ghost_es.text import as_sentences, count
+
+MAX_CITED, MAX_UNCITED, MAX_ASSUMPTIONS, MAX_LINE_CHARS = 24, 12, 50, 1000
+NOISE = 0.2  # of the larger of two runs' values
+
+
+def paragraphs(evidence: Evidence, grounds: Grounds, cited: set[int]) -> Iterator[str]:
+    if evidence.doubts:
+        yield f"The evidence is weak. {' '.join(evidence.doubts)}"
+    if assumed := [*dict.fromkeys(remarks("assumes", grounds.evidence))]:
+        yield _listed("The experiment assumes:", [as_sentences([what]) for what in assumed], MAX_ASSUMPTIONS, evidence)
+    yield from remarks("scope", grounds.evidence)[-1:]
+    lines, again = numbered(grounds.evidence), numbered(grounds.second_run)
+    measured = [number for number, line in lines.items() if measured_lines(line) and len(line) <= MAX_LINE_CHARS]
+    shown = [number for number in measured if number in cited] or measured[-MAX_UNCITED:]
+    rows = [f"`{lines[n].replace('`', ' ')}`{_second_run(lines[n], again.get(n, ''))}" for n in shown]
+    yield _listed(f"Measured on {evidence.platform}:", rows, MAX_CITED, evidence, len(measured))
+
+
+def _listed(label: str, items: list[str], most: int, evidence: Evidence, total: int = 0) -> str:
+    unshown = max(total, len(items)) - len(items[:most])
+    rest = [f"and {count(unshown, 'more line')}, in {evidence.file.path}"] * bool(unshown)
+    return "\n- ".join([label, *items[:most], *rest])
+
+
+def _second_run(first: str, second: str) -> str:
+    ours, theirs = readings(first), readings(second)
+    if re.sub(r"[-\d.e+]", "", first) != re.sub(r"[-\d.e+]", "", second) or len(ours) != len(theirs):
+        return ""  # the runs printed different things here, so the two lines are not one measurement
+    moved = [
+        f"{again.name}={again.written}"
+        for once, again in zip(ours, theirs, strict=True)
+        if abs(once.value - again.value) > NOISE * max(abs(once.value), abs(again.value))
+    ]
+    return f" (second run: `{' '.join(moved)}`)" if moved else ""
