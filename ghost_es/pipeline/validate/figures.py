@@ -14,9 +14,10 @@ _MEASUREMENT = re.compile(
     rf"(?<![\w.,-])({_NUMBER}) ?(%|percent\b|[x×](?!\w| ?\d)|(?:[nuµm]s|(?<= )s|seconds|minutes|bytes|[kmg]i?b)\b)",
     re.I,
 )
-_LOOSELY = re.compile(r"(?:about|around|roughly|some|nearly|almost|under|over|than|within|below|above|most|least|~) ?$")
+_LOOSELY = re.compile(r"(?:about|around|roughly|some|nearly|almost|~) ?$")
+_A_BOUND = re.compile(r"(?:under|over|than|within|below|above|most|least) $")
 SCALES = [base**power for base in (1000, 1024) for power in range(-3, 4)]
-MAX_READINGS, LOOSE_SLACK = 120, 0.35
+MAX_READINGS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
 
 
 def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
@@ -24,9 +25,9 @@ def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
     material = "\n".join([*told, grounds.evidence, grounds.second_run, *grounds.code, *grounds.code.values()])
     plain = re.findall(r"\d{1,18}(?:\.\d{1,18})?(?:e[-+]?\d\d?)?", re.sub(r"(?<=\d)_(?=\d)", "", material))
     given = {float(number.replace(",", "")) for number in {*plain, *re.findall(_NUMBER, material)}}
-    amounts, ratios = _derived(grounds.evidence)
+    amounts, ratios = _derived(grounds.evidence, sorted(n for n in given if n >= 100 and n % 100 == 0)[-MAX_SIZES:])
     for sentence in words.sentences(text):
-        for found in _MEASUREMENT.finditer(sentence):
+        for found in (f for f in _MEASUREMENT.finditer(sentence) if not _A_BOUND.search(sentence[: f.start()].lower())):
             if (unit := found[2].lower()) in UNITS:
                 candidates = [value * scale for value in given for scale in SCALES]
                 candidates += [amount / (UNITS[unit][1] if has_a_unit else 1) for amount, has_a_unit in amounts]
@@ -42,10 +43,10 @@ def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
                 yield Finding(f"{name} is not in the build.", sentence)
 
 
-def _derived(evidence: str) -> tuple[set[tuple[float, bool]], set[float]]:
+def _derived(evidence: str, sizes: list[float]) -> tuple[set[tuple[float, bool]], set[float]]:
     """From any two readings: amounts, each with whether it is in seconds or bytes; and ratios."""
     found = readings(evidence)[-MAX_READINGS:]
-    amounts = {(reading.amount, True) for reading in found if reading.unit}
+    amounts = {(reading.amount / size, True) for reading in found if reading.unit for size in (1, *sizes)}
     ratios = {int(a) / int(b) for a, b in re.findall(r"(\d{1,18})/([1-9]\d{0,17})", evidence)}
     for one, other in permutations(found, 2):
         a, b = abs(one.amount), abs(other.amount)
