@@ -56,6 +56,31 @@ def test_a_home_from_any_release_opens_whole_and_goes_on(shop, archive, tmp_path
         assert shop.json("replay", "--verify")["ok"]
 
 
+def test_a_home_from_the_first_release_goes_on_ticking_with_its_gates_as_they_were(shop, tmp_path):
+    with tarfile.open(FROZEN_HOMES[0]) as frozen:
+        frozen.extractall(tmp_path / "frozen", filter="data")
+    shop.home = tmp_path / "frozen/home"
+    gates = shop.events("GatePassed", "GateFailed")
+    shop.idea("omega")
+
+    for day in ("2026-03-09", "2026-03-13"):
+        with freeze_time(day):
+            assert shop.outcome("tick") == "emitted"
+    assert shop.events("GatePassed", "GateFailed") == gates
+
+
+def test_a_read_only_home_from_the_first_release_can_still_be_read(shop, tmp_path, monkeypatch):
+    with tarfile.open(FROZEN_HOMES[0]) as frozen:
+        frozen.extractall(tmp_path / "frozen", filter="data")
+    shop.home = tmp_path / "frozen/home"
+    monkeypatch.setattr(database, "_is_sealed", lambda path: True)  # root can write to anything
+    before = (shop.home / "events.db").read_bytes()
+
+    assert shop.json("status")["keys"]["emitted"] == 3
+    assert "writable" in shop.json("reject", "Polling", "--reason", "It is slow.", code=1)["error"]
+    assert (shop.home / "events.db").read_bytes() == before
+
+
 def test_old_events_are_upgraded_on_read_a_version_at_a_time_and_never_rewritten(shop, monkeypatch):
     shop.json("reject", "Polling", "--reason", "It added a third to the database's load at night.")
     stored = shop.sql("SELECT * FROM events")
@@ -68,8 +93,8 @@ def test_old_events_are_upgraded_on_read_a_version_at_a_time_and_never_rewritten
 
         return upgrade
 
-    monkeypatch.setattr(formats, "FORMAT_VERSION", 4)
-    monkeypatch.setattr(formats, "UPGRADES", {1: adding(" one"), 3: adding(" three")})
+    monkeypatch.setattr(formats, "FORMAT_VERSION", (now := formats.FORMAT_VERSION) + 3)
+    monkeypatch.setattr(formats, "UPGRADES", {now: adding(" one"), now + 2: adding(" three")})
     shop.json("reject", "Pushing", "--reason", "A tenth of our clients cannot keep a socket open.")
 
     assert {"Polling one three", "Pushing"} <= {each["title"] for each in shop.json("rejections")["rejections"]}

@@ -157,3 +157,10 @@ def test_npm_runs_no_script_and_node_can_import_and_require(shop, index, sandbox
     assert shop.events("BuildStarted")[0]["data"]["provisions"]["packages"] == ["npm:ruler@1.2.0", "npm:scale@2.0.0"]
     assert not (tmp_path / "ran").exists()
     assert not list((shop.home / "ghosts").rglob("node_modules"))
+
+
+def test_a_build_kept_from_format_1_still_has_them(shop, monkeypatch):
+    monkeypatch.setattr("ghost_es.pipeline.build.gather", lambda app, plan: None)  # as its BuildStarted has
+    plan_with(shop, "none", uses="python3 -c 'import apsw'")
+
+    assert shop.outcome("run") == "emitted"

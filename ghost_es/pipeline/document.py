@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from contextlib import suppress
 
 from ghost_es.errors import Fault
 from ghost_es.events import File, Plan
@@ -20,28 +20,30 @@ MIN_QUOTE_CHARS = 3
 _DECISION = re.compile(r"^[\W\d]{0,12}(?:decision(?! drivers)|resolution|outcome|chosen)\b.{0,40}$", re.I | re.M)
 
 
-def keep_copy(home: Home, idea: Idea, ghost: Path) -> File:
-    """Later stages read the copy, so the team's edits meanwhile change nothing."""
+def original(home: Home, idea: Idea) -> Source:
     try:
         source = Source.load(home.path(idea.source))
         decode(source.content)
     except Unreadable as why:
         raise Fault(f"{idea.source} has gone or changed since it was scanned: {why}.\nRun this again.") from None
-    write_atomically(copy := ghost / f"document{source.suffix}", source.content)
-    return home.file(copy)
+    return source
 
 
-def text_of(home: Home, idea: Idea, file: File | None) -> str:
+def is_copy_of(source: Source, file: File | None) -> bool:
+    return file is not None and hashlib.sha256(source.content).hexdigest() == file.sha256
+
+
+def as_text(content: bytes) -> str:
+    return redact(printable(decode(content)))
+
+
+def kept_text(home: Home, idea: Idea, copy: File | None) -> str:
     """A copy that is gone or changed is made again from the original. Empty if that has changed too."""
-    if file and not home.is_as_logged(file):
-        try:
-            original = Source.load(home.path(idea.source)).content
-        except Unreadable:
-            return ""
-        if hashlib.sha256(original).hexdigest() != file.sha256:
-            return ""
-        write_atomically(home.path(file.path), original)
-    return redact(printable(decode(home.path(file.path).read_bytes()))) if file else ""
+    if copy and not home.is_as_logged(copy):
+        with suppress(Fault):
+            if is_copy_of(source := original(home, idea), copy):
+                write_atomically(home.path(copy.path), source.content)
+    return as_text(home.path(copy.path).read_bytes()) if copy and home.is_as_logged(copy) else ""
 
 
 def excerpt(text: str, idea: Idea, limit: int, plan: Plan | None = None) -> str:

@@ -32,7 +32,8 @@ A program picked it out of the document, and may have got the details wrong.
 If no honest experiment fits here, because the team's reason needs people, a cluster, a hosted service or a model to
 experiment on, answer with one line: `Declined: why`. If the document shows that this design was in fact adopted, answer
 `Declined: Shipped: why`. A process, a template or a policy can often be tested by a validator or a simulation, but
-not by one that would only return its own assumptions.
+not by one that would only return its own assumptions. If the document gives no reason against this design, do not
+decline for that: compare it with the chosen one, on what the document says that the team cared about.
 
 Otherwise answer with these lines. The first four each take one whole, plain sentence that a stranger could follow a
 year from now, and under it a short passage copied exactly from the document, which is checked. Say only what the
@@ -86,32 +87,45 @@ def expand(run: Run) -> None:
     context = _context(run)
     for writer in app.config.writers:  # found missing now, it costs no build
         run.model(writer, "distil")
-    copy = document.keep_copy(app.home, run.idea, run.directory)
-    plan = history.plan
-    if plan and plan.offer == build.offer and plan.document and plan.document.sha256 == copy.sha256:
-        file = run.save("spec.md", _compose(run, replace(plan, document=copy), context))
-        app.log.append(e.SpecReused(key=run.key, run=run.id, spec=file, document=copy))
-        return
+    original = document.original(app.home, run.idea)
+    text, plan = document.as_text(original.content), history.plan
+    is_reused = plan and plan.offer == build.offer and document.is_copy_of(original, plan.document)
+    plan = plan if plan and is_reused else _plan(run, text)
+    # Later stages read the copy, so the team's edits meanwhile change nothing.
+    plan = replace(plan, document=run.save(f"document{original.suffix}", original.content))
+    composed = spec.compose(
+        run.idea,
+        plan,
+        offer=offer.describe(app.jail, source_at_head(app), plan.packages),
+        document=document.excerpt(text, run.idea, run.attachment_chars(), plan),
+        context=context,
+        last_failure=history.failure,
+    )
+    file = run.save("spec.md", composed)
+    if is_reused:
+        app.log.append(e.SpecReused(key=run.key, run=run.id, spec=file, document=plan.document))
+    else:
+        app.log.append(e.SpecExpanded(key=run.key, run=run.id, spec=file, plan=plan))
+
+
+def _plan(run: Run, text: str) -> e.Plan:
+    app, config = run.app, run.app.config
     app.seat.prepare()
     with app.reporter.step("Expanding the idea into a spec"):
-        method, model, expander = (
-            app.seat.method(run.idea),
-            run.model(app.config.expand, "expand"),
-            app.config.expand.identity,
-        )
-        plan = e.Plan(text="", method=method, seat=build.identity, expander=expander, offer=build.offer, document=copy)
-        plan = _from_the_sketch(run, model, plan) if method or model.steerable else _from_the_document(run, model, plan)
+        method, model = app.seat.method(run.idea), run.model(config.expand, "expand")
+        seat, expander = config.build.identity, config.expand.identity
+        plan = e.Plan(text="", method=method, seat=seat, expander=expander, offer=config.build.offer)
+        is_too_small = method or model.steerable
+        plan = _from_the_sketch(run, model, plan) if is_too_small else _from_the_document(run, model, plan, text)
         app.reporter.note(one_line(plan.text.partition("\n")[0], 160))
-    file = run.save("spec.md", _compose(run, plan, context))
-    app.log.append(e.SpecExpanded(key=run.key, run=run.id, spec=file, plan=plan))
+    return plan
 
 
-def _from_the_document(run: Run, model: Model, plan: e.Plan) -> e.Plan:
+def _from_the_document(run: Run, model: Model, plan: e.Plan, text: str) -> e.Plan:
     """An answer with a false quote or an unusable package gets one chance to be mended."""
     app, idea = run.app, run.idea
     room = affordable_chars(app, app.config.expand, run.purse("expand"), model.prompt_chars)
-    text, registries = document.text_of(app.home, idea, plan.document), app.config.build.packages
-    source, failure = source_at_head(app), run.history.failure
+    source, registries, failure = source_at_head(app), app.config.build.packages, run.history.failure
     outline = offer.outline(source.tree, min(MAX_OUTLINE_CHARS, room // 8)) if source else ""
     parts = {
         "pointer": quoted(keep_ends(spec.describe(idea, e.Account()), room // 8)),
@@ -162,13 +176,6 @@ def _answer(run: Run, model: Model, ask: Ask) -> str:
     raise Fault(
         f"The expander ({run.app.config.expand.identity}) answered with nothing.\nCheck [expand] in ghost.toml."
     )
-
-
-def _compose(run: Run, plan: e.Plan, context: dict[str, str]) -> str:
-    app = run.app
-    text = document.excerpt(document.text_of(app.home, run.idea, plan.document), run.idea, run.attachment_chars(), plan)
-    offered = offer.describe(app.jail, source_at_head(app), plan.packages)
-    return spec.compose(run.idea, plan, offer=offered, document=text, context=context, last_failure=run.history.failure)
 
 
 def _context(run: Run) -> dict[str, str]:

@@ -55,8 +55,8 @@ class Run:
         held = 0 if stage in ("distil", "review") else held_for_the_memory(self.app)
         return self.app.purse(self.id, stage, shared_micros=shared, held_micros=held)
 
-    def save(self, name: str, text: str) -> File:
-        write_atomically(self.directory / name, text)
+    def save(self, name: str, content: str | bytes) -> File:
+        write_atomically(self.directory / name, content)
         return self.app.home.file(self.directory / name)
 
 

@@ -29,7 +29,7 @@ def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
         evidence=home.read(history.evidence.file),
         verdict=history.evidence.verdict,
         second_run=home.read(again) if again and home.is_as_logged(again) else "",
-        document=document.text_of(home, idea, history.plan.document) or f"{idea.problem}\n{idea.chosen}",
+        document=document.kept_text(home, idea, history.plan.document) or f"{idea.problem}\n{idea.chosen}",
         code=code,
         file_names=" ".join(str(path.relative_to(build)) for path in islice(plain_files(build), MAX_FILE_NAMES)),
         computed="\n".join(filter(None, computed)),

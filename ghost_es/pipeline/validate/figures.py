@@ -46,7 +46,7 @@ def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
 def _derived(evidence: str, sizes: list[float]) -> tuple[set[tuple[float, bool]], set[float]]:
     """From any two readings: amounts, each with whether it is in seconds or bytes; and ratios."""
     found = readings(evidence)[-MAX_READINGS:]
-    amounts = {(reading.amount / size, True) for reading in found if reading.unit for size in (1, *sizes)}
+    amounts = {(reading.amount / size, bool(reading.unit)) for reading in found for size in (1, *sizes)}
     ratios = {int(a) / int(b) for a, b in re.findall(r"(\d{1,18})/([1-9]\d{0,17})", evidence)}
     for one, other in permutations(found, 2):
         a, b = abs(one.amount), abs(other.amount)
