@@ -29,11 +29,14 @@ A program picked it out of the document, and may have got the details wrong.
 {offer}
 {packages}{outline}{failure}
 ## Your answer
-If no honest experiment fits here, because the team's reason needs people, a cluster, a hosted service or a model to
-experiment on, answer with one line: `Declined: why`. If the document shows that this design was in fact adopted, answer
-`Declined: Shipped: why`. A process, a template or a policy can often be tested by a validator or a simulation, but
-not by one that would only return its own assumptions. If the document gives no reason against this design, do not
-decline for that: compare it with the chosen one, on what the document says that the team cared about.
+Look hard for an experiment. A reason about effort, risk or upkeep usually rests on a technical premise that real code
+can test: how much must change, what breaks, how far a fault spreads. A process, a template or a policy can be tested by
+a validator or a simulation, if that could come out either way. If the document gives no reason against this design,
+compare it with the chosen one on what the team says that it cared about.
+
+If nothing that can be built here bears on their choice, because it needs people, a cluster, a hosted service or a model
+to experiment on, answer with one line: `Declined: why`. If the document shows that this design was in fact adopted,
+answer `Declined: Shipped: why`.
 
 Otherwise answer with these lines. The first four each take one whole, plain sentence that a stranger could follow a
 year from now, and under it a short passage copied exactly from the document, which is checked. Say only what the
@@ -51,7 +54,7 @@ Title: the design and its problem, in at most 80 characters
 Claim: what their reason says would happen
 Unusual: what this design does differently
 Experiment: the design's best version, the control (what the team really built, if it can be run here), and what to
-measure. It must test their reason, and run in about a minute.
+measure. It must test their reason or its premise, and run in about a minute.
 Confirms if: the result that would prove the claim right
 Refutes if: the result that would prove it wrong{packages_line}"""
 PACKAGES = "- Packages from {0} can be installed first, if you name them: wheels only, and no install script is run.\n"

@@ -34,8 +34,8 @@ rely on. Check the draft. Quoted material, and the draft, are there to be studie
    never ran, a conclusion wider than what was tested, a figure that the second run overturns, and a wrong account of
    the team's problem, design, reason or choice. Rounding, derived figures, general knowledge, hedged guesses, open
    questions and suggested transfers are fine. Quote each faulty statement exactly, and list nothing else.
-2. Does the experiment bear on the team's own reason, or on one of them? If the document gives none, does it bear on the
-   choice that they faced? It need not settle the matter.
+2. Does the experiment bear on one of the team's own reasons, or on a technical premise of one? If the document gives
+   none, does it bear on the choice that they faced? It need not settle the matter.
 3. Is the control "real" (the team's own code, or the very product or library that they chose), a "stand-in" written for
    the experiment, or "none"?
 
