@@ -42,6 +42,4 @@ if __name__ == "__main__":
         bare = statistics.median(cpu_s(shop.home) for _ in range(RUNS))
         shop.configure(build='source = "../team"')
         first, later = cpu_s(shop.home), statistics.median(cpu_s(shop.home) for _ in range(RUNS))
-        print(
-            f"no source: {bare:.2f} s; first snapshot: +{first - bare:.2f} s; once it exists: {later - bare:+.2f} s"
-        )
+        print(f"no source: {bare:.2f} s; first snapshot: +{first - bare:.2f} s; once it exists: {later - bare:+.2f} s")

@@ -59,6 +59,7 @@ class Backend(Section, frozen=True, kw_only=True):
     api_key_file: Text | None = None
     timeout: Duration = "20m"
     context_tokens: Annotated[int, Meta(ge=2048)] | None = None
+    output_tokens: Annotated[int, Meta(ge=256)] | None = None
 
     @property
     def kind(self) -> str:

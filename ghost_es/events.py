@@ -377,7 +377,7 @@ class RejectionAppealed(RejectionEvent, frozen=True, kw_only=True):
 
 
 class AppealWithdrawn(RejectionEvent, frozen=True, kw_only=True):
-    """The memory that it rested on was marked wrong."""
+    """The memory that it rested on was marked wrong, or has lost its review."""
 
 
 class RejectionUpheld(RejectionEvent, frozen=True, kw_only=True):

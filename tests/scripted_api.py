@@ -1,7 +1,8 @@
 """Anthropic's and OpenAI's APIs on loopback, following a script and keeping their own bill.
 
-A step is a dict: `text`, `sh` (a shell command), `tool` (a name and its input), `status`, `cut`, `stall`, `usage`
-(sent as it is), and the token counts `fresh`, `out`, `read` and `write`. The last step repeats.
+A step is a dict: `text`, `sh` (a shell command), `tool` (a name and its input), `status` and `headers`, `cut`,
+`stall`, `usage` (sent as it is), and the token counts `fresh`, `out`, `read` and `write`.
+The last step repeats.
 """
 
 import json
@@ -39,7 +40,11 @@ class Api:
         self.called.set()
         if "status" in step:
             key = request.headers.get("x-api-key") or request.headers.get("authorization")
-            return request.reply({"type": "error", "error": {"message": f"no, {key}"}}, status=step["status"])
+            return request.reply(
+                {"type": "error", "error": {"message": f"no, {key}"}},
+                status=step["status"],
+                headers=step.get("headers"),
+            )
         whole, events = {"messages": messages, "responses": responses, "completions": chat}[route](number, step, body)
         with suppress(OSError):
             return self._send(request, step, whole, events if body.get("stream") else None)

@@ -27,6 +27,12 @@ def test_the_expander_declines_twenty_before_the_slot_is_used(shop):
     assert "by the expander: only people can judge this." in shop.cli("queue").out
 
 
+def test_a_plan_that_quotes_a_decline_is_still_a_plan(shop):
+    shop.expander("printf 'The team wrote:\\n> Declined: it is slow.\\nExperiment: time a lookup.'")
+
+    assert shop.outcome("run") == "emitted"
+
+
 def test_a_decline_holds_until_what_is_offered_changes(shop):
     shop.expander("echo 'Declined: it needs Django.'")
     assert [shop.outcome("run"), shop.outcome("run")] == ["declined", "idle"]

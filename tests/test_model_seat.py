@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from scripted_api import scripted_api
@@ -113,6 +114,15 @@ def test_it_can_decline(shop, answer):
     result, calls = run_with(shop, answer, code=1)
 
     assert (result["outcome"], "needs people" in result["reason"], len(calls)) == ("declined", True, 1)
+
+
+def test_it_waits_out_a_rate_limit_for_as_long_as_it_is_told(shop, monkeypatch):
+    waits = []
+    monkeypatch.setattr("ghost_es.models.http.time", SimpleNamespace(sleep=waits.append))
+
+    run_with(shop, block(EXPERIMENT), {"status": 429, "headers": {"retry-after": 15}}, {"status": 529}, "Done.")
+
+    assert waits == [15, 1]
 
 
 def test_a_refused_key_uses_no_attempt(shop):

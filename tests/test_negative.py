@@ -8,6 +8,7 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 from scripted_api import scripted_api
+from workshop import review
 
 from ghost_es.api import Ghost
 from ghost_es.home import Home
@@ -99,6 +100,7 @@ def test_a_rejection_says_its_age_and_can_expire_or_be_superseded(shop):
 
 
 def test_a_ghost_that_refutes_opens_an_appeal_and_check_tells_what_happened(shop):
+    shop.reviewer(review())
     run = shop.json("run")["run"]
 
     (match,) = shop.json("check", "Write each event to a file of its own.")["matches"]
@@ -140,7 +142,7 @@ def test_the_python_api_does_the_same_things(shop):
     assert ghost.check(PROPOSAL).matches[0].id == ghost.appeal(id, reason="Times change.")
     assert ghost.recall("blob stores").results[0].run == run
     assert ghost.feedback(run, useful=False).faded
-    assert len(ghost.status().appeals) == 2
+    assert len(ghost.status().appeals) == 1
 
 
 def hook(shop, given):

@@ -117,6 +117,21 @@ def test_a_url_a_path_or_an_option_never_reaches_an_installer(shop, index):
     assert (len(shop.prompts("expand")), shop.events("BuildStarted")) == (2, [])
 
 
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [
+        (": none needed, only the standard library", ()),
+        (": `pypi:attrs` and pypi:django>=4,<5 (for its ORM).", ("pypi:attrs", "pypi:django>=4,<5")),
+        ("\n\n```text\npypi:attrs\npypi:six\n```", ("pypi:attrs", "pypi:six")),
+        (": attrs, six==1.16", ("pypi:attrs", "pypi:six==1.16")),
+    ],
+)
+def test_words_around_the_names_are_not_taken_for_packages(written, wanted):
+    from ghost_es.pipeline.plan import read_answer
+
+    assert read_answer(f"Time it.\n\n## Packages{written}", None, "", ["pypi"]).packages == wanted
+
+
 def test_packages_past_the_limit_fail_the_plan(shop, index, monkeypatch):
     monkeypatch.setattr("ghost_es.supplies.packages.MAX_BYTES", 1_000_000)
     index.files |= wheel("bulk", "1.0", {f"bulk/{n}": "x" * 400_000 for n in range(4)})
@@ -149,7 +164,7 @@ def test_npm_runs_no_script_and_node_can_import_and_require(shop, index, sandbox
         "scale", "2.0.0", {"index.js": "exports.cm = require('ruler').cm"}, dependencies={"ruler": "^1"}
     )
     imports = "node --input-type=module -e 'import {cm} from \"scale\"; console.log(`imported=${cm}`)'"
-    plan_with(shop, "scale@2", uses=f"{imports}; cd /; node -p '`required=${{require(\"ruler\").cm}}`'")
+    plan_with(shop, "npm:scale@2", uses=f"{imports}; cd /; node -p '`required=${{require(\"ruler\").cm}}`'")
 
     result = shop.json("run")
 

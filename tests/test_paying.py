@@ -116,7 +116,7 @@ def test_paid_providers_are_charged_by_stage(shop, provider, path):
         shop.json("run")
 
     rows = shop.json("spend", "--by", "stage")["rows"]
-    assert [row["stage"] for row in rows] == ["expand", "distil"]
+    assert [row["stage"] for row in rows] == ["expand", "distil", "review"]
     assert spent_micros(shop) == math.ceil(api.bill_micros)
 
 
@@ -198,7 +198,7 @@ class TestSetUp:
         config, kept = (shop.home / "ghost.toml").read_text(), tmp_path / "config/ghost-es/claude-api-key"
         assert "A run may cost $2.00, and a month $25.00. The cap is hard" in ran.err
         assert (kept.read_text().strip(), kept.stat().st_mode & 0o777) == (KEY, 0o600)
-        assert config.count('provider = "anthropic"') == 3
+        assert config.count('\nprovider = "anthropic"') == 3
         assert KEY not in config
 
 
@@ -206,9 +206,9 @@ def test_seatbelts_profile_denies_by_default_and_no_path_is_part_of_its_text():
     awkward = Path('/Users/a") (allow default) ;')
     policy = Policy(workdir=awkward, scratch=Path("/s"), readable=(Path("/usr"),), network=Door(4321, Path("/g")))
 
-    program, _, profile, *rest = Seatbelt().wrap(["true"], policy)
+    argv = Seatbelt().wrap(["true"], policy)
 
-    assert program == "/usr/bin/sandbox-exec"
+    _, profile, *rest = argv[argv.index("/usr/bin/sandbox-exec") + 1 :]
     assert profile.startswith("(version 1)\n(deny default)\n")
     assert profile.count("(") == profile.count(")")
     assert [line for line in profile.splitlines() if "network" in line] == [

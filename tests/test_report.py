@@ -231,7 +231,7 @@ def test_a_lesson_is_marked_and_links_to_its_sources(shop):
 
     html = report(shop)
 
-    assert f"{BANNER} {MARK} Lesson: both lesson" in words(html)
+    assert f"{BANNER} {MARK} Lesson: both unreviewed lesson" in words(html)
     assert f"Made from {MARK} alpha {MARK} beta" in words(html)
     assert "Confirmed 2" in words(html)
 

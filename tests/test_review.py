@@ -87,7 +87,8 @@ def test_a_false_account_of_the_team_gives_way_to_the_documents_own_words(shop):
         ("", False),
         ('{"faults": []}', False),
         ('{"faults": "none", "tests_the_reason": "yes", "control": "real"}', False),
-        (f"Either {review()} or {review(FAULT)}", False),
+        (f"Either {review()} or {review(control='real')}", False),
+        (review(control="Stand-in (a dict)"), True),
         pytest.param('{"a":' * 20_000, False, id="deep"),
     ],
 )
@@ -182,3 +183,17 @@ def test_evaluate_and_redistil_are_held_to_the_review(shop):
 
     assert [trial["passed"] for trial in shop.json("evaluate")["trials"]] == [False]
     assert "other way round" in shop.json("redistil", run, code=1)["error"]
+
+
+def test_a_fault_counts_even_in_an_answer_that_is_otherwise_unusable(shop):
+    shop.distiller(draft(what_surprised=REVERSED))
+    shop.reviewer(review(FAULT, control="hard to say"))
+
+    assert shop.outcome("run") == "failed"
+
+
+def test_a_redistil_that_loses_the_review_takes_the_appeal_with_it(shop):
+    shop.reviewer(review(), "No comment.")
+    shop.json("redistil", shop.json("run")["run"])
+
+    assert (len(shop.events("RejectionAppealed")), shop.json("status")["appeals"]) == (1, [])

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from workshop import review
 
 from ghost_es import home
 
@@ -103,6 +104,7 @@ class TestHooks:
         return lambda: [json.loads(line) for line in (shop.tools / "heard").read_text().splitlines()]
 
     def test_each_cause_is_announced_once(self, shop, heard):
+        shop.reviewer(review())
         shop.pass_all_gates()
         shop.idea("beta")
         shop.seat("true")

@@ -27,6 +27,7 @@ ROUTES: dict[tuple[Api, str], Dialect] = {
     ("openai", "/v1/chat/completions"): chat,
 }
 PASSED_ON = ("accept", "user-agent", "anthropic-version", "anthropic-beta")
+PASSED_BACK = ("retry-after", "retry-after-ms", "x-should-retry")
 REFUSAL_STATUS = {"anthropic": 402, "openai": 400}  # what each API's own CLI does not retry
 TEMPLATE_TOKENS = 1000  # what a provider adds of its own, such as the instructions for tools
 MAYBE_BILLED = (408, 504, 524)  # something on the way gave up, and the model may have gone on
@@ -118,7 +119,11 @@ class Relay:
             ) as answer:
                 if answer.status >= 300:
                     tap.micros = None if answer.status in MAYBE_BILLED else Decimal()
-                    return self._turned_away(answer.status, await answer.content.read(10_000))
+                    refusal = self._turned_away(answer.status, await answer.content.read(10_000))
+                    refusal.headers.update(
+                        {name: answer.headers[name] for name in PASSED_BACK if name in answer.headers}
+                    )
+                    return refusal
                 reply.content_type = answer.content_type
                 await reply.prepare(request)
                 async for piece in answer.content.iter_any():
@@ -136,6 +141,7 @@ class Relay:
         self.fault, self.silent_s, self._has_answered = None, 0, True
         if tap.micros is None:
             failure = self._fail(502, f"{url} {tap.trouble}, so the call's worst case was charged.\nTry again later.")
+            failure.headers["x-should-retry"] = "false"
             return reply if reply.prepared else failure
         return reply
 

@@ -21,7 +21,7 @@ class AnthropicModel:
         # A build's next call repeats this one. The first message is marked too, since it outlives any trimming.
         for message in (messages[:1] + messages[1:][-1:]) * (ask.stage == "build"):
             message["content"] = [{"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}]
-        return self._endpoint.ask("/v1/messages", {"messages": messages}, _text_of)
+        return self._endpoint.ask(ask.stage, "/v1/messages", {"messages": messages}, _text_of)
 
 
 def _text_of(message: Any) -> str:

@@ -23,4 +23,6 @@ class OpenAIModel:
         body: dict[str, object] = {"messages": ask.messages()}
         if not self._paid:  # hosted reasoning models refuse a temperature
             body["temperature"] = ask.temperature
-        return self._endpoint.ask("/chat/completions", body, lambda r: str(r["choices"][0]["message"]["content"] or ""))
+        return self._endpoint.ask(
+            ask.stage, "/chat/completions", body, lambda r: str(r["choices"][0]["message"]["content"] or "")
+        )

@@ -42,15 +42,20 @@ def adopt(run: Run) -> bool:
 
 def appeal_if_refuted(run: Run) -> None:
     """Only a reviewed refutation of a reason that the team really gave is worth a person's time."""
-    state, history = run.app.log.state, run.history
+    log, history = run.app.log, run.history
     assert history.plan and history.evidence
-    review, evidence = state.memories[run.id].draft.review, history.evidence
+    review, evidence, standing = (
+        log.state.memories[run.id].draft.review,
+        history.evidence,
+        log.state.rejections[run.key],
+    )
     is_refuted = evidence.verdict == "refuted" and not history.plan.account.gives_no_reason
-    if review and review.tests_the_reason and is_refuted and state.rejections[run.key].ruling == "standing":
+    if not (review and review.tests_the_reason and is_refuted):
+        if standing.appeal and standing.appeal.run == run.id:
+            log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))
+    elif standing.ruling == "standing":
         reason = f"Its ghost refuted the team's reason, on {evidence.level} evidence. {trust_of(review)}"
-        run.app.log.append(
-            e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file)
-        )
+        log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
 
 
 def discard_partial(run: Run) -> None:

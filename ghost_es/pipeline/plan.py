@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
+from ghost_es import words
 from ghost_es.events import Account, Part, Restated
 from ghost_es.idea import Idea
 from ghost_es.pipeline.document import holds_quote
@@ -11,13 +12,12 @@ from ghost_es.supplies import packages
 from ghost_es.text import as_sentences, one_line
 
 MAX_SENTENCE_CHARS, MAX_TITLE_CHARS = 700, 100
-# A label, the rest of its paragraph, and the quotes under it.
-_FIELD = re.compile(
-    r"^[ #*_-]*(title|problem|design|reason|chosen|packages)[*_]*:[*_]*[ \t]*"
-    r"(.*(?:\n(?![ #*_-]*(?:title|problem|design|reason|chosen|packages|claim|unusual|experiment|\w+ if)[*_]*:)"
-    r"[ \t]*[^\s>#`].*)*)((?:\n\s*>.*)*)\n?",
+_LABEL = re.compile(
+    r"^[ #*_\d.-]{0,12}(title|problem|design|reason|chosen|packages|claim|unusual|experiment|\w+ if)[*_]{0,2}"
+    r"(?::[*_]{0,2}|[ \t]*$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_QUOTE = re.compile(r"^[ \t]*> ?(.*)", re.MULTILINE)
 _NONE = re.compile(r"\W*(?:none|n/a)\b(?: (?:is )?(?:recorded|given|needed))?\W*|", re.IGNORECASE)
 
 
@@ -30,36 +30,46 @@ class Answer(NamedTuple):
 
 
 def read_answer(answer: str, idea: Idea, document: str, registries: Sequence[str]) -> Answer:
-    parts: dict[Part, Restated] = {}
-    misquotes, text = [], answer
-    fields = {found[1].lower(): found for found in _FIELD.finditer(answer)}
-    said = {label: " ".join(found[2].split()) for label, found in fields.items()}
+    fields, parts, misquotes, text = _fields(answer), dict[Part, Restated](), [], answer
     for part in (part for part in get_args(Part) if part in fields):
-        quoted = re.sub(r"^\s*> ?", "", fields[part][3], flags=re.MULTILINE).strip()
-        unfound = [
-            line for line in quoted.splitlines() if re.search(r"\w{3}", line) and not holds_quote(document, line)
-        ]
-        if unfound:
+        whole, body = fields[part]
+        said, quotes = _said(body), [line.strip() for line in _QUOTE.findall(body) if words.content(line)]
+        if unfound := [quote for quote in quotes if not holds_quote(document, quote)]:
             misquotes.append(f'Under {part.title()}, this is not in the document: "{one_line(unfound[0], 200)}"')
-        elif re.search(r"\w{3}", quoted) and len(said[part]) <= MAX_SENTENCE_CHARS and not _NONE.fullmatch(said[part]):
-            parts[part] = Restated(as_sentences([said[part]]), one_line(" … ".join(quoted.splitlines()), 1000))
-        if quoted or _NONE.fullmatch(said[part]):
-            text = text.replace(fields[part][0], "")
+        elif quotes and len(said) <= MAX_SENTENCE_CHARS and not _NONE.fullmatch(said):
+            parts[part] = Restated(as_sentences([said]), one_line(" … ".join(quotes), 1000))
+        if last_quote := [*_QUOTE.finditer(whole)][-1:]:
+            text = text.replace(whole[: last_quote[0].end()], "")
+    title, reason = (_said(fields[label][1]) if label in fields else "" for label in ("title", "reason"))
     account = Account(
-        title=said["title"].strip("*_. ")
-        if "design" in parts and 0 < len(said.get("title", "")) <= MAX_TITLE_CHARS
-        else "",
+        title=title.strip("*_. ") if "design" in parts and len(title) <= MAX_TITLE_CHARS else "",
         parts=parts,
-        gives_no_reason=bool(said.get("reason") and _NONE.fullmatch(said["reason"]) and not idea.reasons),
+        gives_no_reason=bool(reason and _NONE.fullmatch(reason) and not idea.reasons),
     )
-    wanted = _packages(said.get("packages", ""), registries) if registries else ()
-    for label in ("title", "packages"):
-        text = text.replace(fields[label][0], "") if label in fields and parts else text
+    wanted = _packages(fields["packages"][1], registries) if registries and "packages" in fields else ()
     return Answer(text.strip(), account, wanted, misquotes, packages.faults_in(wanted, registries))
 
 
-def _packages(line: str, registries: Sequence[str]) -> tuple[str, ...]:
-    line = re.sub(r"\([^)]*\)|`", "", line).strip()
-    names = [] if _NONE.fullmatch(line) else [word.strip(",;").removesuffix(".") or word for word in line.split()]
+def _fields(answer: str) -> dict[str, tuple[str, str]]:
+    """Each label's text, with the label and without. The first counts: a plan may use the same words again."""
+    labels = [*_LABEL.finditer(answer)]
+    ends = [*(label.start() for label in labels[1:]), len(answer)]
+    pairs = reversed([*zip(labels, ends, strict=False)])
+    return {label[1].lower(): (answer[label.start() : end], answer[label.end() : end]) for label, end in pairs}
+
+
+def _said(body: str) -> str:
+    """Its first paragraph, up to any quote."""
+    return " ".join(re.split(r"\n[ \t]*(?:\n|>)", body.strip())[0].split())
+
+
+def _packages(body: str, registries: Sequence[str]) -> tuple[str, ...]:
+    """Words of prose are never taken for names: each would be some stranger's package."""
+    said = re.sub(r"\([^)]*\)|`+\w*$|`", "", body, flags=re.MULTILINE).strip()
+    tokens = [word.strip(",;").removesuffix(".") or word for word in said.split()]
+    if named := [token for token in tokens if token.startswith(("pypi:", "npm:"))]:
+        return (*dict.fromkeys([*named, *(t for t in tokens if re.match(r"--?\w|\.?/|\S+://", t))]),)
+    if not said or re.match(r"\W*(?:none|no|n/a)\b(?![-.]\w)", said, re.IGNORECASE):
+        return ()
     assumed = f"{registries[0]}:" if len(set(registries)) == 1 else ""
-    return tuple(dict.fromkeys(n if n.startswith(("pypi:", "npm:")) else assumed + n for n in names if n != "-"))
+    return (*dict.fromkeys(assumed + item.removesuffix(".") for item in _said(said).split(", ")),)

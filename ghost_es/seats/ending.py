@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 STALLED_FROM_S = 120
 MAX_REASON_CHARS = 600
-_SHIPPED = re.compile(r"^\W*shipped\b|\b(?:ha(?:s|ve|d)(?: been)?|was|already|since) shipped\b", re.IGNORECASE)
+_SHIPPED = re.compile(r"^\W*shipped\b|(?<!nothing )\b(?:ha(?:s|ve|d)(?: been)?|was|already|since) shipped\b", re.I)
+_DECLINED = re.compile(r"^[ #*_`]{0,8}declined[*_`]{0,2}(?:[:.]| [-–—]|$)[*_`]{0,2}(.*)", re.I | re.M | re.DOTALL)
 
 
 def decline_for(reason: str, *, by_expander: bool = False) -> Declined:
@@ -26,7 +27,7 @@ def decline_for(reason: str, *, by_expander: bool = False) -> Declined:
 
 
 def decline_in(answer: str, *, by_expander: bool = False) -> Declined | None:
-    said = re.search(r"^[\s#*_>`]*declined[*_`]*:[*_`]*(.*)", answer, re.IGNORECASE | re.MULTILINE | re.DOTALL)
+    said = _DECLINED.search(answer)
     return decline_for(said[1], by_expander=by_expander) if said else None
 
 

@@ -11,7 +11,7 @@ from ghost_es.config import BuildConfig
 from ghost_es.errors import AttemptFailed, Fault
 from ghost_es.files import is_plain_file
 from ghost_es.idea import Idea
-from ghost_es.models import Ask, Model, Turn, without_reasoning
+from ghost_es.models import Ask, Model, Turn
 from ghost_es.money.purse import OverCap, Purse
 from ghost_es.progress import Reporter
 from ghost_es.sandbox.jail import Jail
@@ -30,9 +30,9 @@ exactly one block like this:
 ls
 ```
 
-Bash runs it in the build directory, and you are shown what it printed. Each block gets a fresh shell and a fresh
-$TMPDIR: only the files in the build directory last, and no process does. Write files with here-documents. If a block
-holds a line of three backticks, fence it with four. A block may take {step_s} s.
+Bash runs it in the build directory, and you are shown what it printed, less the middle of a long output. Each
+block gets a fresh shell and a fresh $TMPDIR: only the files in the build directory last, and no process does. Write
+files with here-documents. If a block holds a line of three backticks, fence it with four. A block may take {step_s} s.
 You have {steps} steps and {timeout}, so do several things in each. When `run.sh` works, give your report with no block,
 and that ends the build.
 
@@ -41,6 +41,9 @@ TWO_BLOCKS = "Nothing was run: that answer had {} blocks. Answer with exactly on
 CUT_OFF = "Nothing was run: the block was not closed. If the answer was cut off, write it in shorter parts."
 TOO_EARLY = "There is no run.sh yet. Go on with one ```sh block, or answer with no block again to stop here."
 _BLOCK = re.compile(r"^ {0,3}(`{3,})(?:sh|bash|shell)[ \t]*\n(.*?)(?:^ {0,3}(\1`*)[ \t]*$|\Z)", re.DOTALL | re.M | re.I)
+
+# Only before the answer: a script may have such tags in it. Some servers swallow the opening one.
+_THOUGHTS = re.compile(r"\A(?:\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|[^`]*?</think>)", re.DOTALL)
 
 ModelFor = Callable[[Purse | None, int], Model]  # on this money, with so many seconds to answer
 
@@ -92,7 +95,7 @@ class ModelSeat:
     def _ask(self, model: Model, ask: Ask, deadline: float) -> str:
         asked_at = time.monotonic()
         try:
-            return printable(without_reasoning(model.answer(ask))).strip() or "(no answer)"
+            return printable(_THOUGHTS.sub("", model.answer(ask))).strip() or "(no answer)"
         except Fault:
             if deadline - asked_at < STALLED_FROM_S and ask.turns:  # the build had used up the time, not the model
                 self._seconds_until(deadline)
@@ -102,9 +105,11 @@ class ModelSeat:
         """What the model is told next; empty if it has finished."""
         match _BLOCK.findall(answer):
             case []:
+                if is_plain_file(job.directory / "run.sh"):
+                    return ""
                 if declined := decline_in(answer):
                     raise declined
-                return "" if was_reminded or is_plain_file(job.directory / "run.sh") else TOO_EARLY
+                return "" if was_reminded else TOO_EARLY
             case [(_, script, closing)]:
                 return self._run(script, job, deadline) if closing else CUT_OFF
             case blocks:

@@ -28,9 +28,7 @@ _WELL_FORMED = re.compile(
 # --only-binary does not bind a dependency that is given by URL. With this for an interpreter, pip can start no build,
 # and the scripts that it installs use the ghost's python3.
 PIP = "import runpy, sys; sys.executable = '/usr/bin/env python3'; runpy.run_module('pip', run_name='__main__')"
-_PIP_OUTAGE = re.compile(
-    r"Could not fetch URL (?!file:)\S+ (?!404).*|HTTP error .*|.*(?:Connection|Timeout|SSL)Error.*"
-)
+_PIP_OUTAGE = re.compile(r"Could not fetch URL (?!file:)\S+ (?!404).*|HTTP error .*|(?:Connection|Timeout|SSL)Error.*")
 _NPM_PLAN_FAULTS = re.compile(r"E404|ETARGET|ENOVERSIONS|ERESOLVE|EBAD\w+|EINVALID\w+|EUNSUPPORTED\w+|EALLOW\w+|\d+")
 
 
@@ -43,7 +41,7 @@ class Installed(NamedTuple):
 def faults_in(wanted: Sequence[str], registries: Sequence[str]) -> list[str]:
     faults = [f"It asks for more than {MAX_PACKAGES} packages."] * (len(wanted) > MAX_PACKAGES)
     return faults + [
-        f'"{one_line(package, 80)}" is not a name and version in {" or ".join(registries)}. '
+        f'"{one_line(package, 80)}" is not written as {" or ".join(f"{name}:NAME" for name in registries)}. '
         "A URL, a path or an option is never installed."
         for package in wanted[:MAX_PACKAGES]
         if not (_WELL_FORMED.fullmatch(package) and package.partition(":")[0] in registries)

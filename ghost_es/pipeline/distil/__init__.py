@@ -40,7 +40,8 @@ def write_memory(run: Run, writers: Writers, path: Path, turned_down: str = "") 
     """Returns its title too. Raises AttemptFailed if no draft passes; each one that does not is kept."""
     app, plan = run.app, run.history.plan
     assert plan
-    grounds, waiting = grounds_of(app.home, run.idea, run.history), run.directory / "awaiting-review.txt"
+    grounds = grounds_of(app.home, run.idea, run.history)
+    waiting = run.directory / f"awaiting-review-{app.settings.gates['score']}.txt"  # another distiller starts afresh
     with app.reporter.step("Distilling the memory" + (", and having it reviewed" if writers.reviewer else "")):
         for attempt in attempts(writers, run.idea, plan, grounds, turned_down, waiting):
             if not (attempt.findings or attempt.is_beside_the_point):

@@ -1,5 +1,6 @@
 """Draft, check, and draft again with the findings, until one passes or the tries run out."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -100,5 +101,6 @@ def reviewed(attempt: Attempt, reviewer: review.Reviewer, idea: Idea, plan: e.Pl
 
 
 def _overlap(sentence: str, quote: str) -> bool:
-    quote = without_citations(quote)
-    return holds_quote(sentence, quote) or holds_quote(quote, sentence)
+    """A quote may run over several sentences or lines, or leave a gap."""
+    pieces = re.split(r"\.\.\.|…|\n|(?<=[.!?]) ", without_citations(quote))
+    return holds_quote(quote, sentence) or any(holds_quote(sentence, piece) for piece in pieces if words.content(piece))

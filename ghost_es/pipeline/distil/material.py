@@ -1,5 +1,6 @@
 """A ghost as the distiller and the reviewer read it: cut to fit, and with nothing in it twice."""
 
+import re
 from itertools import islice
 
 from ghost_es.events import Plan
@@ -42,7 +43,8 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
     changed = {number: line for number, line in second.items() if line != first.get(number)}
     parts = {
         "The plan": keep_ends(f"{grounds.spec}\n\n{grounds.computed}", room // 10),
-        "What the builder said, which is unchecked": _talk(grounds, min(room // 10, MAX_TALK_CHARS)) * with_talk,
+        "Part of what the builder said and saw, which is unchecked": _talk(grounds, min(room // 10, MAX_TALK_CHARS))
+        * with_talk,
         "The code": _code(grounds, room * 3 // 10),
         "The evidence, from running that code again": _facts(first, room // 6),
         "The lines that differed in a second run": _facts(changed, room // 12) or "None." * bool(second),
@@ -70,7 +72,8 @@ def _code(grounds: Grounds, limit: int) -> str:
 
 
 def _talk(grounds: Grounds, limit: int) -> str:
-    """Without the lines that the code and the evidence show already."""
+    """Without its scripts, or any line that the code and the evidence show already."""
     known = {line.strip() for text in (*grounds.code.values(), grounds.evidence) for line in text.splitlines()}
-    lines = dict.fromkeys(line for line in grounds.transcript.splitlines() if line.strip() not in known)
+    said = re.sub(r"^(`{3,})sh\n.*?^\1$", "", grounds.transcript, flags=re.DOTALL | re.MULTILINE)
+    lines = dict.fromkeys(line for line in said.splitlines() if line.strip() not in known)
     return keep_ends("\n".join(lines), limit)

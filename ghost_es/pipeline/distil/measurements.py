@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ghost_es.events import Evidence
 from ghost_es.pipeline.evidence import measured_lines, readings, remarks
+from ghost_es.pipeline.validate.ending import claims_to_have_shipped
 from ghost_es.pipeline.validate.grounds import Grounds, numbered
 from ghost_es.text import as_sentences, count
 
@@ -16,7 +17,9 @@ def paragraphs(evidence: Evidence, grounds: Grounds, cited: set[int]) -> Iterato
     if evidence.doubts:
         yield f"The evidence is weak. {' '.join(evidence.doubts)}"
     if assumed := [*dict.fromkeys(remarks("assumes", grounds.evidence))]:
-        yield _listed("The experiment assumes:", [as_sentences([what]) for what in assumed], MAX_ASSUMPTIONS, evidence)
+        # These are the builder's words, and no rule has seen them yet.
+        fit = [as_sentences([what]) for what in assumed if not any(claims_to_have_shipped({"": what}))]
+        yield _listed("The experiment assumes:", fit, MAX_ASSUMPTIONS, evidence, len(assumed))
     yield from remarks("scope", grounds.evidence)[-1:]
     lines, again = numbered(grounds.evidence), numbered(grounds.second_run)
     measured = [number for number, line in lines.items() if measured_lines(line) and len(line) <= MAX_LINE_CHARS]

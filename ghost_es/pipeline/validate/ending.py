@@ -33,7 +33,7 @@ _DENIED = re.compile(
     re.IGNORECASE,
 )
 _THE_REJECTION = r"(?:rejection|kill|claim|objection|team|concerns?|fears?|worry|worries|prediction|decision|reviewers)"
-_VERDICT_WORD = re.compile(r"(?:^\W*|\bverdict\W+(?:(?:is|was)\W+)?)(confirmed|refuted|mixed|inconclusive)\b", re.I)
+_VERDICT_WORD = re.compile(r"(?:^\W*|\bverdict(?:\W*:|\W+(?:is|was))\W+)(confirmed|refuted|mixed|inconclusive)\b", re.I)
 _HELD = r"confirm\w*|right|correct|uph[oe]ld\w*|h[oe]lds?|stands?|stood|survive[sd]?|justified|vindicate\w|b\w+ out"
 _FELL = (
     r"refute\w?|wrong|mistaken?|overturn\w*|disprove\w?|unfounded|groundless|baseless|misplaced|unjustified|reversed"

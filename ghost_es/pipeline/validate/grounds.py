@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from ghost_es.events import Verdict
 from ghost_es.text import one_line
 
-_CITATION = re.compile(r" ?[\[(]([EC]\d+(?:(?:[,;]| ?[-–]) ?[EC]\d+)*)[\])]")
+_CITATION = re.compile(r" ?[\[(]([EC]\d+(?:(?:[,;]|,? and| ?[-–]) ?[EC]?\d+)*)[\])]")
 MAX_RANGE = 30
 
 
@@ -41,7 +41,7 @@ def numbered(evidence: str) -> dict[int, str]:
 
 def cited_in(text: str, kind: str = "E") -> list[int]:
     groups = " ".join(_CITATION.findall(text))
-    spans = re.findall(rf"{kind}(\d{{1,9}})(?: ?[-–] ?{kind}(\d{{1,9}}))?", groups)
+    spans = re.findall(rf"{kind}(\d{{1,9}})(?: ?[-–] ?{kind}?(\d{{1,9}}))?", groups)
     return [n for first, last in spans for n in range(int(first), int(last or first) + 1)[:MAX_RANGE]]
 
 

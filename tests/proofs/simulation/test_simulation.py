@@ -17,11 +17,11 @@ IN_EVERY_DECADE = [
     "clock jumps back", "clock jumps forward", "config edits", "deaths", "outages", "overruns",
 ]
 # fmt: on
-left_micros = Purse._left_micros
+left_micros = Purse.left_micros
 BREAKS = {
     "a failure uses no attempt": (ending, "fail", lambda run, *findings: ending.abort(run, ""), "Attempts"),
     "a pause is ignored": (Spend, "pause", lambda spend: None, "Money: .* while paused"),
-    "a cap leaks a cent": (Purse, "_left_micros", lambda *a, **k: left_micros(*a, **k) + 10_000, "Money: .* could"),
+    "a cap leaks a cent": (Purse, "left_micros", lambda *a, **k: left_micros(*a, **k) + 10_000, "Money: .* could"),
     "a run is due an hour early": (decide, "SLACK_S", 2 * HOUR_S, "Cadence"),
     "a tick skips the gates": (tick, "require", lambda app, gates, by_hand: None, "Gates"),
 }
