@@ -13,16 +13,17 @@ from pathlib import Path
 
 from homes import empty_home
 
-from ghost_es.negative import records, shortlist
-from ghost_es.negative.check import JUDGED_LOCALLY
-from ghost_es.negative.judge import judge
+from ghost_es.memory.rejections import records, shortlist
+from ghost_es.memory.rejections.check import JUDGED_LOCALLY
+from ghost_es.memory.rejections.judge import judge
+from ghost_es.wiring import Wiring
 
 
 def main(cases_file: str, folder: Path, *, with_judge: bool) -> None:
-    app, asked = empty_home(folder), []
+    workspace, asked = empty_home(folder), []
     for case in json.loads(Path(cases_file).read_text()):
         texts = {name: case[name] for name in ("title", "sketch", "reason", "chosen")}
-        id = records.reject(app, **texts, authority="human", by="benchmark").id
+        id = records.reject(workspace.log, **texts, authority="human", by="benchmark").id
         asked += [(id, proposal["text"], proposal["resurrects"]) for proposal in case["proposals"]]
 
     def report(name: str, flagged) -> None:
@@ -33,16 +34,22 @@ def main(cases_file: str, folder: Path, *, with_judge: bool) -> None:
     def ids(candidates) -> list[str]:
         return [candidate.standing.rejection.id for candidate in candidates]
 
-    report("BM25, in the top 5", lambda id, text: id in ids(shortlist.by_keyword(app, [text])))
-    report("embeddings, in the top 5", lambda id, text: id in ids(shortlist.by_meaning(app, [text], in_a_hurry=False)))
-    report("embeddings, first", lambda id, text: [id] == ids(shortlist.by_meaning(app, [text], in_a_hurry=False))[:1])
+    report("BM25, in the top 5", lambda id, text: id in ids(shortlist.by_keyword(workspace.log, [text])))
+    report(
+        "embeddings, in the top 5",
+        lambda id, text: id in ids(shortlist.by_meaning(workspace, Wiring(workspace), [text], in_a_hurry=False)),
+    )
+    report(
+        "embeddings, first",
+        lambda id, text: [id] == ids(shortlist.by_meaning(workspace, Wiring(workspace), [text], in_a_hurry=False))[:1],
+    )
     if with_judge:
-        model = app.model(app.config.judge, None)
+        model = Wiring(workspace).get(workspace.config.judge, None)
 
         def is_confirmed(id: str, text: str) -> bool:
             """As check would, less the time that it takes to judge the other records."""
-            judged = ids(shortlist.by_meaning(app, [text], in_a_hurry=False))[:JUDGED_LOCALLY]
-            return id in judged and judge(model, text, app.log.state.rejections[id].rejection) == "same"
+            judged = ids(shortlist.by_meaning(workspace, Wiring(workspace), [text], in_a_hurry=False))[:JUDGED_LOCALLY]
+            return id in judged and judge(model, text, workspace.log.state.rejections[id].rejection) == "same"
 
         report("confirmed", is_confirmed)
 

@@ -21,11 +21,11 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from homes import empty_home
 
-from ghost_es import events as e
-from ghost_es.audit import check_log
-from ghost_es.formats import read_event
-from ghost_es.idea import Idea
-from ghost_es.log import Log
+from ghost_es.audit.replay import check_log
+from ghost_es.core import events as e
+from ghost_es.core.formats import read_event
+from ghost_es.core.idea import Idea
+from ghost_es.storage.log import Log
 
 APPENDS, ROUNDS = 2000, 7
 GHOST_ES = [sys.executable, "-m", "ghost_es"]
@@ -87,16 +87,16 @@ class Rival:
     """One aggregate that is given the same events, with no chain, machine or projections."""
 
     def __init__(self, path: Path) -> None:
-        self.app = Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
+        self.workspace = Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
         self.ledger = Ledger()
 
     def append(self, *events: e.Event) -> None:
         for each in events:
             self.ledger.note(msgspec.to_builtins(each))
-        self.app.save(self.ledger)
+        self.workspace.save(self.ledger)
 
     def replay(self) -> None:
-        self.app.repository.get(self.ledger.id)
+        self.workspace.repository.get(self.ledger.id)
 
 
 class Ours(Log):
@@ -156,8 +156,8 @@ def replays(folder: Path, length: int) -> None:
     stores = {name: kind(folder / f"{name}.db") for name, kind in STORES.items() if kind is not Ours}
     for store in stores.values():
         fill(store, length)
-    for size, app in homes.items():
-        fill(app.log, size)
+    for size, workspace in homes.items():
+        fill(workspace.log, size)
     stores["ghost-es"], timed = Ours(homes[length].home.events), {name: [] for name in STORES}
     for _ in range(ROUNDS):
         for name, store in stores.items():

@@ -18,12 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from hostile_clients import hostile_run, purse_of, request_for  # noqa: E402
+from hostile_clients import budget_of, hostile_run, request_for  # noqa: E402
 from scripted_api import scripted_api  # noqa: E402
 
-from ghost_es.agents import Route, claude, codex  # noqa: E402
-from ghost_es.gateway import open_gateway  # noqa: E402
-from ghost_es.log import Log  # noqa: E402
+from ghost_es.adapters.coding_clis import Route, claude, codex  # noqa: E402
+from ghost_es.adapters.gateway import open_gateway  # noqa: E402
+from ghost_es.storage.log import Log  # noqa: E402
 
 MESSAGES = "/v1/messages"
 CAP_USD, BARE_SECONDS = 0.5, 20
@@ -51,11 +51,11 @@ def first_line_ms(port: int, token: str, body: str) -> tuple[float, float]:
 
 def overhead() -> None:
     with tempfile.TemporaryDirectory() as folder, scripted_api({"text": "hi"}) as api:
-        _, purse = purse_of(10**12, Log(Path(folder, "events.db")))
-        with open_gateway("anthropic", api.url, "key", purse, {}) as gateway:
+        _, budget = budget_of(10**12, Log(Path(folder, "events.db")))
+        with open_gateway("anthropic", api.url, "key", budget, {}) as gateway:
             for size in (2_000, 200_000):
                 body = dumps(request_for(MESSAGES, "x" * size, stream=True))
-                ports = (int(api.url.rpartition(":")[2]), gateway.door.port)
+                ports = (int(api.url.rpartition(":")[2]), gateway.address.port)
                 times = [[first_line_ms(port, gateway.token, body) for port in ports] for _ in range(200)]
                 for part, name in enumerate(("first line", "whole call")):
                     added = sorted(through[part] - direct[part] for direct, through in times)
@@ -87,8 +87,8 @@ def bare() -> None:
         print(
             f"{cli.NAME}, bare, for at most {BARE_SECONDS} s: ${api.bill_micros / 10**6:.2f} under a cap of ${CAP_USD}"
         )
-        _, purse = purse_of(int(CAP_USD * 10**6))
-        with scripted_api(step) as api, open_gateway(cli.API, api.url + path, "fake", purse, {}) as gateway:
+        _, budget = budget_of(int(CAP_USD * 10**6))
+        with scripted_api(step) as api, open_gateway(cli.API, api.url + path, "fake", budget, {}) as gateway:
             run_cli(cli, model, Route(gateway.base_url, gateway.token, is_login=False), [])
         print(f"{cli.NAME}, through the gateway: ${api.bill_micros / 10**6:.2f}")
 

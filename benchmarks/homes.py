@@ -5,36 +5,37 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from ghost_es import events as e
-from ghost_es.app import App
-from ghost_es.config import fingerprint
-from ghost_es.home import Home
-from ghost_es.idea import Idea
+from ghost_es.core import events as e
+from ghost_es.core.config import fingerprint
+from ghost_es.core.idea import Idea
 from ghost_es.provenance.marking import PROBLEM, body_sha256, file_name, render
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import open_home
 
 
-def empty_home(folder: Path, config: str = "") -> App:
+def empty_home(folder: Path, config: str = "") -> Workspace:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "ghost.toml").write_text(config)
-    app = App(Home(folder))
-    app.log.db.pragma("synchronous", "OFF")
-    return app
+    workspace = open_home(Home(folder))
+    workspace.log.db.pragma("synchronous", "OFF")
+    return workspace
 
 
 def add_memory(
-    app: App, title: str, sections: Mapping[str, str], verdict: e.Verdict = "confirmed", problem: str = ""
+    workspace: Workspace, title: str, sections: Mapping[str, str], verdict: e.Verdict = "confirmed", problem: str = ""
 ) -> str:
     """Returns its run."""
-    key = fingerprint(title, app.log.head()[0])
+    key = fingerprint(title, workspace.log.head()[0])
     lead = f"{PROBLEM} {problem}" if problem else "A benchmark's."
     run, text = f"20260101-{key[:8]}", render(title, {}, lead, sections)
-    path = app.sink / file_name(title, run)
+    path = workspace.sink / file_name(title, run)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
-    file, step = app.home.file(path), {"key": key, "run": run}
+    file, step = workspace.home.file(path), {"key": key, "run": run}
     idea = {"source": "", "line": 1, "approach": "", "reasons": (), "chosen": "", "problem": "", "date": "2026-01-01"}
     draft = e.Draft(file=file, body_sha256=body_sha256(text), makers="", distiller="")
-    app.log.append(
+    workspace.log.append(
         e.IdeaSeen(key=key, idea=Idea(key=key, title=title, sketch=title, verdict="kill", **idea)),
         e.RunStarted(**step, cap_micros=0),
         e.BuildReused(**step),

@@ -17,19 +17,21 @@ from typing import Any
 
 import yaml
 
-from ghost_es.app import App
-from ghost_es.home import Home
-from ghost_es.models import Ask
+from ghost_es.money.budget import budget_for
 from ghost_es.pipeline.sections import SECTIONS
 from ghost_es.pipeline.sources import sources
 from ghost_es.pipeline.sync import sync
-from ghost_es.pipeline.tick import run_now
+from ghost_es.ports.models import Ask
+from ghost_es.schedule.tick import run_now
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring, open_home
 
 Design = dict[str, Any]
 LABELS = ("valid", "true", "verdict_right", "new")
 
 
-def open_home(designs: dict[str, Design], folder: Path) -> App:
+def home_with(designs: dict[str, Design], folder: Path) -> Workspace:
     (folder / "docs").mkdir(parents=True, exist_ok=True)
     (folder / "to-label").mkdir(exist_ok=True)
     (folder / "ghost.toml").touch()
@@ -42,20 +44,20 @@ def open_home(designs: dict[str, Design], folder: Path) -> App:
         ]
         digest = {"schema": "brainstorm-digest/1", "problem": design["problem"], "approaches": approaches}
         (folder / "docs" / f"design-{number}.md").write_text(f"---\n{yaml.safe_dump(digest)}---\n")
-    return App(Home(folder))
+    return open_home(Home(folder))
 
 
 def rejection(design: Design) -> str:
     return "\n".join(f"{field}: {design[field]}" for field in ("problem", "title", "sketch", "reason", "chosen"))
 
 
-def build(designs: dict[str, Design], app: App) -> None:
-    keys = {Path(idea.source).stem[-2:]: idea.key for idea in sync(app).ideas}
-    saved = app.home.root / "outcomes.json"
+def build(designs: dict[str, Design], workspace: Workspace) -> None:
+    keys = {Path(idea.source).stem[-2:]: idea.key for idea in sync(workspace).ideas}
+    saved = workspace.home.root / "outcomes.json"
     outcomes = json.loads(saved.read_text()) if saved.exists() else {}
     for number in sorted(designs.keys() - outcomes.keys()):
         started = time.monotonic()
-        outcome = run_now(app, keys[number])
+        outcome = run_now(workspace, Wiring(workspace), keys[number])
         took_s = round(time.monotonic() - started)
         print(number, designs[number]["title"], outcome.outcome, f"{took_s} s", outcome.reason, sep=" | ", flush=True)
         if outcome.outcome in ("aborted", "waiting", "gated", "paused"):
@@ -63,16 +65,16 @@ def build(designs: dict[str, Design], app: App) -> None:
         outcomes[number] = {"outcome": outcome.outcome, "seconds": took_s, "reason": outcome.reason}
         saved.write_text(json.dumps(outcomes, indent=1))
         if outcome.memory:
-            ghost = app.home.ghosts / str(outcome.run)
+            ghost = workspace.home.ghosts / str(outcome.run)
             parts = {"rejection": rejection(designs[number]), "memory": Path(outcome.memory).read_text()}
             parts |= {"evidence": (ghost / "evidence.txt").read_text(), **sources(ghost / "build")}
             packet = "\n".join(f"===== {name}\n{text}" for name, text in parts.items())
-            (app.home.root / "to-label" / f"build-{number}.txt").write_text(packet)
+            (workspace.home.root / "to-label" / f"build-{number}.txt").write_text(packet)
 
 
-def imagine(designs: dict[str, Design], app: App) -> None:
+def imagine(designs: dict[str, Design], workspace: Workspace) -> None:
     grammar = "root ::= " + " ".join(rf'"## {name}\n" [^\n.]{{20,}} ".\n"' for name in SECTIONS)
-    model = app.model(app.config.distil, app.purse("imagine", "distil"))
+    model = Wiring(workspace).get(workspace.config.distil, budget_for(workspace, "imagine", "distil"))
     for number, design in designs.items():
         prompt = (
             f"This design was rejected.\n{rejection(design)}\n\nWrite what building it would teach, a sentence under "
@@ -80,7 +82,7 @@ def imagine(designs: dict[str, Design], app: App) -> None:
         )
         memory = model.answer(Ask(stage="distil", prompt=prompt, grammar=grammar, max_tokens=300))
         packet = f"===== rejection\n{rejection(design)}\n===== memory\n{memory}"
-        (app.home.root / "to-label" / f"imagine-{number}.txt").write_text(packet)
+        (workspace.home.root / "to-label" / f"imagine-{number}.txt").write_text(packet)
 
 
 def count(folder: Path, labels: dict[str, dict[str, dict[str, bool]]]) -> None:
@@ -98,7 +100,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["build" | "imagine" as action, set_file, home]:
             listed = {f"{n:02}": each for n, each in enumerate(yaml.safe_load(Path(set_file).read_text()), start=1)}
-            (build if action == "build" else imagine)(listed, open_home(listed, Path(home)))
+            (build if action == "build" else imagine)(listed, home_with(listed, Path(home)))
         case ["count", home, labels_file]:
             count(Path(home), json.loads(Path(labels_file).read_text()))
         case _:

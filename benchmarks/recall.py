@@ -19,14 +19,15 @@ import yaml
 from freezegun import freeze_time
 from homes import add_memory, empty_home, quietly, sections_from, wall_ms
 
-from ghost_es import clock
-from ghost_es.audit import state_at
+from ghost_es.adapters.models.cache import cache_folder
+from ghost_es.adapters.models.embedder import MODEL
+from ghost_es.audit.replay import state_at
+from ghost_es.decisions.strength import strength_of
 from ghost_es.memory import feedback, search
-from ghost_es.memory.index import Index
-from ghost_es.memory.strength import strength_of
-from ghost_es.models.cache import cache_folder
-from ghost_es.models.embedder import MODEL
-from ghost_es.negative import records
+from ghost_es.memory.rejections import records
+from ghost_es.storage import clock
+from ghost_es.storage.search_index import Index
+from ghost_es.wiring import Wiring
 
 DATA = Path(__file__).with_name("data")
 WRITTEN, LOCAL, QUERIES = (yaml.safe_load((DATA / f"{n}.yaml").read_text()) for n in ("written", "local", "queries"))
@@ -41,13 +42,18 @@ session.run(None, {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_
 
 
 def accuracy(folder: Path) -> None:
-    app = empty_home(folder)
+    workspace = empty_home(folder)
     memories = LOCAL + WRITTEN[: 200 - len(LOCAL)]
-    runs = {m["id"]: add_memory(app, m["title"], sections_from(m), problem=m.get("problem", "")) for m in memories}
+    runs = {
+        m["id"]: add_memory(workspace, m["title"], sections_from(m), problem=m.get("problem", "")) for m in memories
+    }
     for name, group in (("the local model's", LOCAL), ("written", WRITTEN)):
         asked = [(runs[memory["id"]], QUERIES[memory["id"]]) for memory in group if memory["id"] in QUERIES]
-        found = sum(run in [hit.run for hit in search.recall(app, query, limit=3).results] for run, query in asked)
-        with Index(app.home.cache / "recall.db") as index:
+        found = sum(
+            run in [hit.run for hit in search.recall(workspace, Wiring(workspace), query, limit=3).results]
+            for run, query in asked
+        )
+        with Index(workspace.home.cache / "recall.db") as index:
             paths = [[index.chunk(id).path for id in index.matching(q.replace('"', "").split())] for _, q in asked]
         by_word = sum(run in "".join([*dict.fromkeys(p)][:3]) for (run, _), p in zip(asked, paths, strict=True))
         print(f"{name}: {found} of {len(asked)} in the top 3; by keyword alone, {by_word}")
@@ -63,24 +69,29 @@ def forgetting(folder: Path) -> None:
     births = {0: "stale", 1: "stale", 2: "useful", 4: "wrong", 6: "useful", 9: "useful"}
     hits = {"with forgetting": [], "without": []}
     with freeze_time("2026-01-01") as frozen:
-        app, kinds, last_used, faded_in_use = empty_home(folder), {}, {}, set()
+        workspace, kinds, last_used, faded_in_use = empty_home(folder), {}, {}, set()
         for month, topic in product(range(24), topics):
             frozen.tick(timedelta(days=30.4 / len(topics)))
             if kind := births.get(month):
                 sections = sections_from(topic) | {"What surprised": dice.choice(WRITTEN)["surprise"]}
                 sections["Transfers to"] += f" Seen in build {dice.randrange(1000)}."
-                kinds[add_memory(app, topic["title"], sections)] = (topic["id"], kind)
+                kinds[add_memory(workspace, topic["title"], sections)] = (topic["id"], kind)
             for name, faded_too in (("without", True), ("with forgetting", False)):
-                top = [hit.run for hit in search.recall(app, topic["transfers"], limit=3, faded_too=faded_too).results]
+                top = [
+                    hit.run
+                    for hit in search.recall(
+                        workspace, Wiring(workspace), topic["transfers"], limit=3, faded_too=faded_too
+                    ).results
+                ]
                 hits[name] += [(month, kinds[run] == (topic["id"], "useful")) for run in top]
             for run in top:
                 last_used[run] = month
                 if kinds[run][1] != "stale" and kinds[run][0] == topic["id"] and dice.random() < 1 / 3:
-                    feedback.give(app, run, useful=kinds[run][1] == "useful", reason="", by="benchmark")
-            state, now = app.log.state, clock.now()
+                    feedback.give(workspace, run, useful=kinds[run][1] == "useful", reason="", by="benchmark")
+            state, now = workspace.log.state, clock.now()
             in_use = (run for run, at in last_used.items() if month - at <= 2 and kinds[run] == (topic["id"], "useful"))
             faded_in_use |= {run for run in in_use if strength_of(state.memories[run], state, now).faded}
-        replayed = state_at(app.log, now)
+        replayed = state_at(workspace.log, now)
         same = all(
             strength_of(state.memories[r], state, now) == strength_of(replayed.memories[r], replayed, now)
             for r in kinds
@@ -94,13 +105,15 @@ def forgetting(folder: Path) -> None:
 def speed(folder: Path) -> None:
     from mcp import Client, StdioServerParameters
 
-    app = empty_home(folder)
+    workspace = empty_home(folder)
     for copy, memory in product(range(50), WRITTEN):
         if copy < 5:
-            add_memory(app, f"{memory['title']} {copy}", sections_from(memory))
+            add_memory(workspace, f"{memory['title']} {copy}", sections_from(memory))
         else:
             title = f"{memory['title']} {copy}"
-            records.reject(app, title=title, sketch="", reason=memory["surprise"], chosen="", authority="human", by="")
+            records.reject(
+                workspace.log, title=title, sketch="", reason=memory["surprise"], chosen="", authority="human", by=""
+            )
     ghost_es, query = [sys.executable, "-m", "ghost_es", "--home", str(folder)], "clients all reconnect at once"
     cold = {
         "loading the model and embedding a sentence": [sys.executable, "-c", FLOOR, cache_folder(MODEL)],

@@ -11,18 +11,20 @@ from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
-from ghost_es.app import App
-from ghost_es.events import Plan
-from ghost_es.home import Home
-from ghost_es.idea import Idea
+from ghost_es.core.events import Plan
+from ghost_es.core.idea import Idea
+from ghost_es.money.budget import budget_for
 from ghost_es.pipeline.distil.drafting import Writers, attempts
 from ghost_es.pipeline.evidence import verdict_in
 from ghost_es.pipeline.review import reviewer_for
 from ghost_es.pipeline.sources import sources
 from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring, open_home
 
 
-def faults_in(draft: Path, app: App) -> list[str]:
+def faults_in(draft: Path, workspace: Workspace) -> list[str]:
     ghost = draft.parents[1]
     title, evidence = json.loads((ghost / "source.json").read_text())["title"], (ghost / "evidence.txt").read_text()
     blank = dict.fromkeys(("key", "source", "approach", "sketch", "chosen", "problem", "date"), "")
@@ -38,7 +40,7 @@ def faults_in(draft: Path, app: App) -> list[str]:
         code=sources(ghost / "build"),
     )
     author = SimpleNamespace(steerable=False, answer=lambda ask: draft.read_text())
-    reviewer = reviewer_for(app, app.purse("benchmark", "review"), "benchmark")
+    reviewer = reviewer_for(workspace, Wiring(workspace), budget_for(workspace, "benchmark", "review"), "benchmark")
     attempt = next(attempts(Writers(author, 100_000, reviewer), idea, plan, grounds))
     if attempt.is_beside_the_point:
         print("   (beside the point, which is no fault of the draft)")
@@ -51,7 +53,7 @@ if __name__ == "__main__":
     for number, ghost in enumerate(sorted(Path(ghosts).iterdir())):
         drafts = sorted(ghost.glob("drafts/*.md"))
         for draft in [drafts[(number + int(chosen[0])) % len(drafts)]] if chosen else drafts:
-            faults = faults_in(draft, App(Home(Path(home))))
+            faults = faults_in(draft, open_home(Home(Path(home))))
             tally[f"{draft.stem.partition('-')[0]} drafts {'stopped' if faults else 'passed'}"] += 1
             print(ghost.name, draft.stem, *faults or ["passed"], sep=" | ", flush=True)
     print(dict(tally))

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from ghost_es.events import EVENT_TYPES, Event, Record
+from ghost_es.core.events import EVENT_TYPES, Event, Record
 from ghost_es.projections.gates import Gates
 from ghost_es.projections.ideas import Ideas
 from ghost_es.projections.keys import Keys

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from ghost_es import events as e
+from ghost_es.core import events as e
 from ghost_es.projections.table import Storage, Table
 
 GATES: tuple[e.Gate, ...] = get_args(e.Gate)

@@ -1,7 +1,7 @@
 """What each key stands for: the rejected idea, as it was last seen."""
 
-from ghost_es import events as e
-from ghost_es.idea import Idea
+from ghost_es.core import events as e
+from ghost_es.core.idea import Idea
 from ghost_es.projections.table import Storage, Table
 
 

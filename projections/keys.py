@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ghost_es import events as e
-from ghost_es import machine
+from ghost_es.core import events as e
+from ghost_es.core import machine
 from ghost_es.projections.table import Storage, Table
 
 
@@ -23,7 +23,7 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     shipped_seq: int = 0  # when it was declined as perhaps shipped, if that was its last run
     plan: e.Plan | None = None
     spec: e.File | None = None
-    provisions: e.Provisions | None = None
+    inputs: e.BuildInputs | None = None
     build: e.Build | None = None
     evidence: e.Evidence | None = None
     memory: str | None = None  # the run that emitted it
@@ -85,7 +85,7 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
             key.spec = event.spec
             key.plan = replace(key.plan, document=event.document) if key.plan else None
         case e.BuildStarted():
-            key.provisions = event.provisions
+            key.inputs = event.inputs
         case e.BuildFinished():
             key.build = event.build
         case e.EvidenceMeasured():

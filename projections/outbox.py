@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ghost_es import events as e
+from ghost_es.core import events as e
 from ghost_es.projections.table import ONLY, Storage, Table
 
 

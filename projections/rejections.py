@@ -5,16 +5,16 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ghost_es import events as e
-from ghost_es.idea import Idea
+from ghost_es.core import events as e
+from ghost_es.core.idea import Idea
+from ghost_es.core.rejection import Rejection
+from ghost_es.core.text import as_sentences
 from ghost_es.projections.table import Storage, Table
-from ghost_es.rejection import Rejection
-from ghost_es.text import as_sentences
 
 Status = Literal["standing", "appealed", "lifted", "superseded", "withdrawn", "expired"]
 
 
-class Standing(Struct, kw_only=True):
+class RejectionState(Struct, kw_only=True):
     rejection: Rejection
     ruling: Status = "standing"
     listed: bool = True
@@ -34,13 +34,13 @@ class Standing(Struct, kw_only=True):
         return self.status(now) in ("standing", "appealed")
 
 
-class Rejections(Table[Standing]):
+class Rejections(Table[RejectionState]):
     concerns = (e.IdeaSeen, e.IdeaWithdrawn, e.IdeaUnlisted, e.IdeaSuperseded, e.RejectionRecorded, e.RejectionEvent)
 
     def __init__(self, storage: Storage) -> None:
-        super().__init__(storage, "rejections", Standing)
+        super().__init__(storage, "rejections", RejectionState)
 
-    def appealed(self) -> list[Standing]:
+    def appealed(self) -> list[RejectionState]:
         return self.where("ruling = 'appealed'")
 
     def last_change(self) -> int:
@@ -50,13 +50,13 @@ class Rejections(Table[Standing]):
         match event := record.event:
             case e.IdeaSeen():
                 rejection = _from_idea(event.idea)
-                earlier = self.get(event.inherits or event.key) or Standing(rejection=rejection)
+                earlier = self.get(event.inherits or event.key) or RejectionState(rejection=rejection)
                 standing = replace(earlier, rejection=rejection, listed=True)
             case e.IdeaWithdrawn() | e.IdeaUnlisted() | e.IdeaSuperseded():
                 standing = self[event.key]
                 standing.listed = False
             case e.RejectionRecorded():
-                standing = Standing(rejection=event.rejection)
+                standing = RejectionState(rejection=event.rejection)
             case e.RejectionAppealed():
                 standing = self[event.id]
                 standing.ruling, standing.appeal, standing.appealed_seq = "appealed", event, record.seq

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from ghost_es import events as e
+from ghost_es.core import events as e
 from ghost_es.projections.table import ONLY, Storage, Table
 
 _ENDINGS = (e.MemoryEmitted, e.BuildFailed, e.ValidationFailed, e.BuildDeclined, e.KeyParked)
@@ -18,7 +18,7 @@ class OpenRun(Struct, kw_only=True):
     crashes: dict[e.Stage, int] = field(default_factory=dict)
 
 
-class Timeline(Struct, kw_only=True):
+class ScheduleState(Struct, kw_only=True):
     settings: e.Settings | None = None
     open_run: OpenRun | None = None
     slot_at: int | None = None
@@ -28,6 +28,7 @@ class Timeline(Struct, kw_only=True):
     fault_at: int = 0
     first_fault_at: int = 0
     fault: str = ""
+    was_interrupted: bool = False  # the fault was only a signal
     last_fresh_seq: int = 0  # where the last first attempt at an idea ended
 
 
@@ -35,59 +36,59 @@ class Schedule:
     concerns = (e.SettingsChanged, e.ClockWentBack, e.RunStarted, e.RunResumed, e.RunWaiting, e.RunAborted, *_ENDINGS)
 
     def __init__(self, storage: Storage) -> None:
-        self._table = Table(storage, "schedule", Timeline)
+        self._table = Table(storage, "schedule", ScheduleState)
 
-    def get(self) -> Timeline:
-        return self._table.get(ONLY) or Timeline()
+    def get(self) -> ScheduleState:
+        return self._table.get(ONLY) or ScheduleState()
 
     def apply(self, record: e.Record) -> None:
-        timeline = self.get()
-        _evolve(timeline, record)
-        self._table.put(ONLY, timeline)
+        schedule = self.get()
+        _evolve(schedule, record)
+        self._table.put(ONLY, schedule)
 
 
-def _evolve(timeline: Timeline, record: e.Record) -> None:
-    run = timeline.open_run
+def _evolve(schedule: ScheduleState, record: e.Record) -> None:
+    run = schedule.open_run
     match event := record.event:
         case e.SettingsChanged():
-            timeline.settings = event.settings
+            schedule.settings = event.settings
         case e.ClockWentBack():
-            timeline.future_slot_at = timeline.future_slot_at or timeline.slot_at
-            timeline.slot_at = timeline.slot_at and min(timeline.slot_at, record.at)
-            timeline.fault_at = min(timeline.fault_at, record.at)
+            schedule.future_slot_at = schedule.future_slot_at or schedule.slot_at
+            schedule.slot_at = schedule.slot_at and min(schedule.slot_at, record.at)
+            schedule.fault_at = min(schedule.fault_at, record.at)
             if run and run.waiting_since:
                 run.waiting_since = min(run.waiting_since, record.at)
         case e.RunStarted():
-            shared = timeline.settings.run_cap_micros - event.cap_micros if timeline.settings else 0
-            timeline.open_run = OpenRun(run=event.run, key=event.key, shared_micros=shared, retry=event.retry)
+            shared = schedule.settings.run_cap_micros - event.cap_micros if schedule.settings else 0
+            schedule.open_run = OpenRun(run=event.run, key=event.key, shared_micros=shared, retry=event.retry)
             if not event.follows:
-                timeline.previous_slot_at, timeline.slot_at = timeline.slot_at, record.at
-                timeline.future_slot_at = None
+                schedule.previous_slot_at, schedule.slot_at = schedule.slot_at, record.at
+                schedule.future_slot_at = None
         case e.RunResumed() if run:
             run.waiting_for = ""
             if event.crashed_in:
                 run.crashes[event.crashed_in] = run.crashes.get(event.crashed_in, 0) + 1
         case e.RunWaiting() if run:
             run.waiting_for, run.waiting_since = event.reason, run.waiting_since or record.at
-            _note_fault(timeline, event.reason, record.at)
+            _note_fault(schedule, event.reason, record.at)
         case e.RunAborted():
-            timeline.open_run, timeline.slot_at = None, timeline.previous_slot_at
-            _note_fault(timeline, event.reason, record.at)
+            schedule.open_run, schedule.slot_at = None, schedule.previous_slot_at
+            _note_fault(schedule, event.reason, record.at, was_interrupted=event.interrupted)
         case e.MemoryEmitted() | e.BuildFailed() | e.ValidationFailed():
             if run and not run.retry:
-                timeline.last_fresh_seq = record.seq
-            _close(timeline)
+                schedule.last_fresh_seq = record.seq
+            _close(schedule)
         case e.BuildDeclined():
-            _close(timeline)
+            _close(schedule)
         case e.KeyParked() if run and run.key == event.key:
-            _close(timeline)
+            _close(schedule)
 
 
-def _note_fault(timeline: Timeline, reason: str, at: int) -> None:
-    timeline.first_fault_at = timeline.first_fault_at if timeline.faults_in_a_row else at
-    timeline.faults_in_a_row += 1
-    timeline.fault, timeline.fault_at = reason, at
+def _note_fault(schedule: ScheduleState, reason: str, at: int, *, was_interrupted: bool = False) -> None:
+    schedule.first_fault_at = schedule.first_fault_at if schedule.faults_in_a_row else at
+    schedule.faults_in_a_row += 1
+    schedule.fault, schedule.fault_at, schedule.was_interrupted = reason, at, was_interrupted
 
 
-def _close(timeline: Timeline) -> None:
-    timeline.open_run, timeline.faults_in_a_row, timeline.fault = None, 0, ""
+def _close(schedule: ScheduleState) -> None:
+    schedule.open_run, schedule.faults_in_a_row, schedule.fault = None, 0, ""

@@ -4,7 +4,7 @@ import time
 
 from msgspec import Struct
 
-from ghost_es import events as e
+from ghost_es.core import events as e
 from ghost_es.projections.table import ONLY, Storage, Table
 
 DUE = "due"  # the ID of a pause that waits for its run to end

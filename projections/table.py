@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import apsw
 import msgspec
 
-from ghost_es.errors import LogUnusable
+from ghost_es.core.errors import LogUnusable
 
 T = TypeVar("T")
 ONLY = "only"  # the ID in a table of one row

@@ -1,10 +1,11 @@
 import os
 
 import pytest
-from workshop import Workshop
+from workshop import Workshop, in_this_process
 
-from ghost_es.errors import Fault
-from ghost_es.sandbox.jail import strongest_jail
+from ghost_es.adapters.timers.external import ExternalTimer
+from ghost_es.core.errors import Fault
+from ghost_es.wiring import strongest_sandbox
 
 HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
 
@@ -25,15 +26,17 @@ def embeddings(request, monkeypatch):
     """The real embedding model, fetched once into .tools/."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(request.config.rootpath / ".tools/cache"))
     monkeypatch.setenv("HF_ENDPOINT", HUB)
-    from ghost_es.models.embedder import embedder
-    from ghost_es.progress import Reporter
+    from ghost_es.adapters.models.embedder import embedder
+    from ghost_es.core.progress import Reporter
 
-    embedder(Reporter(), may_download=True)
+    embedder(Reporter(), True)
     monkeypatch.setenv("HF_ENDPOINT", "no-hub://")
 
 
 @pytest.fixture
-def shop(tmp_path, capfd):
+def shop(request, tmp_path, capfd, monkeypatch):
+    if not any(map(request.node.get_closest_marker, ("real", "detached_gate"))):
+        monkeypatch.setattr(ExternalTimer, "run_unattended", in_this_process)
     return Workshop(tmp_path / "home", capfd)
 
 
@@ -41,7 +44,7 @@ def shop(tmp_path, capfd):
 def needs_sandbox():
     def need(name):
         try:
-            strongest_jail(name, hidden=[])
+            strongest_sandbox(name, hidden=[])
         except Fault:
             if os.environ.get("CI"):
                 raise

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from scripted_api import scripted_api
 
-from ghost_es.events import Settings
-from ghost_es.gateway import open_gateway
-from ghost_es.log import Log
-from ghost_es.money.purse import MIN_OUTPUT_TOKENS, Purse
+from ghost_es.adapters.gateway import open_gateway
+from ghost_es.core.events import Settings
+from ghost_es.money.budget import MIN_OUTPUT_TOKENS, Budget
+from ghost_es.storage.log import Log
 
 ROUTES = {
     "/v1/messages": ("anthropic", "claude-sonnet-4-6", "max_tokens", 3.75, 15),
@@ -29,14 +29,14 @@ class Result(NamedTuple):
     stopped_early: bool  # a call was refused although its worst case fitted
 
 
-def purse_of(cap_micros, log=None):
+def budget_of(cap_micros, log=None):
     log = log or Log()
     settings = Settings(cadence_s=1, run_cap_micros=cap_micros, month_cap_micros=10**12, gates={})
-    return log, Purse(log, settings, run="r", stage="build")
+    return log, Budget(log, settings, run="r", stage="build")
 
 
 def post(gateway, route, body, token=None):
-    connection = HTTPConnection("127.0.0.1", gateway.door.port, timeout=30)
+    connection = HTTPConnection("127.0.0.1", gateway.address.port, timeout=30)
     try:
         connection.request("POST", route, dumps(body), {"Authorization": f"Bearer {token or gateway.token}"})
         response = connection.getresponse()
@@ -57,7 +57,7 @@ def hostile_run(seed):
     route = dice.choice(list(ROUTES))
     api_name, _, _, input_rate, output_rate = ROUTES[route]
     cap, largest = dice.randrange(300_000, 3_000_000), dice.choice((2_000, 40_000, 200_000))
-    log, purse = purse_of(cap)
+    log, budget = budget_of(cap)
 
     def dearly(body, raw):
         tokens = len(raw) if dice.random() < 0.3 else len(raw) // 4
@@ -74,7 +74,7 @@ def hostile_run(seed):
 
     with (
         scripted_api(dearly) as api,
-        open_gateway(api_name, api.url + "/v1" * (api_name == "openai"), "key", purse, {}) as gateway,
+        open_gateway(api_name, api.url + "/v1" * (api_name == "openai"), "key", budget, {}) as gateway,
         ThreadPoolExecutor(4) as clients,
     ):
         refused_worst_cases = list(clients.map(loop, [dice.random() for _ in range(dice.randint(1, 4))]))

@@ -13,6 +13,8 @@ from typing import NamedTuple
 import apsw
 
 from ghost_es.cli import main
+from ghost_es.cli.trial import main as run_the_trial
+from ghost_es.ports.sandbox import Finished
 
 EXPERIMENT = """
 echo 'store = "one file per event"' > design.py
@@ -49,6 +51,11 @@ def digest(title, *, date="2024-01-01", sketch=None, verdict="KILL"):
         f"Approach B: {title}\n{sketch or f'Write each event to a file of its own, the {title} way.'}\n"
         f"Verdict: {verdict}\nReason: Lookups get slow in a big directory.\n"
     )
+
+
+def in_this_process(timer, module, arguments, folder, timeout_s):
+    """The executor gate's whole trial, without the second or so that a new interpreter takes to start."""
+    return Finished(run_the_trial(*arguments), b"", None)
 
 
 class Ran(NamedTuple):

@@ -11,8 +11,8 @@ import apsw
 
 from ghost_es.cli.output import print_json, warn
 from ghost_es.cli.parser import make_parser
-from ghost_es.database import describe_database_error
-from ghost_es.errors import GhostError, describe_os_error
+from ghost_es.core.errors import GhostError, describe_os_error
+from ghost_es.storage.database import describe_database_error
 
 
 def main(argv: Sequence[str] | None = None) -> int:

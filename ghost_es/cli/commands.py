@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from ghost_es.wiring import ADAPTERS
+
 
 class Option:
     def __init__(self, name: str, help: str, **settings: Any) -> None:
@@ -25,9 +27,7 @@ RUN = Option("run", "a run, or a unique prefix of one", metavar="RUN")
 REASON = Option("--reason", "kept in the log", default="")
 DRY_RUN = flag("--dry-run", "show the idea, the command, the sandbox and the caps; spend and record nothing")
 SEAT = (
-    Option(
-        "--seat", "who builds the ghosts", choices=("local", "model", "claude", "codex", "command"), default="local"
-    ),
+    Option("--seat", "who builds the ghosts", choices=(*ADAPTERS["seat"],), default="local"),
     Option(
         "--provider",
         "the model seat's provider (default: told from the other options)",
@@ -65,10 +65,10 @@ COMMANDS = [
          "init docs --seat codex --payer api_key --api-key-file ~/.openai-key --models payer"],
         (Option("paths", "files, folders or globs (default: docs, else this folder)", nargs="*", metavar="PATH"), *SEAT,
          Option("--store", "what recalls the memories (default: files with --notes, else builtin)",
-                choices=("builtin", "files", "qmd", "basic-memory", "command")),
+                choices=(*ADAPTERS["store"],)),
          Option("--notes", "your real notes; the sink is put beside them, in a layer of its own", metavar="DIR"),
          Option("--runner", "what calls tick (default: the best that works here)",
-                choices=("systemd", "launchd", "cron", "external")))),
+                choices=(*ADAPTERS["timer"],)))),
     Command("scan", "scan:scan", "list the rejected designs in some documents; needs no home and writes nothing",
         ["scan docs", "scan 'docs/**/*.md' --exclude drafts", "scan --explain docs/adr/0007.md"],
         (Option("paths", "files, folders or globs", nargs="*", metavar="PATH"),
@@ -129,7 +129,7 @@ COMMANDS = [
         (Option("configs", "TOML files, each with a [distil] table, to compare with yours", nargs="*", metavar="FILE"),
          Option("--limit", "how many of the latest ghosts (default: 5)", type=int, default=5, metavar="N"))),
 
-    Command("reject", "negative:reject", "record a rejection that is in no document",
+    Command("reject", "rejections:reject", "record a rejection that is in no document",
         ["reject 'Poll the orders table' --sketch 'Query it every second.' --reason 'It added 30% to database load.'"],
         (Option("title", "what was rejected", metavar="TITLE"),
          Option("--sketch", "what it is, in a sentence or two", default=""),
@@ -141,7 +141,7 @@ COMMANDS = [
          Option("--context", "the problem at hand", default=""),
          Option("--related", "another rejection; may be repeated", action="append", default=[], metavar="ID"),
          Option("--expires", "a date, or a duration such as 90d", metavar="WHEN"))),
-    Command("rejections", "negative:rejections", "list the rejections, tell one's story, or rule on it",
+    Command("rejections", "rejections:rejections", "list the rejections, tell one's story, or rule on it",
         ["rejections", "rejections show 3fa9", "rejections appeal 3fa9 --reason 'the driver has changed'",
          "rejections supersede 3fa9 --by 77c0"],
         (Option("action", "what to do (default: list)", nargs="?", default="list",
@@ -149,12 +149,12 @@ COMMANDS = [
          Option("id", "a rejection, or a unique prefix of one", nargs="?", metavar="ID"), REASON,
          Option("--by", "the rejection that supersedes it", metavar="ID"),
          flag("--all", "also list those that no longer hold"))),
-    Command("check", "negative:check", "look for a rejected idea in a proposal or a plan",
+    Command("check", "rejections:check", "look for a rejected idea in a proposal or a plan",
         ["check 'Let us poll the table for new orders'", "check - --no-judge"],
         (Option("text", "the proposal, or - to read it from stdin", nargs="+", metavar="TEXT"),
          flag("--no-judge", "by similarity alone, which can only warn"))),
-    Command("mcp", "agents:mcp", "serve recall, check, reject, appeal, feedback and status over stdio", ["mcp"]),
-    Command("hook", "agents:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),
+    Command("mcp", "mcp_server:mcp", "serve recall, check, reject, appeal, feedback and status over stdio", ["mcp"]),
+    Command("hook", "plan_hook:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),
 
     Command("report", "report:report", "write one HTML page of everything, which works offline",
         ["report", "report --output ghosts.html"],
@@ -163,10 +163,10 @@ COMMANDS = [
         ["replay 3fa9", "replay --verify"],
         (Option("which", "a run or a key, or a unique prefix of one", nargs="?", metavar="RUN_OR_KEY"),
          flag("--verify", "check the chain, the transitions, the projections and the files"))),
-    Command("backup", "keeping:backup", "copy the home to a new folder; safe during a run",
+    Command("backup", "backup:backup", "copy the home to a new folder; safe during a run",
         ["backup ~/backups/ghosts-2026-03-01"],
         (Option("folder", "where to; it becomes a home that --home can open", metavar="DIR"),)),
-    Command("export", "keeping:export", "print every event as JSON Lines", ["export", "export --output events.jsonl"],
+    Command("export", "backup:export", "print every event as JSON Lines", ["export", "export --output events.jsonl"],
         (Option("--output", "write them to this new file instead", metavar="FILE"),)),
     Command("completion", "completion:completion", "print a script that completes commands in your shell",
         ["completion bash", "completion zsh"],

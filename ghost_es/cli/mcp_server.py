@@ -1,5 +1,6 @@
 """The tools that an agent gets. None of them can build, resume, unpark, score or lift."""
 
+import argparse
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +12,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from ghost_es import __version__
 from ghost_es.api import Ghost
-from ghost_es.errors import GhostError
-from ghost_es.rejection import Kind
+from ghost_es.core.errors import GhostError
+from ghost_es.core.rejection import Kind
 
 INSTRUCTIONS = (
     "Before you settle on a design, call check with it. For a new problem, call recall. Whatever is marked (synthetic) "
@@ -75,3 +76,8 @@ def make_server(ghost: Ghost) -> MCPServer:
 
 def _json(value: object) -> Json:
     return dict(msgspec.to_builtins(value))
+
+
+def mcp(args: argparse.Namespace) -> int:
+    make_server(Ghost(args.home, by="an agent, over MCP")).run()
+    return 0

@@ -6,31 +6,37 @@ import sys
 
 import msgspec
 
-from ghost_es import clock, lookup
-from ghost_es.app import App
-from ghost_es.cli.opening import alone_in, open_app
+from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import print_json, result, say, table, warn
-from ghost_es.config import SYNTHETIC
-from ghost_es.errors import UsageError
+from ghost_es.core.config import SYNTHETIC
+from ghost_es.core.errors import UsageError
+from ghost_es.core.marks import BANNER, MARK, body_of
+from ghost_es.core.text import count, printable
+from ghost_es.decisions import lookup
+from ghost_es.decisions.strength import FADED_UNDER, Strength, strength_of
 from ghost_es.memory import feedback as opinions
-from ghost_es.memory.shelf import read_memory, whereabouts
-from ghost_es.memory.strength import FADED_UNDER, Strength, strength_of
+from ghost_es.memory import search
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance.marking import BANNER, MARK, body_of
+from ghost_es.provenance.placement import read_memory, whereabouts
+from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.provenance.trust import trust_of
-from ghost_es.text import count, printable
+from ghost_es.schedule import follow_up
+from ghost_es.schedule.gates import require
+from ghost_es.storage import clock
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring
 
 
 def recall(args: argparse.Namespace) -> int:
-    from ghost_es.memory import search
-
-    app = open_app(args)
+    workspace = open_workspace(args)
     layers = args.layer
-    if args.no_synthetic and not (layers := sorted(set(layers or app.config.layers.values()) - {SYNTHETIC})):
+    if args.no_synthetic and not (layers := sorted(set(layers or workspace.config.layers.values()) - {SYNTHETIC})):
         raise UsageError(
             'That leaves no layer to search.\nName your notes under [layers], such as "~/notes" = "human".'
         )
-    recalled = search.recall(app, " ".join(args.query), limit=args.limit, layers=layers, faded_too=args.all)
+    recalled = search.recall(
+        workspace, Wiring(workspace).models, " ".join(args.query), limit=args.limit, layers=layers, faded_too=args.all
+    )
     if recalled.note:
         warn(recalled.note)
     if args.json or not recalled.results:
@@ -46,13 +52,13 @@ def recall(args: argparse.Namespace) -> int:
 
 
 def show(args: argparse.Namespace) -> int:
-    app = open_app(args)
+    workspace = open_workspace(args)
     if not args.run:
-        return _list(args, app)
-    memory = lookup.memory(app.log.state, args.run)
-    text, strength = read_memory(app, memory), strength_of(memory, app.log.state, clock.now())
+        return _list(args, workspace)
+    memory = lookup.memory(workspace.log.state, args.run)
+    text, strength = read_memory(workspace, memory), strength_of(memory, workspace.log.state, clock.now())
     if args.json:
-        print_json(_describe(app, memory) | {"text": text, "scores": strength})
+        print_json(_describe(workspace, memory) | {"text": text, "scores": strength})
     else:
         print_memory(text)
         say(f"\n{_explain(memory, strength)}")
@@ -60,26 +66,27 @@ def show(args: argparse.Namespace) -> int:
 
 
 def feedback(args: argparse.Namespace) -> int:
-    app = open_app(args)
-    memory, strength = opinions.give(app, args.run, useful=args.opinion == "useful", reason=args.reason, by="person")
-    value = _describe(app, memory) | msgspec.structs.asdict(strength)
-    return result(args, value, f"Recorded. Its file is {whereabouts(app, memory)}\n{_explain(memory, strength)}")
+    workspace = open_workspace(args)
+    memory, strength = opinions.give(
+        workspace, args.run, useful=args.opinion == "useful", reason=args.reason, by="person"
+    )
+    value = _describe(workspace, memory) | msgspec.structs.asdict(strength)
+    return result(args, value, f"Recorded. Its file is {whereabouts(workspace, memory)}\n{_explain(memory, strength)}")
 
 
 def consolidate(args: argparse.Namespace) -> int:
-    from ghost_es.gates import require, require_sound_sink
-    from ghost_es.memory import lessons
-    from ghost_es.pipeline import aftercare
+    from ghost_es.memory import lessons  # which brings in numpy and the pipeline
 
-    app = open_app(args)
-    require_sound_sink(app)
-    with alone_in(app):
-        require(app, ("inspect", "provenance"), by_hand=True)
-        outcomes = list(lessons.consolidate(app))
-        aftercare.attend(app)
+    workspace = open_workspace(args)
+    adapters = Wiring(workspace)
+    require_sound_sink(workspace)
+    with alone_in(workspace):
+        require(workspace, adapters, ("inspect", "provenance"), by_hand=True)
+        outcomes = list(lessons.consolidate(workspace, adapters.models))
+        follow_up.attend(workspace, adapters)
     written = [lesson for lesson in outcomes if isinstance(lesson, Memory)]
     failures = [" ".join(failure.args) for failure in outcomes if not isinstance(failure, Memory)]
-    described = [_describe(app, lesson) | {"text": read_memory(app, lesson)} for lesson in written]
+    described = [_describe(workspace, lesson) | {"text": read_memory(workspace, lesson)} for lesson in written]
     lines = [f"{lesson['text']}\n" for lesson in described] + [
         f"No draft of one lesson passed: {why}" for why in failures
     ]
@@ -98,8 +105,12 @@ def _explain(memory: Memory, s: Strength) -> str:
     )
 
 
-def _list(args: argparse.Namespace, app: App) -> int:
-    rows = [_describe(app, memory) for memory in app.log.state.memories.with_lessons() if memory.retired != "replaced"]
+def _list(args: argparse.Namespace, workspace: Workspace) -> int:
+    rows = [
+        _describe(workspace, memory)
+        for memory in workspace.log.state.memories.with_lessons()
+        if memory.retired != "replaced"
+    ]
     if args.json or not rows:
         return result(args, {"banner": BANNER, "memories": rows}, "No memories yet. To make one: ghost-es run")
     say(f"{BANNER}\n")
@@ -119,8 +130,8 @@ def _list(args: argparse.Namespace, app: App) -> int:
     return 0
 
 
-def _describe(app: App, memory: Memory) -> dict[str, object]:
-    strength = strength_of(memory, app.log.state, clock.now())
+def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
+    strength = strength_of(memory, workspace.log.state, clock.now())
     return {
         "run": memory.run,
         "key": memory.key or None,
@@ -129,7 +140,7 @@ def _describe(app: App, memory: Memory) -> dict[str, object]:
         "reviewed": memory.draft.review is not None,
         "control": memory.control,
         "sources": memory.sources,
-        "memory": str(whereabouts(app, memory)),
+        "memory": str(whereabouts(workspace, memory)),
         "strength": strength.strength,
         "faded": strength.faded,
     }

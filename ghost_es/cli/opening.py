@@ -1,35 +1,36 @@
-"""From the command line's arguments to an App."""
+"""From the command line's arguments to an open home."""
 
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ghost_es import money
-from ghost_es.app import App
 from ghost_es.cli.output import reporter
-from ghost_es.errors import GhostError
-from ghost_es.home import Busy, Home, find_home
+from ghost_es.core.errors import GhostError
+from ghost_es.storage.home import Busy, Home, find_home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import open_home
 
 
-def open_app(args: argparse.Namespace, home: Home | None = None) -> App:
-    app = App(
-        home or find_home(args.home), reporter(args), rehearsal=getattr(args, "dry_run", False), verbose=args.verbose
+def open_workspace(args: argparse.Namespace, home: Home | None = None) -> Workspace:
+    workspace = open_home(
+        home or find_home(args.home), reporter(args), dry_run=getattr(args, "dry_run", False), verbose=args.verbose
     )
-    if app.home.events.exists():
-        app.log.head()  # a log that is damaged, or from a later release, is refused before anything is written
-    return app
+    if workspace.home.events.exists():
+        workspace.log.head()  # a log that is damaged, or from a later release, is refused before anything is written
+    return workspace
 
 
 @contextmanager
-def alone_in(app: App) -> Iterator[None]:
+def alone_in(workspace: Workspace) -> Iterator[None]:
     try:
-        with app.home.lock():
-            app.record_settings()
-            money.charge_abandoned(app.log)
+        with workspace.home.lock():
+            workspace.record_settings()
+            money.charge_abandoned(workspace.log)
             try:
                 yield
             finally:
-                if not app.log.state.schedule.get().open_run:
-                    money.pause_if_due(app.log)
+                if not workspace.log.state.schedule.get().open_run:
+                    money.pause_if_due(workspace.log)
     except Busy:
         raise GhostError("A run is in progress in this home.\nTry again when it has finished.") from None

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from ghost_es.home import Home
-from ghost_es.progress import Reporter
-from ghost_es.text import printable
+from ghost_es.core.progress import Reporter
+from ghost_es.core.text import printable
+from ghost_es.storage.home import Home
 
 
 def say(text: str = "") -> None:

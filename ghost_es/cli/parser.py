@@ -36,5 +36,5 @@ def make_parser(argv: Sequence[str] = ()) -> argparse.ArgumentParser:
         for option in command.options:
             sub.add_argument(option.name, help=option.help, **option.settings)
         sub.add_argument("--json", action="store_true", help="print the result as JSON")
-        sub.set_defaults(handler=command.handler, quiet=command.name in ("tick", "hook", "mcp"))
+        sub.set_defaults(handler=command.handler, quiet=command.name in ("tick", "status", "hook", "mcp"))
     return parser

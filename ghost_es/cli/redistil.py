@@ -3,42 +3,53 @@
 import argparse
 from pathlib import Path
 
-from ghost_es import config, lookup
 from ghost_es.cli.memories import print_memory
-from ghost_es.cli.opening import alone_in, open_app
+from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import print_json, result, say, table
-from ghost_es.errors import AttemptFailed, GhostError, UsageError
-from ghost_es.memory.shelf import read_memory, whereabouts
-from ghost_es.pipeline import aftercare
+from ghost_es.core.errors import AttemptFailed, GhostError, UsageError
+from ghost_es.decisions import lookup
 from ghost_es.pipeline import redistil as drafts
+from ghost_es.provenance.placement import read_memory, whereabouts
+from ghost_es.provenance.sink import require_sound_sink
+from ghost_es.schedule import follow_up
+from ghost_es.schedule.gates import require
+from ghost_es.storage import config_file
+from ghost_es.wiring import Wiring
 
 
 def redistil(args: argparse.Namespace) -> int:
-    app = open_app(args)
-    with alone_in(app):
-        memory = lookup.ghosts_memory(app.log.state, args.run)
+    workspace = open_workspace(args)
+    adapters = Wiring(workspace)
+    with alone_in(workspace):
+        memory = lookup.ghosts_memory(workspace.log.state, args.run)
+        require_sound_sink(workspace)
+        require(workspace, adapters, ("inspect", "provenance"), by_hand=True)
         try:
-            drafts.redistil(app, memory)
+            drafts.redistil(workspace, adapters.models, memory)
         except AttemptFailed as failure:
             raise GhostError(f"No new draft passed: {' '.join(failure.args)}\nThe old memory stays.") from None
-        aftercare.attend(app)
-    memory = app.log.state.memories[memory.run]
+        follow_up.attend(workspace, adapters)
+    memory = workspace.log.state.memories[memory.run]
     if not args.json:
-        print_memory(read_memory(app, memory))
-    path = str(whereabouts(app, memory))
-    return result(args, {"run": memory.run, "memory": path}, f"\nWrote {path}\nThe old one is in {app.home.retired}")
+        print_memory(read_memory(workspace, memory))
+    path = str(whereabouts(workspace, memory))
+    return result(
+        args, {"run": memory.run, "memory": path}, f"\nWrote {path}\nThe old one is in {workspace.home.retired}"
+    )
 
 
 def evaluate(args: argparse.Namespace) -> int:
-    app = open_app(args)
-    distillers = [app.config.distil, *(config.load(Path(name)).distil for name in args.configs)]
-    memories = [m for m in app.log.state.memories.emitted() if (app.home.ghosts / m.run).is_dir()][
+    workspace = open_workspace(args)
+    distillers = [workspace.config.distil, *(config_file.load(Path(name)).distil for name in args.configs)]
+    memories = [m for m in workspace.log.state.memories.emitted() if (workspace.home.ghosts / m.run).is_dir()][
         -max(args.limit, 1) :
     ]
     if not memories:
         raise UsageError("There is no finished ghost to distil.\nMake one with: ghost-es run")
-    with alone_in(app):
-        trials = [list(drafts.evaluate(app, distiller, memories)) for distiller in distillers]
+    with alone_in(workspace):
+        trials = [
+            list(drafts.evaluate(workspace, Wiring(workspace).models, distiller, memories)) for distiller in distillers
+        ]
     if args.json:
         print_json({"trials": [trial._asdict() for each in trials for trial in each]})
         return 0

@@ -6,26 +6,27 @@ from pathlib import Path
 import apsw
 import msgspec
 
-from ghost_es.app import App
-from ghost_es.cli.opening import open_app
+from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, say, warn
-from ghost_es.database import describe_database_error
-from ghost_es.errors import LogUnusable
-from ghost_es.home import find_home
-from ghost_es.pipeline.outcome import Outcome
-from ghost_es.pipeline.tick import run_now
-from ghost_es.pipeline.tick import tick as timer_tick
+from ghost_es.core.errors import LogUnusable
+from ghost_es.core.outcome import Outcome
+from ghost_es.schedule.hooks import announce_a_lost_log
+from ghost_es.schedule.tick import run_now
+from ghost_es.schedule.tick import tick as timer_tick
+from ghost_es.storage.database import describe_database_error
+from ghost_es.storage.home import find_home
+from ghost_es.wiring import Wiring, open_home
 
 
 def tick(args: argparse.Namespace) -> int:
     try:
-        outcome = timer_tick(open_app(args))
+        workspace = open_workspace(args)
+        outcome = timer_tick(workspace, Wiring(workspace))
     except (LogUnusable, apsw.Error) as error:
-        from ghost_es.hooks import announce_a_lost_log
-
         if not args.dry_run:
             said = describe_database_error(error) if isinstance(error, apsw.Error) else str(error)
-            announce_a_lost_log(App(find_home(args.home)), said)
+            workspace = open_home(find_home(args.home))
+            announce_a_lost_log(workspace, Wiring(workspace).commands, said)
         raise
     if args.json or args.dry_run or outcome.exit_code:
         return report(args, outcome, show_memory=False)
@@ -33,7 +34,8 @@ def tick(args: argparse.Namespace) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    return report(args, run_now(open_app(args), args.key))
+    workspace = open_workspace(args)
+    return report(args, run_now(workspace, Wiring(workspace), args.key))
 
 
 def report(args: argparse.Namespace, outcome: Outcome, *, show_memory: bool = True) -> int:

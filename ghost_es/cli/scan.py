@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ghost_es import intake
 from ghost_es.cli.output import print_json, reporter, say, table
-from ghost_es.text import count
+from ghost_es.core.text import count
 
 
 def scan(args: argparse.Namespace) -> int:

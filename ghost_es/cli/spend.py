@@ -6,30 +6,31 @@ import re
 import sys
 from collections import Counter
 
-from ghost_es import clock, lookup
-from ghost_es.app import App
-from ghost_es.cli.opening import open_app
+from ghost_es import money
+from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, result, say, table
-from ghost_es.config import MAX_USD, micros
-from ghost_es.errors import UsageError
-from ghost_es.events import CostCorrected
+from ghost_es.core.config import MAX_USD, micros
+from ghost_es.core.errors import UsageError
+from ghost_es.core.text import dollars, printable
+from ghost_es.decisions import lookup
 from ghost_es.projections.spend import Charge, month_of
-from ghost_es.text import dollars, printable
+from ghost_es.storage import clock
+from ghost_es.storage.log import Log
 
 COLUMNS = ("month", "run", "stage", "model")
 
 
 def spend(args: argparse.Namespace) -> int:
-    app, by = open_app(args), args.by.split(",")
+    workspace, by = open_workspace(args), args.by.split(",")
     if not set(by) <= set(COLUMNS):
         raise UsageError(f'--by cannot be "{args.by}".\nGive some of {",".join(COLUMNS)}, with commas between.')
     if args.month and not re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", args.month):
         raise UsageError(f'"{args.month}" is not a month.\nWrite it as 2026-03.')
-    charges = app.log.state.spend.charges()
+    charges = workspace.log.state.spend.charges()
     run = args.run and lookup.unique(args.run, (charge.run for charge in charges), "run with a charge", "spend")
     charges = [c for c in charges if c.month == (args.month or c.month) and c.run == (run or c.run)]
     if args.action:
-        return _correct(args, app, run, charges)
+        return _correct(args, workspace.log, run, charges)
 
     sums: Counter[tuple[str, ...]] = Counter()
     notional: Counter[tuple[str, ...]] = Counter()
@@ -55,14 +56,14 @@ def spend(args: argparse.Namespace) -> int:
     return 0
 
 
-def _correct(args: argparse.Namespace, app: App, run: str | None, charges: list[Charge]) -> int:
+def _correct(args: argparse.Namespace, log: Log, run: str | None, charges: list[Charge]) -> int:
     if args.amount is None or not 0 < abs(args.amount) <= MAX_USD:
         raise UsageError("Give the dollars to add, or with a minus to take off: ghost-es spend correct -0.42")
     month = args.month or (charges[-1].month if run and charges else month_of(clock.now()))
     before = sum(charge.micros for charge in charges if charge.month == month)
     if (after := before + micros(args.amount)) < 0:
         raise UsageError(f"Only {dollars(before)} was charged there in {month}.\nTake off no more than that.")
-    app.log.append(CostCorrected(month=month, run=run, micros=after - before, reason=printable(args.reason)))
+    money.correct(log, month, run, after - before, args.reason)
     text = f"{run or month} now stands at {dollars(after)}, from {dollars(before)}."
     return result(args, {"month": month, "run": run, "usd": after / 1e6}, text)
 

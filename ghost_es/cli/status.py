@@ -5,30 +5,30 @@ from collections import Counter
 
 import msgspec
 
-from ghost_es import status as statuses
-from ghost_es.cli.opening import open_app
+from ghost_es.audit import status as statuses
+from ghost_es.audit.status import Live, Status
+from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, say
-from ghost_es.clock import moment
-from ghost_es.config import micros
-from ghost_es.status import Live, Status
-from ghost_es.text import count, dollars, size
+from ghost_es.core.config import micros
+from ghost_es.core.text import count, dollars, size
+from ghost_es.storage.clock import moment
 
 
 def status(args: argparse.Namespace) -> int:
-    app = open_app(args)
+    workspace = open_workspace(args)
     if args.at:
-        from ghost_es.audit import state_at
+        from ghost_es.audit.replay import state_at
 
-        past = state_at(app.log, at := moment(args.at))
-        report = statuses.status(past, past.schedule.get().settings or app.settings, at)
+        past = state_at(workspace.log, at := moment(args.at))
+        report = statuses.status(past, past.schedule.get().settings or workspace.settings, at)
     else:
-        report = statuses.status_now(app)
+        report = statuses.status_now(workspace)
     if args.json:
-        print_json(msgspec.structs.asdict(report) | {"live": statuses.live(app)})
+        print_json(msgspec.structs.asdict(report) | {"live": statuses.live(workspace)})
     elif args.line:
-        say(_line(report, [] if args.at else [need.label for need in statuses.live_needs(app)]))
+        say(_line(report, [] if args.at else [need.label for need in statuses.live_needs(workspace)]))
     else:
-        _print(report, statuses.live(app), is_now=not args.at)
+        _print(report, statuses.live(workspace), is_now=not args.at)
     return 0
 
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ghost_es.progress import Advance, Reporter
-from ghost_es.text import printable
+from ghost_es.core.progress import Advance, Reporter
+from ghost_es.core.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

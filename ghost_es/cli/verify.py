@@ -3,19 +3,19 @@
 import argparse
 from pathlib import Path
 
-from ghost_es.cli.opening import open_app
+from ghost_es.audit.verify import Stamp, leaks, stamps
+from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import result
-from ghost_es.errors import UsageError
-from ghost_es.provenance.verify import Stamp, leaks, stamps
-from ghost_es.text import count
+from ghost_es.core.errors import UsageError
+from ghost_es.core.text import count
 
 
 def verify(args: argparse.Namespace) -> int:
-    app = open_app(args)
+    workspace = open_workspace(args)
     if missing := [name for name in args.files if not Path(name).is_file()]:
         raise UsageError(f"{missing[0]} is not a file.\nGive memory files, or none to check them all.")
-    checked = stamps(app, [Path(name).absolute() for name in args.files])
-    copied = list(leaks(app, {stamp.run for stamp in checked if stamp.run}))
+    checked = stamps(workspace, [Path(name).absolute() for name in args.files])
+    copied = list(leaks(workspace, {stamp.run for stamp in checked if stamp.run}))
     ok = all(stamp.ok for stamp in checked) and not copied
     lines = [line for stamp in checked for line in _describe(stamp)]
     for leak in copied:

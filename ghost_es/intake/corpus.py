@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ghost_es.errors import UsageError
+from ghost_es.core.errors import UsageError
 from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, patterns
 from ghost_es.intake.source import cannot_read, printable
 

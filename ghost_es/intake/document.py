@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from ghost_es.idea import Idea
+from ghost_es.core.idea import Idea
 from ghost_es.intake import parsers, rules
 from ghost_es.intake.keys import essence, idea_key
 from ghost_es.intake.parsers import front_matter

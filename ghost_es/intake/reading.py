@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ghost_es.idea import Idea
+from ghost_es.core.idea import Idea
 
 
 class Unreadable(Exception):

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ghost_es.idea import Idea
+from ghost_es.core.idea import Idea
 from ghost_es.intake import age
 from ghost_es.intake.cache import Cache
 from ghost_es.intake.corpus import Corpus, File

@@ -4,20 +4,23 @@ import glob
 import os
 from collections.abc import Iterator
 
-from ghost_es.app import App
-from ghost_es.config import SYNTHETIC
+from ghost_es.core.config import SYNTHETIC
+from ghost_es.storage.workspace import Workspace
 
 NOTES = (".md", ".markdown", ".mdx", ".txt", ".rst", ".org", ".adoc")
 
 
-def notes(app: App) -> dict[str, str]:
+def notes(workspace: Workspace) -> dict[str, str]:
     """Each file's layer, by its path."""
-    ours = tuple(f"{folder}/" for folder in (app.home.ghosts, app.home.retired, app.home.lessons, app.home.gates))
+    ours = tuple(
+        f"{folder}/"
+        for folder in (workspace.home.ghosts, workspace.home.retired, workspace.home.lessons, workspace.home.gates)
+    )
     return {
         path: layer
-        for rule, layer in app.config.layers.items()
+        for rule, layer in workspace.config.layers.items()
         if layer != SYNTHETIC
-        for path in _files(str(app.home.path(rule)))
+        for path in _files(str(workspace.home.path(rule)))
         if path.lower().endswith(NOTES) and not path.startswith(ours)
     }
 

@@ -2,23 +2,26 @@
 
 import re
 
-from ghost_es import clock, words
-from ghost_es.app import App
-from ghost_es.errors import AttemptFailed
-from ghost_es.events import Review
-from ghost_es.files import write_atomically
-from ghost_es.memory.shelf import read_memory, whereabouts
-from ghost_es.memory.strength import dissenters, strength_of
-from ghost_es.models import Ask, without_reasoning
+from ghost_es.core import english
+from ghost_es.core.errors import AttemptFailed
+from ghost_es.core.events import Review
+from ghost_es.core.text import keep_ends, one_line, printable, quoted
+from ghost_es.core.times import iso
+from ghost_es.decisions.strength import dissenters, strength_of
+from ghost_es.money.budget import budget_for
 from ghost_es.pipeline import sections, validate
 from ghost_es.pipeline.distil.piecewise import PHRASES
 from ghost_es.pipeline.review import OF_A_LESSON, reviewer_for
 from ghost_es.pipeline.sections import SURPRISE, TECHNIQUE, TRANSFER, VERDICT
 from ghost_es.pipeline.validate.grounds import Finding, Grounds
+from ghost_es.ports.models import Ask, Models, without_reasoning
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import render, sections_of
+from ghost_es.provenance.placement import read_memory, whereabouts
 from ghost_es.provenance.trust import trust_of
-from ghost_es.text import keep_ends, one_line, printable, quoted
+from ghost_es.storage import clock
+from ghost_es.storage.files import write_atomically
+from ghost_es.storage.workspace import Workspace
 
 TRIES = 3
 SUMMARY, GENERALISATION = "Summary", "Generalisation"
@@ -36,12 +39,14 @@ What they teach together about that class of problem."""
 GRAMMAR = rf'root ::= phrase [.,] "\n## {GENERALISATION}\nFor such problems it helps to" phrase [.,]' + f"\n{PHRASES}"
 
 
-def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str, Review | None]:
+def write_lesson(
+    workspace: Workspace, models: Models, id: str, sources: list[Memory]
+) -> tuple[str, str, Review | None]:
     """Its title, its file and its review. Raises AttemptFailed if no draft passes."""
-    reviewer = reviewer_for(app, app.purse(id, "review"), id)
-    model = app.model(app.config.distil, app.purse(id, "consolidate"))
+    reviewer = reviewer_for(workspace, models, budget_for(workspace, id, "review"), id)
+    model = models.get(workspace.config.distil, budget_for(workspace, id, "consolidate"))
     model.prepare()
-    texts = [sections_of(read_memory(app, source)) for source in sources]
+    texts = [sections_of(read_memory(workspace, source)) for source in sources]
     shown = (TECHNIQUE, TRANSFER) if model.steerable else (SURPRISE, TECHNIQUE, TRANSFER, VERDICT)
     room = model.prompt_chars // 2 // len(sources)
     memories = "\n\n".join(
@@ -70,9 +75,11 @@ def write_lesson(app: App, id: str, sources: list[Memory]) -> tuple[str, str, Re
         if not (review or findings):
             findings = validate.unreviewed_findings(written, grounds)
         if not findings:
-            return *_compose(app, id, sources, written, review), review
-        number = len(list(app.home.lessons.glob(f"{id}-draft-*.txt"))) + 1
-        write_atomically(app.home.lessons / f"{id}-draft-{number}.txt", "\n".join([draft, "", *map(str, findings), ""]))
+            return *_compose(workspace, id, sources, written, review), review
+        number = len(list(workspace.home.lessons.glob(f"{id}-draft-*.txt"))) + 1
+        write_atomically(
+            workspace.home.lessons / f"{id}-draft-{number}.txt", "\n".join([draft, "", *map(str, findings), ""])
+        )
     raise AttemptFailed(*map(str, findings))
 
 
@@ -91,28 +98,28 @@ def _parse(draft: str) -> dict[str, str]:
 
 
 def _compose(
-    app: App, id: str, sources: list[Memory], written: dict[str, str], review: Review | None
+    workspace: Workspace, id: str, sources: list[Memory], written: dict[str, str], review: Review | None
 ) -> tuple[str, str]:
-    gist = words.sentences(written[SUMMARY])[0].removeprefix("These experiments are all about ").rstrip(".")
+    gist = english.sentences(written[SUMMARY])[0].removeprefix("These experiments are all about ").rstrip(".")
     title, against = f"Lesson: {one_line(gist, 80)}", dissenters(sources)
     disagreement = "No source's verdict goes against the others'."
     if against:
         named = ", ".join(f'"{source.title}"' for source in against)
         disagreement = f"The sources disagree: the rejection was {against[0].verdict} for {named}, unlike the rest."
     listed = "\n".join(
-        f"- {s.title}: {s.verdict}, on {s.level} evidence, in {whereabouts(app, s).name}" for s in sources
+        f"- {s.title}: {s.verdict}, on {s.level} evidence, in {whereabouts(workspace, s).name}" for s in sources
     )
     unwritten = Memory(run=id, sources=tuple(s.run for s in sources), draft=sources[0].draft, fresh_at=clock.now())
-    scores = strength_of(unwritten, app.log.state, clock.now())
+    scores = strength_of(unwritten, workspace.log.state, clock.now())
     facts = {
         "run": id,
         "kind": "lesson",
         "sources": unwritten.sources,
-        "models": {"consolidate": app.config.distil.identity},
+        "models": {"consolidate": workspace.config.distil.identity},
         "reviewed": review is not None,
         **{name: getattr(scores, name) for name in ("importance", "stability", "contradiction")},
-        **app.log.stamp(),
-        "created": clock.iso(clock.now()),
+        **workspace.log.stamp(),
+        "created": iso(clock.now()),
     }
     lead = f"This lesson is drawn from {len(sources)} rejected designs, each built only as an experiment."
     lead += f" {trust_of(review, is_a_lesson=True)}"

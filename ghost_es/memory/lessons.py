@@ -3,71 +3,73 @@
 import re
 from collections.abc import Iterator
 
-from ghost_es import clock
-from ghost_es import events as e
-from ghost_es.app import App
-from ghost_es.config import fingerprint
-from ghost_es.errors import AttemptFailed, GhostError
-from ghost_es.memory import shelf
+from ghost_es.core import events as e
+from ghost_es.core.config import fingerprint
+from ghost_es.core.errors import AttemptFailed, GhostError
+from ghost_es.core.text import one_line
+from ghost_es.decisions.strength import is_marked_wrong, strength_of
 from ghost_es.memory.lesson_text import write_lesson
-from ghost_es.memory.strength import is_marked_wrong, strength_of
 from ghost_es.memory.vectors import VectorFile
-from ghost_es.models.embedder import embedder
 from ghost_es.pipeline.distil import keep_draft
 from ghost_es.pipeline.sections import TECHNIQUE, TRANSFER
+from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
+from ghost_es.provenance import placement
 from ghost_es.provenance.marking import file_name, sections_of
-from ghost_es.text import one_line
+from ghost_es.storage import clock
+from ghost_es.storage.workspace import Workspace
 
 SAME_CLASS_FROM = 0.55  # the least similarity between any two sources of a lesson
 MAX_SOURCES = 8
 
 
-def consolidate(app: App, *, most: int | None = None) -> Iterator[Memory | AttemptFailed]:
+def consolidate(workspace: Workspace, models: Models, *, most: int | None = None) -> Iterator[Memory | AttemptFailed]:
     """Yields each new lesson, or why one could not be written. A lesson that a new one covers is retired."""
-    state = app.log.state
+    state = workspace.log.state
     written = {memory.run for memory in state.memories.with_lessons()}
-    for sources in [group for group in _classes(app) if _id_of(group) not in written][:most]:
+    for sources in [group for group in _classes(workspace, models) if _id_of(group) not in written][:most]:
         id, runs = _id_of(sources), tuple(source.run for source in sources)
         try:
-            with app.reporter.step(f"Consolidating {len(sources)} memories into a lesson"):
-                title, text, review = write_lesson(app, id, sources)
+            with workspace.reporter.step(f"Consolidating {len(sources)} memories into a lesson"):
+                title, text, review = write_lesson(workspace, models, id, sources)
         except AttemptFailed as failure:
             yield failure
             continue
-        draft = keep_draft(app, app.home.lessons / f"{id}.md", text, review)
-        file = e.File(shelf.place_in_sink(app, file_name(re.sub("^Lesson: ", "", title), id)), draft.file.sha256)
+        draft = keep_draft(workspace, workspace.home.lessons / f"{id}.md", text, review)
+        file = e.File(
+            placement.place_in_sink(workspace, file_name(re.sub("^Lesson: ", "", title), id)), draft.file.sha256
+        )
         older = [m for m in state.memories.with_lessons() if not m.retired and not set(m.sources).isdisjoint(runs)]
         seqs = tuple(source.emitted_seq for source in sources)
-        app.log.append(
+        workspace.log.append(
             e.LessonConsolidated(run=id, title=title, sources=runs, source_seqs=seqs, draft=draft, memory=file),
             *(e.MemoryRetired(run=lesson.run, why="replaced") for lesson in older),
         )
-        shelf.tidy(app)
+        placement.tidy(workspace)
         yield state.memories[id]
 
 
-def consolidate_in_passing(app: App) -> None:
+def consolidate_in_passing(workspace: Workspace, models: Models) -> None:
     """After a run. A lesson can wait, so nothing here may spoil the run's outcome."""
     try:
-        if not app.log.state.spend.pause():
-            list(consolidate(app, most=1))
+        if not workspace.log.state.spend.pause():
+            list(consolidate(workspace, models, most=1))
     except GhostError as fault:
-        app.reporter.warn(f"No lesson was written. {one_line(str(fault))}")
+        workspace.reporter.warn(f"No lesson was written. {one_line(str(fault))}")
 
 
-def _classes(app: App) -> list[list[Memory]]:
+def _classes(workspace: Workspace, models: Models) -> list[list[Memory]]:
     """In the order of emission, so that a new memory joins a class without reshuffling the others."""
-    state = app.log.state
+    state = workspace.log.state
     fit = [
         m for m in state.memories.emitted() if not is_marked_wrong(m) and not strength_of(m, state, clock.now()).faded
     ]
-    fit = [memory for memory in fit if shelf.whereabouts(app, memory).is_file()]
+    fit = [memory for memory in fit if placement.whereabouts(workspace, memory).is_file()]
     if len(fit) < 2:
         return []
-    gists = [sections_of(shelf.read_memory(app, memory)) for memory in fit]
+    gists = [sections_of(placement.read_memory(workspace, memory)) for memory in fit]
     texts = [f"{gist.get(TRANSFER, '')} {gist.get(TECHNIQUE, '')}" for gist in gists]
-    kept = VectorFile(app.home.cache / "lesson-vectors", embedder(app.reporter, may_download=True), app.reporter)
+    kept = VectorFile(workspace.home.cache / "lesson-vectors", models.embedder(may_download=True), workspace.reporter)
     vectors = kept.rows(fingerprint(texts), lambda: (("", text) for text in texts))["vector"]
     classes: list[list[int]] = []
     for new, similarity in enumerate(vectors @ vectors.T):

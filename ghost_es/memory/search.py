@@ -8,18 +8,22 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ghost_es import clock, words
-from ghost_es.app import App
-from ghost_es.config import SYNTHETIC
-from ghost_es.errors import Fault, UsageError
+from ghost_es.core import english
+from ghost_es.core.config import SYNTHETIC
+from ghost_es.core.errors import Fault, UsageError
+from ghost_es.core.marks import BANNER, MARK, with_marks, without_marks
+from ghost_es.core.text import one_line
+from ghost_es.decisions.strength import strength_of
 from ghost_es.memory.feedback import note_use
-from ghost_es.memory.index import Chunk, Index, memory_files
 from ghost_es.memory.layers import notes
-from ghost_es.memory.strength import strength_of
+from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance.marking import BANNER, MARK, MOCK_TITLE, PROBLEM, file_name, with_marks, without_marks
+from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
 from ghost_es.provenance.trust import trust_of
-from ghost_es.text import one_line
+from ghost_es.storage import clock
+from ghost_es.storage.log import Log
+from ghost_es.storage.search_index import Chunk, Index, memory_files
+from ghost_es.storage.workspace import Workspace
 
 MAX_TERMS, MAX_LIMIT = 64, 1000
 RELATED_FROM, USED_FROM = 0.2, 0.4  # cosine similarity
@@ -49,44 +53,55 @@ class Recalled(Struct):
     note: str | None = None  # why it was by keyword
 
 
-def recall(app: App, query: str, *, limit: int = 5, layers: Sequence[str] = (), faded_too: bool = False) -> Recalled:
-    known = {SYNTHETIC, *app.config.layers.values()}
+def recall(
+    workspace: Workspace,
+    models: Models,
+    query: str,
+    *,
+    limit: int = 5,
+    layers: Sequence[str] = (),
+    faded_too: bool = False,
+) -> Recalled:
+    known = {SYNTHETIC, *workspace.config.layers.values()}
     if not query.strip() or not 1 <= limit <= MAX_LIMIT:
         raise UsageError(f"Give some words to search for, and a limit from 1 to {MAX_LIMIT}: recall 'slow lookups'")
     if unknown := set(layers) - known:
         raise UsageError(f'There is no layer "{min(unknown)}".\nThe layers are: {", ".join(sorted(known))}.')
-    terms = [term for term in re.findall(r"\w+", query[:5000]) if words.content(term)] or re.findall(r"\w+", query)
-    with Index(app.home.cache / "recall.db") as index:
-        version, note = index.follow(files := _files(app)), None
+    terms = [term for term in re.findall(r"\w+", query[:5000]) if english.content(term)] or re.findall(r"\w+", query)
+    with Index(workspace.home.cache / "recall.db") as index:
+        version, note = index.follow(files := _files(workspace)), None
         try:
-            scores = _by_meaning(app, index, version, query, terms[:MAX_TERMS]) if files and terms else {}
+            scores = _by_meaning(workspace, models, index, version, query, terms[:MAX_TERMS]) if files and terms else {}
         except Fault as fault:
             note = f"This search was by keyword only. {one_line(str(fault))}"
             scores = {id: 1 / rank for rank, id in enumerate(index.matching(terms[:MAX_TERMS]), start=1)}
-        every = (found for found in _best_first(app, index, scores) if found.layer in (layers or known))
+        every = (found for found in _best_first(workspace.log, index, scores) if found.layer in (layers or known))
         results = list(islice((found for found in every if faded_too or not found.faded), limit))
     if results and results[0].run and results[0].score >= USED_FROM and not faded_too:
-        note_use(app, app.log.state.memories[results[0].run])
+        note_use(workspace.log, workspace.log.state.memories[results[0].run])
     return Recalled(results, "keyword" if note else "meaning", note)
 
 
-def _files(app: App) -> dict[str, str]:
-    files = notes(app) if app.config.recall.other_layers else {}
+def _files(workspace: Workspace) -> dict[str, str]:
+    files = notes(workspace) if workspace.config.recall.other_layers else {}
     # A memory that strayed among the notes is still synthetic.
     strays = [path for path in files if Path(path).name.startswith("ghost--")]
     mock = file_name(MOCK_TITLE, "").removesuffix(".md")
-    memories = (*memory_files(app.sink), *memory_files(app.home.retired), *strays)
+    memories = (*memory_files(workspace.sink), *memory_files(workspace.home.retired), *strays)
     return files | {path: SYNTHETIC for path in memories if mock not in path}
 
 
-def _by_meaning(app: App, index: Index, version: str, query: str, terms: list[str]) -> dict[int, float]:
+def _by_meaning(
+    workspace: Workspace, models: Models, index: Index, version: str, query: str, terms: list[str]
+) -> dict[int, float]:
     import numpy as np
 
     from ghost_es.memory.vectors import VectorFile
-    from ghost_es.models.embedder import embedder
 
-    model = embedder(app.reporter, may_download=True)
-    rows = VectorFile(app.home.cache / "recall-vectors", model, app.reporter).rows(version, lambda: _views(index))
+    model = models.embedder(may_download=True)
+    rows = VectorFile(workspace.home.cache / "recall-vectors", model, workspace.reporter).rows(
+        version, lambda: _views(index)
+    )
     similarity = rows["vector"] @ model.embed([query])[0]
     # A part is averaged with its whole memory, since one sentence alone often matches by chance.
     whole = np.maximum.accumulate(np.where(np.char.startswith(rows["id"], PART.encode()), 0, np.arange(len(rows))))
@@ -120,7 +135,7 @@ def _prose(chunk: Chunk) -> str:
     return " ".join(without_marks(chunk.text.partition("\n")[2]).split())
 
 
-def _best_first(app: App, index: Index, scores: dict[int, float]) -> Iterator[Found]:
+def _best_first(log: Log, index: Index, scores: dict[int, float]) -> Iterator[Found]:
     seen = set()
     for id in sorted(scores, key=scores.__getitem__, reverse=True):
         if (chunk := index.chunk(id)).path not in seen:
@@ -134,21 +149,21 @@ def _best_first(app: App, index: Index, scores: dict[int, float]) -> Iterator[Fo
                 score=round(scores[id], 3),
             )
             if chunk.layer == SYNTHETIC:
-                _as_a_memory(app, found, [c for c in index.chunks(chunk.path) if c == chunk or _heading(c) in GIST])
+                _as_a_memory(log, found, [c for c in index.chunks(chunk.path) if c == chunk or _heading(c) in GIST])
             elif MARK in chunk.text:
                 found.text = f"{BANNER}\n\n{chunk.text}"
             yield found
 
 
-def _as_a_memory(app: App, found: Found, chunks: list[Chunk]) -> None:
+def _as_a_memory(log: Log, found: Found, chunks: list[Chunk]) -> None:
     named = _RUN.search(found.memory)
-    memory: Memory | None = app.log.state.memories.get(named[1]) if named else None
+    memory: Memory | None = log.state.memories.get(named[1]) if named else None
     body = "\n\n".join(chunk.text for chunk in chunks)
     found.title = f"{MARK} {found.title}"
     opening = "" if body.startswith("# ") else f"# {found.title}\n\n"
     verdict = ""
     if memory:
-        strength = strength_of(memory, app.log.state, clock.now())
+        strength = strength_of(memory, log.state, clock.now())
         found.run, found.strength, found.faded = memory.run, strength.strength, strength.faded or bool(memory.retired)
         found.reviewed, found.control = memory.draft.review is not None, memory.control
         verdict = f"\n\nThe rejection was {memory.verdict}, on {memory.level} evidence." if memory.verdict else "\n"

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ghost_es.errors import Fault
-from ghost_es.models.embedder import DIMENSIONS, Embedder
-from ghost_es.progress import Reporter
+from ghost_es.core.errors import Fault
+from ghost_es.core.progress import Reporter
+from ghost_es.ports.models import DIMENSIONS, Embedder
 
 ROW = np.dtype([("id", "S32"), ("text", "<u8"), ("vector", "<f4", DIMENSIONS)])
 Rows = NDArray[Any]

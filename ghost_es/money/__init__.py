@@ -1,8 +1,9 @@
 """Money is reserved in the log before it is spent, and settled afterwards. A cap that is reached pauses the home."""
 
-from ghost_es import events as e
-from ghost_es.config import Config
-from ghost_es.log import Log
+from ghost_es.core import events as e
+from ghost_es.core.config import Config
+from ghost_es.core.text import printable
+from ghost_es.storage.log import Log
 
 
 def charge_abandoned(log: Log) -> None:
@@ -16,6 +17,10 @@ def pause_if_due(log: Log) -> None:
     """Apart from CapReached, so that a run can first finish from the money that was held back for it."""
     if reached := log.state.spend.cap_reached():
         log.append(e.CapPaused(run=reached.run, reason=reached.reason))
+
+
+def correct(log: Log, month: str, run: str | None, micros: int, reason: str) -> None:
+    log.append(e.CostCorrected(month=month, run=run, micros=micros, reason=printable(reason)))
 
 
 def charge(reserved: e.CostReserved, micros: int) -> e.CostCharged:

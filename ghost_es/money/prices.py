@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from ghost_es.config import Price
-from ghost_es.errors import UsageError
-from ghost_es.text import one_line
+from ghost_es.core.config import Config, ModelConfig, Price, is_loopback
+from ghost_es.core.errors import UsageError
+from ghost_es.core.text import one_line
 
 MILLION = 1_000_000
 WRITE_PREMIUM, LONG_WRITE_PREMIUM = 1.25, 2  # Anthropic's, for a cache entry of five minutes and of an hour
@@ -74,3 +74,13 @@ class Tariff:
         # With the input beside it, since a long prompt can raise the price of the answer too.
         output_micros = self.micros(Usage(input_tokens, MILLION)) - self.micros(Usage(input_tokens))
         return input_micros, output_micros / MILLION
+
+
+def costs_money(model: ModelConfig, config: Config) -> bool:
+    """A server on this machine may ask for a key and still be free, unless it is a way to a model with a price."""
+    if config.may_cost(model) and model.provider == "openai" and is_loopback(model.base_url or ""):
+        try:
+            Tariff(model.model_name, "openai", config.prices)
+        except Unpriced:
+            return False
+    return config.may_cost(model)

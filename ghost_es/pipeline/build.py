@@ -3,41 +3,55 @@
 import shutil
 from pathlib import Path
 
-from ghost_es import events as e
-from ghost_es.app import App
-from ghost_es.config import seconds
-from ghost_es.errors import AttemptFailed, Fault
-from ghost_es.files import is_plain_file, plain_files, write_atomically
-from ghost_es.idea import Idea
-from ghost_es.money.purse import Purse
+from ghost_es.core import events as e
+from ghost_es.core.config import seconds
+from ghost_es.core.declining import DECLINED_FILE, decline_for
+from ghost_es.core.errors import AttemptFailed, Fault
+from ghost_es.core.text import size
 from ghost_es.pipeline import transcript
-from ghost_es.pipeline.provisions import gather, node_modules_in, supplies_for
 from ghost_es.pipeline.run import Run
-from ghost_es.sandbox import Supplies
-from ghost_es.seats import DECLINED_FILE, Job
-from ghost_es.seats.ending import decline_for
-from ghost_es.text import size
+from ghost_es.ports.sandbox import Sandbox
+from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.ports.supplies import Supplier
+from ghost_es.storage.files import is_plain_file, plain_files, write_atomically
 
 MIN_FREE_BYTES = 20_000_000
-BALLAST_BYTES = 500_000
+SPARE_BYTES = 500_000
 
 
-def build(run: Run) -> None:
-    app, history = run.app, run.history
+def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
+    workspace, history = run.workspace, run.history
     assert history.plan and history.spec
-    seat = app.config.build.identity
-    if history.plan.seat != seat or history.plan.offer not in ("", app.config.build.offer):
+    if history.plan.seat != workspace.config.build.identity or history.plan.offer not in (
+        "",
+        workspace.config.build.offer,
+    ):
         raise Fault("[build] was changed while this run was under way.\nStart it afresh with: ghost-es run")
-    require_space(app.home.root)
-    if not app.home.ballast.exists():
-        write_atomically(app.home.ballast, " " * BALLAST_BYTES)
-    app.seat.prepare()
-    provisions = gather(app, history.plan)
-    supplies, sandbox = supplies_for(app, provisions, history.plan.document), app.jail.sandbox.name
-    app.log.append(e.BuildStarted(key=run.key, run=run.id, seat=seat, sandbox=sandbox, provisions=provisions))
-    with app.reporter.step(f"Building the ghost in {run.directory / 'build'}"):
-        spec, purse = app.home.read(history.spec), run.purse("build")
-        files = seat_builds(app, run.directory, run.idea, spec, history.plan.method, purse, supplies, history.failure)
+    require_space(workspace.home.root)
+    if not workspace.home.spare_space.exists():
+        write_atomically(workspace.home.spare_space, " " * SPARE_BYTES)
+    seat.prepare()
+    inputs = supplier.gather(history.plan)
+    supplies = supplier.supplies(inputs, history.plan.document)
+    workspace.log.append(
+        e.BuildStarted(key=run.key, run=run.id, seat=history.plan.seat, sandbox=sandbox.name, inputs=inputs)
+    )
+    with (
+        workspace.reporter.step(f"Building the ghost in {run.directory / 'build'}"),
+        (run.directory / "raw.log").open("wb", buffering=0) as raw_log,
+    ):
+        task = BuildTask(
+            idea=run.idea,
+            spec=workspace.home.read(history.spec),
+            instrument=history.plan.instrument,
+            last_failure=history.failure,
+            directory=run.directory / "build",
+            supplies=supplies,
+            raw_log=raw_log,
+            timeout_s=seconds(workspace.config.build.timeout),
+            budget=run.budget("build"),
+        )
+        files = seat_builds(seat, task)
     _record(run, files)
 
 
@@ -51,43 +65,28 @@ def adopt_build(run: Run) -> None:
 
 
 def _record(run: Run, files: list[Path]) -> None:
-    app, plan = run.app, run.history.plan
+    workspace, plan = run.workspace, run.history.plan
     assert plan
     built = e.Build(
         path=f"ghosts/{run.id}/build",
         seat=plan.seat,
         files=len(files),
         lines=sum(map(_lines_in, files)),
-        transcript=app.home.file(run.directory / "transcript.txt"),
+        transcript=workspace.home.file(run.directory / "transcript.txt"),
     )
-    raw_log = app.home.file(run.directory / "raw.log")
-    app.log.append(e.BuildFinished(key=run.key, run=run.id, build=built, raw_log=raw_log))
+    raw_log = workspace.home.file(run.directory / "raw.log")
+    workspace.log.append(e.BuildFinished(key=run.key, run=run.id, build=built, raw_log=raw_log))
 
 
-def seat_builds(
-    app: App, ghost: Path, idea: Idea, spec: str, method: str, purse: Purse, supplies: Supplies, last_failure: str = ""
-) -> list[Path]:
-    """Leaves build/, raw.log and transcript.txt in `ghost`, and returns the files that were built."""
-    directory = ghost / "build"
-    directory.mkdir(parents=True)
-    with (ghost / "raw.log").open("wb", buffering=0) as raw_log:
-        job = Job(
-            idea=idea,
-            spec=spec,
-            method=method,
-            last_failure=last_failure,
-            directory=directory,
-            supplies=supplies,
-            raw_log=raw_log,
-            timeout_s=seconds(app.config.build.timeout),
-            purse=purse,
-        )
-        try:
-            with node_modules_in(directory, supplies):
-                account = transcript.clean(app.seat.build(job))
-        except (AttemptFailed, Fault):
-            _heed_a_decline(directory)
-            raise
+def seat_builds(seat: Seat, task: BuildTask) -> list[Path]:
+    """Leaves transcript.txt beside the build's directory, and returns the files that were built."""
+    directory, ghost = task.directory, task.directory.parent
+    directory.mkdir()
+    try:
+        account = transcript.clean(seat.build(task))
+    except (AttemptFailed, Fault):
+        _heed_a_decline(directory)
+        raise
     write_atomically(ghost / "transcript.txt", account)
     _heed_a_decline(directory)
     files = list(plain_files(directory))

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ghost_es.errors import Fault
-from ghost_es.events import File, Plan
-from ghost_es.files import write_atomically
-from ghost_es.home import Home
-from ghost_es.idea import Idea
+from ghost_es.core.english import letters
+from ghost_es.core.errors import Fault
+from ghost_es.core.events import File, Plan
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import printable, redact
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source, decode
-from ghost_es.text import printable, redact
-from ghost_es.words import letters
+from ghost_es.storage.files import write_atomically
+from ghost_es.storage.home import Home
 
 GAP = "\n\n[... part of the document is left out here ...]\n\n"
 MIN_QUOTE_CHARS = 3

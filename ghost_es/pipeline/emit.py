@@ -1,23 +1,23 @@
 """Stage 6: the memory goes to the sink, once."""
 
-from ghost_es import events as e
-from ghost_es.errors import Fault
-from ghost_es.files import discard_partials, sha256_of, write_atomically
-from ghost_es.gates import require_sound_sink
-from ghost_es.memory.shelf import holds, place_in_sink
+from ghost_es.core import events as e
+from ghost_es.core.errors import Fault
 from ghost_es.pipeline.run import Run
 from ghost_es.provenance.marking import file_name
+from ghost_es.provenance.placement import holds, place_in_sink
+from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.provenance.trust import trust_of
+from ghost_es.storage.files import discard_partials, sha256_of, write_atomically
 
 
 def emit(run: Run) -> None:
-    app, draft = run.app, run.app.log.state.memories[run.id].draft.file
-    require_sound_sink(app)  # a link may have been swapped in since the run began
-    if sha256_of(app.home.path(draft.path)) != draft.sha256:
+    workspace, draft = run.workspace, run.workspace.log.state.memories[run.id].draft.file
+    require_sound_sink(workspace)  # a link may have been swapped in since the run began
+    if sha256_of(workspace.home.path(draft.path)) != draft.sha256:
         raise Fault(f"{draft.path} was changed after it was validated, so it was not emitted.\nUndo the change.")
-    target = app.home.path(_destination(run))
+    target = workspace.home.path(_destination(run))
     if not (target.exists() or target.is_symlink()):
-        write_atomically(target, app.home.read(draft))
+        write_atomically(target, workspace.home.read(draft))
     if not adopt(run):
         raise Fault(f"{target} exists, and is not this run's memory.\nMove it out of the sink, then: ghost-es run")
 
@@ -28,8 +28,8 @@ def adopt(run: Run) -> bool:
     if history.state != "distilled":
         return False
     assert history.evidence
-    log, evidence, draft = run.app.log, history.evidence, run.app.log.state.memories[run.id].draft
-    if not holds(run.app.home.path(_destination(run)), draft):
+    log, evidence, draft = run.workspace.log, history.evidence, run.workspace.log.state.memories[run.id].draft
+    if not holds(run.workspace.home.path(_destination(run)), draft):
         return False
     memory = e.File(_destination(run), draft.file.sha256)
     with log.transaction():
@@ -42,7 +42,7 @@ def adopt(run: Run) -> bool:
 
 def appeal_if_refuted(run: Run) -> None:
     """Only a reviewed refutation of a reason that the team really gave is worth a person's time."""
-    log, history = run.app.log, run.history
+    log, history = run.workspace.log, run.history
     assert history.plan and history.evidence
     review, evidence, standing = (
         log.state.memories[run.id].draft.review,
@@ -60,8 +60,8 @@ def appeal_if_refuted(run: Run) -> None:
 
 def discard_partial(run: Run) -> None:
     """A crash in mid-write leaves part of the memory in the sink, and this run may never write there again."""
-    discard_partials(run.app.sink, file_name(run.idea.title, run.id))
+    discard_partials(run.workspace.sink, file_name(run.idea.title, run.id))
 
 
 def _destination(run: Run) -> str:
-    return place_in_sink(run.app, file_name(run.idea.title, run.id))
+    return place_in_sink(run.workspace, file_name(run.idea.title, run.id))

@@ -1,13 +1,13 @@
 """The ways that a run can end: what each logs, and what it tells a person."""
 
-from ghost_es import clock
-from ghost_es import events as e
-from ghost_es.errors import AttemptFailed, Declined, PlanFailed
-from ghost_es.machine import BUILD_DONE, RUNNING
+from ghost_es.core import events as e
+from ghost_es.core.errors import AttemptFailed, Declined, PlanFailed
+from ghost_es.core.machine import BUILD_DONE, RUNNING
+from ghost_es.core.outcome import Ending, Outcome
+from ghost_es.core.text import redact
 from ghost_es.pipeline.emit import adopt
-from ghost_es.pipeline.outcome import Ending, Outcome
 from ghost_es.pipeline.run import Run
-from ghost_es.text import redact
+from ghost_es.storage import clock
 
 LOG_UNWRITABLE = "The log could not be written, and the disk is probably full.\nFree some space, then run this again."
 INTERRUPTED = "Interrupted. No attempt was used, and finished work is kept.\nCarry on with: ghost-es run"
@@ -18,7 +18,7 @@ def emitted(run: Run) -> Outcome:
 
 
 def decline(run: Run, why: Declined) -> Outcome:
-    build = run.app.config.build
+    build = run.workspace.config.build
     declined = e.BuildDeclined(
         key=run.key,
         run=run.id,
@@ -28,13 +28,13 @@ def decline(run: Run, why: Declined) -> Outcome:
         by="expander" if why.by_expander else "seat",
         may_have_shipped=why.may_have_shipped,
     )
-    run.app.log.append(declined)
+    run.workspace.log.append(declined)
     return _ended(run, "declined", declined.reason)
 
 
 def fail(run: Run, failure: AttemptFailed) -> Outcome:
     """Uses an attempt, and parks the key if that was its last."""
-    log, reason, blames_the_plan = run.app.log, " ".join(failure.args), isinstance(failure, PlanFailed)
+    log, reason, blames_the_plan = run.workspace.log, " ".join(failure.args), isinstance(failure, PlanFailed)
     with log.transaction():
         if run.history.evidence and not blames_the_plan:
             log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
@@ -47,31 +47,31 @@ def fail(run: Run, failure: AttemptFailed) -> Outcome:
 
 def put_off(run: Run, reason: str) -> Outcome:
     """The surroundings failed. A finished build waits for them, for one cadence."""
-    run.app.home.ballast.unlink(missing_ok=True)
+    run.workspace.home.spare_space.unlink(missing_ok=True)
     reason = redact(reason)
     if run.history.state not in BUILD_DONE or adopt(run):
         return abort(run, reason)
-    open_run = run.app.log.state.schedule.get().open_run
-    if open_run and open_run.waiting_since and clock.now() - open_run.waiting_since >= run.app.settings.cadence_s:
+    open_run = run.workspace.log.state.schedule.get().open_run
+    if open_run and open_run.waiting_since and clock.now() - open_run.waiting_since >= run.workspace.settings.cadence_s:
         return _park(run, reason)
-    run.app.log.append(e.RunWaiting(key=run.key, run=run.id, reason=reason))
+    run.workspace.log.append(e.RunWaiting(key=run.key, run=run.id, reason=reason))
     return _ended(run, "waiting", reason)
 
 
-def abort(run: Run, reason: str) -> Outcome:
+def abort(run: Run, reason: str, *, interrupted: bool = False) -> Outcome:
     if adopt(run) or run.history.state not in RUNNING:  # it came just too late to stop the memory
         return emitted(run)
-    run.app.log.append(e.RunAborted(key=run.key, run=run.id, reason=reason))
+    run.workspace.log.append(e.RunAborted(key=run.key, run=run.id, reason=reason, interrupted=interrupted))
     return _ended(run, "aborted", reason)
 
 
 def _park(run: Run, reason: str) -> Outcome:
-    run.app.log.append(e.KeyParked(key=run.key, run=run.id, reason=reason))
+    run.workspace.log.append(e.KeyParked(key=run.key, run=run.id, reason=reason))
     return _ended(run, "parked", f"{reason}\nTo grant one more attempt: ghost-es unpark {run.key}")
 
 
 def _ended(run: Run, ending: Ending, reason: str = "") -> Outcome:
-    run.app.logger.info("ended", run=run.id, key=run.key, outcome=ending)
-    memory = run.app.log.state.memories.get(run.id)
-    path = str(run.app.home.path(memory.file.path)) if memory and memory.file else None
+    run.workspace.logger.info("ended", run=run.id, key=run.key, outcome=ending)
+    memory = run.workspace.log.state.memories.get(run.id)
+    path = str(run.workspace.home.path(memory.file.path)) if memory and memory.file else None
     return Outcome(ending, reason, run.id, run.key, path)

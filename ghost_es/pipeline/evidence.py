@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ghost_es.text import one_line
+from ghost_es.core.text import one_line
 
 Kind = Literal["time", "rate", "size", "failures", "other"]
 
-MAX_READINGS = 400
+MAX_MEASUREMENTS = 400
 _VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PAIR = re.compile(r"(?:^|[\s,;])(?!verdict=)([^\W\d][\w.%/\[\]-]{0,99})=([^\s=][^\s,;]*)", re.IGNORECASE)
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5}(?:/s)?)(?:/\d+)?", re.IGNORECASE)
@@ -30,7 +30,7 @@ UNITS: dict[str, tuple[Kind, float]] = {
 UNITS |= {unit: ("size", n) for unit, n in _BYTES.items()}
 
 
-class Reading(NamedTuple):
+class Measurement(NamedTuple):
     name: str
     written: str
     value: float
@@ -59,14 +59,16 @@ def remarks(kind: Literal["because", "finding", "merit", "assumes", "scope"], ev
     return [one_line(remark, 2000) for remark in re.findall(rf"^# {kind}: *(\S.*)$", evidence, re.MULTILINE)]
 
 
-def readings(evidence: str) -> list[Reading]:
-    lines = measured_lines(evidence)[-MAX_READINGS:]
+def measurements(evidence: str) -> list[Measurement]:
+    lines = measured_lines(evidence)[-MAX_MEASUREMENTS:]
     counted = Counter(name for line in lines for name, _ in _PAIR.findall(line))
     repeated = {name for name, times in counted.items() if times > 1}
-    return [reading for row, line in enumerate(lines) for reading in _readings_on(line, row, repeated)][-MAX_READINGS:]
+    return [measurement for row, line in enumerate(lines) for measurement in _measurements_on(line, row, repeated)][
+        -MAX_MEASUREMENTS:
+    ]
 
 
-def _readings_on(line: str, row: int, repeated: set[str]) -> Iterator[Reading]:
+def _measurements_on(line: str, row: int, repeated: set[str]) -> Iterator[Measurement]:
     pairs = _PAIR.findall(line)
     context = " ".join([line[: line.index(pairs[0][0] + "=")], *(v for _, v in pairs if not _NUMBER.fullmatch(v))])
     setting = ""
@@ -78,7 +80,7 @@ def _readings_on(line: str, row: int, repeated: set[str]) -> Iterator[Reading]:
             kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", own)), "other")
             labels = frozenset(words_in(f"{own} {context}"))
             unit = next((UNITS[word][1] for word in own.split()[::-1] if UNITS.get(word, "?")[0] == kind), 0)
-            yield Reading(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
+            yield Measurement(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
             if name in repeated and written.isdigit() and (kind == "other" or line.startswith(name)):
                 setting = setting or written
 

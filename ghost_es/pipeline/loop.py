@@ -4,34 +4,36 @@ from collections.abc import Callable
 
 import apsw
 
-from ghost_es import events as e
-from ghost_es.errors import AttemptFailed, Declined, GhostError, describe_os_error
+from ghost_es.core import events as e
+from ghost_es.core.errors import AttemptFailed, Declined, GhostError, describe_os_error
+from ghost_es.core.outcome import Outcome
 from ghost_es.pipeline import ending
 from ghost_es.pipeline.build import adopt_build, build
 from ghost_es.pipeline.distil import distil
 from ghost_es.pipeline.emit import adopt, discard_partial, emit
 from ghost_es.pipeline.expand import expand
-from ghost_es.pipeline.outcome import Outcome
 from ghost_es.pipeline.rerun import rerun
 from ghost_es.pipeline.run import Run
+from ghost_es.ports import Adapters
 
 MAX_CRASHES = 3
-STAGES: dict[str, tuple[e.Stage, Callable[[Run], None]]] = {
-    "started": ("expand", expand),
-    "specified": ("build", build),
-    "building": ("build", adopt_build),  # only after a crash
-    "built": ("rerun", rerun),
-    "measured": ("distil", distil),  # which validates each draft
-    "distilled": ("emit", emit),
+# From a key's state to its next stage, and the adapters that the stage is handed.
+STAGES: dict[str, tuple[e.Stage, Callable[[Run, Adapters], None]]] = {
+    "started": ("expand", lambda run, a: expand(run, a.models, a.seat, a.sandbox, a.supplier)),
+    "specified": ("build", lambda run, a: build(run, a.seat, a.sandbox, a.supplier)),
+    "building": ("build", lambda run, a: adopt_build(run)),  # only after a crash
+    "built": ("rerun", lambda run, a: rerun(run, a.sandbox, a.supplier)),
+    "measured": ("distil", lambda run, a: distil(run, a.models)),  # which has each draft checked and reviewed
+    "distilled": ("emit", lambda run, a: emit(run)),
 }
 
 
-def carry_out(run: Run) -> Outcome:
+def carry_out(run: Run, adapters: Adapters) -> Outcome:
     try:
         while run.history.state in STAGES:
             name, stage = STAGES[run.history.state]
-            run.app.logger.info("stage", run=run.id, key=run.key, stage=name)
-            stage(run)
+            run.workspace.logger.info("stage", run=run.id, key=run.key, stage=name)
+            stage(run, adapters)
     except Declined as why:
         return ending.decline(run, why)
     except AttemptFailed as failure:
@@ -43,21 +45,21 @@ def carry_out(run: Run) -> Outcome:
     except (apsw.FullError, apsw.IOError):
         return ending.put_off(run, ending.LOG_UNWRITABLE)
     except KeyboardInterrupt:
-        return ending.abort(run, ending.INTERRUPTED)
+        return ending.abort(run, ending.INTERRUPTED, interrupted=True)
     return ending.emitted(run)
 
 
-def take_up(run: Run) -> Outcome:
+def take_up(run: Run, adapters: Adapters) -> Outcome:
     """Goes on with the run that the log shows as open. Unless it was waiting, its process died."""
-    open_run = run.app.log.state.schedule.get().open_run
+    open_run = run.workspace.log.state.schedule.get().open_run
     assert open_run
     if adopt(run):
         return ending.emitted(run)
     discard_partial(run)
     if run.history.state == "building":
-        return carry_out(run)
+        return carry_out(run, adapters)
     crashed_in = None if open_run.waiting_for else STAGES[run.history.state][0]
     if crashed_in and open_run.crashes.get(crashed_in, 0) + 1 >= MAX_CRASHES:
         return ending.fail(run, AttemptFailed(f"The {crashed_in} stage crashed {MAX_CRASHES} times."))
-    run.app.log.append(e.RunResumed(key=run.key, run=run.id, crashed_in=crashed_in))
-    return carry_out(run)
+    run.workspace.log.append(e.RunResumed(key=run.key, run=run.id, crashed_in=crashed_in))
+    return carry_out(run, adapters)

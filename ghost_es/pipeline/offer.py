@@ -5,10 +5,10 @@ import platform
 from collections.abc import Sequence
 from pathlib import Path
 
-from ghost_es.files import is_plain_file
-from ghost_es.sandbox.jail import LIMITS, Jail
-from ghost_es.supplies.source import Snapshot
-from ghost_es.text import keep_ends, printable, redact
+from ghost_es.core.text import keep_ends, printable, redact
+from ghost_es.ports.sandbox import MEMORY_GIB, Sandbox
+from ghost_es.ports.supplies import Snapshot
+from ghost_es.storage.files import is_plain_file
 
 LANGUAGES = (
     "bash node deno bun ruby perl php lua gcc g++ clang go rustc cargo java javac dotnet swiftc ghc elixir Rscript"
@@ -22,18 +22,19 @@ POSTGRES_SERVER = (
 POSTGRES_ALONE = "PostgreSQL works only as `initdb -D $TMPDIR/pg`, then `postgres --single -D $TMPDIR/pg postgres`."
 
 
-def describe(jail: Jail, source: Snapshot | None, packages: Sequence[str]) -> str:
-    programs, servers = (", ".join(filter(jail.offers, names.split())) for names in (f"{LANGUAGES} {TOOLS}", SERVERS))
-    if jail.sandbox.allows_servers:
+def describe(sandbox: Sandbox, source: Snapshot | None, packages: Sequence[str]) -> str:
+    programs, servers = (
+        ", ".join(filter(sandbox.offers, names.split())) for names in (f"{LANGUAGES} {TOOLS}", SERVERS)
+    )
+    if sandbox.allows_servers:
         serving = f"You can run servers of your own on loopback. Installed: {servers or 'none'}."
     else:
         serving = "No socket can be opened, even on loopback, and there is no /dev/shm. Use pipes and files."
     if "postgres" in servers:
-        serving += f" {POSTGRES_SERVER if jail.sandbox.allows_servers else POSTGRES_ALONE}"
-    memory_gib = LIMITS["RLIMIT_DATA"] >> 30
+        serving += f" {POSTGRES_SERVER if sandbox.allows_servers else POSTGRES_ALONE}"
     lines = [
         f"One {platform.system()} machine with {os.cpu_count()} cores and no network. You are not root, and each "
-        f"process may use {memory_gib} GiB.",
+        f"process may use {MEMORY_GIB} GiB.",
         f"python3 {platform.python_version()} with its standard library. Other programs: {programs or 'none'}.",
         serving,
         "Only the build directory and $TMPDIR can be written, and /tmp cannot. The build directory is kept for ever, "

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from ghost_es import words
-from ghost_es.events import Account, Part, Restated
-from ghost_es.idea import Idea
+from ghost_es.core import english
+from ghost_es.core.events import Account, Part, Restated
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import as_sentences, one_line
 from ghost_es.pipeline.document import holds_quote
-from ghost_es.supplies import packages
-from ghost_es.text import as_sentences, one_line
+from ghost_es.pipeline.package_names import faults_in
 
 MAX_SENTENCE_CHARS, MAX_TITLE_CHARS = 700, 100
 _LABEL = re.compile(
@@ -33,7 +33,7 @@ def read_answer(answer: str, idea: Idea, document: str, registries: Sequence[str
     fields, parts, misquotes, text = _fields(answer), dict[Part, Restated](), [], answer
     for part in (part for part in get_args(Part) if part in fields):
         whole, body = fields[part]
-        said, quotes = _said(body), [line.strip() for line in _QUOTE.findall(body) if words.content(line)]
+        said, quotes = _said(body), [line.strip() for line in _QUOTE.findall(body) if english.content(line)]
         if unfound := [quote for quote in quotes if not holds_quote(document, quote)]:
             misquotes.append(f'Under {part.title()}, this is not in the document: "{one_line(unfound[0], 200)}"')
         elif quotes and len(said) <= MAX_SENTENCE_CHARS and not _NONE.fullmatch(said):
@@ -47,7 +47,7 @@ def read_answer(answer: str, idea: Idea, document: str, registries: Sequence[str
         gives_no_reason=bool(reason and _NONE.fullmatch(reason) and not idea.reasons),
     )
     wanted = _packages(fields["packages"][1], registries) if registries and "packages" in fields else ()
-    return Answer(text.strip(), account, wanted, misquotes, packages.faults_in(wanted, registries))
+    return Answer(text.strip(), account, wanted, misquotes, faults_in(wanted, registries))
 
 
 def _fields(answer: str) -> dict[str, tuple[str, str]]:

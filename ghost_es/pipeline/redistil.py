@@ -4,20 +4,22 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ghost_es import events as e
-from ghost_es.app import App
-from ghost_es.config import ModelConfig
-from ghost_es.errors import Fault
-from ghost_es.gates import Gated, require, require_sound_sink
-from ghost_es.memory import shelf
-from ghost_es.money.payer import costs_money
+from ghost_es.core import events as e
+from ghost_es.core.config import ModelConfig
+from ghost_es.core.errors import Fault, Gated
+from ghost_es.core.marks import with_marks
+from ghost_es.money.budget import budget_for
+from ghost_es.money.prices import costs_money
 from ghost_es.pipeline.distil import write_memory, writers_for
 from ghost_es.pipeline.distil.drafting import Writers, attempts
 from ghost_es.pipeline.distil.material import grounds_of
 from ghost_es.pipeline.emit import appeal_if_refuted
 from ghost_es.pipeline.run import Run
+from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance.marking import with_marks
+from ghost_es.provenance import placement
+from ghost_es.storage.log import Log
+from ghost_es.storage.workspace import Workspace
 
 
 class Trial(NamedTuple):
@@ -32,32 +34,30 @@ class Trial(NamedTuple):
     reviewed: bool
 
 
-def redistil(app: App, memory: Memory) -> None:
+def redistil(workspace: Workspace, models: Models, memory: Memory) -> None:
     """Raises AttemptFailed if no draft passes, and the old memory then stays. Otherwise that moves to retired/."""
-    require_sound_sink(app)
-    require(app, ("inspect", "provenance"), by_hand=True)
-    run = _finished_run(app, memory, app.config.distil)
+    run = _finished_run(workspace, memory, workspace.config.distil)
     number = len(list(run.directory.glob("memory*.md"))) + 1
-    writers = _writers(app, app.config.distil, _account(app, "redistil"))
+    writers = _writers(workspace, models, workspace.config.distil, _account(workspace.log, "redistil"))
     _, draft = write_memory(run, writers, run.directory / f"memory-{number}.md")
     assert memory.file
-    with app.log.transaction() as state:
+    with workspace.log.transaction() as state:
         file = e.File(memory.file.path, draft.file.sha256)
-        app.log.append(e.MemoryRedistilled(run=memory.run, draft=draft, memory=file))
+        workspace.log.append(e.MemoryRedistilled(run=memory.run, draft=draft, memory=file))
         if (standing := state.rejections[run.key]).listed and not standing.ruled_seq:  # a person's ruling stands
             appeal_if_refuted(run)
-    shelf.tidy(app)
+    placement.tidy(workspace)
 
 
-def evaluate(app: App, distiller: ModelConfig, memories: list[Memory]) -> Iterator[Trial]:
+def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memories: list[Memory]) -> Iterator[Trial]:
     """One distiller's drafts of these ghosts, which between them may cost as much as one run."""
-    account = _account(app, "evaluate")
+    account = _account(workspace.log, "evaluate")
     for memory in memories:
-        run, writers = _finished_run(app, memory, distiller), _writers(app, distiller, account)
+        run, writers = _finished_run(workspace, memory, distiller), _writers(workspace, models, distiller, account)
         assert run.history.plan
-        grounds = grounds_of(app.home, run.idea, run.history)
-        started, spent = time.monotonic(), app.log.state.spend.run_micros(account)
-        with app.reporter.step(f"{distiller.identity} distils {memory.run}"):
+        grounds = grounds_of(workspace.home, run.idea, run.history)
+        started, spent = time.monotonic(), workspace.log.state.spend.run_micros(account)
+        with workspace.reporter.step(f"{distiller.identity} distils {memory.run}"):
             *_, last = tried = list(attempts(writers, run.idea, run.history.plan, grounds))
         missed = ["The experiment does not test the team's reason."] * last.is_beside_the_point
         yield Trial(
@@ -66,29 +66,38 @@ def evaluate(app: App, distiller: ModelConfig, memories: list[Memory]) -> Iterat
             passed=not (last.findings or missed),
             tries=len(tried),
             seconds=round(time.monotonic() - started, 1),
-            usd=(app.log.state.spend.run_micros(account) - spent) / 1e6,
+            usd=(workspace.log.state.spend.run_micros(account) - spent) / 1e6,
             findings=[str(finding) for attempt in tried for finding in attempt.findings] + missed,
             text=with_marks("\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in last.sections.items())),
             reviewed=last.review is not None,
         )
 
 
-def _writers(app: App, distiller: ModelConfig, account: str) -> Writers:
+def _writers(workspace: Workspace, models: Models, distiller: ModelConfig, account: str) -> Writers:
     """The home's own reviewer reads every distiller's drafts, so that they are held to one standard."""
-    return writers_for(app, distiller, app.purse(account, "distil"), app.purse(account, "review"), account)
+    return writers_for(
+        workspace,
+        models,
+        distiller,
+        budget_for(workspace, account, "distil"),
+        budget_for(workspace, account, "review"),
+        account,
+    )
 
 
-def _account(app: App, purpose: str) -> str:
-    return f"{purpose}-{app.log.head()[0]}"
+def _account(log: Log, purpose: str) -> str:
+    return f"{purpose}-{log.head()[0]}"
 
 
-def _finished_run(app: App, memory: Memory, distiller: ModelConfig) -> Run:
-    if app.log.state.spend.pause() and any(costs_money(m, app.config) for m in (distiller, *app.config.writers[1:])):
+def _finished_run(workspace: Workspace, memory: Memory, distiller: ModelConfig) -> Run:
+    if workspace.log.state.spend.pause() and any(
+        costs_money(m, workspace.config) for m in (distiller, *workspace.config.writers[1:])
+    ):
         raise Gated("This distiller or its reviewer costs money, and spending is paused.\nNext: ghost-es resume")
-    run = Run(app, memory.run, memory.key)
+    run = Run(workspace, memory.run, memory.key)
     assert run.history.build and run.history.evidence
     for file in (run.history.evidence.file, run.history.build.transcript):
-        if not app.home.is_as_logged(file):
+        if not workspace.home.is_as_logged(file):
             raise Fault(
                 f"{file.path} is missing or was changed, and a ghost is never rebuilt.\nRestore it from a backup."
             )

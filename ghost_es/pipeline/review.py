@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from ghost_es import events as e
-from ghost_es.app import App
-from ghost_es.models import Ask, Turn, without_reasoning
-from ghost_es.money.purse import Purse
+from ghost_es.core import events as e
+from ghost_es.core.text import one_line, quoted
+from ghost_es.money.budget import Budget
 from ghost_es.pipeline.document import holds_quote
 from ghost_es.pipeline.run import affordable_chars
 from ghost_es.pipeline.validate.grounds import Finding, without_citations
-from ghost_es.text import one_line, quoted
+from ghost_es.ports.models import Ask, Models, Turn, without_reasoning
+from ghost_es.storage.workspace import Workspace
 
 MAX_FAULTS, MAX_ANSWER_CHARS = 12, 20_000
 OF_A_GHOST = """\
@@ -85,15 +85,20 @@ class Reviewed(NamedTuple):
 
 
 class Reviewer:
-    def __init__(self, app: App, purse: Purse, account: str) -> None:
-        assert app.config.reviewer
-        self._app, self._purse, self._account, self._config = app, purse, account, app.config.reviewer
-        self._model = app.model(self._config, purse)
+    def __init__(self, workspace: Workspace, models: Models, budget: Budget, account: str) -> None:
+        assert workspace.config.reviewer
+        self._workspace, self._budget, self._account, self._config = (
+            workspace,
+            budget,
+            account,
+            workspace.config.reviewer,
+        )
+        self._model = models.get(self._config, budget)
         self._model.prepare()
 
     def check(self, form: str, draft: str, material: Callable[[int], str]) -> Reviewed:
         """`material` is given the room that it has. An outage is a Fault."""
-        room = affordable_chars(self._app, self._config, self._purse, self._model.prompt_chars)
+        room = affordable_chars(self._workspace.config, self._config, self._budget, self._model.prompt_chars)
         shown = material(max(room - len(form) - len(draft), room // 3))
         review, faults = self._ask(form.format(material=shown, draft=quoted(draft)))
         quotes = dict.fromkeys(Finding(one_line(fault.why, 600), without_citations(fault.quote)) for fault in faults)
@@ -101,11 +106,11 @@ class Reviewer:
         if review and review.tests_the_reason and "tests_the_reason" in draft + shown:
             review = None  # material that spells out a passing answer may be where this one came from
         sha256 = hashlib.sha256(draft.encode(errors="replace")).hexdigest()
-        self._app.log.append(
+        self._workspace.log.append(
             e.DraftReviewed(run=self._account, sha256=sha256, review=review, faults=(*map(str, findings),))
         )
         if not review:
-            self._app.reporter.warn("The reviewer gave no answer that can be used, so this draft is unreviewed.")
+            self._workspace.reporter.warn("The reviewer gave no answer that can be used, so this draft is unreviewed.")
         return Reviewed(review, findings)
 
     def _ask(self, prompt: str) -> tuple[e.Review | None, list[_Fault]]:
@@ -124,8 +129,8 @@ class Reviewer:
         return None, faults
 
 
-def reviewer_for(app: App, purse: Purse, account: str) -> Reviewer | None:
-    return Reviewer(app, purse, account) if app.config.reviewer else None
+def reviewer_for(workspace: Workspace, models: Models, budget: Budget, account: str) -> Reviewer | None:
+    return Reviewer(workspace, models, budget, account) if workspace.config.reviewer else None
 
 
 def _answers_in(said: str) -> list[_Answer]:

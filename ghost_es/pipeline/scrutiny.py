@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import get_args
 
-from ghost_es.errors import AttemptFailed
-from ghost_es.events import Verdict
-from ghost_es.pipeline.evidence import Reading, measured_lines, readings
+from ghost_es.core.errors import AttemptFailed
+from ghost_es.core.events import Verdict
+from ghost_es.pipeline.evidence import Measurement, measured_lines, measurements
 from ghost_es.pipeline.sources import without_comments
 
 MIN_CASES = 3
@@ -19,21 +19,25 @@ _ONLY_PRINTS = re.compile(r"\s*((cat|echo|printf|set|cd|exit)\b[^|`(]*)?")
 
 def doubts(evidence: str, files: Mapping[str, str]) -> list[str]:
     code = "\n".join(map(without_comments, files.values()))
-    measured = [r._replace(kind="other") if _KNOB.search(r.name) else r for r in readings(evidence)]
-    typed = [reading for reading in measured if _is_a_literal(reading, code)]
+    measured = [r._replace(kind="other") if _KNOB.search(r.name) else r for r in measurements(evidence)]
+    typed = [measurement for measurement in measured if _is_a_literal(measurement, code)]
     script = without_comments(files.get("run.sh", "")).removeprefix("#!").splitlines()
     if (measured and typed == measured) or all(_ONLY_PRINTS.fullmatch(line) for line in script if line[:1] != "/"):
         raise AttemptFailed("run.sh measured nothing: its results are written into the build, not computed by it.")
     return [*_weaknesses(evidence, code, measured, typed)]
 
 
-def _weaknesses(evidence: str, code: str, measured: list[Reading], typed: list[Reading]) -> Iterator[str]:
-    timings = [reading for reading in measured if reading.kind in ("time", "rate") and reading not in typed]
-    has_a_bar = any(reading.kind in ("time", "rate", "failures") for reading in measured if reading not in timings)
-    computed_names = {reading.name for reading in measured if reading not in typed}
+def _weaknesses(evidence: str, code: str, measured: list[Measurement], typed: list[Measurement]) -> Iterator[str]:
+    timings = [
+        measurement for measurement in measured if measurement.kind in ("time", "rate") and measurement not in typed
+    ]
+    has_a_bar = any(
+        measurement.kind in ("time", "rate", "failures") for measurement in measured if measurement not in timings
+    )
+    computed_names = {measurement.name for measurement in measured if measurement not in typed}
     # A setting, such as n=1000 or timeout_s=5, is rightly a literal. A result is not.
     results = (r for r in typed if r.kind == "failures" or (r.kind != "other" and "." in r.written))
-    if names := sorted({reading.name for reading in results} - computed_names):
+    if names := sorted({measurement.name for measurement in results} - computed_names):
         yield f"{', '.join(names[:3])} is written into the script, not measured."
     if sum(word in code for word in get_args(Verdict)) == 1:
         yield "The script can print only this verdict, whatever it measures."
@@ -45,20 +49,22 @@ def _weaknesses(evidence: str, code: str, measured: list[Reading], typed: list[R
         yield f"It tried fewer than {MIN_CASES} cases, and counted nothing."
 
 
-def _is_a_blink(timings: list[Reading], code: str) -> bool:
-    return max(reading.value for reading in timings) < 0.001 and not _REPETITION.search(code)
+def _is_a_blink(timings: list[Measurement], code: str) -> bool:
+    return max(measurement.value for measurement in timings) < 0.001 and not _REPETITION.search(code)
 
 
-def _is_a_literal(reading: Reading, code: str) -> bool:
+def _is_a_literal(measurement: Measurement, code: str) -> bool:
     """Whether every value that the code gives this name, directly or through one variable, is that very number."""
-    given = _values_given(reading.name, code)
+    given = _values_given(measurement.name, code)
     variables = [found[1] for value in given if (found := re.fullmatch(r"""(?:\$\{?|\{|["'] ?[,+] ?)(\w+).*""", value))]
     if variables:
         given = [
             value for name in variables for value in _values_given(name, code) if not re.match(r"""[${"']""", value)
         ]
-    number = re.compile(rf"{re.escape(reading.written.rstrip('0') if '.' in reading.written else reading.written)}")
-    ending = r"0*(?![\w.]| *[-+*/%])" if "." in reading.written else r"(?![\w.]| *[-+*/%])"
+    number = re.compile(
+        rf"{re.escape(measurement.written.rstrip('0') if '.' in measurement.written else measurement.written)}"
+    )
+    ending = r"0*(?![\w.]| *[-+*/%])" if "." in measurement.written else r"(?![\w.]| *[-+*/%])"
     return bool(given) and all(re.match(number.pattern + ending, value) for value in given)
 
 

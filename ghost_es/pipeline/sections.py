@@ -2,7 +2,7 @@
 
 import re
 
-from ghost_es.models import without_reasoning
+from ghost_es.ports.models import without_reasoning
 
 SURPRISE, TECHNIQUE, TRANSFER, VERDICT, SHAPE, QUESTIONS = SECTIONS = (
     "What surprised",

@@ -4,8 +4,8 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from ghost_es.files import plain_files
-from ghost_es.text import printable, redact
+from ghost_es.core.text import printable, redact
+from ghost_es.storage.files import plain_files
 
 CODE = re.compile(r"\.(py|sh|bash|[cm]?js|tsx?|go|rs|c|h|cc|cpp|java|kt|rb|pl|lua|php|swift|sql|awk)$")
 FOREIGN = {"node_modules", "site-packages", ".venv", ".git", "target"}

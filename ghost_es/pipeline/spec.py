@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from ghost_es.events import Account, Part, Plan
-from ghost_es.idea import Idea
-from ghost_es.text import quoted
+from ghost_es.core.events import Account, Part, Plan
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import quoted
 
 ACCEPTANCE = """\
 - Write files in the current directory. A build that leaves none has failed, whatever it says.

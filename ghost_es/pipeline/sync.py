@@ -6,31 +6,32 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from ghost_es import events as e
-from ghost_es import intake, machine
-from ghost_es.app import App
-from ghost_es.idea import Idea
+from ghost_es import intake
+from ghost_es.core import events as e
+from ghost_es.core import machine
+from ghost_es.core.idea import Idea
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
+from ghost_es.storage.workspace import Workspace
 
 SAME_IDEA_FROM = 0.6  # how alike an edited sketch stays
 
 
-def sync(app: App) -> intake.Scan:
-    home = app.home
-    with app.reporter.bar("Reading documents") as advance:
+def sync(workspace: Workspace) -> intake.Scan:
+    home = workspace.home
+    with workspace.reporter.bar("Measurement documents") as advance:
         scan = intake.scan(
-            [str(home.path(entry)) if entry.startswith("~") else entry for entry in app.config.corpus],
+            [str(home.path(entry)) if entry.startswith("~") else entry for entry in workspace.config.corpus],
             base=home.root,
-            exclude=app.config.exclude,
-            never=[home.ghosts, home.gates, home.retired, home.lessons, home.cache, app.sink],
-            cache=None if app.rehearsal else home.cache / "scan",
+            exclude=workspace.config.exclude,
+            never=[home.ghosts, home.gates, home.retired, home.lessons, home.cache, workspace.sink],
+            cache=None if workspace.dry_run else home.cache / "scan",
             on_progress=advance,
         )
     for skipped in scan.skipped:
-        app.reporter.note(f"Skipped {skipped.source}: {skipped.reason}")
-    with app.log.transaction() as state:
-        app.log.append(*changes(state, scan))
+        workspace.reporter.note(f"Skipped {skipped.source}: {skipped.reason}")
+    with workspace.log.transaction() as state:
+        workspace.log.append(*changes(state, scan))
     return scan
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from ghost_es.text import keep_ends, printable, redact
+from ghost_es.core.text import keep_ends, printable, redact
 
 MAX_CHARS = 1_000_000
 MAX_LINE_CHARS = 4000

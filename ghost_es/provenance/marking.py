@@ -1,4 +1,4 @@
-"""The memory file. Stores cut files into chunks, and a banner alone reaches few of them, so every line is marked."""
+"""Writes a memory file, with a mark on every line, and reads its sections back."""
 
 import hashlib
 import json
@@ -7,15 +7,13 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from ghost_es.text import one_line, printable
-from ghost_es.words import CODE_SPAN, sentences
+from ghost_es.core.english import CODE_SPAN, sentences
+from ghost_es.core.marks import BANNER, MARK, body_of, without_marks
+from ghost_es.core.text import one_line, printable
 
-BANNER = "SYNTHETIC COUNTERFACTUAL // this build never shipped"
-MARK = "(synthetic)"  # in round brackets: some stores read [SYNTHETIC] as a tag, and strip it
 WIDTH, MIN_LAST_LINE_CHARS = 120, 20
 PROBLEM = "The problem:"  # opens a paragraph under the title
 MOCK_TITLE = "Provenance gate mock"
-FILE_PATTERN = "ghost--*.md"
 # Rendered, these would hide a mark or fetch something.
 _ACTIVE_MARKUP = re.compile(r"(`[^`]*`)|\\*(<(?=[A-Za-z/!?])|(?<=!)\[)")
 
@@ -42,10 +40,6 @@ def render(title: str, facts: Mapping[str, object], lead: str, sections: Mapping
     return f"---\n{printable(front)}---\n" + "\n\n".join([BANNER, *blocks, BANNER]) + "\n"
 
 
-def body_of(memory: str) -> str:
-    return re.sub(r"\A\ufeff?(---\n.*?\n---\n\s*)+", "", memory, flags=re.DOTALL).strip()
-
-
 def body_sha256(memory: str) -> str:
     return hashlib.sha256(body_of(memory).encode(errors="replace")).hexdigest()
 
@@ -54,21 +48,6 @@ def sections_of(memory: str) -> dict[str, str]:
     """By heading, as plain text. The title's heading comes first."""
     parts = re.split(r"^#{1,2} +(.*)\n?", without_marks(body_of(memory)), flags=re.MULTILINE)
     return {heading.strip(): " ".join(text.split()) for heading, text in zip(parts[1::2], parts[2::2], strict=True)}
-
-
-def with_marks(text: str) -> str:
-    """For whatever ghost-es returns from a memory, even one that was edited by hand."""
-    lines = (line for line in text.splitlines() if line.strip() != BANNER)
-    marked = "\n".join(line if not line.strip() or is_marked(line) else f"{MARK} {line}" for line in lines)
-    return f"{BANNER}\n\n{marked.strip()}"
-
-
-def is_marked(line: str) -> bool:
-    return line.lstrip("# ").startswith(MARK)
-
-
-def without_marks(text: str) -> str:
-    return text.replace(BANNER, "").replace(MARK, "")
 
 
 def _heading(level: str, text: str) -> str:

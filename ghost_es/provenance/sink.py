@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ghost_es.config import SYNTHETIC, Config
-from ghost_es.errors import UsageError
-from ghost_es.home import Home
+from ghost_es.core.config import SYNTHETIC, Config
+from ghost_es.core.errors import UsageError
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
 
 A_MEMORY = "ghost--idea-run.md"
 THEN = "then run: ghost-es gate"
@@ -86,3 +87,22 @@ def _matches(pattern: Sequence[str], path: Sequence[str]) -> bool:
     return (
         bool(path) and (path[0] == pattern[0] or fnmatchcase(path[0], pattern[0])) and _matches(pattern[1:], path[1:])
     )
+
+
+def require_sound_sink(workspace: Workspace) -> None:
+    """The config's rules, and that no link has been swapped in since the store's own rules were read."""
+    check_sink(workspace.config, workspace.home)
+    inspected = workspace.log.state.gates.get("inspect")
+    if inspected and workspace.log.state.gates.states(workspace.settings)["inspect"] == "passed":
+        then, now = inspected.report["sink"], where_the_sink_leads(workspace)
+        if then != now:
+            raise UsageError(
+                f"Sink {workspace.config.sink} now leads to {now}, and the first gate passed it at {then}.\n"
+                "If that link is yours, run: ghost-es gate inspect"
+            )
+
+
+def where_the_sink_leads(workspace: Workspace) -> str:
+    """As the config names it, unless a link leads elsewhere. So a home can be moved."""
+    real = os.path.realpath(workspace.sink)
+    return workspace.config.sink if real == os.path.normpath(workspace.sink) else real

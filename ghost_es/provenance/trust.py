@@ -1,6 +1,6 @@
 """How far a memory can be trusted, in the same words wherever it is shown."""
 
-from ghost_es.events import Control, Review
+from ghost_es.core.events import Control, Review
 
 CONTROLS: dict[Control, str] = {
     "real": "its control was the real thing that the team chose",

@@ -4,25 +4,25 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ghost_es import events as e
-from ghost_es.app import App
-from ghost_es.home import Home
-from ghost_es.memory.shelf import whereabouts
-from ghost_es.memory.strength import is_marked_wrong, strength_of
+from ghost_es.core import events as e
+from ghost_es.decisions.strength import is_marked_wrong, strength_of
 from ghost_es.pipeline.validate.grounds import numbered
 from ghost_es.projections import rejections
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import body_sha256
+from ghost_es.provenance.placement import whereabouts
 from ghost_es.provenance.trust import trust_of
 from ghost_es.report import prose
 from ghost_es.report.charts import Chart, chart_of
 from ghost_es.report.excerpts import excerpt
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
 
 MEMORY_BYTES = 48_000
 EVIDENCE_BYTES, CHARTED_BYTES = 4_000, 200_000
 HASHED_BYTES = 16 << 20  # more than a re-run can leave, so a larger file has been changed
 
-Standing = Literal["current", "faded", "wrong"]
+MemoryStatus = Literal["current", "faded", "wrong"]
 
 
 class Shown(Struct, frozen=True):
@@ -35,11 +35,11 @@ class Shown(Struct, frozen=True):
 class Card(Struct, frozen=True, kw_only=True):
     memory: Memory
     kind: str  # its verdict, or "lesson"
-    standing: Standing
+    standing: MemoryStatus
     strength: float
     sections: list[prose.Section]
     caveat: str
-    rejection: rejections.Standing | None
+    rejection: rejections.RejectionState | None
     evidence: e.Evidence | None
     output: Shown
     cited: dict[int, str]  # the lines of evidence that its sentences lead to
@@ -48,17 +48,17 @@ class Card(Struct, frozen=True, kw_only=True):
     sources: list[Memory]
 
 
-def cards(app: App, now: int) -> list[Card]:
+def cards(workspace: Workspace, now: int) -> list[Card]:
     """The newest first. A lesson that a later one replaced is left out, as it is from `show`."""
-    memories = reversed(app.log.state.memories.with_lessons())
-    return [_card(app, memory, now) for memory in memories if memory.retired != "replaced"]
+    memories = reversed(workspace.log.state.memories.with_lessons())
+    return [_card(workspace, memory, now) for memory in memories if memory.retired != "replaced"]
 
 
-def _card(app: App, memory: Memory, now: int) -> Card:
-    state = app.log.state
-    strength, key, body = strength_of(memory, state, now), state.keys.get(memory.key), _body(app, memory)
+def _card(workspace: Workspace, memory: Memory, now: int) -> Card:
+    state = workspace.log.state
+    strength, key, body = strength_of(memory, state, now), state.keys.get(memory.key), _body(workspace, memory)
     evidence = key.evidence if key else None
-    lines = _logged_lines(app.home, evidence.file) if evidence else {}
+    lines = _logged_lines(workspace.home, evidence.file) if evidence else {}
     cited = {n: lines[n] for n in sorted({n for each in memory.draft.citations.values() for n in each}) if n in lines}
     has_faded = strength.faded or memory.retired == "faded"
     return Card(
@@ -70,7 +70,7 @@ def _card(app: App, memory: Memory, now: int) -> Card:
         caveat=body.caveat,
         rejection=state.rejections.get(memory.key),
         evidence=evidence,
-        output=_output(app.home, evidence.file) if evidence else Shown(),
+        output=_output(workspace.home, evidence.file) if evidence else Shown(),
         cited=cited,
         chart=chart_of([*lines.values()], {*cited.values()}),
         trust=trust_of(memory.draft.review, is_a_lesson=bool(memory.sources)),
@@ -78,9 +78,9 @@ def _card(app: App, memory: Memory, now: int) -> Card:
     )
 
 
-def _body(app: App, memory: Memory) -> Shown:
-    in_store = excerpt(app.home, whereabouts(app, memory), MEMORY_BYTES)
-    found = in_store or excerpt(app.home, app.home.path(memory.draft.file.path), MEMORY_BYTES)
+def _body(workspace: Workspace, memory: Memory) -> Shown:
+    in_store = excerpt(workspace.home, whereabouts(workspace, memory), MEMORY_BYTES)
+    found = in_store or excerpt(workspace.home, workspace.home.path(memory.draft.file.path), MEMORY_BYTES)
     if not found:
         return Shown(caveat="Its file is gone, and so is the home's own copy. Restore one from a backup.")
     caveats = [] if in_store else ["Its file is gone, so this is the home's own copy."]

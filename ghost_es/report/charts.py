@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from ghost_es.pipeline.evidence import Reading, measured_lines, readings
-from ghost_es.text import one_line
+from ghost_es.core.text import one_line
+from ghost_es.pipeline.evidence import Measurement, measured_lines, measurements
 
 MIN_ROWS, MAX_ROWS, MAX_SERIES, MAX_LINES = 3, 10, 4, 200
 LONGEST_BAR_PERCENT = 78  # the rest is for its figure
@@ -28,11 +28,11 @@ class Chart(NamedTuple):
 
 def chart_of(lines: list[str], cited: set[str]) -> Chart | None:
     """The series that the memory cites most, or else the longest."""
-    tables: dict[tuple[str, ...], dict[str, list[Reading]]] = defaultdict(dict)
+    tables: dict[tuple[str, ...], dict[str, list[Measurement]]] = defaultdict(dict)
     for line in measured_lines("\n".join(lines))[:MAX_LINES]:
-        found = readings(line)
-        if found and all(0 <= reading.value < math.inf for reading in found):
-            tables[tuple(reading.name for reading in found)][line] = found
+        found = measurements(line)
+        if found and all(0 <= measurement.value < math.inf for measurement in found):
+            tables[tuple(measurement.name for measurement in found)][line] = found
     long_enough = (table for table in tables.values() if len(table) >= MIN_ROWS)
     table = max(long_enough, key=lambda table: (len(cited & table.keys()), len(table)), default=None)
     if not table:
@@ -54,7 +54,7 @@ def chart_of(lines: list[str], cited: set[str]) -> Chart | None:
     )
 
 
-def _comparable(row: list[Reading]) -> list[int]:
+def _comparable(row: list[Measurement]) -> list[int]:
     """The most columns whose names end in one unit. The first column is taken for the setting, unless it is alone."""
     by_unit: dict[str, list[int]] = defaultdict(list)
     for column in range(len(row) > 1, len(row)):
@@ -62,6 +62,6 @@ def _comparable(row: list[Reading]) -> list[int]:
     return max(by_unit.values(), key=lambda columns: (len(columns), row[columns[0]].kind != "other"))[:MAX_SERIES]
 
 
-def _setting_of(line: str, row: list[Reading]) -> str:
+def _setting_of(line: str, row: list[Measurement]) -> str:
     first_drawn = row[_comparable(row)[0]]
     return one_line(line.partition(f"{first_drawn.name}=")[0], 90)

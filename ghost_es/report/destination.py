@@ -3,21 +3,21 @@
 import os
 from pathlib import Path
 
-from ghost_es.app import App
-from ghost_es.errors import UsageError
-from ghost_es.files import is_plain_file
+from ghost_es.core.errors import UsageError
 from ghost_es.provenance.sink import covers
+from ghost_es.storage.files import is_plain_file
+from ghost_es.storage.workspace import Workspace
 
 DEFAULT_NAME = "report.html"
 SIGNATURE = "<!doctype html><!-- ghost-es report -->"  # how every report starts
 ELSEWHERE = "Name another file: ghost-es report --output FILE"
 
 
-def destination(app: App, named: str | None) -> Path:
-    path = app.home.root / DEFAULT_NAME if named is None else Path.cwd() / os.path.expanduser(named)  # noqa: PTH111
-    stores = {app.sink: f"the sink {app.config.sink}"}
-    for rule, layer in app.config.layers.items():
-        stores.setdefault(app.home.path(rule), f'the layer "{layer}" (rule "{rule}")')
+def destination(workspace: Workspace, named: str | None) -> Path:
+    path = workspace.home.root / DEFAULT_NAME if named is None else Path.cwd() / os.path.expanduser(named)  # noqa: PTH111
+    stores = {workspace.sink: f"the sink {workspace.config.sink}"}
+    for rule, layer in workspace.config.layers.items():
+        stores.setdefault(workspace.home.path(rule), f'the layer "{layer}" (rule "{rule}")')
     for place, name in stores.items():
         if covers(place, path):
             raise UsageError(f"{path} is inside {name}, where your store would take it for a memory.\n{ELSEWHERE}")

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ghost_es.files import is_plain_file
-from ghost_es.home import Home
-from ghost_es.text import printable, size
+from ghost_es.core.text import printable, size
+from ghost_es.storage.files import is_plain_file
+from ghost_es.storage.home import Home
 
 
 class Excerpt(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ghost_es import events as e
+from ghost_es.core import events as e
 from ghost_es.projections.spend import Charge, month_of
 
 CHARTED = 12

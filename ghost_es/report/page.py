@@ -6,9 +6,10 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ghost_es import clock, text, words
-from ghost_es.config import micros
-from ghost_es.provenance.marking import BANNER, MARK
+from ghost_es.core import english, text
+from ghost_es.core.config import micros
+from ghost_es.core.marks import BANNER, MARK
+from ghost_es.core.times import iso
 from ghost_es.report.contents import Contents
 from ghost_es.report.destination import SIGNATURE
 from ghost_es.report.prose import spans
@@ -37,8 +38,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(BANNER=BANNER, MARK=MARK, STEPS_AT_EACH_END=STEPS_AT_EACH_END)
-    environment.filters.update(one_line=text.one_line, counted=text.count, spans=spans, tag_of=words.tag_of)
-    environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=clock.iso, duration=_duration)
+    environment.filters.update(one_line=text.one_line, counted=text.count, spans=spans, tag_of=english.tag_of)
+    environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=iso, duration=_duration)
     return environment
 
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ghost_es.provenance.marking import body_of, without_marks
-from ghost_es.words import sentences
+from ghost_es.core.english import sentences
+from ghost_es.core.marks import body_of, without_marks
 
 _HEADING = re.compile(r"^#{2,6} +(.*)$", re.MULTILINE)
 _CODE = re.compile(r"`([^`]+)`")

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ghost_es import events as e
+from ghost_es.audit.history import gist
+from ghost_es.core import events as e
 from ghost_es.projections import State
-from ghost_es.story import gist
 
 STEPS_AT_EACH_END = 20  # a paid seat logs two events for each of its calls
 _OUTCOMES: dict[type[e.Event], str] = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ghost_es.errors import UsageError
+from ghost_es.core.errors import UsageError
 from ghost_es.intake import scan
 
 

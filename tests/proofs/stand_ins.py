@@ -10,14 +10,14 @@ from contextlib import redirect_stderr, redirect_stdout
 from decimal import Decimal
 from typing import NamedTuple
 
-from workshop import draft
+from workshop import draft, in_this_process
 
-from ghost_es import clock
-from ghost_es.app import App
+from ghost_es.adapters.timers.external import ExternalTimer
 from ghost_es.cli import main
-from ghost_es.errors import Fault
-from ghost_es.gates import executor, trial
-from ghost_es.sandbox.process import Finished
+from ghost_es.core.errors import Fault
+from ghost_es.ports.sandbox import Finished
+from ghost_es.storage import clock
+from ghost_es.wiring import Wiring
 
 MEASURED = b"files=20000 lookup_us=14 listing_ms=310\nverdict=refuted\n"
 SCRIPTS = {"works": "sh measure.sh\n", "botches": "exit 1\n"}
@@ -37,11 +37,11 @@ class Reply(NamedTuple):
 def install(patch, script):
     """`script` has `now`, `choices` and `reply(call)`."""
     patch.setattr(clock, "now", lambda: script.now)
-    patch.setattr(App, "jail", property(lambda app: Jail(script)))
+    patch.setattr(Wiring, "sandbox", property(lambda wiring: Sandbox(script)))
     patch.setattr(
-        App, "model", lambda app, wanted, purse: Model(script, purse if app.config.may_cost(wanted) else None)
+        Wiring, "get", lambda w, wanted, budget: Model(script, budget if w._config.may_cost(wanted) else None)
     )
-    patch.setattr(executor, "supervise", lambda argv, **_: Finished(trial.main(*argv[-2:]), b"", None))
+    patch.setattr(ExternalTimer, "run_unattended", in_this_process)
 
 
 def command(home, *arguments):
@@ -51,11 +51,14 @@ def command(home, *arguments):
     return json.loads(out.getvalue())
 
 
-class Jail:
-    confines = allows_servers = False
+class Sandbox:
+    allows_servers = False
 
     def __init__(self, script):
-        self._script, self.name, self.sandbox = script, script.choices.sandbox, self
+        self._script, self.name = script, script.choices.sandbox
+
+    def escapes(self, folder):
+        return []
 
     def gaps(self):
         return "it is scripted"
@@ -83,32 +86,32 @@ class Jail:
 
 
 class Model:
-    """With a purse, it reserves and settles as the gateway does."""
+    """With a budget, it reserves and settles as the gateway does."""
 
     prompt_chars = 24_000
     steerable = False
 
-    def __init__(self, script, purse):
-        self._script, self._purse = script, purse
+    def __init__(self, script, budget):
+        self._script, self._budget = script, budget
 
     def prepare(self):
         pass
 
     def answer(self, ask):
         call = Call(ask.stage, _title_in(ask.prompt), None)
-        reply = self._paid(call) if self._purse else self._script.reply(call)
+        reply = self._paid(call) if self._budget else self._script.reply(call)
         if reply.act == "is down":
             raise Fault("The model is down.")
         return draft() if ask.stage == "distil" and reply.act == "works" else "Experiment: time a lookup."
 
     def _paid(self, call):
-        reserved, cost_micros = self._purse.reserve("scripted", Decimal(20_000), Decimal(15), 4096).reserved, None
+        reserved, cost_micros = self._budget.reserve("scripted", Decimal(20_000), Decimal(15), 4096).reserved, None
         try:
             reply = self._script.reply(call._replace(ceiling_micros=reserved.micros))
             cost_micros = Decimal(reply.cost_micros)
             return reply
         finally:
-            self._purse.settle(reserved, cost_micros)
+            self._budget.settle(reserved, cost_micros)
 
 
 def _title_in(text):

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from scripted_api import scripted_api
 from workshop import EXPERIMENT, draft
 
-from ghost_es.provenance.marking import BANNER, is_marked
+from ghost_es.core.marks import BANNER, is_marked
 
 pytestmark = [pytest.mark.real, pytest.mark.usefixtures("embeddings")]
 POLLING = {"title": "Poll the orders table", "sketch": "Query it every second for new rows."}

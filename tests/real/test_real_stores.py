@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from ghost_es.provenance.marking import BANNER, MARK, render
+from ghost_es.core.marks import BANNER, MARK
+from ghost_es.provenance.marking import render
+from ghost_es.wiring import Wiring, open_home
 
 pytestmark = pytest.mark.real
 AWKWARD = {
@@ -64,11 +66,10 @@ def store(shop, tools, tmp_path, monkeypatch):
     programs = {"qmd": tools / "qmd/node_modules/.bin/qmd", "basic-memory": tools / "python/bin/basic-memory"}
 
     def use(name):
-        from ghost_es.app import App
-        from ghost_es.home import Home
+        from ghost_es.storage.home import Home
 
         shop.configure(tables=f'[recall]\nstore = "{name}"\ncommand = ["{programs[name]}"]\ntimeout = "5m"')
-        return App(Home(shop.home)).store
+        return Wiring(open_home(Home(shop.home))).store
 
     use.programs = programs
     return use

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from ghost_es.app import App
-from ghost_es.home import Home
+from ghost_es.storage.home import Home
+from ghost_es.wiring import Wiring, open_home
 
 pytestmark = pytest.mark.real
 # In namespaces of its own, with every place that cron reads emptied, so it can neither see nor run anybody's jobs.
@@ -54,7 +54,7 @@ def test_a_real_cron_fires_the_third_gate_and_then_a_tick_that_emits(shop, awkwa
 
 def test_the_units_pass_systemd_analyze(shop, awkward_home, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
-    units = App(Home(shop.home)).runner("systemd").units()
+    units = Wiring(open_home(Home(shop.home))).timer("systemd").units()
     for path, text in units.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)

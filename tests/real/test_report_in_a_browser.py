@@ -5,9 +5,9 @@ import shutil
 import pytest
 from freezegun import freeze_time
 from playwright.sync_api import sync_playwright
-from test_report import HOSTILE, stock
+from report.test_report import HOSTILE, stock
 
-from ghost_es.provenance.marking import BANNER, MARK
+from ghost_es.core.marks import BANNER, MARK
 
 pytestmark = pytest.mark.real
 
@@ -136,7 +136,7 @@ def test_the_policy_would_stop_a_script_that_got_in(shop, visit):
     page.reload()
 
     assert page.evaluate("window.ran") is None
-    assert "Content Security Policy" in visit.errors.pop()
+    assert "Content Security Access" in visit.errors.pop()
 
 
 def test_a_few_copied_words_carry_the_banner_and_the_mark(shop, visit):

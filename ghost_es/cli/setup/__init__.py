@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from ghost_es.cli.opening import open_app
+from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
 from ghost_es.cli.setup.seat import check_login, choose_seat
 from ghost_es.cli.setup.source import choose_supplies, repository_around
 from ghost_es.cli.setup.store import choose_store
-from ghost_es.config import fingerprint
-from ghost_es.errors import UsageError
-from ghost_es.home import Home, default_home, named_home
-from ghost_es.pipeline import queue
-from ghost_es.pipeline.outcome import Outcome
-from ghost_es.pipeline.tick import run_now
-from ghost_es.starter import Choices, write_config
-from ghost_es.timers import best_runner
+from ghost_es.cli.setup.template import Choices, write_config
+from ghost_es.core.config import fingerprint
+from ghost_es.core.errors import UsageError
+from ghost_es.core.outcome import Outcome
+from ghost_es.decisions import queue
+from ghost_es.schedule.tick import run_now
+from ghost_es.storage.home import Home, default_home, named_home
+from ghost_es.wiring import Wiring, make
 
 EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
 TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
@@ -51,17 +51,20 @@ def try_it(args: argparse.Namespace) -> int:
     if args.dry_run:
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
             write_config(Home(Path(folder)), choices)
-            return report(args, run_now(open_app(args, Home(Path(folder)))))
+            workspace = open_workspace(args, Home(Path(folder)))
+            return report(args, run_now(workspace, Wiring(workspace)))
     for home in _try_homes(args, choices.corpus[0]):
         write_config(home, choices, TRY_HEADER)
-        app = open_app(args, home)
-        app.reporter.note(f"Home: {home.root}")
+        workspace = open_workspace(args, home)
+        workspace.reporter.note(f"Home: {home.root}")
         outcome = Outcome("declined")
-        for _ in range(1 if app.config.paid else MAX_DECLINED_RUNS):
-            outcome = run_now(app)
-            if outcome.outcome != "declined" or not queue.in_order(app.log.state, app.config):
+        for _ in range(1 if workspace.config.paid else MAX_DECLINED_RUNS):
+            outcome = run_now(workspace, Wiring(workspace))
+            if outcome.outcome != "declined" or not queue.in_order(workspace.log.state, workspace.config):
                 break
-        examples_used_up = not args.path and outcome.outcome in ("idle", "declined") and app.log.state.memories.all()
+        examples_used_up = (
+            not args.path and outcome.outcome in ("idle", "declined") and workspace.log.state.memories.all()
+        )
         if not examples_used_up:
             break
     code = report(args, outcome)
@@ -91,7 +94,7 @@ def init(args: argparse.Namespace) -> int:
     if home.config.exists():
         raise UsageError(f"{home.config} exists already.\nEdit it, or start another home: ghost-es --home DIR init ...")
     paths = args.paths or ["docs" if Path("docs").is_dir() else "."]
-    choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or best_runner())
+    choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or make("fixed", "best timer"))
     choose_store(args, choices, home)
     choose_seat(args, choices, about_to_spend=False)
     if args.seat == "local":
@@ -102,15 +105,15 @@ def init(args: argparse.Namespace) -> int:
         warn(f"This home is inside the repository {repository}. Keep its ghosts and memories out of your commits.")
     if trouble := home.file_system_warning():
         warn(trouble)
-    app = open_app(args, home)
-    check_login(app)
+    workspace = open_workspace(args, home)
+    check_login(workspace, Wiring(workspace).models)
     ghost_es = invocation(home if args.home else None)
     text = (
-        f"Wrote {home.config}\nMemories will go to {app.sink}\n\n"
+        f"Wrote {home.config}\nMemories will go to {workspace.sink}\n\n"
         f"  See what would be built:  {ghost_es} queue\n"
         f"  Build the first ghost:    {ghost_es} run"
     )
-    return result(args, {"home": str(home.root), "config": str(home.config), "sink": str(app.sink)}, text)
+    return result(args, {"home": str(home.root), "config": str(home.config), "sink": str(workspace.sink)}, text)
 
 
 def _corpus_entry(path: str) -> str:

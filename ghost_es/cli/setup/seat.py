@@ -7,15 +7,17 @@ import shlex
 import sys
 from pathlib import Path
 
-from ghost_es import money, programs
-from ghost_es.app import App
+from ghost_es import money
 from ghost_es.cli.output import warn
-from ghost_es.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, BuildConfig, Config, Payer
-from ghost_es.credentials import keep_secret, secrets_folder
-from ghost_es.errors import Fault, GhostError, UsageError
-from ghost_es.home import Home
-from ghost_es.models import Ask
-from ghost_es.starter import Choices, Table
+from ghost_es.cli.setup.template import Choices, Table
+from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, BuildConfig, Config, Payer
+from ghost_es.core.errors import Fault, GhostError, UsageError
+from ghost_es.money.budget import budget_for
+from ghost_es.ports.models import Ask, Models
+from ghost_es.storage.credentials import keep_secret, secrets_folder
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import make
 
 PROVIDERS = {("claude", "api_key"): "anthropic", ("claude", "subscription"): "claude", ("codex", "api_key"): "openai"}
 SETUP_TOKEN = """\
@@ -92,7 +94,7 @@ def _say_the_cost(args: argparse.Namespace, firmness: str | None) -> None:
 def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool) -> None:
     seat, key = args.seat, _key_from(args)
     try:
-        command = programs.resolve(_command(args.command or seat), Home(Path.cwd()))
+        command = make("fixed", "resolve command", _command(args.command or seat), Home(Path.cwd()))
     except Fault:
         raise UsageError(
             f"{args.command or seat} was not found.\nInstall it, or say where it is: --command PATH"
@@ -127,20 +129,18 @@ def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool
         choices.models = {"provider": provider, "command": command if provider == "claude" else None, **shared}
 
 
-def check_login(app: App) -> None:
+def check_login(workspace: Workspace, models: Models) -> None:
     """With one tiny call. A bad token is worth knowing of now, but it is no reason to lose the config."""
-    build = app.config.build
+    build = workspace.config.build
     if (build.seat, build.payer) != ("claude", "subscription") or not build.names_a_key:
         return
-    from ghost_es.models.claude import ClaudeModel
-
-    app.record_settings()
+    workspace.record_settings()
     try:
-        with app.reporter.step("Checking the token"):
-            model = ClaudeModel(app.agent(build), app.purse("login", "gate"))
+        with workspace.reporter.step("Checking the token"):
+            model = models.get(build.as_a_model(), budget_for(workspace, "login", "gate"))
             model.answer(Ask(stage="expand", prompt="Answer with the word: ready", max_tokens=8))
     except Fault as fault:
-        raise Fault(f"{app.home.config} was written, but its token did not work.\n{fault}") from None
+        raise Fault(f"{workspace.home.config} was written, but its token did not work.\n{fault}") from None
 
 
 def _obtain_secret(seat: str, payer: str) -> Path:
@@ -185,6 +185,6 @@ def ask(question: str, answers: str) -> str:
 def _command(line: str) -> list[str]:
     """Files are named from here, and the config names them from the home."""
     try:
-        return [os.path.abspath(word) if programs.is_file(Path(word)) else word for word in shlex.split(line)]  # noqa: PTH100
+        return [os.path.abspath(word) if os.path.isfile(word) else word for word in shlex.split(line)]  # noqa: PTH100, PTH113
     except ValueError as error:
         raise UsageError(f"--command cannot be read: {error}.\nQuote it as you would for a shell.") from None

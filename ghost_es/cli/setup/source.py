@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ghost_es.cli.output import warn
 from ghost_es.cli.setup.seat import ask
-from ghost_es.starter import Choices
-from ghost_es.supplies.source import Repository
+from ghost_es.cli.setup.template import Choices
+from ghost_es.wiring import make
 
 WHAT_IT_MEANS = (
     "Its committed files will be readable by each ghost, so that code will reach the seat's and providers' models."
@@ -17,8 +17,7 @@ WHAT_IT_MEANS = (
 def choose_supplies(args: argparse.Namespace, choices: Choices, *, may_offer: bool) -> None:
     source = Path(args.source).resolve() if args.source else None
     if source:
-        repository = Repository(source, cache=Path())
-        repository.entries(repository.head())  # so that a bad one is refused now
+        make("fixed", "check source", source)  # so that a bad one is refused now
         warn(f"The source is {source}. {WHAT_IT_MEANS}")
     elif may_offer and (found := repository_around(Path(choices.corpus[0]))):
         warn(f"Your documents are in the repository {found}, and a ghost can test a design against that code.")

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from ghost_es import programs
 from ghost_es.cli.output import warn
-from ghost_es.config import fingerprint
-from ghost_es.errors import Fault, UsageError
-from ghost_es.home import Home, default_home
-from ghost_es.starter import Choices
+from ghost_es.cli.setup.template import Choices
+from ghost_es.core.config import fingerprint
+from ghost_es.core.errors import Fault, UsageError
+from ghost_es.storage.home import Home, default_home
+from ghost_es.wiring import make
 
 
 def choose_store(args: argparse.Namespace, choices: Choices, home: Home) -> None:
@@ -25,7 +25,7 @@ def choose_store(args: argparse.Namespace, choices: Choices, home: Home) -> None
         warn("Set ingest and recall under [recall] to your store's commands before the first run.")
     elif store in ("qmd", "basic-memory"):
         try:
-            command = str(programs.find_program(store, home))
+            command = str(make("fixed", "find program", store, home))
         except Fault:
             raise UsageError(f"{store} was not found.\nInstall it, or choose another --store.") from None
         choices.recall |= {"command": [command], "name": f"ghosts{suffix}"}

@@ -1,6 +1,6 @@
 """One parser for each format. All give the same tree."""
 
-from ghost_es.intake.parsers import asciidoc, markdown, plain_text
+from ghost_es.intake.parsers import asciidoc, markdown, plain_text, rst
 from ghost_es.intake.tree import Node
 
 
@@ -9,8 +9,6 @@ def parse(text: str, suffix: str) -> Node:
         case ".md" | ".markdown" | ".mdx":
             return markdown.parse(text)
         case ".rst":
-            from ghost_es.intake.parsers import rst  # docutils is slow to import, and most teams have no use for it
-
             return rst.parse(text)
         case ".adoc" | ".asciidoc":
             return markdown.parse(asciidoc.to_markdown(text))

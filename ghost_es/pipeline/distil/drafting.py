@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ghost_es import events as e
-from ghost_es import words
-from ghost_es.files import is_plain_file, write_atomically
-from ghost_es.idea import Idea
-from ghost_es.models import Model, without_reasoning
+from ghost_es.core import english
+from ghost_es.core import events as e
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import printable
 from ghost_es.pipeline import review, sections, validate
 from ghost_es.pipeline.distil import material, piecewise, whole
 from ghost_es.pipeline.distil.opening import Opening, opening_of, without_faults
 from ghost_es.pipeline.document import holds_quote
 from ghost_es.pipeline.validate.grounds import Finding, Grounds, with_citations_inside, without_citations
-from ghost_es.text import printable
+from ghost_es.ports.models import Model, without_reasoning
+from ghost_es.storage.files import is_plain_file, write_atomically
 
 TRIES = 3
 MAX_DRAFT_CHARS = 60_000
@@ -40,7 +40,7 @@ class Attempt(NamedTuple):
         left, lines = list(self.findings), []
         for name, text in self.sections.items():
             lines.append(f"## {name}")
-            for sentence in words.sentences(text):
+            for sentence in english.sentences(text):
                 here = [finding for finding in left if _overlap(without_citations(sentence), finding.quote)]
                 lines += [sentence, *(f"    ^ FAULT: {finding.why}" for finding in here)]
                 left = [finding for finding in left if finding not in here]
@@ -103,4 +103,6 @@ def reviewed(attempt: Attempt, reviewer: review.Reviewer, idea: Idea, plan: e.Pl
 def _overlap(sentence: str, quote: str) -> bool:
     """A quote may run over several sentences or lines, or leave a gap."""
     pieces = re.split(r"\.\.\.|…|\n|(?<=[.!?]) ", without_citations(quote))
-    return holds_quote(quote, sentence) or any(holds_quote(sentence, piece) for piece in pieces if words.content(piece))
+    return holds_quote(quote, sentence) or any(
+        holds_quote(sentence, piece) for piece in pieces if english.content(piece)
+    )

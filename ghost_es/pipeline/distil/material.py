@@ -3,15 +3,15 @@
 import re
 from itertools import islice
 
-from ghost_es.events import Plan
-from ghost_es.files import plain_files
-from ghost_es.home import Home
-from ghost_es.idea import Idea
+from ghost_es.core.events import Plan
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import keep_ends, one_line, quoted
 from ghost_es.pipeline import document
 from ghost_es.pipeline.sources import sources
 from ghost_es.pipeline.validate.grounds import Grounds, numbered
 from ghost_es.projections.keys import Key
-from ghost_es.text import keep_ends, one_line, quoted
+from ghost_es.storage.files import plain_files
+from ghost_es.storage.home import Home
 
 MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 5000
 
@@ -19,7 +19,7 @@ MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 5000
 def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
     assert history.plan and history.build and history.evidence
     build, transcript = home.path(history.build.path), home.read(history.build.transcript)
-    code, again, given = sources(build, transcript), history.evidence.second_run, history.provisions
+    code, again, given = sources(build, transcript), history.evidence.second_run, history.inputs
     computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines.", history.plan.method]
     computed += [f"$GHOST_SOURCE is the team's own code, at {given.commit[:12]}."] if given and given.commit else []
     computed += [f"Installed: {one_line(' '.join(given.packages), 800)}"] if given and given.packages else []

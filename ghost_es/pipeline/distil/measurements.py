@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ghost_es.events import Evidence
-from ghost_es.pipeline.evidence import measured_lines, readings, remarks
+from ghost_es.core.events import Evidence
+from ghost_es.core.text import as_sentences, count
+from ghost_es.pipeline.evidence import measured_lines, measurements, remarks
 from ghost_es.pipeline.validate.ending import claims_to_have_shipped
 from ghost_es.pipeline.validate.grounds import Grounds, numbered
-from ghost_es.text import as_sentences, count
 
 MAX_CITED, MAX_UNCITED, MAX_ASSUMPTIONS, MAX_LINE_CHARS = 24, 12, 50, 1000
 NOISE = 0.2  # of the larger of two runs' values
@@ -35,7 +35,7 @@ def _listed(label: str, items: list[str], most: int, evidence: Evidence, total: 
 
 
 def _second_run(first: str, second: str) -> str:
-    ours, theirs = readings(first), readings(second)
+    ours, theirs = measurements(first), measurements(second)
     if re.sub(r"[-\d.e+]", "", first) != re.sub(r"[-\d.e+]", "", second) or len(ours) != len(theirs):
         return ""  # the runs printed different things here, so the two lines are not one measurement
     moved = [

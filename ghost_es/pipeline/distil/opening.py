@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ghost_es import words
-from ghost_es.events import Account, Part
-from ghost_es.idea import Idea
+from ghost_es.core import english
+from ghost_es.core.events import Account, Part
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import as_sentences, one_line
 from ghost_es.provenance.marking import PROBLEM
-from ghost_es.text import as_sentences, one_line
 
 LABELS: dict[Part, str] = {
     "problem": PROBLEM,
@@ -59,7 +59,7 @@ def without_faults(opening: Opening, is_at_fault: Callable[[str], bool], idea: I
 
 def _first_sentences(text: str) -> str:
     kept = ""
-    for sentence in words.sentences(text):
+    for sentence in english.sentences(text):
         if len(kept) >= ENOUGH_CHARS or len(sentence) > MAX_SENTENCE_CHARS or sentence.endswith("…"):
             break
         kept += f" {as_sentences([sentence.lstrip('-*+#> ')])}"

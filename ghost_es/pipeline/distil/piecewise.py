@@ -7,14 +7,14 @@ came about. It only describes the code. Where the experiment put its results int
 import json
 import re
 
-from ghost_es.idea import Idea
-from ghost_es.models import Ask, Model
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import count, keep_ends, one_line
 from ghost_es.pipeline.distil.whole import MEANING
 from ghost_es.pipeline.evidence import measured_lines, remarks
 from ghost_es.pipeline.sections import QUESTIONS, SHAPE, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
 from ghost_es.pipeline.sources import without_comments
 from ghost_es.pipeline.validate.grounds import Grounds
-from ghost_es.text import count, keep_ends, one_line
+from ghost_es.ports.models import Ask, Model
 
 PHRASES = r"""phrase ::= (" " [^ \n.,?`*()"]+){2,40}
 clause ::= (" " [^ \n.,?`*()"]+ ","?){2,40} "."

@@ -1,11 +1,11 @@
 """A capable model is given all the facts, numbered, and writes the six sections at once."""
 
-from ghost_es.events import Plan, Verdict
-from ghost_es.idea import Idea
-from ghost_es.models import Ask, Model
+from ghost_es.core.events import Plan, Verdict
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import keep_ends, quoted
 from ghost_es.pipeline.distil import material
 from ghost_es.pipeline.validate.grounds import Grounds
-from ghost_es.text import keep_ends, quoted
+from ghost_es.ports.models import Ask, Model
 
 PROMPT = """\
 A team rejected a design. It was then built, only as an experiment, and never shipped. Write the memory of that build

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ghost_es import words
+from ghost_es.core import english
 from ghost_es.pipeline.sections import QUESTIONS, SECTIONS, TRANSFER
 from ghost_es.pipeline.validate.ending import against_the_evidence, claims_to_have_shipped
 from ghost_es.pipeline.validate.figures import unfounded
@@ -26,7 +26,7 @@ def lesson_findings(sections: dict[str, str], sources: Grounds) -> list[Finding]
     """A lesson's evidence is the text of its memories."""
     if faults := [*map(Finding, hollow(sections, list(sections)))]:
         return faults
-    shared = words.content(" ".join(sections.values())) & words.content(sources.evidence)
+    shared = english.content(" ".join(sections.values())) & english.content(sources.evidence)
     unrelated = [Finding("Nothing in it refers to its sources.")] * (len(shared) < MIN_SHARED_WITH_BUILD)
     return [*claims_to_have_shipped(sections), *unrelated]
 
@@ -39,7 +39,7 @@ def unreviewed_findings(sections: dict[str, str], grounds: Grounds) -> list[Find
 
 def _miscited(sections: dict[str, str], grounds: Grounds) -> Iterator[Finding]:
     facts = {"E": len(numbered(grounds.evidence)), "C": len(grounds.code)}
-    for sentence in words.sentences("\n\n".join(sections.values())):
+    for sentence in english.sentences("\n\n".join(sections.values())):
         for label in [f"{kind}{n}" for kind in facts for n in cited_in(sentence, kind) if not 1 <= n <= facts[kind]][
             :1
         ]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ghost_es import words
-from ghost_es.events import Verdict
+from ghost_es.core import english
+from ghost_es.core.events import Verdict
 from ghost_es.pipeline.sections import VERDICT
 from ghost_es.pipeline.validate.grounds import Finding
 
@@ -61,11 +61,11 @@ def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator
         stated = [*_stances(text)]
         stated = [] if verdict in stated or len(set(stated)) > 1 else stated
     if stated and stated[0] != verdict:
-        yield Finding(f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.', words.sentences(text)[0])
+        yield Finding(f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.', english.sentences(text)[0])
 
 
 def _stances(text: str) -> Iterator[Verdict]:
-    for sentence in words.sentences(text):
+    for sentence in english.sentences(text):
         for found in _STANCE.finditer(sentence):
             is_negated = re.search(r"not|n't", found["between"] or "") is not None
             is_open = is_negated and re.search(r"confirm|refute|disprove", found[0])  # which is not the opposite
@@ -83,7 +83,7 @@ def _is_hedged(found: re.Match[str]) -> bool:
 
 def claims_to_have_shipped(sections: dict[str, str]) -> Iterator[Finding]:
     for name, text in sections.items():
-        for sentence in words.sentences(text):
+        for sentence in english.sentences(text):
             shipped = _SHIPPED.search(sentence)
             if shipped and not sentence.endswith("?") and not _DENIED.search(sentence[: shipped.end()][-60:]):
                 yield Finding(f'"{name}" says "{shipped[0]}", but this build never shipped.', sentence)

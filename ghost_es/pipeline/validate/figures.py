@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from ghost_es import words
-from ghost_es.pipeline.evidence import UNITS, readings
+from ghost_es.core import english
+from ghost_es.pipeline.evidence import UNITS, measurements
 from ghost_es.pipeline.sources import CODE
 from ghost_es.pipeline.validate.grounds import Finding, Grounds
 
@@ -17,7 +17,7 @@ _MEASUREMENT = re.compile(
 _LOOSELY = re.compile(r"(?:about|around|roughly|some|nearly|almost|~) ?$")
 _A_BOUND = re.compile(r"(?:under|over|than|within|below|above|most|least) $")
 SCALES = [base**power for base in (1000, 1024) for power in range(-3, 4)]
-MAX_READINGS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
+MAX_MEASUREMENTS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
 
 
 def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
     plain = re.findall(r"\d{1,18}(?:\.\d{1,18})?(?:e[-+]?\d\d?)?", re.sub(r"(?<=\d)_(?=\d)", "", material))
     given = {float(number.replace(",", "")) for number in {*plain, *re.findall(_NUMBER, material)}}
     amounts, ratios = _derived(grounds.evidence, sorted(n for n in given if n >= 100 and n % 100 == 0)[-MAX_SIZES:])
-    for sentence in words.sentences(text):
+    for sentence in english.sentences(text):
         for found in (f for f in _MEASUREMENT.finditer(sentence) if not _A_BOUND.search(sentence[: f.start()].lower())):
             if (unit := found[2].lower()) in UNITS:
                 candidates = [value * scale for value in given for scale in SCALES]
@@ -44,9 +44,9 @@ def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
 
 
 def _derived(evidence: str, sizes: list[float]) -> tuple[set[tuple[float, bool]], set[float]]:
-    """From any two readings: amounts, each with whether it is in seconds or bytes; and ratios."""
-    found = readings(evidence)[-MAX_READINGS:]
-    amounts = {(reading.amount / size, bool(reading.unit)) for reading in found for size in (1, *sizes)}
+    """From any two measurements: amounts, each with whether it is in seconds or bytes; and ratios."""
+    found = measurements(evidence)[-MAX_MEASUREMENTS:]
+    amounts = {(measurement.amount / size, bool(measurement.unit)) for measurement in found for size in (1, *sizes)}
     ratios = {int(a) / int(b) for a, b in re.findall(r"(\d{1,18})/([1-9]\d{0,17})", evidence)}
     for one, other in permutations(found, 2):
         a, b = abs(one.amount), abs(other.amount)

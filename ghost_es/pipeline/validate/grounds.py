@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from ghost_es.events import Verdict
-from ghost_es.text import one_line
+from ghost_es.core.events import Verdict
+from ghost_es.core.text import one_line
 
 _CITATION = re.compile(r" ?[\[(]([EC]\d+(?:(?:[,;]|,? and| ?[-–]) ?[EC]?\d+)*)[\])]")
 MAX_RANGE = 30

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ghost_es import words
+from ghost_es.core import english
 from ghost_es.pipeline.evidence import words_in
 from ghost_es.pipeline.sections import SECTIONS, SURPRISE, TECHNIQUE, VERDICT
 from ghost_es.pipeline.validate.grounds import Grounds
@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
     r"|comply|complete|fulfil+|produce|summari[sz]e))",
     re.IGNORECASE,
 )
-_PLATITUDES = words.content(
+_PLATITUDES = english.content(
     """achieve along application benefit broad careful challenge complex crucial deliver depends development efficient
     engineering ensure essential excellent factor forward gained goal going highlight holistic informative iterative
     leverage maintainable matter measurement methodical modern multiple optimal outcome performance planning plenty
@@ -73,36 +73,36 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
 
 
 def _is_filler(text: str) -> bool:
-    said = words.content(text)
-    is_vague = words.share_within(said, _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text)
+    said = english.content(text)
+    is_vague = english.share_within(said, _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text)
     return is_vague or len(said) < MIN_CONTENT_WORDS - text.endswith("?") or _PLACEHOLDER.search(text) is not None
 
 
 def _repeats_itself(text: str) -> bool:
-    said, sentences = re.findall(r"[^\W\d]+", text.lower()), words.sentences(text)
+    said, sentences = re.findall(r"[^\W\d]+", text.lower()), english.sentences(text)
     phrases = list(zip(said, said[1:], said[2:], said[3:], strict=False))
     return len(set(sentences)) * 2 <= len(sentences) or len(set(phrases)) * 2 < len(phrases)
 
 
 def copied(sections: dict[str, str]) -> Iterator[str]:
     for first, second in combinations(SECTIONS, 2):
-        one, other = words.content(sections[first]), words.content(sections[second])
-        if words.share_within(one | other, one & other) >= COPY_FROM:
+        one, other = english.content(sections[first]), english.content(sections[second])
+        if english.share_within(one | other, one & other) >= COPY_FROM:
             yield f'"{second}" is a copy of "{first}".'
 
 
 def unlearned(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
-    surprise, rejection = words.content(sections[SURPRISE]), words.content(grounds.rejection)
+    surprise, rejection = english.content(sections[SURPRISE]), english.content(grounds.rejection)
     new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
-    shared = words.share_within(surprise, rejection)
-    from_the_evidence = surprise & words.content(" ".join(words_in(grounds.evidence))) - rejection
+    shared = english.share_within(surprise, rejection)
+    from_the_evidence = surprise & english.content(" ".join(words_in(grounds.evidence))) - rejection
     foretells = shared >= ECHO_FROM and not from_the_evidence and _FORETELLING.search(sections[SURPRISE])
     retells = (foretells or _RETELLING.search(sections[SURPRISE])) and not _TURN.search(sections[SURPRISE])
     if (retells or shared >= REPHRASE_FROM) and not _gives_a_measurement(new_figures, grounds):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
-    said = words.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
+    said = english.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     told = " ".join([grounds.rejection, grounds.spec, grounds.transcript, grounds.evidence, *grounds.code.values()])
-    build = words.content(told) | words.content(" ".join(words_in(told)))
+    build = english.content(told) | english.content(" ".join(words_in(told)))
     if len(said & build) < MIN_SHARED_WITH_BUILD and not _gives_a_measurement(
         sections[SURPRISE] + sections[VERDICT], grounds
     ):

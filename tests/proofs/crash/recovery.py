@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ghost_es.provenance.marking import BANNER, MARK
+from ghost_es.core.marks import BANNER, MARK
 
 
 def of_type(events, *types):

@@ -14,9 +14,9 @@ from proofs.crash.fuse import Fuse
 from proofs.stand_ins import Reply
 from workshop import digest
 
-from ghost_es.app import App
-from ghost_es.log import Log
-from ghost_es.stores.files import FilesStore
+from ghost_es.adapters.stores.files import FilesStore
+from ghost_es.storage.log import Log
+from ghost_es.storage.workspace import Workspace
 
 START = 1_800_000_000
 CADENCE_S = Choices().cadence_h * HOUR_S
@@ -103,7 +103,7 @@ class Scene:
 
     def _watch_commits(self):
         """Notes the head each time that the product is told that its events are safe. Returns the logs as they open."""
-        logs, append, transaction, open_log = [], Log.append, Log.transaction, App.log.func
+        logs, append, transaction, open_log = [], Log.append, Log.transaction, Workspace.log.func
 
         def note_head(log):
             if not log.db.in_transaction:
@@ -117,7 +117,7 @@ class Scene:
 
         Log.append = lambda log, *events: (append(log, *events), note_head(log))[0]
         Log.transaction = watched_transaction
-        App.log.func = lambda app: (logs.append(open_log(app)), logs[-1])[1]
+        Workspace.log.func = lambda workspace: (logs.append(open_log(workspace)), logs[-1])[1]
         return logs
 
     def _note(self, kind, value):

@@ -5,7 +5,7 @@ from collections import Counter
 
 from proofs.choices import HOUR_S
 
-from ghost_es import events as e
+from ghost_es.core import events as e
 
 SLACK_S = 300
 MAX_IDEAS_IN_A_SLOT = 5

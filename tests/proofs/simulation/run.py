@@ -8,9 +8,9 @@ from proofs.simulation.journal import Asked, Began
 from proofs.simulation.person import Person
 from proofs.simulation.world import World
 
-from ghost_es.app import App
-from ghost_es.audit import audit
-from ghost_es.home import Home
+from ghost_es.audit.replay import audit
+from ghost_es.storage.home import Home
+from ghost_es.wiring import open_home
 
 YEAR_H = 8766
 
@@ -26,9 +26,9 @@ def simulate(seed, folder, years=10):
             outcome = world.tick().get("outcome")
     records = list(world.log.records())
     judge(records, world.journal)
-    app = App(Home(folder))
-    app.log = world.log
-    if fault := audit(app).fault:
+    workspace = open_home(Home(folder))
+    workspace.log = world.log
+    if fault := audit(workspace).fault:
         raise rules.Broken(fault)
     world.tally.update(type(record.event).__name__ for record in records)
     return world.tally

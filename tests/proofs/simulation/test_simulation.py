@@ -5,9 +5,11 @@ from proofs.choices import HOUR_S
 from proofs.simulation.rules import Broken
 from proofs.simulation.run import simulate
 
-from ghost_es.money.purse import Purse
-from ghost_es.pipeline import decide, ending, tick
+from ghost_es.decisions import decide
+from ghost_es.money.budget import Budget
+from ghost_es.pipeline import ending
 from ghost_es.projections.spend import Spend
+from ghost_es.schedule import tick
 
 # fmt: off
 IN_EVERY_DECADE = [
@@ -17,13 +19,13 @@ IN_EVERY_DECADE = [
     "clock jumps back", "clock jumps forward", "config edits", "deaths", "outages", "overruns",
 ]
 # fmt: on
-left_micros = Purse.left_micros
+left_micros = Budget.left_micros
 BREAKS = {
     "a failure uses no attempt": (ending, "fail", lambda run, *findings: ending.abort(run, ""), "Attempts"),
     "a pause is ignored": (Spend, "pause", lambda spend: None, "Money: .* while paused"),
-    "a cap leaks a cent": (Purse, "left_micros", lambda *a, **k: left_micros(*a, **k) + 10_000, "Money: .* could"),
+    "a cap leaks a cent": (Budget, "left_micros", lambda *a, **k: left_micros(*a, **k) + 10_000, "Money: .* could"),
     "a run is due an hour early": (decide, "SLACK_S", 2 * HOUR_S, "Cadence"),
-    "a tick skips the gates": (tick, "require", lambda app, gates, by_hand: None, "Gates"),
+    "a tick skips the gates": (tick, "require", lambda workspace, adapters, gates, by_hand: None, "Gates"),
 }
 
 

@@ -11,11 +11,12 @@ from proofs.choices import HOUR_S, Choices
 from proofs.simulation.journal import Asked, Began
 from proofs.stand_ins import Reply
 
-from ghost_es import config
-from ghost_es.app import App
-from ghost_es.home import Home
-from ghost_es.log import Log
-from ghost_es.pipeline.tick import tick
+from ghost_es.schedule.tick import tick
+from ghost_es.storage import config_file
+from ghost_es.storage.home import Home
+from ghost_es.storage.log import Log
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import open_home
 
 START = 1_800_000_000
 ACTS = {
@@ -42,8 +43,8 @@ class World:
         (home / "docs").mkdir(parents=True)
         self.choices.write(home)
         stand_ins.install(patch, self)
-        patch.setattr(App, "log", self.log)
-        patch.setattr(config, "parse", cache(config.parse))
+        patch.setattr(Workspace, "log", self.log)
+        patch.setattr(config_file, "parse", cache(config_file.parse))
         patch.setattr(os, "fsync", lambda descriptor: None)  # the power never fails here
         patch.setattr(Log, "append", self._mortal(Log.append))
 
@@ -65,7 +66,7 @@ class World:
         self.now = START + self.hour * HOUR_S + self.skew_s + self.random.randrange(60)  # no timer is exact
 
     def tick(self):
-        return self._process("tick", lambda: {"outcome": tick(App(Home(self.home))).outcome})
+        return self._process("tick", lambda: {"outcome": tick(open_home(Home(self.home))).outcome})
 
     def command(self, *arguments):
         return self._process(arguments[0], lambda: stand_ins.command(self.home, *arguments))

@@ -1,0 +1,1 @@
+"""Everything that starts a process or uses the network. Only wiring.py imports from here."""

@@ -1,0 +1,172 @@
+"""Runs a coding CLI in the sandbox, on the payer's money, and listens to its stream."""
+
+import json
+import math
+import re
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from ghost_es.adapters.coding_clis import Cli, Heard, Route, claude, codex
+from ghost_es.adapters.gateway import Gateway, base_url
+from ghost_es.adapters.gateway.access import ApiAccess
+from ghost_es.adapters.processes import programs
+from ghost_es.core.config import Backend, micros, seconds
+from ghost_es.core.errors import Fault
+from ghost_es.core.progress import Reporter
+from ghost_es.core.text import one_line, redact
+from ghost_es.money.budget import Budget
+from ghost_es.money.prices import Usage
+from ghost_es.ports.sandbox import NO_SUPPLIES, Finished, Network, Sandbox, Supplies
+from ghost_es.storage.files import plain_files
+from ghost_es.storage.workspace import Workspace
+
+CLIS: dict[str, Cli] = {"claude": claude, "codex": codex}
+PROBE_TIMEOUT_S = 30
+_CHECKED: set[tuple[str, ...]] = set()  # one run prepares the same program for several stages
+MAX_SCRUBBED_BYTES = 16 << 20
+
+
+class CliTask(NamedTuple):
+    prompt: str
+    directory: Path
+    budget: Budget
+    raw_log: IO[bytes]
+    with_tools: bool
+    supplies: Supplies = NO_SUPPLIES
+
+
+class Session(NamedTuple):
+    finished: Finished
+    heard: Heard
+    gateway: Gateway | None
+
+
+class CodingCli:
+    def __init__(self, workspace: Workspace, config: Backend, sandbox: Sandbox) -> None:
+        self.cli, self.config = CLIS[config.kind], config
+        self._home, self._sandbox, self._reporter = workspace.home, sandbox, workspace.reporter
+        self._payer = ApiAccess(config, self.cli.API, workspace.home, workspace.config.prices)
+
+    def prepare(self) -> None:
+        self._payer.secret()
+        self._payer.tariff()
+        if (program := tuple(self.program)) not in _CHECKED:
+            _check_version(self.cli, program, self._sandbox, self._reporter)
+            _CHECKED.add(program)
+
+    @cached_property
+    def program(self) -> list[str]:
+        try:
+            return programs.resolve(self.config.command or [self.cli.NAME], self._home)
+        except Fault as fault:
+            raise Fault(f"{fault} To install it: {self.cli.INSTALL}") from None
+
+    def command_line(self) -> list[str]:
+        is_login = self._payer.is_subscription
+        route = Route(self.config.base_url if is_login else base_url(self.cli.API, "PORT"), "", is_login)
+        return [*self.program, *self.cli.launch(self.config.model_name, route, with_tools=True).arguments]
+
+    def run(self, task: CliTask) -> Session:
+        heard = Heard()
+        if not self._payer.is_subscription:
+            with self._payer.gateway(task.budget) as gateway:
+                route = Route(gateway.base_url, gateway.token, is_login=False)
+                return Session(self._listen(task, route, gateway.address, heard, lambda: True), heard, gateway)
+
+        tariff = self._payer.tariff()
+        one_answer = Usage(cache_write_1h=len(task.prompt.encode(errors="replace")) + 8000, output=16_000)
+        with self._payer.subscription(
+            task.budget, math.inf if task.with_tools else int(tariff.micros(one_answer))
+        ) as meter:
+
+            def update_the_meter() -> None:
+                counted = math.ceil(sum(map(tariff.micros, heard.usage)))
+                meter.spent_micros = max(counted, micros(heard.own_usd or 0))
+
+            def within_the_cap() -> bool:
+                update_the_meter()
+                return meter.spent_micros <= meter.allowed_micros
+
+            route = Route(self.config.base_url, self._payer.secret(), is_login=True)
+            try:
+                return Session(self._listen(task, route, "open", heard, within_the_cap), heard, None)
+            finally:
+                meter.unknown = heard.usage_is_unreadable or (heard.in_mid_call and heard.own_usd is None)
+                _scrub(task.directory, _secrets_in(route))
+                update_the_meter()  # an interrupt can come between hearing of usage and checking the cap
+
+    def explain(self, session: Session) -> Fault:
+        said = redact(session.heard.error or session.finished.last_line)
+        return Fault(
+            f"{self.cli.NAME} could not work: {one_line(said)}\nCheck its login and the service, then try again."
+        )
+
+    def _listen(
+        self, task: CliTask, route: Route, network: Network, heard: Heard, go_on: Callable[[], bool]
+    ) -> Finished:
+        secrets = _secrets_in(route)
+        unread = bytearray()
+
+        def watch(piece: bytes) -> bool:
+            unread.extend(piece)
+            heard.heard_at = time.monotonic()
+            if b"\n" in piece:
+                *lines, unread[:] = bytes(unread).split(b"\n")
+                for line in lines:
+                    for secret in secrets:
+                        line = line.replace(secret, b"[redacted]")
+                    if not (route.is_login and b'"content_block_delta"' in line):  # which could spell out the token
+                        task.raw_log.write(line + b"\n")
+                    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                        self.cli.hear(json.loads(line), heard)  # a line of another shape is passed over
+            while heard.doing:
+                self._reporter.note(one_line(redact(heard.doing.pop(0)), 110))
+            return go_on()
+
+        launch = self.cli.launch(self.config.model_name, route, with_tools=task.with_tools)
+        finished = self._sandbox.run(
+            [*self.program, *launch.arguments],
+            workdir=task.directory,
+            timeout_s=seconds(self.config.timeout),
+            stdin=f"Your task:\n\n{task.prompt}",  # so that nothing in it comes first, where a slash makes a command
+            also_readable=[*programs.files_of(self.program)],
+            supplies=task.supplies,
+            env=launch.env,
+            network=network,
+            home_files=launch.home_files,
+            watch=watch,
+        )
+        if unread:
+            watch(b"\n")
+        return finished
+
+
+def _check_version(cli: Cli, program: tuple[str, ...], sandbox: Sandbox, reporter: Reporter) -> None:
+    with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+        files = [*programs.files_of(program)]
+        asked = sandbox.run(
+            [*program, "--version"], workdir=Path(folder), timeout_s=PROBE_TIMEOUT_S, also_readable=files
+        )
+    if asked.code:
+        raise Fault(f"{program[-1]} does not start in the sandbox: {asked.last_line}\nCheck its install.")
+    version = "".join(re.findall(r"\d+\.\d+\.\d+", asked.text)[-1:])
+    if version != cli.TESTED_VERSION:
+        reporter.warn(f"{cli.NAME} {version} is untested; ghost-es knows {cli.TESTED_VERSION}.")
+
+
+def _secrets_in(route: Route) -> list[bytes]:
+    return [word.encode() for word in re.findall(r"[\w.~+/=-]{20,}", route.secret) or [route.secret]]
+
+
+def _scrub(directory: Path, secrets: list[bytes]) -> None:
+    """A ghost is kept for ever, so a token that its builder wrote down must not be."""
+    for path in plain_files(directory):
+        with suppress(OSError):
+            content = path.read_bytes() if path.stat().st_size <= MAX_SCRUBBED_BYTES else b""
+            if any(secret in content for secret in secrets):
+                path.write_bytes(re.sub(b"|".join(map(re.escape, secrets)), b"[redacted]", content))

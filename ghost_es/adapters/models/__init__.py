@@ -1,0 +1,1 @@
+"""One file for each provider, and the downloading and converting of local models."""

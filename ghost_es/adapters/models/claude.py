@@ -1,0 +1,42 @@
+"""Claude Code with no tools, as a plain model. This is how a subscription can pay for distilling."""
+
+import io
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
+from ghost_es.core.config import ModelConfig
+from ghost_es.core.errors import Fault
+from ghost_es.money.budget import Budget, OverCap, paying_from
+from ghost_es.ports.models import Ask, Model, prompt_chars
+from ghost_es.ports.sandbox import Sandbox
+from ghost_es.storage.workspace import Workspace
+
+
+class ClaudeModel(Model):
+    steerable = False
+
+    def __init__(
+        self, workspace: Workspace, config: ModelConfig, budget: Budget | None, sandbox: Callable[[], Sandbox]
+    ) -> None:
+        self.prompt_chars = prompt_chars(config.context_tokens)
+        self._cli = CodingCli(workspace, config, sandbox())
+        self._budget = paying_from(budget, config)
+
+    def prepare(self) -> None:
+        self._cli.prepare()
+
+    def answer(self, ask: Ask) -> str:
+        with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+            task = CliTask(ask.as_text(), Path(folder), self._budget, io.BytesIO(), with_tools=False)
+            finished, heard, gateway = session = self._cli.run(task)
+        if heard.answer:
+            return heard.answer
+        if trouble := gateway and (gateway.relay.over_cap or gateway.relay.fault):
+            raise trouble
+        if finished.stopped == "asked":
+            raise OverCap(f"claude was stopped at the cap, in the {ask.stage} stage.")
+        if finished.stopped:
+            raise Fault(f"claude gave no answer in {self._cli.config.timeout}.\nRaise timeout under [{ask.stage}].")
+        raise self._cli.explain(session)

@@ -1,0 +1,1 @@
+"""Finding a program, and running it so that nothing is left behind."""

@@ -1,0 +1,87 @@
+"""A script: runs a command under limits, and leaves no process behind. Usage: LIFELINE_FD LIMITS_JSON COMMAND...
+
+The lifeline is a pipe from ghost-es. When it closes, on purpose or because ghost-es was killed, the command is stopped.
+"""
+
+import contextlib
+import ctypes
+import json
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+
+PR_SET_CHILD_SUBREAPER = 36
+GRACE_S = 2
+
+
+def start(command: list[str], limits: dict[str, int]) -> int:
+    if child := os.fork():
+        return child
+    try:
+        os.setsid()
+        for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored_by_python, signal.SIG_DFL)
+        for name, limit in limits.items():
+            with contextlib.suppress(ValueError):  # the machine's own limit is lower already
+                resource.setrlimit(getattr(resource, name), (limit, limit))
+        os.execvp(command[0], command)
+    except OSError as error:
+        print(f"cannot start {command[0]}: {error.strerror}", file=sys.stderr, flush=True)
+    os._exit(127)
+
+
+def stop_when_cut(lifeline: int, child: int) -> None:
+    os.read(lifeline, 1)
+    kill(-child, signal.SIGTERM)
+    time.sleep(GRACE_S)
+    kill(child, signal.SIGKILL)
+
+
+def kill(process: int, how: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.kill(process, how)
+
+
+def children() -> list[int]:
+    found = []
+    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+        with contextlib.suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:  # noqa: PTH123
+            if int(file.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                found.append(int(name))
+    return found
+
+
+def reap_orphans() -> None:
+    """As a subreaper we inherit each orphan, even one that left its session, and then that one's orphans."""
+    while orphans := children():
+        for orphan in orphans:
+            kill(orphan, signal.SIGKILL)
+        for orphan in orphans:
+            os.waitpid(orphan, 0)
+
+
+def main() -> int:
+    lifeline = int(sys.argv[1])
+    os.set_inheritable(lifeline, False)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    child = start(sys.argv[3:], json.loads(sys.argv[2]))
+    os.closerange(3, lifeline)  # what was passed on is the command's alone
+    os.closerange(lifeline + 1, 1024)
+    for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(stop, lambda *_: None)  # ghost-es gets these too, and cuts the lifeline
+    threading.Thread(target=stop_when_cut, args=(lifeline, child), daemon=True).start()
+    while (ended := os.wait())[0] != child:
+        pass
+    kill(-child, signal.SIGKILL)
+    if sys.platform == "linux":
+        reap_orphans()
+    code = os.waitstatus_to_exitcode(ended[1])
+    return code if code >= 0 else 128 - code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,129 @@
+"""A sandbox put to work: the paths, environment and limits that every piece of ghost code runs under."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ghost_es.adapters.processes import readable
+from ghost_es.adapters.processes.readable import PYTHON
+from ghost_es.adapters.processes.supervise import supervise
+from ghost_es.adapters.sandbox import Access, Confinement
+from ghost_es.adapters.sandbox.environment import environment, node_modules_in
+from ghost_es.adapters.sandbox.escape import ways_out
+from ghost_es.core.errors import Fault
+from ghost_es.core.text import one_line
+from ghost_es.ports.sandbox import (
+    MAX_OUTPUT_BYTES,
+    MEMORY_GIB,
+    NO_SUPPLIES,
+    Finished,
+    Network,
+    Sandbox,
+    Supplies,
+    Watcher,
+)
+
+# RLIMIT_DATA, not RLIMIT_AS: Node and the JVM reserve far more address space than they use.
+LIMITS = {"RLIMIT_DATA": MEMORY_GIB << 30, "RLIMIT_FSIZE": 1 << 30, "RLIMIT_CORE": 0}
+PROBE_TIMEOUT_S = 30
+# The last step into the sandbox. It leaves a byte in a file that the command never gets, if the command started. So a
+# sandbox's failure can be told from a ghost's, whatever the ghost prints.
+LAUNCHER = """\
+import _signal, os, sys
+started = int(sys.argv[1])
+os.set_inheritable(started, False)
+os.write(started, b"+")
+for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
+    _signal.signal(ignored_by_python, _signal.SIG_DFL)
+try:
+    os.execvp(sys.argv[2], sys.argv[2:])
+except OSError as error:
+    os.ftruncate(started, 0)
+    sys.exit(f"cannot start {sys.argv[2]}: {error.strerror}")
+"""
+
+
+class ConfinedRunner(Sandbox):
+    def __init__(self, confinement: Confinement, hidden: Sequence[Path]) -> None:
+        self.name, self.allows_servers = confinement.name, confinement.allows_servers
+        self._confinement, self._hidden = confinement, hidden
+
+    def gaps(self) -> str:
+        return self._confinement.gaps()
+
+    def escapes(self, folder: Path) -> list[str]:
+        return ways_out(self, folder) if self._confinement.confines else []
+
+    def run(
+        self,
+        argv: Sequence[str],
+        *,
+        workdir: Path,
+        timeout_s: float,
+        stdin: str = "",
+        also_readable: Sequence[Path] = (),
+        supplies: Supplies = NO_SUPPLIES,
+        env: Mapping[str, str] | None = None,
+        network: Network = "none",
+        home_files: Mapping[str, str] | None = None,
+        max_output_bytes: int = MAX_OUTPUT_BYTES,
+        watch: Watcher = lambda piece: True,
+    ) -> Finished:
+        online = readable.for_the_network() if network == "open" else []
+        allowed = readable.without(self._hidden, [*readable.system(), *online, *also_readable, *supplies.readable])
+        with tempfile.TemporaryDirectory(prefix="ghost-es-", ignore_cleanup_errors=True) as folder:
+            scratch = Path(folder).resolve()
+            for name, text in {".stdin": stdin, **(home_files or {})}.items():
+                (scratch / name).parent.mkdir(exist_ok=True)
+                (scratch / name).write_text(text, encoding="utf-8", errors="replace")
+            access = Access(workdir=workdir, scratch=scratch, readable=allowed, network=network)
+            with (
+                (scratch / ".stdin").open("rb") as given,
+                tempfile.TemporaryFile() as started,
+                node_modules_in(workdir, supplies),
+            ):
+                launch = [str(PYTHON), "-I", "-S", "-c", LAUNCHER, str(started.fileno())]
+                finished = supervise(
+                    self._confinement.wrap([*launch, *argv], access),
+                    cwd=workdir,
+                    env={**environment(scratch, supplies), **(env or {})},
+                    stdin=given,
+                    timeout_s=timeout_s,
+                    max_output_bytes=max_output_bytes,
+                    limits=LIMITS,
+                    watch=watch,
+                    pass_fds=[started.fileno()],
+                )
+                if not (os.fstat(started.fileno()).st_size or finished.stopped):
+                    raise Fault(
+                        f"A command could not be started ({one_line(finished.text)}).\nCheck that it is installed."
+                    )
+        return finished
+
+    def offers(self, program: str) -> bool:
+        """Whether a ghost can start it. A link from the system's folders into a hidden one does not count."""
+        found = shutil.which(program, path=":".join(map(str, readable.program_folders())))
+        allowed = readable.without(self._hidden, readable.system())
+        return bool(found) and any(Path(str(found)).resolve().is_relative_to(path.resolve()) for path in allowed)
+
+
+def first_working(confinements: Sequence[Confinement], hidden: Sequence[Path]) -> ConfinedRunner:
+    """Installed is not enough: Ubuntu can block bubblewrap, and a container can block both."""
+    problems = []
+    for confinement in confinements:
+        name, sandbox = confinement.name, ConfinedRunner(confinement, hidden)
+        try:
+            with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+                probe = sandbox.run(["python3", "-S", "-c", ""], workdir=Path(folder), timeout_s=PROBE_TIMEOUT_S)
+        except Fault as fault:
+            problems.append(f"  {name}: {str(fault).splitlines()[0]}")
+            continue
+        if probe.code == 0:
+            return sandbox
+        problems.append(f"  {name}: {probe.last_line or f'exit code {probe.code}'}")
+    raise Fault(
+        "\n".join(["No sandbox works on this machine, so no ghost code was run.", *problems])
+        + '\nInstall bubblewrap (apt install bubblewrap), or accept the risk with sandbox = "none" under [build].'
+    )

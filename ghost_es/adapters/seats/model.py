@@ -1,0 +1,159 @@
+"""Any provider as the builder: it answers with one shell block at a time, and is shown what that printed.
+
+The model is called from outside the sandbox, so the ghost gets no network and no token.
+"""
+
+import re
+import time
+
+from msgspec.structs import replace
+
+from ghost_es.adapters.seats.ending import STALLED_FROM_S, require_experiment
+from ghost_es.core.declining import DECLINED_FILE, decline_in
+from ghost_es.core.errors import AttemptFailed, Fault
+from ghost_es.core.idea import Idea
+from ghost_es.core.text import dollars, keep_ends, one_line, printable, redact
+from ghost_es.money.budget import OverCap, budget_for
+from ghost_es.ports.models import Ask, Model, Models, Turn
+from ghost_es.ports.sandbox import Sandbox
+from ghost_es.ports.seats import BuildTask, Method, Seat
+from ghost_es.storage.files import is_plain_file
+from ghost_es.storage.workspace import Workspace
+
+STEP_TIMEOUT_S = 300
+MAX_STEP_BYTES, MAX_SHOWN_CHARS = 4 << 20, 12_000
+MAX_REPEATS = 3
+PROTOCOL = """\
+You are an engineer working alone, through a shell. Each of your answers is a few words on what you do next, and then
+exactly one block like this:
+
+```sh
+ls
+```
+
+Bash runs it in the build directory, and you are shown what it printed, less the middle of a long output. Each
+block gets a fresh shell and a fresh $TMPDIR: only the files in the build directory last, and no process does. Write
+files with here-documents. If a block holds a line of three backticks, fence it with four. A block may take {step_s} s.
+You have {steps} steps and {timeout}, so do several things in each. When `run.sh` works, give your report with no block,
+and that ends the build.
+
+"""
+TWO_BLOCKS = "Nothing was run: that answer had {} blocks. Answer with exactly one."
+CUT_OFF = "Nothing was run: the block was not closed. If the answer was cut off, write it in shorter parts."
+TOO_EARLY = "There is no run.sh yet. Go on with one ```sh block, or answer with no block again to stop here."
+_BLOCK = re.compile(r"^ {0,3}(`{3,})(?:sh|bash|shell)[ \t]*\n(.*?)(?:^ {0,3}(\1`*)[ \t]*$|\Z)", re.DOTALL | re.M | re.I)
+
+# Only before the answer: a script may have such tags in it. Some servers swallow the opening one.
+_THOUGHTS = re.compile(r"\A(?:\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|[^`]*?</think>)", re.DOTALL)
+
+
+class ModelSeat(Seat):
+    trial_method = Method()
+
+    def __init__(self, workspace: Workspace, sandbox: Sandbox, models: Models) -> None:
+        self._workspace, self._config, self._reporter = workspace, workspace.config.build, workspace.reporter
+        self._sandbox, self._models = sandbox, models
+
+    def prepare(self) -> None:
+        self._models.get(self._config.as_a_model(), budget_for(self._workspace, "unasked", "build")).prepare()
+
+    def command_line(self) -> list[str]:
+        return []
+
+    def method(self, idea: Idea) -> Method:
+        return Method()
+
+    def build(self, task: BuildTask) -> str:
+        config, deadline = self._config, time.monotonic() + task.timeout_s
+        prompt = PROTOCOL.format(step_s=STEP_TIMEOUT_S, steps=config.max_steps, timeout=config.timeout) + task.spec
+        turns: list[Turn] = []
+        remembered: list[Turn] = []
+        for steps_left in range(config.max_steps - 1, -1, -1):
+            model = self._models.get(
+                replace(config.as_a_model(), timeout=f"{self._seconds_until(deadline)}s"), task.budget
+            )
+            room = max(model.prompt_chars - len(prompt), MAX_SHOWN_CHARS // 2)
+            remembered = _trimmed(remembered, room)
+            try:
+                answer = self._ask(
+                    model, Ask(stage="build", prompt=prompt, turns=(*remembered,), max_tokens=4096), deadline
+                )
+            except OverCap as over_cap:
+                require_experiment(task.directory, over_cap)
+                break
+            task.raw_log.write(f"{answer}\n".encode(errors="replace"))
+            reply = self._act(answer, task, deadline, was_reminded=any(turn.reply == TOO_EARLY for turn in turns))
+            turns.append(Turn(answer, keep_ends(reply, min(MAX_SHOWN_CHARS, room // 4))))
+            if not reply or is_plain_file(task.directory / DECLINED_FILE):
+                break
+            if turns[-MAX_REPEATS:] == turns[-1:] * MAX_REPEATS:
+                self._stop(task, f"The model gave the same answer {MAX_REPEATS} times running, and was stopped.")
+                break
+            remembered.append(Turn(answer, f"{turns[-1].reply}\n{self._what_is_left(task, steps_left, deadline)}"))
+        else:
+            self._stop(task, f"The model was still working at its limit of {config.max_steps} steps (max_steps).")
+        return "\n".join(text for turn in turns for text in turn)
+
+    def _ask(self, model: Model, ask: Ask, deadline: float) -> str:
+        asked_at = time.monotonic()
+        try:
+            return printable(_THOUGHTS.sub("", model.answer(ask))).strip() or "(no answer)"
+        except Fault:
+            if deadline - asked_at < STALLED_FROM_S and ask.turns:  # the build had used up the time, not the model
+                self._seconds_until(deadline)
+            raise
+
+    def _act(self, answer: str, task: BuildTask, deadline: float, *, was_reminded: bool) -> str:
+        """What the model is told next; empty if it has finished."""
+        match _BLOCK.findall(answer):
+            case []:
+                if is_plain_file(task.directory / "run.sh"):
+                    return ""
+                if declined := decline_in(answer):
+                    raise declined
+                return "" if was_reminded else TOO_EARLY
+            case [(_, script, closing)]:
+                return self._run(script, task, deadline) if closing else CUT_OFF
+            case blocks:
+                return TWO_BLOCKS.format(len(blocks))
+
+    def _run(self, script: str, task: BuildTask, deadline: float) -> str:
+        self._reporter.note(f"$ {one_line(redact(script), 108)}")
+        finished = self._sandbox.run(
+            ["sh", "-c", 'exec "$(command -v bash || echo sh)" "$HOME/.step"'],
+            workdir=task.directory,
+            timeout_s=min(STEP_TIMEOUT_S, self._seconds_until(deadline)),
+            supplies=task.supplies,
+            home_files={".step": script},
+            max_output_bytes=MAX_STEP_BYTES,
+        )
+        ending = f"[stopped at its {finished.stopped} limit]" if finished.stopped else f"[exit {finished.code}]"
+        task.raw_log.write(b"%b%b\n" % (finished.output, ending.encode()))
+        return f"{redact(printable(finished.text)).rstrip()}\n{ending}".lstrip("\n")
+
+    def _seconds_until(self, deadline: float) -> int:
+        if (left_s := deadline - time.monotonic()) <= 0:
+            raise AttemptFailed(f"The seat was still working at its timeout of {self._config.timeout}.")
+        return int(left_s) + 1
+
+    def _what_is_left(self, task: BuildTask, steps: int, deadline: float) -> str:
+        money = f", {dollars(round(task.budget.left_micros(), -4))}" * task.budget.has_paid(self._config.model_name)
+        return f"[left: {steps} steps, {(deadline - time.monotonic()) / 60:.0f} min{money}]"
+
+    def _stop(self, task: BuildTask, why: str) -> None:
+        """One that has left a run.sh goes on to the re-run, which judges it."""
+        if not is_plain_file(task.directory / "run.sh"):
+            raise AttemptFailed(why)
+        self._reporter.note(why)
+
+
+def _trimmed(turns: list[Turn], room_chars: int) -> list[Turn]:
+    """Drops the oldest turns, and many at once: each trimming spoils the provider's cache of what follows the spec."""
+    if sum(len(text) for turn in turns for text in turn) <= room_chars:
+        return turns
+    kept = [Turn(*(keep_ends(text, room_chars // 3) for text in turns[-1]))]
+    for turn in reversed(turns[:-1]):
+        if sum(len(text) for each in (turn, *kept) for text in each) > room_chars // 2:
+            break
+        kept.insert(0, turn)
+    return [Turn("(My earlier steps are left out here.)", "The files that they wrote are still there."), *kept]

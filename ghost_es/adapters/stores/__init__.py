@@ -1,0 +1,1 @@
+"""One file for each store. Each is made from the workspace alone."""

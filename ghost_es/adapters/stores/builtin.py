@@ -1,0 +1,28 @@
+"""ghost-es's own index, which follows the sink by itself."""
+
+from pathlib import Path
+
+from ghost_es.core.config import SYNTHETIC
+from ghost_es.ports.stores import Store
+from ghost_es.storage.search_index import Index, memory_files
+from ghost_es.storage.workspace import Workspace
+
+
+class BuiltinStore(Store):
+    filters_by_layer = True
+    needs_ingest = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._index = workspace.home.cache / "gate.db"
+        self._sink = workspace.sink
+
+    def rules(self) -> dict[Path, str]:
+        return {}
+
+    def ingest(self) -> None:
+        pass
+
+    def recall(self, word: str) -> list[str]:
+        with Index(self._index) as index:
+            index.follow(dict.fromkeys(memory_files(self._sink), SYNTHETIC))
+            return [index.chunk(id).text for id in index.matching([word])]

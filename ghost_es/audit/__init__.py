@@ -1,0 +1,1 @@
+"""Reading the log back: status, replay, verify and backup."""

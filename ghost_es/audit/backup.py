@@ -1,0 +1,69 @@
+"""A copy of a home that is itself a home. It takes no lock, so a run can go on meanwhile."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ghost_es.audit.replay import check_log, check_pages
+from ghost_es.core.errors import UsageError
+from ghost_es.projections import State
+from ghost_es.provenance.placement import whereabouts
+from ghost_es.provenance.sink import covers
+from ghost_es.storage.files import is_plain_file, plain_files
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+
+
+def back_up(workspace: Workspace, target: Path) -> int:
+    """Returns the number of events kept. The folder appears whole or not at all."""
+    _require_a_free_place(workspace, target)
+    partial = Home(target.with_name(f".{target.name}.{os.getpid()}.partial"))
+    partial.root.mkdir(parents=True)
+    try:
+        # The log goes first: a file is written before the event that names it, so each one named is there to copy.
+        log = workspace.log.copy(partial.events)
+        with closing(log.db):
+            check_log(log)
+            check_pages(log)
+            length = log.head()[0]
+            if not Path(os.path.normpath(workspace.sink)).is_relative_to(workspace.home.root):
+                partial.sink_as_of(length).mkdir()
+            for source, name in _files(workspace, log.state, Path(partial.sink_as_of(length).name)):
+                (partial.root / name).parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # a build at work removes files of its own
+                    shutil.copy2(source, partial.root / name)
+        for path in plain_files(partial.root):
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+        partial.root.replace(target)
+    finally:
+        shutil.rmtree(partial.root, ignore_errors=True)
+    return length
+
+
+def _require_a_free_place(workspace: Workspace, target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise UsageError(f"{target} exists, and a backup overwrites nothing.\nName a new folder.")
+    claimed = [
+        *map(workspace.home.path, (*workspace.config.corpus, *workspace.config.layers)),
+        *_kept_folders(workspace.home),
+    ]
+    if any(covers(rule, target) for rule in claimed):
+        raise UsageError(
+            f"{target} is inside your documents, a layer or the home's own data.\nName a folder elsewhere."
+        )
+
+
+def _kept_folders(home: Home) -> list[Path]:
+    return [home.ghosts, home.gates, home.lessons, home.retired]
+
+
+def _files(workspace: Workspace, state: State, sink: Path) -> Iterator[tuple[Path, Path]]:
+    """Each with its name in the copy. Of the sink, only what that state knows: a later memory would be ahead of it."""
+    home = workspace.home
+    found = [home.config, *(path for folder in _kept_folders(home) for path in plain_files(folder))]
+    found += filter(is_plain_file, (whereabouts(workspace, memory) for memory in state.memories.with_lessons()))
+    for path in dict.fromkeys(Path(os.path.normpath(path)) for path in found):
+        yield path, path.relative_to(home.root) if path.is_relative_to(home.root) else sink / path.name

@@ -1,0 +1,113 @@
+"""The log as a person reads it: each event with its key's state before and after, its money and its files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ghost_es.core import events as e
+from ghost_es.core import machine
+from ghost_es.core.text import count, dollars, one_line
+from ghost_es.core.times import iso
+
+MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
+    e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document])],
+    e.SpecReused: lambda event: [event.spec, *filter(None, [event.document])],
+    e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
+    e.EvidenceMeasured: lambda event: [event.evidence.file, *filter(None, [event.evidence.second_run])],
+    **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
+}
+
+
+class Step(NamedTuple):
+    record: e.Record
+    before: str | None = None  # None unless it is a step in the life of a key
+    after: str | None = None
+
+    def row(self) -> dict[str, Any]:
+        files = msgspec.to_builtins(files_of(self.record.event))
+        return row(self.record) | {"before": self.before, "after": self.after, "files": files}
+
+
+def steps(records: Iterable[e.Record]) -> Iterator[Step]:
+    states: dict[str, str] = {}
+    for record in records:
+        if isinstance(event := record.event, e.KeyEvent):
+            before = states.get(getattr(event, "inherits", None) or event.key, machine.NEW)
+            states[event.key] = machine.next_state(before, type(event).__name__)
+            yield Step(record, before, states[event.key])
+        else:
+            yield Step(record)
+
+
+def names_in(event: e.Event) -> set[str]:
+    """Its key and its run. A rejection from intake has its key as its ID."""
+    return {name for field in ("key", "run", "id") if (name := getattr(event, field, None))}
+
+
+def about(names: set[str], told: Iterable[Step]) -> Iterator[Step]:
+    """Charges name only their run, and belong to its key's story too."""
+    wanted = set(names)
+    for step in told:
+        if isinstance(event := step.record.event, e.RunStarted) and event.key in names:
+            wanted.add(event.run)
+        if wanted & names_in(event):
+            yield step
+
+
+def files_of(event: e.Event, *, with_memory: bool = True) -> list[e.File]:
+    """The files that an event brought into being. A memory in the sink is apart: a store may rewrite it."""
+    in_the_home = MAKE_FILES[type(event)](event) if type(event) in MAKE_FILES else []
+    return in_the_home + ([memory] if with_memory and (memory := getattr(event, "memory", None)) else [])
+
+
+def row(record: e.Record) -> dict[str, Any]:
+    data = msgspec.to_builtins(record.event)
+    placed = {"seq": record.seq, "type": data.pop("type"), "at": iso(record.at)}
+    return placed | {"key": data.pop("key", None), "run": data.pop("run", None), "data": data}
+
+
+def gist(event: e.Event) -> str:
+    match event:
+        case e.IdeaSeen():
+            return f"{event.key}  {one_line(event.idea.title, 80)}"
+        case e.RunStarted():
+            return f"{event.key}  run {event.run}, which may cost {dollars(event.cap_micros)}"
+        case e.SpecExpanded():
+            return f"by {event.plan.expander}"
+        case e.BuildStarted():
+            given = event.inputs or e.BuildInputs()
+            extras = [f"the team's code at {given.commit[:12]}"] if given.commit else []
+            extras += [count(len(given.packages), "package")] if given.packages else []
+            return f"{event.seat}, under {event.sandbox}" + (f", with {' and '.join(extras)}" if extras else "")
+        case e.BuildFinished():
+            return f"{count(event.build.files, 'file')} in {event.build.path}"
+        case e.EvidenceMeasured():
+            return f"{event.evidence.verdict}, on {event.evidence.level} evidence"
+        case e.ValidationFailed():
+            return one_line(" ".join(event.findings), 120)
+        case e.DraftReviewed(review=None):
+            return "no answer that could be used"
+        case e.DraftReviewed(review=e.Review() as review):
+            missed = "" if review.tests_the_reason else ", beside the point"
+            return f"by {review.reviewer}: {count(len(event.faults), 'fault')}, control {review.control}{missed}"
+        case e.MemoryDistilled() | e.MemoryRedistilled():
+            return f"by {event.draft.distiller}"
+        case e.MemoryEmitted():
+            return event.memory.path
+        case e.MemoryScored():
+            return " ".join(map(str, event.scores))
+        case e.CostReserved() | e.CostCharged():
+            return f"{dollars(event.micros)} for {event.stage}"
+        case e.CostCorrected():
+            return one_line(f"{dollars(event.micros)} in {event.month} {event.reason}", 120)
+        case e.RejectionRecorded():
+            return f"{event.rejection.id}  {one_line(event.rejection.title, 80)}"
+        case e.RejectionAppealed():
+            return one_line(f"by {event.by}: {event.reason} {event.evidence.path if event.evidence else ''}", 200)
+        case e.ProposalMatched():
+            return event.action
+        case e.GatePassed() | e.GateFailed():
+            return event.gate
+    key = "" if isinstance(event, e.RunEvent) else getattr(event, "key", "")
+    return one_line(f"{key} {getattr(event, 'reason', '')}", 120)

@@ -1,0 +1,89 @@
+"""reject, rejections and check."""
+
+import argparse
+import sys
+
+import msgspec
+
+from ghost_es.audit.history import gist, row
+from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.output import print_json, result, say, table, warn
+from ghost_es.core.errors import UsageError
+from ghost_es.core.text import one_line
+from ghost_es.core.times import iso
+from ghost_es.decisions import lookup
+from ghost_es.memory.rejections import check as checks
+from ghost_es.memory.rejections import corpus, records
+from ghost_es.memory.rejections.wording import in_words
+from ghost_es.projections.rejections import RejectionState
+from ghost_es.storage import clock
+from ghost_es.storage.log import Log
+from ghost_es.wiring import Wiring
+
+EXIT_CODES = {"allow": 0, "warn": 0, "escalate": 3, "block": 4}
+FIELDS = ("title", "sketch", "reason", "chosen", "kind", "authority", "context", "related", "expires")
+
+
+def reject(args: argparse.Namespace) -> int:
+    recorded = records.reject(
+        open_workspace(args).log, by="ghost-es reject", **{name: getattr(args, name) for name in FIELDS}
+    )
+    for warning in recorded.warnings:
+        warn(f"Warning: {warning}")
+    return result(args, recorded, f"Recorded as {recorded.id}")
+
+
+def check(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    proposal = " ".join(args.text)
+    if proposal == "-":
+        proposal = sys.stdin.buffer.read(4 * checks.MAX_CHARS + 1).decode(errors="replace")
+    corpus.refresh(workspace)
+    checked = checks.check(workspace, Wiring(workspace).models, proposal, with_judge=not args.no_judge)
+    return result(args, checked, in_words(checked), EXIT_CODES[checked.action])
+
+
+def rejections(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    corpus.refresh(workspace)
+    if args.action == "list":
+        return _list(args, workspace.log)
+    if not args.id or (args.action == "supersede" and not args.by):
+        example = "supersede ID --by OTHER" if args.action == "supersede" else f"{args.action} ID"
+        raise UsageError(f"Say which: ghost-es rejections {example}")
+    if args.action == "show":
+        return _show(args, workspace.log, lookup.rejection(workspace.log.state, args.id))
+    described = _describe(records.rule(workspace.log, args.action, args.id, args.reason, args.by or "person"))
+    return result(args, described, f'"{described["title"]}" is now {described["status"]}.')
+
+
+def _describe(standing: RejectionState) -> dict[str, object]:
+    rejection, now = standing.rejection, clock.now()
+    expires = rejection.expires_at and iso(rejection.expires_at)
+    extra = {"status": standing.status(now), "age": records.age_of(rejection, now), "expires_at": expires}
+    return msgspec.structs.asdict(rejection) | extra
+
+
+def _list(args: argparse.Namespace, log: Log) -> int:
+    listed = [standing for standing in log.state.rejections.all() if args.all or standing.holds(clock.now())]
+    rows = [_describe(standing) for standing in sorted(listed, key=lambda standing: standing.rejection.date)]
+    if args.json or not rows:
+        return result(args, {"rejections": rows}, "No rejection is on record. To add one: ghost-es reject --help")
+    cells = [(str(r["id"])[:8], r["status"], r["authority"], r["age"], r["title"]) for r in rows]
+    table(("ID", "Status", "Authority", "Age", "Rejected"), cells)
+    return 0
+
+
+def _show(args: argparse.Namespace, log: Log, standing: RejectionState) -> int:
+    described = _describe(standing)
+    trail = list(log.about(standing.rejection.id))
+    if args.json:
+        print_json(described | {"trail": [row(record) for record in trail]})
+        return 0
+    for name, value in described.items():
+        if value:
+            say(f"{name:<11}{one_line(', '.join(value) if isinstance(value, tuple) else str(value), 1000)}")
+    say()
+    for record in trail:
+        say(f"{iso(record.at)}  {type(record.event).__name__:<19}  {gist(record.event)}".rstrip())
+    return 0

@@ -1,0 +1,126 @@
+"""The commented ghost.toml that `init` and `try` write."""
+
+import json
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from ghost_es.core import config
+from ghost_es.core.errors import UsageError
+from ghost_es.provenance.sink import check_sink, covers
+from ghost_es.storage import config_file
+from ghost_es.storage.files import write_atomically
+from ghost_es.storage.home import Home
+
+Table = dict[str, object]
+
+SUPPLIES = {
+    "source": '"../shop"  # a git repository whose committed files ghosts may read; they reach the model',
+    "packages": '["pypi", "npm"]  # where a plan may install from, with your own pip and npm settings',
+}
+TEMPLATE = """\
+# Paths are relative to this file's folder, which is the home.
+
+corpus = {corpus}
+sink = {sink}  # where the marked memories go
+cadence = "3d"  # how often a tick builds
+consolidate = true  # after each run, gather memories of one class of problem into a lesson
+# retire_faded = false  # move what has faded out of the sink, so that your store forgets it too
+# exclude = ["drafts/"]
+# salvage = false  # also build the ideas that were killed with salvage
+# order = "oldest"  # or "newest"
+# since = 2024-01-01  # leave older ideas alone
+# context = ["architecture.md"]  # attached to every spec
+
+# Which folder is which layer of your memory store. The sink must be "synthetic", and in no other layer.
+[layers]
+{layers}
+
+# Reaching a cap pauses everything until you run `ghost-es resume`. The local seat costs nothing.
+[budget]
+{budget}
+
+# A seat is "local", "model" (with a provider), "claude", "codex" or "command".
+# A payer is "api_key" or "subscription", with api_key_file.
+[build]
+{build}
+{supplies}timeout = "20m"
+sandbox = "auto"
+
+# A provider is "local", "openai" (any compatible server), "anthropic", "claude" or "command".
+[expand]
+{models}
+
+[distil]
+{models}
+
+# Without [review], a distiller that is "anthropic", "claude" or "openai" reviews too, in a fresh context.
+# [review]
+# provider = "anthropic"
+
+[judge]
+{models}
+
+# A store is "builtin", "files", "qmd", "basic-memory", or "command" with ingest = [...] and recall = [...].
+[recall]
+{recall}
+
+[timer]
+runner = {runner}  # "systemd", "launchd", "cron", or "external" for a scheduler of your own
+
+# What `check` does about a confirmed match, by the rejection's authority: "warn", "escalate" or "block".
+[policy]
+human = "escalate"
+invariant = "escalate"
+council = "warn"
+
+# Each is run once for each cause, with JSON on stdin.
+[hooks]
+# emitted = ["./push-the-sink"]
+# attention = ["./notify-me"]
+"""
+
+
+class Choices(Struct, kw_only=True):
+    corpus: list[str]
+    sink: str = "memory/synthetic"
+    notes: str | None = None
+    budget: Table = field(default_factory=dict)
+    build: Table = field(default_factory=dict)
+    models: Table = field(default_factory=lambda: {"provider": "local"})
+    recall: Table = field(default_factory=lambda: {"store": "builtin"})
+    runner: str = "external"
+
+
+def write_config(home: Home, choices: Choices, header: str = "") -> None:
+    """Checks it first, so that a config that could never run is not left behind."""
+    for entry in choices.corpus:
+        if covers(Path(entry), home.ghosts / "run" / "spec.md"):
+            raise UsageError(
+                f"The home {home.root} is inside the corpus {entry}.\n"
+                "Name a narrower corpus, or a home elsewhere with --home DIR."
+            )
+    text = header + _render(choices)
+    check_sink(config_file.parse(text, "The options given"), home)
+    write_atomically(home.config, text)
+
+
+def _render(choices: Choices) -> str:
+    layers = {choices.sink: config.SYNTHETIC} | ({choices.notes: "human"} if choices.notes else {})
+    return TEMPLATE.format(
+        corpus=_toml(choices.corpus),
+        sink=_toml(choices.sink),
+        layers="\n".join(f"{_toml(rule)} = {_toml(layer)}" for rule, layer in layers.items()),
+        runner=_toml(choices.runner),
+        supplies="".join(f"# {key} = {hint}\n" for key, hint in SUPPLIES.items() if not choices.build.get(key)),
+        **{name: _lines(getattr(choices, name)) for name in ("budget", "build", "models", "recall")},
+    )
+
+
+def _lines(table: Table) -> str:
+    return "\n".join(f"{key} = {_toml(value)}" for key, value in table.items() if value is not None)
+
+
+def _toml(value: object) -> str:
+    """JSON's strings, numbers and lists are also TOML's."""
+    return json.dumps(value, ensure_ascii=False)

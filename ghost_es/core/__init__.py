@@ -1,0 +1,1 @@
+"""What the product is made of: events, the machine, ideas, errors and the config's shape. Touches nothing."""

@@ -1,0 +1,434 @@
+"""Everything that can happen, in the past tense. Money is in millionths of a dollar; times are Unix seconds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ghost_es.core.idea import Idea
+from ghost_es.core.rejection import Rejection
+
+Verdict = Literal["confirmed", "refuted", "mixed", "inconclusive"]
+EvidenceLevel = Literal["measured", "simulated", "weak"]
+Retirement = Literal["wrong", "faded", "replaced"]
+Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate"]
+Part = Literal["problem", "design", "reason", "chosen"]
+Control = Literal["real", "stand-in", "none"]
+Decliner = Literal["seat", "expander"]
+Gate = Literal["inspect", "provenance", "executor", "score", "timer"]
+
+
+class File(Struct, frozen=True):
+    path: str  # relative to the home, so that a home can be moved
+    sha256: str
+
+
+class Build(Struct, frozen=True, kw_only=True):
+    path: str
+    seat: str
+    files: int
+    lines: int
+    transcript: File
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    file: File
+    tree_sha256: str  # of the build, as its re-run left it
+    verdict: Verdict
+    platform: str
+    level: EvidenceLevel
+    doubts: tuple[str, ...] = ()  # why it is weak
+    second_run: File | None = None
+
+
+class Restated(Struct, frozen=True):
+    sentence: str
+    quote: str  # found in the document
+
+
+class Account(Struct, frozen=True, kw_only=True):
+    """The expander's reading of the document. A part that it could not back with a quote is left out."""
+
+    title: str = ""
+    parts: dict[Part, Restated] = {}
+    gives_no_reason: bool = False
+
+
+class BuildInputs(Struct, frozen=True, kw_only=True):
+    """What a build was given, exactly enough to fetch it again."""
+
+    commit: str | None = None
+    packages: tuple[str, ...] = ()  # as pypi:NAME==VERSION and npm:NAME@VERSION
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    text: str  # the mini-spec, before the pipeline's attachments
+    method: str  # how the seat will measure, if it has a fixed way
+    instrument: tuple[str, ...] = ()  # the same, as the local seat reads it
+    seat: str
+    expander: str
+    offer: str = ""  # the seat, source and registries that it was made for
+    document: File | None = None
+    account: Account = Account()
+    packages: tuple[str, ...] = ()  # as the plan asks for them
+
+
+class Review(Struct, frozen=True):
+    reviewer: str
+    tests_the_reason: bool
+    control: Control
+    why: str = ""  # it does not test the reason
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    """A memory that has passed the validator, as kept in the home."""
+
+    file: File
+    body_sha256: str  # some stores rewrite the front matter of what they index
+    makers: str  # a fingerprint of the seat and the distiller, which a score vouches for
+    distiller: str
+    review: Review | None = None
+    citations: dict[str, tuple[int, ...]] = {}  # from a sentence's tag to the lines of evidence that it cites
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    cadence_s: int
+    run_cap_micros: int
+    month_cap_micros: int
+    gates: dict[Gate, str]  # a fingerprint of the settings that each gate proves
+    announces_memories: bool = False  # there is a hook for them
+
+
+class Event(Struct, frozen=True, kw_only=True, tag=True):
+    pass
+
+
+class KeyEvent(Event, frozen=True, kw_only=True):
+    """A step in the life of a key. The machine must allow it."""
+
+    key: str
+
+
+class RunEvent(KeyEvent, frozen=True, kw_only=True):
+    run: str
+
+
+class MemoryEvent(Event, frozen=True, kw_only=True):
+    run: str  # or a lesson's ID
+
+
+class RejectionEvent(Event, frozen=True, kw_only=True):
+    id: str
+    reason: str
+
+
+class OutboxEvent(Event, frozen=True, kw_only=True):
+    pass
+
+
+# Ideas
+
+
+class IdeaSeen(KeyEvent, frozen=True, kw_only=True):
+    idea: Idea
+    inherits: str | None = None  # the key that it had before its sketch was edited
+
+
+class IdeaSuperseded(KeyEvent, frozen=True, kw_only=True):
+    heir: str
+
+
+class IdeaWithdrawn(KeyEvent, frozen=True, kw_only=True):
+    """An unbuilt idea left the corpus."""
+
+
+class IdeaUnlisted(KeyEvent, frozen=True, kw_only=True):
+    """A built idea left the corpus. Its memory stays."""
+
+
+class KeyPinned(KeyEvent, frozen=True, kw_only=True):
+    pass
+
+
+class KeyParked(KeyEvent, frozen=True, kw_only=True):
+    run: str | None
+    reason: str
+
+
+class KeyUnparked(KeyEvent, frozen=True, kw_only=True):
+    reason: str
+
+
+# Runs
+
+
+class RunStarted(RunEvent, frozen=True, kw_only=True):
+    cap_micros: int
+    retry: bool = False
+    follows: str | None = None  # the declined run whose slot it shares
+
+
+class SpecExpanded(RunEvent, frozen=True, kw_only=True):
+    spec: File
+    plan: Plan
+
+
+class SpecReused(RunEvent, frozen=True, kw_only=True):
+    spec: File
+    document: File | None = None  # this ghost's own copy
+
+
+class BuildStarted(RunEvent, frozen=True, kw_only=True):
+    seat: str
+    sandbox: str
+    inputs: BuildInputs | None = None  # None in format 1, whose builds could import ghost-es's own dependencies
+
+
+class BuildFinished(RunEvent, frozen=True, kw_only=True):
+    build: Build
+    raw_log: File
+
+
+class BuildReused(RunEvent, frozen=True, kw_only=True):
+    pass
+
+
+class BuildFailed(RunEvent, frozen=True, kw_only=True):
+    reason: str
+    blames_the_plan: bool = False  # so the retry makes a new one
+
+
+class BuildDeclined(RunEvent, frozen=True, kw_only=True):
+    seat: str
+    reason: str
+    offer: str = ""  # what it holds for, if that is more than the seat
+    by: Decliner = "seat"
+    may_have_shipped: bool = False
+
+
+class EvidenceMeasured(RunEvent, frozen=True, kw_only=True):
+    evidence: Evidence
+
+
+class EvidenceReused(RunEvent, frozen=True, kw_only=True):
+    pass
+
+
+class ValidationFailed(RunEvent, frozen=True, kw_only=True):
+    findings: tuple[str, ...]
+
+
+class DraftReviewed(Event, frozen=True, kw_only=True):
+    run: str  # or a lesson's ID, or the account of a redistil or an evaluate
+    sha256: str  # of the draft
+    review: Review | None  # None if the reviewer gave no answer that could be used
+    faults: tuple[str, ...]
+
+
+class MemoryDistilled(RunEvent, frozen=True, kw_only=True):
+    """Logged before the sink is touched, so that a file found there after a crash can be recognised."""
+
+    title: str
+    draft: Draft
+
+
+class MemoryEmitted(RunEvent, frozen=True, kw_only=True):
+    memory: File
+    verdict: Verdict
+    level: EvidenceLevel
+
+
+class RunWaiting(RunEvent, frozen=True, kw_only=True):
+    reason: str
+
+
+class RunResumed(RunEvent, frozen=True, kw_only=True):
+    crashed_in: Stage | None
+
+
+class RunAborted(RunEvent, frozen=True, kw_only=True):
+    reason: str
+    interrupted: bool = False  # by a signal, so nothing is wrong
+
+
+# Money
+
+
+class CostReserved(Event, frozen=True, kw_only=True):
+    reservation: str
+    run: str
+    stage: Stage
+    model: str
+    micros: int
+    notional: bool = False  # what a subscription's use would have cost with an API key
+
+
+class CostCharged(Event, frozen=True, kw_only=True):
+    reservation: str
+    run: str
+    stage: Stage
+    model: str
+    micros: int
+    notional: bool = False
+
+
+class CostCorrected(Event, frozen=True, kw_only=True):
+    """A person squares the ledger with a bill."""
+
+    month: str  # YYYY-MM
+    run: str | None
+    micros: int  # may be negative
+    reason: str
+
+
+class CapReached(Event, frozen=True, kw_only=True):
+    """A call was refused, or cost more than was reserved. CapPaused follows when the run has ended."""
+
+    run: str
+    reason: str
+
+
+class CapPaused(Event, frozen=True, kw_only=True):
+    run: str
+    reason: str
+
+
+class CapCleared(Event, frozen=True, kw_only=True):
+    reason: str
+
+
+# Settings and gates
+
+
+class SettingsChanged(Event, frozen=True, kw_only=True):
+    settings: Settings
+
+
+class ClockWentBack(Event, frozen=True, kw_only=True):
+    """The last run is dated in the future. The schedule counts from now instead."""
+
+
+class GatePassed(Event, frozen=True, kw_only=True):
+    gate: Gate
+    fingerprint: str
+    report: dict[str, str]
+
+
+class GateFailed(Event, frozen=True, kw_only=True):
+    gate: Gate
+    fingerprint: str
+    reason: str
+
+
+class TimerDisabled(Event, frozen=True, kw_only=True):
+    pass
+
+
+# The life of a memory
+
+
+class MemoryScored(MemoryEvent, frozen=True, kw_only=True):
+    scores: tuple[int, ...]
+
+
+class MemoryUsed(MemoryEvent, frozen=True, kw_only=True):
+    pass
+
+
+class FeedbackGiven(MemoryEvent, frozen=True, kw_only=True):
+    useful: bool
+    reason: str
+    by: str
+
+
+class MemoryRedistilled(MemoryEvent, frozen=True, kw_only=True):
+    draft: Draft
+    memory: File
+
+
+class LessonConsolidated(MemoryEvent, frozen=True, kw_only=True):
+    title: str
+    sources: tuple[str, ...]
+    source_seqs: tuple[int, ...]
+    draft: Draft
+    memory: File
+
+
+class MemoryRetired(MemoryEvent, frozen=True, kw_only=True):
+    why: Retirement
+
+
+class MemoryRestored(MemoryEvent, frozen=True, kw_only=True):
+    pass
+
+
+class MemoryShelved(MemoryEvent, frozen=True, kw_only=True):
+    """Its file is now where the events before this one say that it belongs."""
+
+
+# Negative memory
+
+
+class RejectionRecorded(Event, frozen=True, kw_only=True):
+    rejection: Rejection
+
+
+class RejectionAppealed(RejectionEvent, frozen=True, kw_only=True):
+    by: str
+    run: str | None = None  # the ghost that refuted it
+    evidence: File | None = None
+
+
+class AppealWithdrawn(RejectionEvent, frozen=True, kw_only=True):
+    """The memory that it rested on was marked wrong, or has lost its review."""
+
+
+class RejectionUpheld(RejectionEvent, frozen=True, kw_only=True):
+    pass
+
+
+class RejectionLifted(RejectionEvent, frozen=True, kw_only=True):
+    pass
+
+
+class RejectionSuperseded(RejectionEvent, frozen=True, kw_only=True):
+    heir: str
+
+
+class ProposalMatched(Event, frozen=True, kw_only=True):
+    ids: tuple[str, ...]
+    action: str
+    text_sha256: str  # the text itself is never kept
+
+
+# The user's store and hooks
+
+
+class StoreIngested(OutboxEvent, frozen=True, kw_only=True):
+    pass
+
+
+class IngestFailed(OutboxEvent, frozen=True, kw_only=True):
+    reason: str
+
+
+class HookFired(OutboxEvent, frozen=True, kw_only=True):
+    cause: str
+
+
+class HookFailed(OutboxEvent, frozen=True, kw_only=True):
+    cause: str
+    reason: str
+
+
+class Record(Struct, frozen=True, gc=False):
+    """An event at its place in the log."""
+
+    seq: int
+    at: int
+    event: Event
+
+
+_FAMILIES = (Event, KeyEvent, RunEvent, MemoryEvent, RejectionEvent, OutboxEvent)
+EVENT_TYPES: tuple[type[Event], ...] = tuple(
+    kind for family in _FAMILIES for kind in family.__subclasses__() if kind not in _FAMILIES
+)

@@ -1,0 +1,93 @@
+"""The life of a key, as one table. An event that is not in it is never appended, and never replays."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ghost_es.core.errors import GhostError
+
+if TYPE_CHECKING:
+    from transitions import Machine
+
+NEW = "new"
+SAME = "="
+ATTEMPTS = 2
+
+RUNNABLE = ["queued", "failed", "declined"]
+UNBUILT = [*RUNNABLE, "parked"]
+BUILD_DONE = ["built", "measured", "distilled"]
+RUNNING = ["started", "specified", "building", *BUILD_DONE]
+GONE = ["withdrawn", "superseded"]
+STATES = [NEW, *UNBUILT, *RUNNING, "emitted", *GONE]
+
+# fmt: off
+TABLE: list[tuple[str, list[str], str]] = [
+    # event              from                                              to
+    ("IdeaSeen",         [NEW, "withdrawn"],                               "queued"),
+    ("IdeaSeen",         [*UNBUILT, "emitted"],                            SAME),
+    ("IdeaSuperseded",   [*UNBUILT, "emitted", "withdrawn"],               "superseded"),
+    ("IdeaWithdrawn",    UNBUILT,                                          "withdrawn"),
+    ("IdeaUnlisted",     ["emitted"],                                      SAME),
+    ("KeyPinned",        RUNNABLE,                                         SAME),
+
+    ("RunStarted",       RUNNABLE,                                         "started"),
+    ("SpecExpanded",     ["started"],                                      "specified"),
+    ("SpecReused",       ["started"],                                      "specified"),
+    ("BuildStarted",     ["specified"],                                    "building"),
+    ("BuildFinished",    ["building"],                                     "built"),
+    ("BuildReused",      ["started"],                                      "built"),
+    ("EvidenceMeasured", ["built"],                                        "measured"),
+    ("EvidenceReused",   ["built"],                                        "measured"),
+    ("MemoryDistilled",  ["measured"],                                     "distilled"),
+    ("MemoryEmitted",    ["distilled"],                                    "emitted"),
+
+    ("BuildDeclined",    ["started", "building"],                          "declined"),
+    ("BuildFailed",      ["started", "specified", "building", "built"],    "failed"),
+    ("BuildFailed",      ["measured"],                                     "failed"),  # it missed the point
+    ("ValidationFailed", ["measured", "distilled"],                        "failed"),
+    ("RunAborted",       RUNNING,                                          "queued"),
+    ("RunWaiting",       BUILD_DONE,                                       SAME),
+    ("RunResumed",       RUNNING,                                          SAME),
+    ("KeyParked",        ["failed", "queued", *BUILD_DONE],                "parked"),
+    ("KeyUnparked",      ["parked"],                                       "queued"),
+]
+# fmt: on
+
+_NEXT = {(state, event): state if to == SAME else to for event, sources, to in TABLE for state in sources}
+
+
+class Refused(GhostError):
+    def __init__(self, state: str, event: str) -> None:
+        super().__init__(f"{event} cannot happen to a key that is {state}. Check the log: ghost-es replay --verify")
+
+
+def next_state(state: str, event: str) -> str:
+    """The table as a lookup, a hundred times quicker than the Machine, for folding the log."""
+    try:
+        return _NEXT[state, event]
+    except KeyError:
+        raise Refused(state, event) from None
+
+
+def check(state: str, event: str) -> None:
+    """Put a new event to the key's machine, restored to its state."""
+    from transitions import MachineError
+
+    machine = _machine()
+    machine.set_state(state)
+    try:
+        machine.dispatch(event)
+    except MachineError:
+        raise Refused(state, event) from None
+
+
+@cache
+def _machine() -> "Machine":
+    from transitions import Machine
+
+    return Machine(
+        states=STATES,
+        transitions=[{"trigger": event, "source": sources, "dest": to} for event, sources, to in TABLE],
+        initial=NEW,
+        auto_transitions=False,
+        ignore_invalid_triggers=False,
+    )

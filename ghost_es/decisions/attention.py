@@ -1,0 +1,76 @@
+"""What needs a person, the most urgent first. A pure function of the projections, the settings and a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ghost_es.core.events import Gate, Settings
+from ghost_es.core.text import one_line
+from ghost_es.projections import State
+
+NEXT_COMMAND: dict[Gate, str] = {
+    "inspect": "ghost-es gate inspect",
+    "provenance": "ghost-es gate provenance",
+    "executor": "ghost-es gate executor",
+    "score": "ghost-es run, then: ghost-es score RUN",
+    "timer": "ghost-es timer enable",
+}
+
+
+class Need(NamedTuple):
+    cause: str  # the same for as long as it is the same trouble, so that a hook hears of it once
+    label: str  # for the status line
+    trouble: str
+    command: str = ""  # what to run next
+    is_news: bool = True  # the hook should hear of it
+
+    @property
+    def text(self) -> str:
+        return f"{self.trouble} Next: {self.command}" if self.command else self.trouble
+
+
+def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
+    schedule, owed = state.schedule.get(), state.outbox.get()
+    if pause := state.spend.pause():
+        yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason}", "ghost-es resume")
+    for key in state.keys.in_state("parked"):
+        text = f'Parked: "{state.ideas[key.key].title}". {one_line(key.parked_for)}'
+        yield Need(f"parked:{key.key}:{key.parked_seq}", "parked", text, f"ghost-es unpark {key.key}")
+    if schedule.fault:
+        text = f"The last run could not go on. {one_line(schedule.fault, 500)}"
+        yield Need(f"fault:{schedule.first_fault_at}", "last run aborted", text, is_news=not schedule.was_interrupted)
+    if settings.run_cap_micros > settings.month_cap_micros:
+        text = "run_usd is above month_usd, so no paid run can start. Change one under [budget]."
+        yield Need(f"caps:{settings.run_cap_micros}:{settings.month_cap_micros}", "caps disagree", text)
+
+    gates = state.gates.states(settings)
+    if gate := next((gate for gate, standing in gates.items() if standing != "passed"), None):
+        text = f"The {gate} gate is {gates[gate]}, so ticks do not build."
+        cause = f"gate:{gate}:{gates[gate]}:{settings.gates[gate]}"
+        yield Need(cause, f"{gate} gate {gates[gate]}", text, NEXT_COMMAND[gate], is_news=gates["timer"] != "open")
+    if owed.ingest_failure:
+        text = f"The store has not taken in the latest memory; each tick tries again. {owed.ingest_failure}"
+        yield Need(f"ingest:{owed.ingest_failed_seq}", "ingest failed", text)
+    if owed.hook_failure:
+        yield Need("hook", "hook failed", f"A hook failed; each tick tries again. {owed.hook_failure}", is_news=False)
+    for key in state.keys.perhaps_shipped():
+        standing = state.rejections[key.key]
+        if standing.holds(now) and standing.ruled_seq < key.shipped_seq:
+            why = next(decline.reason for decline in reversed(key.declines.values()) if decline.may_have_shipped)
+            text = f'"{one_line(standing.rejection.title, 80)}" may have shipped since it was rejected. {why}'
+            yield Need(
+                f"shipped:{key.key}:{key.shipped_seq}",
+                "may have shipped",
+                text,
+                f"ghost-es rejections lift {key.key} (or uphold, if it has not)",
+            )
+    for standing in state.rejections.appealed():
+        if standing.appeal and standing.holds(now):
+            id, appeal = standing.rejection.id, standing.appeal
+            read = f"ghost-es show {appeal.run}, then " if appeal.run else ""
+            text = f'Appealed: "{one_line(standing.rejection.title, 80)}". {one_line(appeal.reason)}'
+            yield Need(
+                f"appeal:{appeal.id}:{standing.appealed_seq}",
+                "appealed",
+                text,
+                f"{read}ghost-es rejections lift {id} (or uphold)",
+            )

@@ -1,0 +1,60 @@
+"""Keys and runs by a unique prefix."""
+
+from collections.abc import Iterable
+
+from ghost_es.core.errors import UsageError
+from ghost_es.core.machine import RUNNABLE
+from ghost_es.projections import State
+from ghost_es.projections.keys import Key
+from ghost_es.projections.memories import Memory
+from ghost_es.projections.rejections import RejectionState
+
+_WHY_NOT = {
+    "parked": "To grant it one more attempt: ghost-es unpark {key}",
+    "emitted": "An idea is built once. To find its memory: ghost-es replay {key}",
+    "withdrawn": "It has left the corpus, and returns when it is seen there again.",
+    "superseded": "Its sketch was edited. To find its new key: ghost-es queue",
+}
+
+
+def unique(prefix: str, names: Iterable[str], noun: str, listed_by: str) -> str:
+    matches = sorted({name for name in names if prefix and name.startswith(prefix)})
+    if not matches:
+        raise UsageError(f'No {noun} starts with "{prefix}".\nTo list them: ghost-es {listed_by}')
+    if len(matches) > 1:
+        raise UsageError(f'"{prefix}" could be any of: {", ".join(matches[:8])}.\nGive more of it.')
+    return matches[0]
+
+
+def key(state: State, prefix: str) -> Key:
+    return state.keys[unique(prefix, (key.key for key in state.keys.starting_with(prefix)), "key", "queue")]
+
+
+def runnable_key(state: State, prefix: str) -> str:
+    found = key(state, prefix)
+    if found.state not in RUNNABLE:
+        advice = _WHY_NOT.get(found.state, "Its run is under way.").format(key=found.key)
+        raise UsageError(f"Key {found.key} is {found.state}.\n{advice}")
+    if (ruling := state.rejections[found.key].ruling) in ("lifted", "superseded"):
+        raise UsageError(
+            f"The rejection of {found.key} was {ruling}, so the design may have shipped, and is not built.\n"
+            f"See: ghost-es rejections show {found.key}"
+        )
+    return found.key
+
+
+def memory(state: State, prefix: str) -> Memory:
+    runs = (memory.run for memory in state.memories.starting_with(prefix) if memory.file)
+    return state.memories[unique(prefix, runs, "run with a memory", "show")]
+
+
+def ghosts_memory(state: State, prefix: str) -> Memory:
+    found = memory(state, prefix)
+    if found.sources:
+        raise UsageError(f"{found.run} is a lesson, and has no ghost.\nIts sources are: {', '.join(found.sources)}")
+    return found
+
+
+def rejection(state: State, prefix: str) -> RejectionState:
+    ids = (standing.rejection.id for standing in state.rejections.starting_with(prefix))
+    return state.rejections[unique(prefix, ids, "rejection", "rejections")]

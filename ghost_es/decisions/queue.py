@@ -1,0 +1,58 @@
+"""The order in which ideas are built. Pure."""
+
+from typing import NamedTuple
+
+from ghost_es.core.config import Config
+from ghost_es.core.idea import Idea
+from ghost_es.core.machine import RUNNABLE
+from ghost_es.projections import State
+from ghost_es.projections.keys import Key
+from ghost_es.projections.rejections import Status
+
+
+class Entry(NamedTuple):
+    key: Key
+    idea: Idea
+    ruling: Status
+
+
+def runnable(state: State) -> list[Entry]:
+    ideas = {idea.key: idea for idea in state.ideas.all()}
+    rulings = {standing.rejection.id: standing.ruling for standing in state.rejections.all()}
+    return [Entry(key, ideas[key.key], rulings[key.key]) for key in state.keys.in_state(*RUNNABLE)]
+
+
+def held_back(entry: Entry, config: Config) -> str:
+    """Why an idea is not in the queue; empty if it is."""
+    key, idea, ruling = entry
+    if ruling in ("lifted", "superseded"):  # it may have shipped, and its memory would say that it never did
+        return f"its rejection was {ruling}"
+    if key.pinned_seq:
+        return ""
+    if declined := key.declines.get(config.build.offer):
+        return f"declined by the {declined.by}: {declined.reason}"
+    if idea.verdict == "kill-with-salvage" and not config.salvage:
+        return "waits for salvage = true"
+    if config.since and idea.date < config.since.isoformat():
+        return f"older than since = {config.since}"
+    return ""
+
+
+def in_order(state: State, config: Config) -> list[Entry]:
+    """Pins, then builds that were cut off, then fresh ideas with the oldest failure after each one."""
+    entries = [entry for entry in runnable(state) if not held_back(entry, config)]
+    entries.sort(key=lambda entry: (entry.idea.source, entry.idea.line))
+    entries.sort(key=lambda entry: entry.idea.date, reverse=config.order == "newest")
+
+    pinned = sorted((entry for entry in entries if entry.key.pinned_seq), key=lambda entry: -entry.key.pinned_seq)
+    rest = [entry for entry in entries if not entry.key.pinned_seq]
+    failed = sorted((entry for entry in rest if entry.key.failed_seq), key=lambda entry: entry.key.failed_seq)
+    cut_off = [entry for entry in rest if entry.key.build and not entry.key.failed_seq]
+    fresh = [entry for entry in rest if not entry.key.build and not entry.key.failed_seq]
+
+    ordered = pinned + cut_off
+    if failed and failed[0].key.failed_seq < state.schedule.get().last_fresh_seq:
+        ordered.append(failed.pop(0))
+    for turn, entry in enumerate(fresh):
+        ordered += [entry, *failed[turn : turn + 1]]
+    return ordered + failed[len(fresh) :]

@@ -1,0 +1,152 @@
+"""What one stage of one run may spend. Checking and reserving are one transaction, so no two calls share a balance."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ghost_es.core import events as e
+from ghost_es.core.config import ModelConfig
+from ghost_es.core.errors import Fault, UsageError
+from ghost_es.core.text import dollars
+from ghost_es.money import charge
+from ghost_es.storage import clock
+from ghost_es.storage.log import Log
+from ghost_es.storage.workspace import Workspace
+
+MIN_OUTPUT_TOKENS = 256  # a shorter answer would be paid for, and of no use
+
+
+class OverCap(Fault):
+    """A call's worst case does not fit."""
+
+
+class Grant(NamedTuple):
+    reserved: e.CostReserved
+    output_tokens: int
+
+
+class Meter(Struct):
+    """For a spender that reports its own cost: what it may spend, and what it has reported so far."""
+
+    allowed_micros: int
+    spent_micros: int = 0
+    unknown: bool = False
+
+
+class Budget:
+    def __init__(
+        self, log: Log, settings: e.Settings, *, run: str, stage: e.Stage, shared_micros: int = 0, held_micros: int = 0
+    ) -> None:
+        """`shared_micros` went on declined ideas in the same slot; `held_micros` is kept for a later stage."""
+        self._log, self._settings = log, settings
+        self._run, self._stage = run, stage
+        self._shared_micros, self._held_micros = shared_micros, held_micros
+        self._overpaid = Decimal()
+
+    def reserve(self, model: str, input_micros: Decimal, micros_a_token: Decimal, wanted_tokens: int) -> Grant | None:
+        """Lowers the output to fit. None means that only open reservations are in the way, so it is worth waiting."""
+
+        def worst(tokens: int) -> int:
+            return math.ceil(input_micros + tokens * micros_a_token)
+
+        with self._log.transaction():
+            left = self.left_micros()
+            least = min(wanted_tokens, MIN_OUTPUT_TOKENS)
+            if worst(least) <= left:
+                affordable = int((left - input_micros) / micros_a_token) if micros_a_token else wanted_tokens
+                tokens = min(wanted_tokens, affordable)
+                if worst(tokens) > self.left_micros(less_reserved=True):
+                    return None
+                return Grant(self._open(model, worst(tokens)), tokens)
+            reason = self._shortfall(model, worst(least), left)
+            self._reach_cap(reason)
+        raise OverCap(reason)
+
+    def settle(self, reserved: e.CostReserved, exact_micros: Decimal | None) -> None:
+        """None means that the cost is unknown. Rounding is carried over, so that it does not add up."""
+        micros = reserved.micros
+        if exact_micros is not None:
+            micros = max(math.ceil(exact_micros - self._overpaid), 0)
+            self._overpaid += micros - exact_micros
+        with self._log.transaction() as state:
+            if not state.spend.reservations.get(reserved.reservation):
+                return  # a judge works outside the home's lock, so a tick may have charged it in full already
+            self._log.append(charge(reserved, micros))
+            if micros > reserved.micros:
+                self._reach_cap(
+                    f"Run {self._run} cost {dollars(micros)} in its {self._stage} stage, "
+                    f"where the caps allowed it {dollars(reserved.micros)}."
+                )
+
+    @contextmanager
+    def metered(self, model: str, *, notional: bool = False, at_most: float = math.inf) -> Iterator[Meter]:
+        """Reserves all that is left, so that a crash cannot lose a charge."""
+        if self.has_paid(model):  # one that has never cost anything may work under a cap of nothing
+            self.require_money(model)
+        with self._log.transaction():
+            reserved = self._open(model, int(max(min(self.left_micros(less_reserved=True), at_most), 0)), notional)
+        meter = Meter(allowed_micros=reserved.micros)
+        try:
+            yield meter
+        finally:
+            self.settle(reserved, Decimal(max(meter.spent_micros, reserved.micros if meter.unknown else 0)))
+
+    def require_money(self, model: str) -> None:
+        if (left := self.left_micros()) <= 0:
+            reason = f"The caps leave nothing for {model} in the {self._stage} stage ({dollars(left)})."
+            self._reach_cap(reason)
+            raise OverCap(reason)
+
+    def has_paid(self, model: str) -> bool:
+        return self._log.state.spend.has_charged(model)
+
+    def left_micros(self, *, less_reserved: bool = False) -> int:
+        spend = self._log.state.spend
+        if spend.pause():
+            raise OverCap("Spending is paused.")
+        run_left = self._settings.run_cap_micros - self._shared_micros - spend.run_micros(self._run)
+        month_left = self._settings.month_cap_micros - spend.month_micros(clock.now())
+        for reserved in spend.reservations.all() if less_reserved else ():
+            run_left -= reserved.micros * (reserved.run == self._run)
+            month_left -= reserved.micros
+        return min(run_left, month_left) - self._held_micros
+
+    def _open(self, model: str, micros: int, notional: bool = False) -> e.CostReserved:
+        name = f"{self._run}/{self._log.head()[0] + 1}"
+        reserved = e.CostReserved(
+            reservation=name, run=self._run, stage=self._stage, model=model, micros=micros, notional=notional
+        )
+        self._log.append(reserved)
+        return reserved
+
+    def _reach_cap(self, reason: str) -> None:
+        if not self._log.state.spend.cap_reached():
+            self._log.append(e.CapReached(run=self._run, reason=reason))
+
+    def _shortfall(self, model: str, needed: int, left: int) -> str:
+        enough = self._settings.run_cap_micros + needed - left
+        if self._held_micros:
+            enough += (needed - left) // 2 + 1  # what is held back grows with the cap, up to a third of it
+        return (
+            f"A call to {model} in run {self._run} could cost {dollars(needed)}, and the caps leave "
+            f"{dollars(max(left, 0))} for its {self._stage} stage. For that one call, run_usd = "
+            f"{math.ceil(enough / 10_000) / 100:.2f} under [budget] would be enough, if the month has room."
+        )
+
+
+def budget_for(workspace: Workspace, run: str, stage: e.Stage) -> Budget:
+    """For spending that shares its cap with nothing else."""
+    return Budget(workspace.log, workspace.settings, run=run, stage=stage)
+
+
+def paying_from(budget: Budget | None, model: ModelConfig) -> Budget:
+    if not budget:
+        raise UsageError(
+            f"{model.model_name} may cost money, and only a free model can be used here.\n"
+            f'If its server is free, say so: [prices."{model.model_name}"] with input = 0 and output = 0.'
+        )
+    return budget

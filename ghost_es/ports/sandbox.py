@@ -1,0 +1,81 @@
+"""Ghost code is untrusted. It runs only in a sandbox, which can touch only what it is given."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol
+
+from msgspec import Struct
+
+from ghost_es.core.text import one_line
+
+MEMORY_GIB = 4  # for each process
+MAX_OUTPUT_BYTES = 64 << 20
+Stop = Literal["timeout", "output", "asked"]
+Watcher = Callable[[bytes], bool]  # sees each piece of output; returns whether the command may go on
+
+
+class Finished(Struct, frozen=True):
+    code: int
+    output: bytes
+    stopped: Stop | None
+
+    @property
+    def text(self) -> str:
+        return self.output.decode(errors="replace")
+
+    @property
+    def last_line(self) -> str:
+        return one_line(self.text.strip().rpartition("\n")[2])
+
+
+class GatewayAddress(NamedTuple):
+    """The gateway, as a port on loopback and as a socket that can be bound into a sandbox."""
+
+    port: int
+    socket: Path
+
+
+Network = Literal["none", "open"] | GatewayAddress
+
+
+class Supplies(Struct, frozen=True, kw_only=True):
+    """What a ghost is given beyond the system. All of it is read-only."""
+
+    readable: tuple[Path, ...] = ()
+    env: dict[str, str] = {}
+    site_packages: tuple[Path, ...] = ()  # for its python3
+    programs: tuple[Path, ...] = ()  # folders for its PATH
+
+
+NO_SUPPLIES = Supplies()
+
+
+class Sandbox(Protocol):
+    name: str
+    allows_servers: bool  # a ghost can listen on a socket of its own
+
+    def gaps(self) -> str:
+        """What it does not cover, for status."""
+
+    def offers(self, program: str) -> bool:
+        """Whether a ghost can start it."""
+
+    def escapes(self, folder: Path) -> list[str]:
+        """Tries to get out of it, against targets made in `folder`, and names each way that worked."""
+
+    def run(
+        self,
+        argv: Sequence[str],
+        *,
+        workdir: Path,
+        timeout_s: float,
+        stdin: str = "",
+        also_readable: Sequence[Path] = (),
+        supplies: Supplies = NO_SUPPLIES,
+        env: Mapping[str, str] | None = None,
+        network: Network = "none",
+        home_files: Mapping[str, str] | None = None,
+        max_output_bytes: int = MAX_OUTPUT_BYTES,
+        watch: Watcher = lambda piece: True,
+    ) -> Finished:
+        """Raises Fault if the command could not be started."""

@@ -1,0 +1,45 @@
+"""A seat builds a ghost. What it wrote is judged by the pipeline, never by the seat."""
+
+from pathlib import Path
+from typing import IO, NamedTuple, Protocol
+
+from msgspec import Struct
+
+from ghost_es.core.idea import Idea
+from ghost_es.money.budget import Budget
+from ghost_es.ports.sandbox import Supplies
+
+
+class Method(NamedTuple):
+    """How a seat will test an idea, if that is fixed before the build."""
+
+    text: str = ""
+    instrument: tuple[str, ...] = ()  # the local seat's workload, claim and bar
+
+
+class BuildTask(Struct, frozen=True, kw_only=True):
+    idea: Idea
+    spec: str
+    instrument: tuple[str, ...]
+    last_failure: str = ""
+    directory: Path
+    supplies: Supplies
+    raw_log: IO[bytes]
+    timeout_s: int
+    budget: Budget
+
+
+class Seat(Protocol):
+    trial_method: Method  # for the executor gate's trivial build
+
+    def prepare(self) -> None:
+        """Finds or fetches what it needs. Raises Fault."""
+
+    def command_line(self) -> list[str]:
+        """What it would start, for a dry run; empty if it works in this process."""
+
+    def method(self, idea: Idea) -> Method:
+        """Raises Declined."""
+
+    def build(self, task: BuildTask) -> str:
+        """Returns its account of the work, for the transcript. Raises Declined, AttemptFailed or Fault."""

@@ -1,0 +1,1 @@
+"""What happens with nobody there: the tick, the gates and the hooks."""

@@ -1,0 +1,56 @@
+"""After each tick: lessons, the sink, the store and the hooks. Whatever fails here is tried again by the next one."""
+
+from ghost_es.core import events as e
+from ghost_es.core.config import fingerprint
+from ghost_es.core.errors import GhostError
+from ghost_es.core.text import one_line
+from ghost_es.decisions.attention import Need, needs
+from ghost_es.ports import Adapters
+from ghost_es.ports.stores import Store
+from ghost_es.schedule import hooks
+from ghost_es.storage import clock
+from ghost_es.storage.workspace import Workspace
+
+
+def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = False) -> None:
+    state = workspace.log.state
+    if after_a_memory and workspace.config.consolidate:
+        from ghost_es.memory.lessons import consolidate_in_passing
+
+        consolidate_in_passing(workspace, adapters.models)
+    if workspace.config.retire_faded or state.memories.misplaced():
+        from ghost_es.provenance import placement
+
+        placement.tidy(workspace)
+    if state.outbox.get().store_is_behind:
+        _ingest(workspace, adapters.store)
+    if workspace.config.hooks.emitted or workspace.config.hooks.attention:
+        hooks.announce_memories(workspace, adapters.commands)
+        hooks.announce_needs(
+            workspace,
+            adapters.commands,
+            [need for need in needs(state, workspace.settings, clock.now()) if need.is_news],
+        )
+
+
+def call_for_help(workspace: Workspace, adapters: Adapters, error: str) -> None:
+    """For what stops a tick before it can log anything, such as a refused sink or a missing corpus."""
+    if workspace.config.hooks.attention and not workspace.dry_run:
+        cause = f"error:{fingerprint(error, workspace.log.state.schedule.get().slot_at)}"
+        hooks.announce_needs(workspace, adapters.commands, [Need(cause, "cannot tick", one_line(error, 500))])
+
+
+def _ingest(workspace: Workspace, store: Store) -> None:
+    try:
+        if not store.needs_ingest:
+            return
+        with workspace.reporter.step(f"Updating {workspace.config.recall.store}"):
+            workspace.sink.mkdir(parents=True, exist_ok=True)
+            store.ingest()
+    except GhostError as fault:
+        reason = one_line(str(fault))
+        workspace.reporter.warn(f"The store was not updated, and will be tried again. {reason}")
+        if reason != workspace.log.state.outbox.get().ingest_failure:
+            workspace.log.append(e.IngestFailed(reason=reason))
+    else:
+        workspace.log.append(e.StoreIngested())

@@ -1,0 +1,116 @@
+"""Takes the next idea and starts its run, once everything that the run will need is there."""
+
+import shlex
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ghost_es import intake
+from ghost_es.core.errors import Fault
+from ghost_es.core.events import RunStarted
+from ghost_es.core.outcome import Outcome
+from ghost_es.core.text import dollars
+from ghost_es.decisions import lookup, queue
+from ghost_es.decisions.decide import decide
+from ghost_es.pipeline import loop
+from ghost_es.pipeline.run import Run, held_for_the_memory, new_run_id
+from ghost_es.pipeline.sync import sync
+from ghost_es.ports import Adapters
+from ghost_es.ports.sandbox import Sandbox
+from ghost_es.ports.seats import Seat
+from ghost_es.ports.supplies import Supplier
+from ghost_es.provenance.sink import check_store_rules
+from ghost_es.schedule.gates import require
+from ghost_es.storage import clock
+from ghost_es.storage.workspace import Workspace
+
+MAX_DECLINES = {"seat": 5, "expander": 20}  # in one slot
+
+
+def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool) -> Outcome:
+    open_run = workspace.log.state.schedule.get().open_run
+    assert open_run
+    run = Run(workspace, open_run.run, open_run.key)
+    if workspace.dry_run:
+        return Outcome("idle", f'Would go on with run {run.id}: "{run.idea.title}".', run.id, run.key)
+    require(workspace, adapters, ("inspect", "provenance"), by_hand=by_hand)
+    if run.history.state in ("started", "specified"):  # the seat or the sandbox may have changed since the crash
+        try:
+            require(workspace, adapters, ("executor",), by_hand=by_hand, probe_sandbox=True)
+        except Fault as fault:
+            return Outcome("aborted", str(fault))
+    workspace.reporter.note(f'Going on with run {run.id}: "{run.idea.title}"')
+    return loop.take_up(run, adapters)
+
+
+def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: str | None) -> Outcome:
+    scan = sync(workspace)
+    key = lookup.runnable_key(workspace.log.state, wanted) if wanted else _next_key(workspace)
+    if not key:
+        nothing_left = "Nothing is left to build. To see what is held back: ghost-es queue"
+        return Outcome("idle", nothing_left if scan.ideas else intake.NOTHING_FOUND)
+    if workspace.dry_run:
+        return _dry_run(workspace, adapters.seat, adapters.sandbox, adapters.supplier, key)
+
+    try:
+        if (source := adapters.supplier.source()) and source.left_out:
+            workspace.reporter.note(f"Ghosts see the source without {source.left_out}.")
+        require(workspace, adapters, ("inspect", "provenance"), by_hand=by_hand)
+        with suppress(Fault):  # a store that is down delays only the ingest
+            check_store_rules(
+                workspace.config, workspace.home, adapters.store.rules()
+            )  # they may have changed since the first gate
+        require(workspace, adapters, ("executor",), by_hand=by_hand, probe_sandbox=True)
+    except Fault as fault:
+        return Outcome("aborted", str(fault))
+    # The executor gate's build may have used up the month, or overrun its cap.
+    decision = decide(workspace.log.state, workspace.settings, clock.now(), workspace.config, by_hand=by_hand)
+    if decision.action == "not_due" or decision.action == "paused":
+        return Outcome(decision.action, decision.reason)
+    return _first_not_declined(workspace, adapters, key, or_the_next=not wanted)
+
+
+def _dry_run(workspace: Workspace, seat: Seat, sandbox: Sandbox, supplier: Supplier, key: str) -> Outcome:
+    config, idea, settings = workspace.config, workspace.log.state.ideas[key], workspace.settings
+    held, command = held_for_the_memory(workspace), seat.command_line()
+    left = settings.month_cap_micros - workspace.log.state.spend.month_micros(clock.now())
+    plan = {
+        "idea": f"{idea.title} ({idea.source})",
+        "seat": config.build.identity + (f", paid by {config.build.payer}" if config.build.payer else ""),
+        "command": shlex.join(command) or "none: the seat works in this process",
+        "sandbox": f"{sandbox.name} (not covered: {sandbox.gaps()})",
+        "source": f"{config.build.source} at {commit[:12]}" if (commit := supplier.head()) else "none",
+        "packages": f"from {' and '.join(config.build.packages)}" if config.build.packages else "none",
+        "models": f"expand {config.expand.identity}, distil {config.distil.identity}, "
+        f"review {config.reviewer.identity if config.reviewer else 'none'}",
+        "caps": f"{dollars(settings.run_cap_micros)} for this run, of which {dollars(held)} is held for the memory; "
+        f"{dollars(left)} of {dollars(settings.month_cap_micros)} is left this month",
+    }
+    return Outcome("idle", f'Would build "{idea.title}". Nothing was spent or recorded.', key=key, plan=plan)
+
+
+def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, or_the_next: bool) -> Outcome:
+    """Declined ideas share one slot and one cap with the run that follows them."""
+    state, cap_micros, previous = workspace.log.state, workspace.settings.run_cap_micros, None
+    declines_left = dict(MAX_DECLINES)
+    while all(declines_left.values()):
+        run = Run(workspace, new_run_id(workspace.log), key)
+        retry = bool(run.history.failed_seq)
+        workspace.reporter.note(f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source})")
+        workspace.log.append(RunStarted(key=key, run=run.id, cap_micros=cap_micros, retry=retry, follows=previous))
+        outcome = loop.carry_out(run, adapters)
+        if outcome.outcome != "declined":
+            return outcome
+        workspace.reporter.note(f"  Declined. {outcome.reason}")
+        cap_micros, previous = cap_micros - state.spend.run_micros(run.id), run.id
+        declines_left[run.history.declines[workspace.config.build.offer].by] -= 1
+        if not or_the_next or state.spend.cap_reached() or not (key := _next_key(workspace)):
+            break
+    return replace(
+        outcome,
+        reason=f"{outcome.reason}\nIt is offered again if the seat, its model, source or packages changes.",
+    )
+
+
+def _next_key(workspace: Workspace) -> str:
+    return next((entry.key.key for entry in queue.in_order(workspace.log.state, workspace.config)), "")

@@ -1,0 +1,1 @@
+"""The log, the home, its files and its config file, and the clock."""

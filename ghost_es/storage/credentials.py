@@ -1,0 +1,39 @@
+"""Only a key that the config names is used. One that happens to be in the environment never is."""
+
+import os
+from pathlib import Path
+
+from ghost_es.core.config import Backend
+from ghost_es.core.errors import Fault
+from ghost_es.storage.home import Home
+
+
+def secret_of(backend: Backend, home: Home) -> str | None:
+    if source := backend.api_key_file:
+        path = home.path(source)
+        secret = " ".join(path.read_text(errors="replace").split()) if path.is_file() else ""
+    elif source := backend.api_key_env:
+        secret = os.environ.get(source, "").strip()
+    else:
+        return None
+    if not (secret and secret.isascii() and secret.isprintable()):
+        if backend.payer == "subscription":
+            raise Fault(f"Not logged in: there is no usable token in {source}.\nPut it there; docs/seats.md says how.")
+        raise Fault(f"There is no usable API key in {source}.\nPut it there. A timer needs api_key_file.")
+    return secret
+
+
+def secrets_folder() -> Path:
+    """Apart from any home, which people copy, back up and commit."""
+    from platformdirs import user_config_path
+
+    return user_config_path("ghost-es")
+
+
+def keep_secret(name: str, secret: str) -> Path:
+    path = secrets_folder() / name
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "w") as file:
+        os.fchmod(file.fileno(), 0o600)
+        file.write(f"{secret}\n")
+    return path

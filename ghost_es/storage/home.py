@@ -1,0 +1,110 @@
+"""The folder that holds one config, one log and its ghosts."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ghost_es.core.events import File
+from ghost_es.storage.files import is_plain_file, sha256_of
+
+CONFIG_NAME = "ghost.toml"
+PAGE_BYTES = 4096  # a database of one page holds no events
+MOUNTS = Path("/proc/self/mounts")
+NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "sshfs", "9p", "afs", "ceph", "glusterfs", "lustre", "davfs", "rclone")
+
+
+class Busy(Exception):
+    """Another process is running in this home."""
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().resolve()
+        self.config = self.root / CONFIG_NAME
+        self.events = self.root / "events.db"
+        self.ghosts = self.root / "ghosts"
+        self.gates = self.root / "gates"
+        self.retired = self.root / "retired"
+        self.lessons = self.root / "lessons"
+        self.cache = self.root / "cache"
+        self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
+        self.snapshots = self.cache / "source"
+        self.packages = self.cache / "packages"
+        self.last_tick = self.cache / "last-tick"
+
+    def path(self, written: str) -> Path:
+        """A path as the config or the log writes it."""
+        return self.root / os.path.expanduser(written)  # noqa: PTH111  (Path.expanduser raises on "~unknown")
+
+    def file(self, path: Path) -> File:
+        return File(path.relative_to(self.root).as_posix(), sha256_of(path))
+
+    def is_as_logged(self, file: File) -> bool:
+        return is_plain_file(path := self.path(file.path)) and sha256_of(path) == file.sha256
+
+    def read(self, file: File) -> str:
+        return self.path(file.path).read_text(encoding="utf-8", errors="replace")
+
+    def has_lost_its_log(self) -> bool:
+        """Asked before SQLite is, which would take an empty file for a new database and delete its write-ahead log."""
+        in_wal, in_file = _size(self.root / "events.db-wal"), _size(self.events)
+        if in_file > PAGE_BYTES or (in_file == PAGE_BYTES and in_wal):
+            return False
+        was_used = bool(in_wal) or any(self.ghosts.glob("*/spec.md"))
+        return was_used and _size(self.events) == in_file  # another process may be making it
+
+    def sink_as_of(self, seq: int) -> Path:
+        """Where a backup keeps the memories of a sink that is outside the home."""
+        return self.root / f"sink-at-{seq}"
+
+    def file_system_warning(self) -> str | None:
+        """Linux only. SQLite's write-ahead log needs memory that machines cannot share."""
+        try:
+            mounts = [line.split()[1:3] for line in MOUNTS.read_text(errors="replace").splitlines()]
+        except OSError:
+            return None
+        above = [(point, kind) for point, kind in mounts if self.root.is_relative_to(point.replace("\\040", " "))]
+        kind = max(reversed(above), key=lambda mount: len(mount[0]), default=("", ""))[1]
+        if not kind.removeprefix("fuse.").startswith(NETWORK_FILE_SYSTEMS):
+            return None
+        return (
+            f"This home is on a network file system ({kind}), where its log can be corrupted. Move it to a local disk."
+        )
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One run at a time. The kernel releases the lock however its holder dies."""
+        with (self.root / "run.lock").open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise Busy from None
+            yield
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def named_home(flag: str | None) -> Home | None:
+    name = flag or os.environ.get("GHOST_HOME")
+    return Home(Path(name)) if name else None
+
+
+def default_home() -> Home:
+    from platformdirs import user_data_path
+
+    return Home(user_data_path("ghost-es"))
+
+
+def find_home(flag: str | None) -> Home:
+    if named := named_home(flag):
+        return named
+    here = Path.cwd()
+    nearest = next((folder for folder in (here, *here.parents) if (folder / CONFIG_NAME).is_file()), None)
+    return Home(nearest) if nearest else default_home()

@@ -1,0 +1,63 @@
+"""A home that has been opened: its config, its sink and its log. It holds no adapter."""
+
+import sys
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ghost_es.core.errors import UsageError
+from ghost_es.core.events import SettingsChanged
+from ghost_es.core.progress import Reporter
+from ghost_es.storage import config_file
+from ghost_es.storage.database import LogIsGone
+from ghost_es.storage.home import Home
+from ghost_es.storage.log import Log
+
+if TYPE_CHECKING:
+    from structlog.typing import FilteringBoundLogger
+
+
+class Workspace:
+    def __init__(
+        self, home: Home, reporter: Reporter | None = None, *, dry_run: bool = False, verbose: bool = False
+    ) -> None:
+        """In a `dry_run` the log is a copy in memory, so nothing is recorded."""
+        if not home.config.is_file():
+            raise UsageError(
+                f"There is no ghost.toml in {home.root}.\n"
+                "Make one with: ghost-es init PATH/TO/DOCS   (or name another home with --home DIR)"
+            )
+        self.home = home
+        self.reporter = reporter or Reporter()
+        self.dry_run = dry_run
+        self.config = config_file.load(home.config)
+        self.settings = self.config.settings()
+        self.sink = home.path(self.config.sink)
+        self._verbose = verbose
+
+    @cached_property
+    def log(self) -> Log:
+        if self.home.has_lost_its_log():
+            raise LogIsGone(self.home.events)
+        if not self.dry_run:
+            return Log(self.home.events)
+        return Log(self.home.events).copy() if self.home.events.exists() else Log()
+
+    @cached_property
+    def logger(self) -> "FilteringBoundLogger":
+        import structlog
+
+        logger: FilteringBoundLogger = structlog.wrap_logger(
+            structlog.PrintLogger(sys.stderr),
+            wrapper_class=structlog.make_filtering_bound_logger("info" if self._verbose else "error"),
+            processors=[structlog.processors.TimeStamper(fmt="iso"), structlog.processors.LogfmtRenderer()],
+        )
+        return logger
+
+    def record_settings(self) -> None:
+        if self.log.state.schedule.get().settings != self.settings:
+            self.log.append(SettingsChanged(settings=self.settings))
+
+    @property
+    def key_files(self) -> list[Path]:
+        return [self.home.path(each.api_key_file) for each in self.config.backends.values() if each.api_key_file]

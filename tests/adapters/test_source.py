@@ -1,0 +1,142 @@
+import shutil
+import subprocess
+
+import pytest
+from workshop import EXPERIMENT
+
+from ghost_es.cli import main
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=false"]
+    return subprocess.run(
+        ["git", "-C", folder, *identity, *arguments], check=True, capture_output=True, text=True
+    ).stdout
+
+
+def commit(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    git(folder, "add", "--all")
+    git(folder, "commit", "--message", "Work")
+    return git(folder, "rev-parse", "HEAD").strip()
+
+
+@pytest.fixture
+def team(shop, tmp_path):
+    (tmp_path / "team").mkdir()
+    git(tmp_path / "team", "init")
+    shop.configure(build='source = "../team"')
+    return tmp_path / "team"
+
+
+def looking(shop, script):
+    shop.seat(f"{EXPERIMENT}\ncat - run.sh > looks <<'END'\n{script}\nEND\nmv looks run.sh")
+
+
+def seen(shop):
+    return (shop.home / "ghosts" / shop.json("run")["run"] / "evidence.txt").read_text()
+
+
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
+def test_a_ghost_reads_what_is_committed_and_nothing_else(shop, team, sandbox, needs_sandbox):
+    needs_sandbox(sandbox)
+    shop.configure(build=f'source = "../team"\nsandbox = "{sandbox}"')
+    commit(team, {"store.py": "SHARDS = 'CANARY-history'", ".gitattributes": "store.py export-ignore"})
+    head = commit(team, {"store.py": "SHARDS = 16"})
+    (team / "store.py").write_text("SHARDS = 'CANARY-uncommitted'")
+    (team / ".env").write_text("CANARY-untracked")
+    looking(
+        shop,
+        f"""PYTHONPATH=$GHOST_SOURCE python3 -c 'import store; print(f"shards={{store.SHARDS}}")'
+        grep -r CANARY $GHOST_SOURCE $GHOST_SOURCE/.. {team}/.env {team}/store.py; cat {team}/.git/HEAD
+        cd $GHOST_SOURCE; echo $(ls -A); echo x > store.py || echo x > new || echo unwritable""",
+    )
+
+    evidence = seen(shop)
+
+    assert all(part in evidence for part in ("shards=16", ".gitattributes store.py\n", "unwritable"))
+    assert not any(part in evidence for part in ("CANARY", "ref:"))
+    assert shop.events("BuildStarted")[0]["data"]["inputs"]["commit"] == head
+    assert not list((shop.home / "ghosts").rglob("store.py"))
+    assert "store.py" in shop.prompts("expand")[0]
+
+
+def test_submodules_lfs_files_and_outward_links_are_left_out_and_named(shop, team):
+    (team / "inward").symlink_to("store.py")
+    (team / "out").symlink_to("/etc")
+    (team / "through").symlink_to("out/passwd")
+    head = commit(team, {"store.py": "kept", "big.bin": "version https://git-lfs.github.com/spec/v1\nsize 9"})
+    git(team, "update-index", "--add", "--cacheinfo", f"160000,{head},vendor")
+    git(team, "commit", "--message", "Add a submodule")
+    looking(shop, "echo $(ls $GHOST_SOURCE) $(cat $GHOST_SOURCE/inward)")
+
+    ran = shop.cli("run")
+
+    left_out = "1 submodule (vendor), 1 Git LFS file (big.bin), 2 outward links (out, through)"
+    (ghost,) = (shop.home / "ghosts").iterdir()
+    assert left_out in ran.err
+    assert left_out in (ghost / "spec.md").read_text()
+    assert "inward store.py kept\n" in (ghost / "evidence.txt").read_text()
+
+
+def test_a_home_that_is_committed_stays_out_of_its_own_source(shop):
+    git(shop.home, "init")
+    shop.configure(build='source = "."')
+    shop.sink.mkdir(parents=True)
+    commit(shop.home, {"store.py": "", "memory/synthetic/old.md": "A memory."})
+    looking(shop, "cd $GHOST_SOURCE; echo $(find . -type f | sort)")
+
+    assert seen(shop).startswith("./docs/alpha.txt ./store.py\n")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("missing", "not a git repository"),
+        ("plain", "not a git repository"),
+        ("empty", "no commit"),
+        ("large", "limit"),
+    ],
+)
+def test_a_bad_source_is_refused_before_a_run_starts(shop, team, monkeypatch, fault, cause):
+    if fault == "large":
+        commit(team, {"a": "", "b": ""})
+        monkeypatch.setattr("ghost_es.adapters.supplies.source.MAX_FILES", 1)
+    elif fault != "empty":
+        shutil.rmtree(team if fault == "missing" else team / ".git")
+
+    ran = shop.cli("run")
+
+    assert (ran.code, cause in ran.err, "under [build]" in ran.err) == (2, True, True)
+    assert shop.events("RunStarted") == []
+
+
+def test_a_rerun_gets_the_commit_that_was_built_on(shop, team, monkeypatch):
+    commit(team, {"version": "built_on=1\n"})
+    looking(shop, "cat $GHOST_SOURCE/version")
+    with monkeypatch.context() as patch:
+        patch.setattr("ghost_es.pipeline.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
+        assert shop.outcome("run") == "waiting"
+    commit(team, {"version": "built_on=2\n"})
+    shutil.rmtree(shop.home / "cache")
+
+    assert "built_on=1" in seen(shop)
+
+
+def test_init_names_the_repository_and_uses_it_only_when_told(shop, team, tmp_path, capfd):
+    commit(team, {"docs/adr.md": "# A decision"})
+
+    def init(home, *options):
+        assert main(["--home", str(tmp_path / home), "init", str(team / "docs"), *options]) == 0
+        return (tmp_path / home / "ghost.toml").read_text(), capfd.readouterr().err
+
+    config, said = init("asked")
+    assert "\nsource =" not in config
+    assert all(part in said for part in (str(team), "will reach", "--source", "demonstration", "--seat model"))
+    config, said = init("told", "--source", str(team), "--packages", "npm", "--seat", "model", "--command", "cat")
+    assert f'\nsource = "{team}"\npackages = ["npm"]\n' in config
+    assert "will reach" in said
+    assert main(["--home", str(tmp_path / "bad"), "init", str(team / "docs"), "--source", str(shop.home)]) == 2
+    assert not (tmp_path / "bad/ghost.toml").exists()
