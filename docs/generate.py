@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ghost_es.cli.commands import COMMANDS, Option
+from ghost_es.cli.commands import COMMANDS, GROUPS, Option
 from ghost_es.core import machine
 
 DOCS = Path(__file__).parent
@@ -21,7 +21,9 @@ def usage(option: Option) -> str:
 
 
 def command_reference() -> Iterator[str]:
-    for command in COMMANDS:
+    commands = {command.name: command for command in COMMANDS}
+    for title, command in ((title, commands[name]) for title, names in GROUPS.items() for name in names):
+        yield from [f"## {title}\n"] * (command.name == GROUPS[title][0])
         yield f"### {command.name}\n\n{command.summary[0].upper()}{command.summary[1:]}.\n"
         if command.options:
             yield from (f"- `{usage(option)}`: {option.help}" for option in command.options)

@@ -53,6 +53,18 @@ SEAT = (
     Option("--month-usd", "the most that a month may cost (default: 25)", type=float, default=25.0, metavar="N"),
 )
 
+# How --help and the manual list them, the daily ones first.
+GROUPS = {
+    "Start here": ("try", "scan", "init"),
+    "Every day": ("status", "recall", "show", "check", "feedback", "report"),
+    "Choose and build ghosts": ("queue", "pin", "run", "unpark", "resume"),
+    "Leave it running": ("gate", "score", "timer", "tick"),
+    "Record and rule on rejections": ("reject", "rejections"),
+    "Look after memories": ("consolidate", "redistil", "evaluate", "verify"),
+    "Audit and keep": ("spend", "replay", "backup", "export"),
+    "Connect other tools": ("mcp", "hook", "completion"),
+}
+
 # fmt: off
 COMMANDS = [
     Command("try", "setup:try_it", "build one ghost and show its memory, with no account and no key",
@@ -141,7 +153,7 @@ COMMANDS = [
          Option("--context", "the problem at hand", default=""),
          Option("--related", "another rejection; may be repeated", action="append", default=[], metavar="ID"),
          Option("--expires", "a date, or a duration such as 90d", metavar="WHEN"))),
-    Command("rejections", "rejections:rejections", "list the rejections, tell one's story, or rule on it",
+    Command("rejections", "rejections:rejections", "list the rejections, show one's history, or rule on it",
         ["rejections", "rejections show 3fa9", "rejections appeal 3fa9 --reason 'the driver has changed'",
          "rejections supersede 3fa9 --by 77c0"],
         (Option("action", "what to do (default: list)", nargs="?", default="list",
@@ -159,7 +171,7 @@ COMMANDS = [
     Command("report", "report:report", "write one HTML page of everything, which works offline",
         ["report", "report --output ghosts.html"],
         (Option("--output", "where to write it (default: report.html in the home)", metavar="FILE"),)),
-    Command("replay", "replay:replay", "tell a run's story from the log, or list every event; calls no model",
+    Command("replay", "replay:replay", "show what happened in a run, from the log, or list every event; calls no model",
         ["replay 3fa9", "replay --verify"],
         (Option("which", "a run or a key, or a unique prefix of one", nargs="?", metavar="RUN_OR_KEY"),
          flag("--verify", "check the chain, the transitions, the projections and the files"))),

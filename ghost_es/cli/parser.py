@@ -4,13 +4,10 @@ import argparse
 from collections.abc import Sequence
 
 from ghost_es import __version__
-from ghost_es.cli.commands import COMMANDS
+from ghost_es.cli.commands import COMMANDS, GROUPS
 
 DESCRIPTION = "Builds the designs you rejected, and remembers what happened, marked as counterfactual."
 EPILOG = """\
-start here:
-  ghost-es try
-
 exit codes:
   0  emitted, not_due, idle, busy
   1  failed, parked, declined, aborted, waiting
@@ -19,10 +16,19 @@ exit codes:
   4  check blocks"""
 
 
+class _Grouped(argparse.RawDescriptionHelpFormatter):
+    def _format_action(self, action: argparse.Action) -> str:
+        if action.nargs != argparse.PARSER:
+            return super()._format_action(action)
+        summaries = {command.name: command.summary for command in COMMANDS}
+        groups = ([f"  {title}", *(f"    {n:<13}{summaries[n]}" for n in names)] for title, names in GROUPS.items())
+        return "\n\n".join(map("\n".join, groups)) + "\n"
+
+
 def make_parser(argv: Sequence[str] = ()) -> argparse.ArgumentParser:
     """Given `argv`, it may leave out the commands that are not called for, since a tick should start quickly."""
     raw = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(prog="ghost-es", description=DESCRIPTION, epilog=EPILOG, formatter_class=raw)
+    parser = argparse.ArgumentParser(prog="ghost-es", description=DESCRIPTION, epilog=EPILOG, formatter_class=_Grouped)
     parser.add_argument("--home", metavar="DIR", help="default: GHOST_HOME, the nearest ghost.toml, your data folder")
     parser.add_argument("--verbose", action="store_true", help="log each stage to stderr")
     parser.add_argument("--version", action="version", version=f"ghost-es {__version__}")

@@ -50,7 +50,7 @@ class Account(Struct, frozen=True, kw_only=True):
 
     title: str = ""
     parts: dict[Part, Restated] = {}
-    gives_no_reason: bool = False
+    unstated: tuple[Part, ...] = ()  # what it found the document not to say
 
 
 class BuildInputs(Struct, frozen=True, kw_only=True):

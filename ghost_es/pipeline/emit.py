@@ -49,7 +49,7 @@ def appeal_if_refuted(run: Run) -> None:
         history.evidence,
         log.state.rejections[run.key],
     )
-    is_refuted = evidence.verdict == "refuted" and not history.plan.account.gives_no_reason
+    is_refuted = evidence.verdict == "refuted" and "reason" not in history.plan.account.unstated
     if not (review and review.tests_the_reason and is_refuted):
         if standing.appeal and standing.appeal.run == run.id:
             log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))

@@ -106,7 +106,7 @@ def from_the_document(
         said = _answer(run, model, Ask(stage="expand", prompt=prompt, turns=turns, max_tokens=1200))
         if declined := decline_in(said, by_expander=True):
             raise declined
-        answer = read_answer(said, idea, text, registries)
+        answer = read_answer(said, text, registries)
         if not (faults := answer.misquotes + answer.package_faults):
             break
         turns = (Turn(said, "\n".join([*faults, "Give your whole answer again, mended."])),)

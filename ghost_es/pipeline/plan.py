@@ -6,7 +6,6 @@ from typing import NamedTuple, get_args
 
 from ghost_es.core import english
 from ghost_es.core.events import Account, Part, Restated
-from ghost_es.core.idea import Idea
 from ghost_es.core.text import as_sentences, one_line
 from ghost_es.pipeline.document import holds_quote
 from ghost_es.pipeline.package_names import faults_in
@@ -29,7 +28,7 @@ class Answer(NamedTuple):
     package_faults: list[str]
 
 
-def read_answer(answer: str, idea: Idea, document: str, registries: Sequence[str]) -> Answer:
+def read_answer(answer: str, document: str, registries: Sequence[str]) -> Answer:
     fields, parts, misquotes, text = _fields(answer), dict[Part, Restated](), [], answer
     for part in (part for part in get_args(Part) if part in fields):
         whole, body = fields[part]
@@ -40,11 +39,12 @@ def read_answer(answer: str, idea: Idea, document: str, registries: Sequence[str
             parts[part] = Restated(as_sentences([said]), one_line(" … ".join(quotes), 1000))
         if last_quote := [*_QUOTE.finditer(whole)][-1:]:
             text = text.replace(whole[: last_quote[0].end()], "")
-    title, reason = (_said(fields[label][1]) if label in fields else "" for label in ("title", "reason"))
+    said_of = {label: _said(body) for label, (_, body) in fields.items()}
+    title = said_of.get("title", "")
     account = Account(
         title=title.strip("*_. ") if "design" in parts and len(title) <= MAX_TITLE_CHARS else "",
         parts=parts,
-        gives_no_reason=bool(reason and _NONE.fullmatch(reason) and not idea.reasons),
+        unstated=tuple(part for part in get_args(Part) if said_of.get(part) and _NONE.fullmatch(said_of[part])),
     )
     wanted = _packages(fields["packages"][1], registries) if registries and "packages" in fields else ()
     return Answer(text.strip(), account, wanted, misquotes, faults_in(wanted, registries))

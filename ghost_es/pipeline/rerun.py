@@ -1,7 +1,6 @@
 """Stage 3: the pipeline runs the experiment itself, twice. Only that output is evidence."""
 
 import platform
-from pathlib import Path
 
 from ghost_es.core import events as e
 from ghost_es.core.config import seconds
@@ -33,9 +32,13 @@ def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
         output = file.read_text(encoding="utf-8")
         for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
             workspace.reporter.note(one_line(line, 160))
-        doubts = scrutiny.doubts(output, sources(directory)) + _second_opinion(
-            experiment, run.directory / SECOND_RUN, verdict
-        )
+        doubts, again = scrutiny.doubts(output, sources(directory)), run.directory / SECOND_RUN
+        try:
+            second_verdict, second_run = experiment.run(again), workspace.home.file(again)
+            doubts += [f"A second run came out {second_verdict} instead."] * (second_verdict != verdict)
+        except AttemptFailed:
+            second_run = None
+            doubts.append("The experiment failed when it was run a second time.")
         for doubt in doubts:
             workspace.reporter.note(f"weak evidence: {doubt}")
     evidence = e.Evidence(
@@ -45,14 +48,6 @@ def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
         platform=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
         level="weak" if doubts else "simulated" if remarks("assumes", output) else "measured",
         doubts=tuple(doubts),
-        second_run=workspace.home.file(again) if (again := run.directory / SECOND_RUN).exists() else None,
+        second_run=second_run,
     )
     workspace.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
-
-
-def _second_opinion(experiment: Experiment, file: Path, verdict: e.Verdict) -> list[str]:
-    try:
-        again = experiment.run(file)
-    except AttemptFailed:
-        return ["The experiment failed when it was run a second time."]
-    return [] if again == verdict else [f"A second run came out {again} instead."]

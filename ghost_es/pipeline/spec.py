@@ -35,18 +35,23 @@ assumptions. Write why to a file named `DECLINED`, and stop: that is no failure.
 design has been adopted since, decline too, start the file with `Shipped:`, and say where."""
 
 
+def gives_no_reason(idea: Idea, account: Account) -> bool:
+    """Said only if both intake and the expander found none. Where they disagree, nothing is said either way."""
+    return "reason" in account.unstated and not idea.reasons
+
+
 def describe(idea: Idea, account: Account) -> str:
     """The expander's checked account where there is one, and otherwise what intake found."""
 
     def told(part: Part, by_intake: str) -> str:
         restated = account.parts.get(part)
-        return f"{restated.sentence}\n> {restated.quote}" if restated else by_intake
+        return f"{restated.sentence}\n> {restated.quote}" if restated else by_intake * (part not in account.unstated)
 
-    no_reason = "No reason was recorded." if account.gives_no_reason else "See the document."
+    no_reason = "No reason was recorded." if gives_no_reason(idea, account) else "See the document."
     parts = {
         "The problem": told("problem", idea.problem),
         f"The rejected design: {idea.title}": told("design", idea.sketch),
-        "Why it was rejected": told("reason", "\n".join(f"- {reason}" for reason in idea.reasons) or no_reason),
+        "Why it was rejected": told("reason", "\n".join(f"- {reason}" for reason in idea.reasons)) or no_reason,
         "What was chosen instead": told("chosen", idea.chosen),
     }
     return _sections(parts)

@@ -129,7 +129,7 @@ def test_a_url_a_path_or_an_option_never_reaches_an_installer(shop, index):
 def test_words_around_the_names_are_not_taken_for_packages(written, wanted):
     from ghost_es.pipeline.plan import read_answer
 
-    assert read_answer(f"Time it.\n\n## Packages{written}", None, "", ["pypi"]).packages == wanted
+    assert read_answer(f"Time it.\n\n## Packages{written}", "", ["pypi"]).packages == wanted
 
 
 def test_packages_past_the_limit_fail_the_plan(shop, index, monkeypatch):

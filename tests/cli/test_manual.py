@@ -13,6 +13,7 @@ from workshop import EXPERIMENT, digest, draft
 from ghost_es import __version__
 from ghost_es.adapters.models.local import LocalModel
 from ghost_es.cli import main
+from ghost_es.cli.commands import COMMANDS
 from ghost_es.cli.parser import make_parser
 
 ROOT = Path(__file__).parents[2]
@@ -49,7 +50,7 @@ def test_the_commands_on_a_page_run_in_order(page, newcomer, tmp_path, capfd):
     if not any(words[0] == "init" for words in commands):
         commands = [["init", "docs"], ["run"], *commands]
     for words in commands:
-        if "claude" in words:  # tests/real drives that
+        if "--seat" in words:  # tests/real and the seats' own tests drive those
             make_parser().parse_args(words)
             continue
         argv = [word.replace("~", str(tmp_path)) for word in words]
@@ -115,3 +116,10 @@ def test_a_real_shell_completes_a_flag(shop, shell, tmp_path):
     ran = subprocess.run([shell, "-c", ASKING[shell], shell, script], capture_output=True, text=True, cwd=tmp_path)
 
     assert "--verify" in ran.stdout, ran.stderr
+
+
+def test_help_lists_every_command_once_under_its_task():
+    listed = re.findall(r"^    (\w+) ", make_parser().format_help().partition("\ncommands:")[2], re.MULTILINE)
+
+    assert sorted(listed) == sorted(command.name for command in COMMANDS)
+    assert listed[0] == "try"

@@ -87,6 +87,15 @@ def test_no_reason_is_said_only_when_the_documents_reader_found_none(shop, docum
     assert ("No reason was recorded" in spec_of(shop, shop.json("run"))) == is_said
 
 
+def test_what_intake_took_for_the_reason_is_not_told_as_the_teams_if_the_expander_found_none(shop, document):
+    answering(shop, "Reason: none\nExperiment: time it.")
+
+    spec = spec_of(shop, shop.json("run"))
+
+    assert "## Why it was rejected\n\nSee the document." in spec
+    assert "The reason given" not in shop.memories()[0].read_text()
+
+
 def test_a_huge_document_is_cut_to_what_surrounds_the_idea_and_the_decision(shop, document):
     document.unlink()
     filler = "## Appendix\n\n" + "Nothing in this line bears on the matter at hand.\n" * 20_000

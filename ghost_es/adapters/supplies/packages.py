@@ -62,7 +62,10 @@ def _pip(names: list[str], staging: Path) -> list[str]:
         if outage or not log.exists() or "No space left" in finished.text:
             raise _outage("pip", outage[0] if outage else finished.last_line)
         said = one_line(redact(" ".join(re.findall(r"^ERROR: (.*)", finished.text, re.MULTILINE)[-1:])))
-        raise PlanFailed(f"pip could not install {', '.join(names)}: each must exist and have a wheel. It said: {said}")
+        raise PlanFailed(
+            f"pip could not install {one_line(', '.join(names), 120)}, of which each must exist and have a wheel. "
+            f"It said: {said}"
+        )
     installed = json.loads(report.read_bytes())["install"]
     if by_url := [each["metadata"]["name"] for each in installed if each["is_direct"]]:
         raise PlanFailed(f"{by_url[0]} is depended on by URL, and only a registry's packages are installed.")
@@ -78,13 +81,17 @@ def _npm(names: list[str], staging: Path) -> list[str]:
     (folder / "package.json").write_text("{}")
     # A dependency from git runs its "prepare" script whatever --ignore-scripts says, so npm is given no git.
     options = ["--ignore-scripts", "--git=false", "--no-audit", "--no-fund", "--no-update-notifier", "--no-global"]
+    options += ["--force"]  # or one mismatched peer dependency, which an experiment can live with, stops everything
     options += ["--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--loglevel=http", "--no-color"]
     finished = _fetch([npm, "install", f"--prefix={folder}", *options, "--", *names], staging)
     if finished.code:
         errors = re.findall(r"^npm (?:error|ERR!) (.+)", finished.text, re.MULTILINE) or [finished.last_line]
         if not _NPM_PLAN_FAULTS.fullmatch(errors[0].removeprefix("code ")):
             raise _outage("npm", " ".join(errors[:4]))
-        raise PlanFailed(f"npm could not install {', '.join(names)}. It said: {one_line(redact(' '.join(errors[:2])))}")
+        raise PlanFailed(
+            f"npm could not install {one_line(', '.join(names), 120)}. "
+            f"It said: {one_line(redact(' '.join(errors[:2])))}"
+        )
     installed = json.loads((folder / "node_modules/.package-lock.json").read_bytes())["packages"]
     for path, each in installed.items():
         needs = {**each.get("dependencies", {}), **each.get("optionalDependencies", {})}.values()

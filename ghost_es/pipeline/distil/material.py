@@ -21,6 +21,7 @@ def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
     build, transcript = home.path(history.build.path), home.read(history.build.transcript)
     code, again, given = sources(build, transcript), history.evidence.second_run, history.inputs
     computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines.", history.plan.method]
+    computed += history.evidence.doubts
     computed += [f"$GHOST_SOURCE is the team's own code, at {given.commit[:12]}."] if given and given.commit else []
     computed += [f"Installed: {one_line(' '.join(given.packages), 800)}"] if given and given.packages else []
     return Grounds(

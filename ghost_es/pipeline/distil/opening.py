@@ -7,6 +7,7 @@ from ghost_es.core import english
 from ghost_es.core.events import Account, Part
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import as_sentences, one_line
+from ghost_es.pipeline.spec import gives_no_reason
 from ghost_es.provenance.marking import PROBLEM
 
 LABELS: dict[Part, str] = {
@@ -34,13 +35,16 @@ def opening_of(idea: Idea, account: Account) -> Opening:
     by_intake: dict[Part, str] = {
         "problem": idea.problem,
         "design": idea.sketch,
-        "reason": "The document records none." if account.gives_no_reason else as_sentences(idea.reasons),
+        "reason": as_sentences(idea.reasons),
         "chosen": idea.chosen,
     }
     lines = {
         part: account.parts[part].sentence if part in account.parts else _first_sentences(text)
         for part, text in by_intake.items()
     }
+    lines |= dict.fromkeys(account.unstated, "")
+    if gives_no_reason(idea, account):
+        lines["reason"] = "The document records none."
     return Opening(account.title or one_line(idea.title, 100), lines)
 
 
