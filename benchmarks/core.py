@@ -87,16 +87,16 @@ class Rival:
     """One aggregate that is given the same events, with no chain, machine or projections."""
 
     def __init__(self, path: Path) -> None:
-        self.workspace = Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
+        self.app = Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
         self.ledger = Ledger()
 
     def append(self, *events: e.Event) -> None:
         for each in events:
             self.ledger.note(msgspec.to_builtins(each))
-        self.workspace.save(self.ledger)
+        self.app.save(self.ledger)
 
     def replay(self) -> None:
-        self.workspace.repository.get(self.ledger.id)
+        self.app.repository.get(self.ledger.id)
 
 
 class Ours(Log):

@@ -73,7 +73,7 @@ class Writer:
 
     def decision(self) -> list[str]:
         blocks = [
-            self.heading(2, "NextStep"),
+            self.heading(2, "Decision"),
             f"We will use {self.words(5)}.",
             self.heading(2, "Alternatives considered"),
         ]

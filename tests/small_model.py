@@ -16,7 +16,7 @@ class Store:
 """
 MEMORY = draft(
     what_surprised="Each small record took a whole block, so disk use was the real cost of separate files.",
-    kill_verdict="Measurement a record by key opens one file, however many others the directory holds.",
+    kill_verdict="Reading a record by key opens one file, however many others the directory holds.",
 )
 
 

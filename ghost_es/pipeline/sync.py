@@ -19,7 +19,7 @@ SAME_IDEA_FROM = 0.6  # how alike an edited sketch stays
 
 def sync(workspace: Workspace) -> intake.Scan:
     home = workspace.home
-    with workspace.reporter.bar("Measurement documents") as advance:
+    with workspace.reporter.bar("Reading documents") as advance:
         scan = intake.scan(
             [str(home.path(entry)) if entry.startswith("~") else entry for entry in workspace.config.corpus],
             base=home.root,

@@ -40,7 +40,7 @@ class Contents(Struct, frozen=True, kw_only=True):
 
 
 def gather(workspace: Workspace) -> Contents:
-    """From a dry_run, whose log is a copy: a run that goes on meanwhile cannot make two sections disagree."""
+    """From a dry run, whose log is a copy: a run that goes on meanwhile cannot make two sections disagree."""
     assert workspace.dry_run
     state, records, now = workspace.log.state, list(workspace.log.records()), clock.now()
     status, memories = status_now(workspace), cards(workspace, now)

@@ -136,7 +136,7 @@ def test_the_policy_would_stop_a_script_that_got_in(shop, visit):
     page.reload()
 
     assert page.evaluate("window.ran") is None
-    assert "Content Security Access" in visit.errors.pop()
+    assert "Content Security Policy" in visit.errors.pop()
 
 
 def test_a_few_copied_words_carry_the_banner_and_the_mark(shop, visit):
