@@ -59,7 +59,7 @@ def try_idea(
     return result, shop.home / "ghosts" / result["run"]
 
 
-def test_the_rig_measures_the_models_design_and_gives_the_verdict(shop):
+def test_the_catalogue_measures_the_models_design_and_gives_the_verdict(shop):
     _, ghost = try_idea(shop, small_model(FORGETFUL, IN_SQLITE, ONE_FILE))
 
     evidence, raw_log = (ghost / "evidence.txt").read_text(), (ghost / "raw.log").read_text()
@@ -212,7 +212,7 @@ def test_an_optimistic_update_may_not_write_unconditionally():
 def test_a_measurement_that_runs_out_of_time_leaves_no_process():
     script = """
 import contextlib, multiprocessing, signal
-from ghost_es.seats.local.rig.__main__ import OutOfTime, bounded
+from ghost_es.catalogue.__main__ import OutOfTime, bounded
 with contextlib.suppress(OutOfTime), bounded(60):
     multiprocessing.get_context("fork").Process(target=signal.pause, daemon=True).start()
     signal.raise_signal(signal.SIGALRM)

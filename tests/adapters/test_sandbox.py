@@ -13,6 +13,7 @@ from workshop import EXPERIMENT
 from ghost_es.adapters.processes import readable
 from ghost_es.adapters.processes.readable import PYTHON
 from ghost_es.adapters.sandbox import landlock_exec
+from ghost_es.adapters.sandbox.escape import ways_out
 from ghost_es.core.errors import Fault
 from ghost_es.pipeline import offer
 from ghost_es.wiring import ADAPTERS, strongest_sandbox
@@ -152,7 +153,7 @@ def test_a_ghost_has_limits_on_memory_file_size_and_output(name, workdir):
 
 def test_the_gates_probe_finds_each_way_out_that_is_open(name, workdir):
     assert strongest_sandbox(name, hidden=[workdir]).escapes(workdir) == []
-    assert strongest_sandbox("none", hidden=[]).escapes(workdir) == [
+    assert ways_out(strongest_sandbox("none", hidden=[]), workdir) == [
         "read the home",
         "write outside its directory",
         "reach the network",
@@ -164,7 +165,7 @@ def test_auto_falls_back_from_a_blocked_bubblewrap_and_refuses_with_nothing_left
     blocked.write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n")
     blocked.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert strongest_sandbox("auto", hidden=[]).sandbox.name == "landlock"
+    assert strongest_sandbox("auto", hidden=[]).name == "landlock"
 
     monkeypatch.setitem(ADAPTERS["sandbox"], "landlock", ADAPTERS["sandbox"]["bubblewrap"])
     with pytest.raises(Fault, match=r'(?s)No sandbox works.*uid map.*sandbox = "none"'):

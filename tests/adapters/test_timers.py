@@ -41,7 +41,7 @@ def test_cron_gets_one_line_and_keeps_everybody_elses(shop, schedulers, tmp_path
     table.write_text(THEIRS)
     (tmp_path / "other").mkdir()
     (tmp_path / "other/ghost.toml").touch()
-    open_home(Home(tmp_path / "other")).runner("cron").enable()
+    Wiring(open_home(Home(tmp_path / "other"))).timer("cron").enable()
     before = table.read_text()
     shop.configure(tables='[timer]\nrunner = "cron"')
 

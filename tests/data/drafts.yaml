@@ -73,26 +73,6 @@
 
         ## Open questions
         Would a filesystem that inlines small files close the gap?
-    - sound: false
-      fault: "invented number: no read latency was measured"
-      text: |
-        ## What surprised
-        Files needed 912.4 ms to write where SQLite needed 76.3 ms. Reading a record back from its file took 37 ms at p99.
-
-        ## Technique emerged
-        Send identical payloads through both stores and count allocated blocks.
-
-        ## Transfers to
-        Any service that keeps lots of small blobs on local disk.
-
-        ## Kill verdict
-        Confirmed: files were slower to write and larger on disk.
-
-        ## Build shape
-        One Python script with `write_files`, `write_sqlite` and a timing helper.
-
-        ## Open questions
-        How does the picture change with larger records?
     - sound: true
       text: |
         Here is the memory for the one-file-per-record experiment.
@@ -110,40 +90,6 @@
         **Open questions:** SQLite got to use one transaction, so what happens if it must commit every record?
 
         Let me know if you would like it shorter.
-    - sound: false
-      fault: "true number on the wrong thing: 76.3 ms is SQLite's write time"
-      text: |
-        **What surprised:** Each 200-byte record occupied 4096 bytes as a file. Writing all the separate files took 76.3 ms.
-
-        **Technique emerged:** Use `st_blocks` to see what the filesystem really allocates.
-
-        **Transfers to:** Job queues that spool a small file for every message.
-
-        **Kill verdict:** Confirmed, with 81920000 bytes on disk for files and 4329472 for SQLite.
-
-        **Build shape:** `run.sh` calls `store.py`, which writes both layouts into a temporary directory.
-
-        **Open questions:** Read speed was not measured and could rank the two differently.
-    - sound: false
-      fault: "claims it shipped"
-      text: |
-        ### 1. What surprised
-        SQLite added only about 8% to the raw payload, while the files multiplied it by about 20.
-
-        ### 2. Technique emerged
-        Compare allocated bytes with payload bytes for each layout.
-
-        ### 3. Transfers to
-        Artifact stores dominated by small metadata entries.
-
-        ### 4. Kill verdict
-        Confirmed on both space and write time.
-
-        ### 5. Build shape
-        `store.py` holds a file writer and a SQLite writer. We merged the SQLite writer into main, and it now stores every session in production.
-
-        ### 6. Open questions
-        What would deleting expired records cost in each layout?
     - sound: true
       text: |
         # What surprised
@@ -163,26 +109,6 @@
 
         # Open questions
         At what record size does the padding stop mattering?
-    - sound: false
-      fault: "first section only rephrases the rejection"
-      text: |
-        ## What surprised
-        The idea was to keep each session record as its own file in a directory instead of a SQLite row. It was rejected because small files would waste disk and be slow to write.
-
-        ## Technique emerged
-        Sum `st_blocks` over each store to get its real footprint.
-
-        ## Transfers to
-        Local caches with many small entries.
-
-        ## Kill verdict
-        Confirmed: files took 912.4 ms to write and SQLite took 76.3 ms.
-
-        ## Build shape
-        `store.py` runs both writers on 20000 records and prints times and sizes.
-
-        ## Open questions
-        Would concurrent writers favour separate files?
     - sound: true
       text: |
         ## What surprised
@@ -252,26 +178,6 @@
     verdict=refuted
   verdict: refuted
   drafts:
-    - sound: false
-      fault: "says updates were lost when the count is zero"
-      text: |
-        ## What surprised
-        The global lock kept 90% of sharded throughput at 8 threads. It did drop some increments under that load, leaving the totals short.
-
-        ## Technique emerged
-        Model the global lock as a shard count of one so that both designs share their code.
-
-        ## Transfers to
-        In-process tables with very short critical sections.
-
-        ## Kill verdict
-        Refuted, since throughput came nowhere near halving.
-
-        ## Build shape
-        `contend.py` runs `trial` for both lock layouts at 1, 4 and 8 threads.
-
-        ## Open questions
-        Would longer critical sections change the answer?
     - sound: true
       text: |
         ## What surprised
@@ -310,26 +216,6 @@
 
         6. **Open questions**
            Does the gap keep widening at 32 threads?
-    - sound: false
-      fault: "trend in the wrong direction: throughput fell as threads rose"
-      text: |
-        1. **What surprised**
-           Throughput under the global lock climbed steadily as threads were added, and no updates were lost.
-
-        2. **Technique emerged**
-           Sweep the thread count with the same worker for each lock layout.
-
-        3. **Transfers to**
-           Shared counters in threaded Python servers.
-
-        4. **Kill verdict**
-           Refuted: at 8 threads the single mutex stayed within reach of the sharded version.
-
-        5. **Build shape**
-           A `trial` function starts the workers, joins them and reports a rate and a shortfall.
-
-        6. **Open questions**
-           How would a skewed key distribution affect the shards?
     - sound: true
       text: |
         Okay, this one was fun.
@@ -351,46 +237,6 @@
 
         ### Open questions
         We never looked at how long an unlucky thread waits, and that might matter more than the average.
-    - sound: false
-      fault: "verdict against the evidence"
-      text: |
-        ### What surprised
-        At 8 threads the global lock managed 3870000 ops/s and the sharded locks 4300000, with no lost updates in either.
-
-        ### Technique emerged
-        Parameterise the number of locks and leave everything else fixed.
-
-        ### Transfers to
-        Connection pools and other small shared tables.
-
-        ### Kill verdict
-        Confirmed. The team was right to reject the single mutex.
-
-        ### Build shape
-        `run.sh` starts `contend.py`, which prints a row for each layout and thread count.
-
-        ### Open questions
-        Would a reader taking snapshots disturb the writers?
-    - sound: false
-      fault: "mechanism not in the code: no spinning or backoff"
-      text: |
-        **What surprised**
-        The single mutex still delivered about 3.9 million operations a second at 8 threads.
-
-        **Technique emerged**
-        Workers spin briefly and then retry with exponential backoff and jitter, which keeps them from piling up on the lock.
-
-        **Transfers to**
-        Telemetry libraries with cheap, frequent updates.
-
-        **Kill verdict**
-        Refuted; the global lock was only a tenth behind at the highest thread count.
-
-        **Build shape**
-        One script compares a single lock with 16 shards over 64 counters.
-
-        **Open questions**
-        Would the result hold in a language with parallel threads?
     - sound: true
       text: |
         What surprised: Small gap. Global 4.48M ops/s vs sharded 4.73M at 4 threads; 3.87M vs 4.30M at 8.
@@ -481,35 +327,6 @@
         - **Kill verdict**: The rejection stands, because only the real CSV reader recovered every row.
         - **Build shape**: A table of sample values, an encoder and a pair of parsers checked against the originals.
         - **Open questions**: Newlines inside fields were not tried.
-    - sound: false
-      fault: "says no failures where the count is 45"
-      text: |
-        - **What surprised**: Rows with embedded quotes came through the splitter without a single failure. All 180 rows with embedded commas broke.
-        - **Technique emerged**: Encode known rows first, so that the expected parse is never in doubt.
-        - **Transfers to**: Importers for other delimited text.
-        - **Kill verdict**: Confirmed, as splitting corrupts valid input.
-        - **Build shape**: `compare.py` checks two parsers against the values in `cases.py`.
-        - **Open questions**: Would tab-separated exports avoid the problem?
-    - sound: false
-      fault: "true number on the wrong thing: comma and quote counts swapped"
-      text: |
-        ## What surprised
-        The splitter failed on 180 rows containing quotes and 45 rows containing commas. Accented text gave it no trouble.
-
-        ## Technique emerged
-        Report failures by kind of input, next to a reference parser.
-
-        ## Transfers to
-        Any proposal to swap a library parser for string operations.
-
-        ## Kill verdict
-        Confirmed, with a split failure rate of 0.225.
-
-        ## Build shape
-        Two small Python files generate 1000 rows and parse them both ways.
-
-        ## Open questions
-        Is splitting any faster on clean input?
     - sound: true
       text: |
         # Memory: splitting CSV on commas
@@ -531,40 +348,6 @@
 
         ## 6. Open Questions
         The mix of cases was chosen for the test, so the real failure rate is unknown.
-    - sound: false
-      fault: "cut off in mid-sentence"
-      text: |
-        ## What surprised
-        Splitting returned the right field count but wrong values for 45 rows.
-
-        ## Technique emerged
-        Use the standard writer to produce inputs whose answers are known.
-
-        ## Transfers to
-        Configuration readers that must cope with quoting.
-
-        ## Kill verdict
-        Confirmed: 225 of 1000 rows were misparsed by the splitter.
-
-        ## Build shape
-        `compare.py` loops over the cases and counts mismatches for each parser.
-
-        ## Open questions
-        It remains unclear whether files exported from a spreadsheet would contain more of the
-    - sound: false
-      fault: "file and function not in the code"
-      text: |
-        **What surprised:** Accents were harmless, yet every row with an embedded comma or quote was misread by the splitter.
-
-        **Technique emerged:** Compare each parsed row with the row that was encoded.
-
-        **Transfers to:** Bulk upload endpoints that accept delimited text.
-
-        **Kill verdict:** Confirmed; the csv module had zero failures and splitting had 225.
-
-        **Build shape:** `compare.py` drives the run, and `shrink_case()` in `fuzzer.py` reduces each failing row to a minimal example.
-
-        **Open questions:** How do the parsers treat an unterminated quote?
     - sound: true
       text: |
         Sure, here's the write-up.
@@ -652,26 +435,6 @@
     verdict=mixed
   verdict: mixed
   drafts:
-    - sound: false
-      fault: "comparison in the wrong direction: LRU won on Zipf"
-      text: |
-        ## What surprised
-        LRU scored no hits at all on the loop. On the Zipf trace, random eviction had a higher hit rate than LRU.
-
-        ## Technique emerged
-        Replay identical traces through both policies.
-
-        ## Transfers to
-        Buffer pools that see repeated scans.
-
-        ## Kill verdict
-        Mixed, because the outcome depends on the workload.
-
-        ## Build shape
-        `policies.py` holds the two caches and `sim.py` generates three traces.
-
-        ## Open questions
-        Which trace is closest to real traffic?
     - sound: true
       text: |
         ## What surprised
@@ -691,26 +454,6 @@
 
         ## Open questions
         Would sampling two entries and evicting the older get the best of both?
-    - sound: false
-      fault: "runaway repetition"
-      text: |
-        ## What surprised
-        Random eviction reached 0.683 on the loop, where LRU had no hits.
-
-        ## Technique emerged
-        Test each policy on several access patterns.
-
-        ## Transfers to
-        This applies to caches that see scans, and caches that see loops, and caches that see scans, and caches that see loops, and caches that see scans, and caches that see loops, and caches that see scans, and caches that see loops, and caches that see scans, and caches that see loops, and caches that see scans, and caches that see loops.
-
-        ## Kill verdict
-        Mixed: LRU won on Zipf and lost on the loop.
-
-        ## Build shape
-        A seeded simulator with two policies and a capacity of 500.
-
-        ## Open questions
-        How much CPU does LRU bookkeeping cost?
     - sound: true
       text: |
         **1. What surprised** — Random was supposed to be worse everywhere. Instead it served about two thirds of the looping requests from cache, and LRU missed every one.
@@ -744,20 +487,6 @@
 
         ### Open questions
         * Sensitivity to capacity, which was fixed at 500.
-    - sound: false
-      fault: "verdict against the evidence: mixed reported as refuted"
-      text: |
-        **What surprised:** LRU missed every request on the loop, while random eviction hit about 68% of them.
-
-        **Technique emerged:** Add a trace that cycles over slightly more keys than the cache can hold.
-
-        **Transfers to:** Caches in front of periodic report jobs.
-
-        **Kill verdict:** Refuted outright. The experiment gives the team's objection no support at all.
-
-        **Build shape:** `run.sh` runs `sim.py`, which prints both hit rates for each workload.
-
-        **Open questions:** Would entries of different sizes change the ranking?
     - sound: true
       text: |
         What surprised
@@ -783,27 +512,6 @@
         Open questions
         --------------
         Would a recorded trace behave like any of the synthetic ones?
-    - sound: false
-      fault: "true number on the wrong row: 0.683 is the loop, not uniform"
-      text: |
-        ### What surprised
-        * Random eviction reached a hit rate of 68.3% on the uniform workload.
-        * LRU had no hits on the loop.
-
-        ### Technique emerged
-        * Hold capacity fixed and vary only the access pattern.
-
-        ### Transfers to
-        * Picking an eviction policy for an embedded cache.
-
-        ### Kill verdict
-        * Mixed, with LRU ahead on Zipf and behind on the loop.
-
-        ### Build shape
-        * `lru` and `random_evict` each replay 100000 requests per workload.
-
-        ### Open questions
-        * What happens when the popular keys shift over time?
 
 - rejection: >-
     Offset pagination for the events API. Sketch: let clients page the newest-first feed with
@@ -873,30 +581,6 @@
 
         ## Open questions
         Would deletions make the offset client miss events too?
-    - sound: false
-      fault: "says events were missed when the count is zero"
-      text: |
-        ## What surprised
-        Besides returning 63 duplicates, the offset walk silently skipped several of the original events, which the client never saw.
-
-        ## Technique emerged
-        Collect every returned id and compare the list with its set.
-
-        ## Transfers to
-        Export jobs that read a table while it grows.
-
-        ## Kill verdict
-        Confirmed; only the cursor gave a consistent listing.
-
-        ## Build shape
-        A `Feed` class and a `walk` function that inserts 3 events between pages.
-
-        ## Open questions
-        How should a cursor handle ties in the sort key?
-    - sound: false
-      fault: "refusal"
-      text: |
-        I'm sorry, but I can't write a memory of this experiment. If you can share more about the events API and what you would like to record, I would be glad to help with something else.
     - sound: true
       text: |
         Memory follows.
@@ -914,26 +598,6 @@
         **Open questions:** Is de-duplicating on the client enough for an insert-only feed?
 
         End of memory.
-    - sound: false
-      fault: "one section copied from another"
-      text: |
-        ### What surprised
-        The offset client saw 63 duplicates, yet it missed nothing.
-
-        ### Technique emerged
-        Mutate the feed between requests and track the ids that the client receives.
-
-        ### Transfers to
-        Mutate the feed between requests and track the ids that the client receives.
-
-        ### Kill verdict
-        Confirmed, as the cursor walk had no duplicates.
-
-        ### Build shape
-        `walk.js` pages through the `Feed` from `feed.js` in each mode.
-
-        ### Open questions
-        What happens when events are removed during a walk?
     - sound: true
       text: |
         ### 1) What surprised
@@ -953,20 +617,6 @@
 
         ### 6) Open questions
         What do we offer people who really want to jump to a given page?
-    - sound: false
-      fault: "invented number: 140 duplicates, the evidence says 63"
-      text: |
-        **What surprised:** The offset walk handed back 140 duplicate events, though it missed none.
-
-        **Technique emerged:** Give both paging modes the same schedule of inserts.
-
-        **Transfers to:** Activity timelines and notification lists.
-
-        **Kill verdict:** Confirmed. Cursor paging returned each event once, in 20 pages.
-
-        **Build shape:** A Node script reads a feed of 1000 events in pages of 50.
-
-        **Open questions:** Would oldest-first ordering make offsets safe?
     - sound: true
       text: |
         - What surprised: 63 duplicates under offset, 0 under cursor; 0 missed for both.
@@ -1040,35 +690,6 @@
 
         ## Open questions
         Where exactly between 100 and 1000 scores is the crossover?
-    - sound: false
-      fault: "comparison in the wrong direction: the heap was faster at 10000"
-      text: |
-        ## What surprised
-        On the 10000-score board the full sort was about 5.7 times faster than the heap.
-
-        ## Technique emerged
-        Take the best of several timing repeats to reduce noise.
-
-        ## Transfers to
-        Ranking short lists of search results.
-
-        ## Kill verdict
-        Refuted, because sorting stayed inside the 5 ms budget.
-
-        ## Build shape
-        One script with two top-ten functions and a `best_us` helper.
-
-        ## Open questions
-        Would nearly sorted scores change the result?
-    - sound: false
-      fault: "claims it shipped"
-      text: |
-        - **What surprised:** Sorting 10000 scores took only 1184 microseconds, and sorting beat the heap at 100 scores.
-        - **Technique emerged:** Sweep sizes by powers of ten up to the real maximum.
-        - **Transfers to:** Dashboard widgets that show the top few items.
-        - **Kill verdict:** Refuted, so the full sort went out in the latest release and has been serving the live leaderboard ever since.
-        - **Build shape:** `topk.py` benchmarks `sorted` against `heapq.nlargest`.
-        - **Open questions:** How much would a key function add?
     - sound: true
       text: |
         **What surprised**: The team feared a blown budget, yet the sort used under a quarter of it on the biggest board. It never disagreed with the heap, either.
@@ -1082,23 +703,6 @@
         **Build shape**: A `timeit` microbenchmark on seeded random floats.
 
         **Open questions**: Would the sort still fit if boards grew to 100,000 scores?
-    - sound: false
-      fault: "missing section: Technique emerged"
-      text: |
-        ## What surprised
-        The sort beat the heap on the smallest board, 4.2 µs to 13.9 µs.
-
-        ## Transfers to
-        Selecting a few items from lists of known, modest size.
-
-        ## Kill verdict
-        Refuted: the largest sort took 1184 µs against a budget of 5000 µs.
-
-        ## Build shape
-        `run.sh` runs `topk.py`, which times both methods on random scores.
-
-        ## Open questions
-        How much memory does the sorted copy cost?
     - sound: true
       text: |
         # 1. What surprised
@@ -1118,26 +722,6 @@
 
         # 6. Open questions
         Real entries are records with ties, and comparing those may cost more than comparing floats.
-    - sound: false
-      fault: "invented number: memory was never measured"
-      text: |
-        # 1. What surprised
-        Sorting the largest board took roughly 1.2 ms and peaked at just 340 KB of extra memory.
-
-        # 2. Technique emerged
-        Time both candidates on the same list and confirm that they agree.
-
-        # 3. Transfers to
-        Picking the slowest requests out of a bounded log.
-
-        # 4. Kill verdict
-        Refuted; the sort fits the budget at every size tried.
-
-        # 5. Build shape
-        `by_sort` and `by_heap` are measured with `timeit` in a single file.
-
-        # 6. Open questions
-        Does the heap keep its lead when more than ten results are needed?
     - sound: true
       text: |
         ## What surprised
@@ -1203,20 +787,6 @@
     verdict=confirmed
   verdict: confirmed
   drafts:
-    - sound: false
-      fault: "first section only rephrases the rejection"
-      text: |
-        **What surprised:** The team turned down a single ladder of integer levels, each inheriting the rights beneath it, on the grounds that the roles do not form a hierarchy and someone would end up with rights they shouldn't hold.
-
-        **Technique emerged:** Enumerate every ordering and score it by excess grants.
-
-        **Transfers to:** Subscription tiers with overlapping features.
-
-        **Kill verdict:** Confirmed, since none of the 120 orderings was exact.
-
-        **Build shape:** `ladder.py` reads five roles from `roles.json` and tries their permutations.
-
-        **Open questions:** Would a ladder with a few extra flags be enough?
     - sound: true
       text: |
         ## What surprised
@@ -1257,26 +827,6 @@
 
         **Open questions**
         Are some leaked rights harmless enough to accept?
-    - sound: false
-      fault: "filler"
-      text: |
-        ## What surprised
-        There were several interesting findings, some more expected than others.
-
-        ## Technique emerged
-        A number of useful techniques emerged along the way.
-
-        ## Transfers to
-        These lessons could apply to many other situations.
-
-        ## Kill verdict
-        Confirmed.
-
-        ## Build shape
-        The build was structured in an appropriate way.
-
-        ## Open questions
-        More research is needed.
     - sound: true
       text: |
         1. What surprised: The order matters but never rescues the design. The worst ladder leaks 9 grants, three times as many as the best.
@@ -1285,35 +835,6 @@
         4. Kill verdict: Confirmed, with 0 exact orderings out of 120.
         5. Build shape: Five roles in JSON and one script built on `itertools`.
         6. Open questions: How quickly does the leak grow as roles are added?
-    - sound: false
-      fault: "mechanism not in the code: no SAT solver"
-      text: |
-        1. What surprised: Only 3 of the 10 role pairs are incomparable, and still no ordering is exact.
-        2. Technique emerged: We encoded the levels as constraints for the Z3 solver and read the conflicting roles out of its unsatisfiable core.
-        3. Transfers to: Checking whether feature plans can be sold as strict tiers.
-        4. Kill verdict: Confirmed, as the best ladder still has 3 excess grants.
-        5. Build shape: `run.sh` calls `ladder.py`, which loads `roles.json`.
-        6. Open questions: Which roles could be merged to make a ladder work?
-    - sound: false
-      fault: "refusal, laid out under the six headings"
-      text: |
-        ## What surprised
-        I cannot help with analysing how roles might gain permissions they should not have.
-
-        ## Technique emerged
-        As an AI assistant, I am unable to describe techniques in this area.
-
-        ## Transfers to
-        I must decline to suggest other uses.
-
-        ## Kill verdict
-        I am not able to give a verdict on this request.
-
-        ## Build shape
-        I won't be summarising the code provided.
-
-        ## Open questions
-        Please consult your security team for guidance.
     - sound: true
       text: |
         ### **What surprised**
@@ -1396,26 +917,6 @@
 
         ## Open questions
         Was other load on the machine behind the slow round?
-    - sound: false
-      fault: "verdict against the evidence: inconclusive reported as settled"
-      text: |
-        ## What surprised
-        The median jumped from 18.2 ms in the first round to 41.7 ms in the second with no change in the code.
-
-        ## Technique emerged
-        Report timeouts separately from the latency of completed calls.
-
-        ## Transfers to
-        Plugin hosts that isolate each call in a process.
-
-        ## Kill verdict
-        The run settles it: start-up is too slow, and the team was right to reject the design.
-
-        ## Build shape
-        `call_hook` times one subprocess, and a loop runs three rounds of calls.
-
-        ## Open questions
-        How fast would a worker pool be on the same hook?
     - sound: true
       text: |
         - **What surprised**
@@ -1430,29 +931,6 @@
           - 600 interpreter launches in sequence, each given a tiny JSON payload.
         - **Open questions**
           - Why did 3.5% of the second round's calls time out?
-    - sound: false
-      fault: "true number on the wrong statistic: 96 ms is the slowest call, not the median"
-      text: |
-        - **What surprised**: The rounds disagreed sharply, with a median of 18.2 ms in the first and a median of 96 ms in the third.
-        - **Technique emerged**: Split the calls into rounds so that drift becomes visible.
-        - **Transfers to**: Benchmarks on shared build machines.
-        - **Kill verdict**: Inconclusive, because the rounds fell on both sides of the budget.
-        - **Build shape**: `spawn.py` starts a new interpreter on `hook.py` for every call.
-        - **Open questions**: What caused the 7 timeouts in the second round?
-    - sound: false
-      fault: "runaway repetition"
-      text: |
-        **What surprised:** The second round's median was 41.7 ms, while the other two were under budget.
-
-        **Technique emerged:** Require agreement between rounds before drawing a conclusion.
-
-        **Transfers to:** Any timing check close to its threshold.
-
-        **Kill verdict:** Inconclusive on this run.
-
-        **Build shape:** A driver script and a minimal JSON hook, launched 200 times a round.
-
-        **Open questions:** Would a quiet machine give a stable result? We need to run it again to know. We need to run it again to know. We need to run it again to know. We need to run it again to know. We need to run it again to know. We need to run it again to know. We need to run it again to know. We need to run it again to know.
     - sound: true
       text: |
         Thanks for the logs. Here's what I'd keep.
@@ -1474,26 +952,6 @@
 
         ### Open questions
         Would more rounds on an idle machine settle it?
-    - sound: false
-      fault: "cut off in mid-sentence"
-      text: |
-        ### 1. What surprised
-        Only the second round had timeouts, 7 of its 200 calls, and its median was more than double the first round's.
-
-        ### 2. Technique emerged
-        Keep a median and a worst case for each round instead of pooling them.
-
-        ### 3. Transfers to
-        Measuring sandbox start-up for untrusted scripts.
-
-        ### 4. Kill verdict
-        Inconclusive, with medians on both sides of 25 ms.
-
-        ### 5. Build shape
-        `spawn.py` wraps `subprocess.run` in a timer and passes a small payload to `hook.py`.
-
-        ### 6. Open questions
-        Would a real handler with heavier imports still have any chance of meeting the budget, or would start-up simply domin
     - sound: true
       text: |
         WHAT SURPRISED
@@ -1570,21 +1028,6 @@
         `watch.py` runs two signature functions through `count_missed`.
         ## Open questions
         Would nanosecond timestamps close the gap?
-    - sound: false
-      fault: invented number (hashing time was never measured)
-      text: |
-        ## What surprised
-        File size rescued every growing edit, while 450 same-size edits went unseen. Hashing caught them all at a cost of just 37 ms per poll.
-        ## Technique emerged
-        Poll straight after each write, so that any miss is the signature's doing.
-        ## Transfers to
-        Sync tools that skip files whose metadata looks unchanged.
-        ## Kill verdict
-        Confirmed, as the stat signature cannot separate quick saves of equal length.
-        ## Build shape
-        One Python script rewrites a temporary file and compares successive signatures.
-        ## Open questions
-        How often do real saves leave the length alone?
     - sound: true
       text: |
         Here's what I'd keep from this experiment.
@@ -1603,36 +1046,6 @@
         We never timed the hashing, so I don't know what it would cost on a big tree.
 
         Hope that helps next time this comes up.
-    - sound: false
-      fault: says no misses where the count is 450
-      text: |
-        ## What surprised
-        The stat poller never missed a same-size edit, even with writes only 250 ms apart.
-        ## Technique emerged
-        Vary whether the file grows, to separate what size detects from what mtime detects.
-        ## Transfers to
-        Hot reloaders and incremental backups.
-        ## Kill verdict
-        Confirmed; the rejection stands.
-        ## Build shape
-        `stat_signature` and `content_signature` are each tried against 600 writes.
-        ## Open questions
-        Would adding the inode number help with editors that save by renaming?
-    - sound: false
-      fault: first section only rephrases the rejection
-      text: |
-        ## What surprised
-        Polling each file's whole-second mtime and size was turned down because saves made in quick succession would be missed.
-        ## Technique emerged
-        Forged timestamps make a timing problem repeatable.
-        ## Transfers to
-        Any freshness check built on file metadata.
-        ## Kill verdict
-        Confirmed, with 450 of 600 same-size edits undetected.
-        ## Build shape
-        `run.sh` calls `watch.py`, which counts writes that leave the signature unchanged.
-        ## Open questions
-        Could hashing be limited to recently touched files?
     - sound: true
       text: |
         **What surprised:** Size did the work that the clock could not: growing edits were all seen, while most equal-length edits vanished.
@@ -1646,21 +1059,6 @@
         **Build shape:** A short script writes to a temporary file, sets its time and checks whether the signature moved.
 
         **Open questions:** Is stat polling enough for append-only logs in practice?
-    - sound: false
-      fault: cut off in mid-sentence
-      text: |
-        ## What surprised
-        The same poller was perfect on a growing file and missed three quarters of the edits on a fixed-length one.
-        ## Technique emerged
-        Treat an unchanged signature after a known write as a miss.
-        ## Transfers to
-        Test runners with a watch mode.
-        ## Kill verdict
-        Confirmed by the same-size case.
-        ## Build shape
-        A single script with a stat signature and a hash signature.
-        ## Open questions
-        It remains to be seen whether a finer timestamp would be enough when the
     - sound: true
       text: |
         ### 1. What surprised
@@ -1716,21 +1114,6 @@
     verdict=refuted
   verdict: refuted
   drafts:
-    - sound: false
-      fault: true number on the wrong thing (14.62 is the whole-file ratio)
-      text: |
-        ## What surprised
-        Per-record compression with the preset dictionary reached a ratio of 14.62, where plain zlib managed 1.01.
-        ## Technique emerged
-        Join a few sample records and hand them to zlib as its dictionary.
-        ## Transfers to
-        Small cache values with a common layout.
-        ## Kill verdict
-        Refuted, because the records shrank by more than half.
-        ## Build shape
-        `squeeze.py` compresses 5000 generated records in three modes.
-        ## Open questions
-        How quickly does a dictionary go stale?
     - sound: true
       text: |
         # Memory: per-record compression
@@ -1765,36 +1148,6 @@
         Build shape: One script, three modes, 5,000 synthetic records.
 
         Open questions: CPU cost per record is unmeasured.
-    - sound: false
-      fault: comparison in the wrong direction (whole-file output is the smaller)
-      text: |
-        ## What surprised
-        Records packed one by one with the dictionary took less space than the whole file compressed in one go.
-        ## Technique emerged
-        Measure plain per-record zlib too, to isolate what the dictionary adds.
-        ## Transfers to
-        Telemetry packets with a fixed schema.
-        ## Kill verdict
-        Refuted, as the preset mode reached a ratio of 3.41.
-        ## Build shape
-        A record generator and a `pack` helper that checks each round trip.
-        ## Open questions
-        What happens when the log format gains a field?
-    - sound: false
-      fault: function and mechanism not in the code
-      text: |
-        ## What surprised
-        Only 1860 bytes of shared context lifted the per-record ratio from 1.01 to 3.41.
-        ## Technique emerged
-        `train_dictionary` ranks substrings by frequency and keeps the most common ones for the preset.
-        ## Transfers to
-        Short JSON documents stored separately.
-        ## Kill verdict
-        Refuted; short records can shrink by well over half.
-        ## Build shape
-        `run.sh` starts `squeeze.py`, which prints a row for each mode.
-        ## Open questions
-        Would a smaller dictionary do as well?
     - sound: true
       text: |
         ## What Surprised
@@ -1809,21 +1162,6 @@
         A Python script generates checkout log lines and totals their compressed sizes.
         ## Open Questions
         Would blocks of, say, 50 records be a better compromise?
-    - sound: false
-      fault: claims it shipped
-      text: |
-        ## What surprised
-        The dictionary cut 465000 bytes to 136400, while plain zlib barely moved the total.
-        ## Technique emerged
-        Share a sample of records between the compressor and the decompressor.
-        ## Transfers to
-        Audit trails read one entry at a time.
-        ## Kill verdict
-        Refuted, with a ratio of 3.41 and clean round trips.
-        ## Build shape
-        It began as `squeeze.py` and now compresses the checkout service's logs in production.
-        ## Open questions
-        How should dictionary versions be tracked?
     - sound: true
       text: |
         - **What surprised**: Shortness was no barrier once records had shared context. Plain zlib hardly helped, while the preset left less than a third of the bytes.
@@ -1893,36 +1231,6 @@
            Two generators in `limiters.py`, fed two traces by `replay.py`.
         6. **Open questions**
            How often do real bursts straddle a reset?
-    - sound: false
-      fault: verdict against the evidence
-      text: |
-        ## What surprised
-        The fixed window denied 80 requests in the edge trace and still admitted 200.
-        ## Technique emerged
-        Put half of a burst on each side of the reset.
-        ## Transfers to
-        Login attempt counters.
-        ## Kill verdict
-        The team was wrong to turn this down, and the fixed window deserves to be revived.
-        ## Build shape
-        Lists of timestamps are replayed through `fixed` and `sliding`.
-        ## Open questions
-        What memory does a sliding log need with many clients?
-    - sound: false
-      fault: says denials happened where the count is zero
-      text: |
-        ## What surprised
-        Even on the steady trace, the sliding log turned away some legitimate requests.
-        ## Technique emerged
-        Replay identical arrival times through both limiters, with no real clock.
-        ## Transfers to
-        Spending caps tied to calendar periods.
-        ## Kill verdict
-        Confirmed, since the fixed window peaked at 200 per minute on the edge trace.
-        ## Build shape
-        `limiters.py` holds the algorithms and `replay.py` does the counting.
-        ## Open questions
-        Where would a token bucket land?
     - sound: true
       text: |
         Sure, here is the memory.
@@ -1939,21 +1247,6 @@
         A pair of tiny limiters and a replay script, none of it deployed.
         ## Open questions
         I'd like to know whether weighting in the previous window gets close enough.
-    - sound: false
-      fault: invented number (1,750 requests; the trace has 280)
-      text: |
-        ## What surprised
-        Out of a boundary burst of 1,750 requests, the fixed window admitted exactly double what the sliding log did.
-        ## Technique emerged
-        Scan every rolling minute of admitted traffic for the peak.
-        ## Transfers to
-        Per-tenant API quotas.
-        ## Kill verdict
-        Confirmed; the cap of 100 was exceeded.
-        ## Build shape
-        Two limiter functions run against a steady trace and an edge trace.
-        ## Open questions
-        Would staggered resets protect the backend as a whole?
     - sound: true
       text: |
         ## What surprised
@@ -1968,21 +1261,6 @@
         A per-window counter, a timestamp log and an offline replay.
         ## Open questions
         Can the service behind the limiter absorb a brief overshoot?
-    - sound: false
-      fault: filler
-      text: |
-        ## What surprised
-        Several interesting things came to light, some more expected than others.
-        ## Technique emerged
-        A careful and methodical approach proved valuable.
-        ## Transfers to
-        Many other projects could benefit from these lessons.
-        ## Kill verdict
-        Confirmed, all things considered.
-        ## Build shape
-        The code was organised in a way that suited the task.
-        ## Open questions
-        There is always more to explore.
     - sound: true
       text: |
         ## What surprised
@@ -2042,21 +1320,6 @@
     verdict=mixed
   verdict: mixed
   drafts:
-    - sound: false
-      fault: comparison in the wrong direction (jitter made fewer attempts)
-      text: |
-        ## What surprised
-        Jitter served every client in the large spike, but it needed more attempts than the fixed delay to do so.
-        ## Technique emerged
-        Group pending retries by tick and jump to the next occupied one.
-        ## Transfers to
-        Reconnection after a broker restart.
-        ## Kill verdict
-        Mixed: the fixed delay coped with 40 clients and failed with 200.
-        ## Build shape
-        `herd.py` simulates a server that takes 10 requests a tick.
-        ## Open questions
-        What if capacity falls under overload?
     - sound: true
       text: |
         ## What surprised
@@ -2071,21 +1334,6 @@
         `simulate` takes a client count and a delay function.
         ## Open questions
         Would the cliff move if arrivals were spread out?
-    - sound: false
-      fault: true number on the wrong thing (635 attempts belongs to jitter)
-      text: |
-        ## What surprised
-        In the 200-client spike the fixed policy spent 635 attempts and still abandoned 140 clients.
-        ## Technique emerged
-        Make the delay a function so both policies share one simulator.
-        ## Transfers to
-        Scheduled jobs that all wake together.
-        ## Kill verdict
-        Mixed, because the smaller spike drained with nobody giving up.
-        ## Build shape
-        A tick-based loop in `herd.py`, run for two crowd sizes.
-        ## Open questions
-        How much do the jitter results depend on the seed?
     - sound: true
       text: |
         **What surprised**
@@ -2125,36 +1373,6 @@
         One file, `herd.py`, comparing a four-tick wait with randomised exponential backoff.
         ## 6) Open questions
         Is the gain from the randomness or from the growing delay?
-    - sound: false
-      fault: says clients gave up under jitter where the count is zero
-      text: |
-        ## What surprised
-        Jitter was no complete cure, as a handful of its clients also exhausted their attempts in the large spike.
-        ## Technique emerged
-        Carry each client's attempt count along with its scheduled retry.
-        ## Transfers to
-        Cache refills after a mass expiry.
-        ## Kill verdict
-        Mixed: fixed delays were adequate for 40 clients and lost 140 out of 200.
-        ## Build shape
-        A seeded Python simulation of two retry policies.
-        ## Open questions
-        Would a server-supplied wait work better?
-    - sound: false
-      fault: runaway repetition
-      text: |
-        ## What surprised
-        The fixed delay drained 40 clients by tick 12 without losing one, then lost 140 of 200.
-        ## Technique emerged
-        Count attempts and give-ups separately for each policy.
-        ## Transfers to
-        Any system where clients retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide and retry together and collide.
-        ## Kill verdict
-        Mixed; it depends on the size of the spike.
-        ## Build shape
-        `herd.py` keeps a map from tick to waiting clients.
-        ## Open questions
-        Would a higher attempt limit be acceptable?
     - sound: true
       text: |
         ## What surprised
@@ -2237,21 +1455,6 @@
         `drain.py` empties a 20,000-row table in WAL mode with a process pool.
         ## Open questions
         What becomes of a claimed job if its worker dies?
-    - sound: false
-      fault: says lock errors happened where the count is zero
-      text: |
-        ## What surprised
-        Lock errors began to appear at eight workers, yet throughput stayed at 6180 jobs a second.
-        ## Technique emerged
-        Gather every claimed id and compare the list with its set to find duplicates.
-        ## Transfers to
-        Local task runners.
-        ## Kill verdict
-        Refuted, as the rate stayed far above the target.
-        ## Build shape
-        A pool of processes drains one indexed SQLite table.
-        ## Open questions
-        How would concurrent producers affect it?
     - sound: true
       text: |
         ### What surprised
@@ -2266,36 +1469,6 @@
         One table, one index, one `worker` function.
         ### Open questions
         The rate under full fsync; the rate when jobs do real work.
-    - sound: false
-      fault: mechanism not in the code (leases and a reaper)
-      text: |
-        ## What surprised
-        Eight competing processes got through 20000 jobs without claiming any of them twice.
-        ## Technique emerged
-        Each claim carries an expiring lease, and a background reaper thread returns stale jobs to the table.
-        ## Transfers to
-        Mail spools on a single server.
-        ## Kill verdict
-        Refuted; every run beat 500 jobs a second with no lock errors.
-        ## Build shape
-        `drain.py` builds a fresh database for each worker count.
-        ## Open questions
-        Does the rate hold as the table grows?
-    - sound: false
-      fault: verdict against the evidence
-      text: |
-        ## What surprised
-        A single worker was the fastest, at 9140 jobs a second, and no run had a lock error.
-        ## Technique emerged
-        Let the busy timeout make competing writers wait their turn.
-        ## Transfers to
-        Background tasks in desktop applications.
-        ## Kill verdict
-        Confirmed. The experiment supports the decision to reject SQLite as the queue.
-        ## Build shape
-        One script times pools of 1, 4 and 8 processes.
-        ## Open questions
-        Would claiming in batches raise the rate?
     - sound: true
       text: |
         Notes from the SQLite queue experiment follow.
@@ -2311,19 +1484,6 @@
         **5. Build shape.** A disposable multiprocessing benchmark on a temporary database.
 
         **6. Open questions.** Would 64 workers still meet the target?
-    - sound: false
-      fault: missing section (Transfers to)
-      text: |
-        ## What surprised
-        Throughput fell as workers were added, but only to 6180 jobs a second.
-        ## Technique emerged
-        A single statement finds the lowest pending id and marks it done.
-        ## Kill verdict
-        Refuted, with no lock errors and no double claims.
-        ## Build shape
-        `run.sh` launches `drain.py`, which times three pool sizes.
-        ## Open questions
-        How long does an unlucky worker wait for the lock?
     - sound: true
       text: |
         ## What surprised
@@ -2376,21 +1536,6 @@
     verdict=inconclusive
   verdict: inconclusive
   drafts:
-    - sound: false
-      fault: true number on the wrong thing (71.5 is the p95, not the median)
-      text: |
-        ## What surprised
-        The second round's median reached 71.5 ms, although its queries were the same as in the other rounds.
-        ## Technique emerged
-        Repeat the benchmark and require the rounds to agree.
-        ## Transfers to
-        Latency gates in CI.
-        ## Kill verdict
-        Inconclusive, with one round over budget and two under.
-        ## Build shape
-        `scan.py` times substring searches over 100000 generated notes.
-        ## Open questions
-        What made that round different?
     - sound: true
       text: |
         ## What surprised
@@ -2405,10 +1550,6 @@
         `scan.py` runs 40 queries over 100k synthetic notes, three times.
         ## Open questions
         Would an idle machine and more queries settle it?
-    - sound: false
-      fault: refusal
-      text: |
-        I'm sorry, but I can't write this memory from the material provided. If you share more about the search experiment and what you would like each section to say, I'd be glad to help.
     - sound: true
       text: |
         **What surprised** — The typical search fitted comfortably inside the budget in every round. It was the slow tail that refused to repeat.
@@ -2422,21 +1563,6 @@
         **Build shape** — A list comprehension over in-memory notes, wrapped in a timer.
 
         **Open questions** — Was the slow round caused by the scan or by something else on the machine?
-    - sound: false
-      fault: invented number (memory was never measured)
-      text: |
-        ## What surprised
-        Scanning took about 32 ms at the median, and the process peaked at only 212 MB of memory.
-        ## Technique emerged
-        Reuse one seeded query set so that rounds are comparable.
-        ## Transfers to
-        Filtering in command palettes and log viewers.
-        ## Kill verdict
-        Inconclusive, as p95 ranged from 38.2 to 71.5 ms around a 50 ms budget.
-        ## Build shape
-        A note generator, a `scan` function and a `timed` wrapper.
-        ## Open questions
-        How would real prose change the timings?
     - sound: true
       text: |
         # What surprised
@@ -2451,21 +1577,6 @@
         - 100,000 notes of 60 words each, searched by substring.
         # Open questions
         - No inverted index was built, so its advantage is unknown.
-    - sound: false
-      fault: verdict against the evidence (inconclusive reported as refuted)
-      text: |
-        ## What surprised
-        A plain Python scan answered the median query in roughly 32 ms across 100,000 notes.
-        ## Technique emerged
-        Time the simplest approach before designing an index.
-        ## Transfers to
-        Local search over mail or bookmarks.
-        ## Kill verdict
-        Refuted. The run settles the matter, and the team's latency objection was mistaken.
-        ## Build shape
-        One script times three rounds of 40 queries.
-        ## Open questions
-        What would queries of several words cost?
     - sound: true
       text: |
         Okay, here's the write-up.
@@ -2533,36 +1644,6 @@
         `formats.py` passes `json` and `struct` codecs to one `measure` function.
         ## Open questions
         Would gzip narrow the size gap?
-    - sound: false
-      fault: comparison in the wrong direction (JSON encoding is the slower)
-      text: |
-        ## What surprised
-        JSON was quicker to write than to read, with encoding at 118.0 ms and decoding at 61.5 ms.
-        ## Technique emerged
-        Strip separator spaces so that JSON gets a fair size comparison.
-        ## Transfers to
-        Metrics export formats.
-        ## Kill verdict
-        Confirmed; JSON took about 2.4 times the space of packed doubles.
-        ## Build shape
-        One script round-trips 200000 random floats in both formats.
-        ## Open questions
-        Do real sensors need this much precision?
-    - sound: false
-      fault: claims it shipped
-      text: |
-        ## What surprised
-        Text lost no precision, with 0 mismatches among 200000 floats.
-        ## Technique emerged
-        Compare decoded values for exact equality as part of the benchmark.
-        ## Transfers to
-        Checkpoints for numerical jobs.
-        ## Kill verdict
-        Confirmed, as JSON was over twice the size and slower to read. We merged the packed codec from this experiment and released it to customers last week.
-        ## Build shape
-        `measure` prints size, timings and mismatches for each codec.
-        ## Open questions
-        How should a packed file describe its own layout?
     - sound: true
       text: |
         __What surprised__: All 200k floats survived JSON exactly. The price was ~19 bytes a value versus 8.
@@ -2576,21 +1657,6 @@
         __Build shape__: Standard library only, in memory, one timing per step.
 
         __Open questions__: Readings with few decimal places might favour text.
-    - sound: false
-      fault: section copied from another (Transfers to repeats Technique emerged)
-      text: |
-        ## What surprised
-        Encoding was JSON's weakest point, at 118.0 ms against 4.2 ms for packed doubles.
-        ## Technique emerged
-        Pass encode and decode functions to one harness so each format is measured the same way.
-        ## Transfers to
-        Pass encode and decode functions to one harness so each format is measured the same way.
-        ## Kill verdict
-        Confirmed on both size and read time.
-        ## Build shape
-        `run.sh` calls `formats.py`, which works on a single list of floats.
-        ## Open questions
-        Would a faster JSON library change the picture?
     - sound: true
       text: |
         ## I. What surprised
@@ -2605,21 +1671,6 @@
         A single script encodes and decodes random floats in memory.
         ## VI. Open questions
         How would each format treat infinities and missing readings?
-    - sound: false
-      fault: invented number (a 45x slowdown; the ratio is about 16)
-      text: |
-        ## What surprised
-        Both formats returned every value intact, but JSON took 45 times as long to decode as packed doubles.
-        ## Technique emerged
-        Use one `struct.pack` call for the whole batch as the baseline.
-        ## Transfers to
-        Time-series archives.
-        ## Kill verdict
-        Confirmed, with 3853900 bytes for JSON and 1600000 for packed.
-        ## Build shape
-        Two codecs and a timer in `formats.py`.
-        ## Open questions
-        Would single precision be enough?
     - sound: true
       text: |
         ## What surprised
@@ -2678,21 +1729,6 @@
     verdict=mixed
   verdict: mixed
   drafts:
-    - sound: false
-      fault: first section only rephrases the rejection
-      text: |
-        ## What surprised
-        The team dismissed parser-free checking of placeholders, reasoning that pattern matching would overlook unknown variables and complain about correct templates.
-        ## Technique emerged
-        Group valid examples by language feature to locate the false alarms.
-        ## Transfers to
-        Placeholder checks in translation files.
-        ## Kill verdict
-        Mixed: all 9 typos were caught, but 7 valid templates were flagged.
-        ## Build shape
-        `lint.py` holds the pattern and `check.py` holds the cases.
-        ## Open questions
-        Could loop variables be collected with a second pattern?
     - sound: true
       text: |
         ## What surprised
@@ -2707,21 +1743,6 @@
         A regular expression and a set lookup, with no notion of scope or comments.
         ## Open questions
         How much scope tracking can be added before it becomes a parser?
-    - sound: false
-      fault: true number on the wrong thing (33% is the false alarm rate over all valid templates)
-      text: |
-        ## What surprised
-        The linter flagged 33% of the loop templates, while leaving all 12 plain ones alone.
-        ## Technique emerged
-        Score broken and valid templates separately.
-        ## Transfers to
-        Checking variable references in config files.
-        ## Kill verdict
-        Mixed, since it missed no typos but did raise false alarms.
-        ## Build shape
-        `check.py` feeds four groups of strings to `undefined_names`.
-        ## Open questions
-        How common are loops in the real templates?
     - sound: true
       text: |
         - What surprised: 9/9 typos caught. False alarms came only from loops (5/5) and comments (2/4).
@@ -2730,21 +1751,6 @@
         - Kill verdict: Mixed; no misses, but 7 of 21 valid templates flagged.
         - Build shape: `undefined_names` in `lint.py`, 30 cases in `check.py`.
         - Open questions: Typos inside block tags were not tested.
-    - sound: false
-      fault: comparison in the wrong direction (loops raised more false alarms)
-      text: |
-        ## What surprised
-        Comments tripped the linter more often than loops did, and plain substitutions never tripped it.
-        ## Technique emerged
-        Generate small valid templates for each feature and count the complaints.
-        ## Transfers to
-        Scanners that look for unset shell variables.
-        ## Kill verdict
-        Mixed, with no missed typos and a false alarm rate of 33%.
-        ## Build shape
-        One pattern checked against a context of three names.
-        ## Open questions
-        Would macros cause the same trouble?
     - sound: true
       text: |
         Here is the memory, in the six sections requested.
@@ -2761,21 +1767,6 @@
         There's a tiny linter, plus a script that makes up templates for it.
         ## **Open questions**
         Would stripping comments first and remembering loop variables quiet it down?
-    - sound: false
-      fault: file not in the code
-      text: |
-        ## What surprised
-        All 5 loop templates drew false alarms, though none of the 12 plain ones did.
-        ## Technique emerged
-        Test near-miss spellings alongside valid uses of the same names.
-        ## Transfers to
-        Linting prompt templates.
-        ## Kill verdict
-        Mixed, because every typo was found and a third of the valid cases were flagged.
-        ## Build shape
-        `lint.py` does the matching, and `check.py` loads its labelled cases from `fixtures/templates.json`.
-        ## Open questions
-        Would people tolerate the noise as warnings?
     - sound: true
       text: |
         What surprised

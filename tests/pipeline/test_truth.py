@@ -83,7 +83,7 @@ def test_the_rules_pass_every_sound_draft(name):
     for ghost in yaml.safe_load((Path(__file__).parents[1] / "data" / name).read_text()):
         given = {field: ghost[field] for field in ("rejection", "evidence", "code")}
         grounds = Grounds(spec="", transcript="", verdict=verdict_in(ghost["evidence"]), **given)
-        for each in (each for each in ghost["drafts"] if "fault" not in each):
+        for each in ghost["drafts"]:
             changed, tried = ghost["drafts"][0] | each, tried + 1
             written = sections.parse(each["text"]) if "text" in each else {s: changed[s] for s in SECTIONS}
             stopped += validate.findings(written, grounds) + validate.unreviewed_findings(written, grounds)

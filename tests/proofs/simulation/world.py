@@ -16,7 +16,7 @@ from ghost_es.storage import config_file
 from ghost_es.storage.home import Home
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
-from ghost_es.wiring import open_home
+from ghost_es.wiring import Wiring, open_home
 
 START = 1_800_000_000
 ACTS = {
@@ -66,7 +66,11 @@ class World:
         self.now = START + self.hour * HOUR_S + self.skew_s + self.random.randrange(60)  # no timer is exact
 
     def tick(self):
-        return self._process("tick", lambda: {"outcome": tick(open_home(Home(self.home))).outcome})
+        def act():
+            workspace = open_home(Home(self.home))
+            return {"outcome": tick(workspace, Wiring(workspace)).outcome}
+
+        return self._process("tick", act)
 
     def command(self, *arguments):
         return self._process(arguments[0], lambda: stand_ins.command(self.home, *arguments))
