@@ -29,6 +29,13 @@ class PlanFailed(AttemptFailed):
     """Building the same plan again would fail in the same way."""
 
 
+class ModelRefused(AttemptFailed, GhostError):
+    """It would refuse the same idea again. Outside a run, this is an error like any other."""
+
+    def __init__(self) -> None:
+        super().__init__("The model refused to work on this, under its maker's usage policy.")
+
+
 class Declined(Exception):
     """This idea cannot be tested here, or has shipped since it was rejected."""
 

@@ -1,15 +1,25 @@
 """What tokens cost: from [prices], else from genai-prices. A model with no price is never taken to be free."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ghost_es.core.config import Config, ModelConfig, Price, is_loopback
+from ghost_es.core.config import Backend, Config, ModelConfig, Price, is_loopback
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import one_line
 
 MILLION = 1_000_000
 WRITE_PREMIUM, LONG_WRITE_PREMIUM = 1.25, 2  # Anthropic's, for a cache entry of five minutes and of an hour
+
+# For estimates, and a subscription's meter. The gateway charges each call for the model that Claude Code names in it.
+CLAUDE_CODE_ALIASES = {
+    "haiku": "claude-haiku-5-5",
+    "sonnet": "claude-sonnet-5-6",
+    "opus": "claude-opus-5-6",
+    "opusplan": "claude-opus-5-6",
+    "fable": "claude-fable-5-2",
+}
 
 
 class Usage(NamedTuple):
@@ -37,11 +47,20 @@ class Unpriced(UsageError):
 
 
 class Tariff:
-    def __init__(self, model: str, api: str, overrides: Mapping[str, Price]) -> None:
+    def __init__(self, model: str, api: str, overrides: Mapping[str, Price], url: str | None = None) -> None:
         self.model = model
-        self._api = api
         self._override = overrides.get(model)
+        # A reseller has names and prices of its own. A proxy of one's own passes on the maker's.
+        self._sellers: list[dict[str, Any]] = [{"provider_api_url": url}] * bool(url) + [{"provider_id": api}]
         self.micros(Usage())
+
+    @classmethod
+    def of(cls, backend: Backend, overrides: Mapping[str, Price]) -> "Tariff":
+        api = "openai" if backend.kind in ("openai", "codex") else "anthropic"
+        model = backend.model_name
+        if backend.kind == "claude" and model not in overrides:
+            model = CLAUDE_CODE_ALIASES.get(model.removesuffix("[1m]"), model.removesuffix("[1m]"))
+        return cls(model, api, overrides, backend.base_url)
 
     def micros(self, usage: Usage) -> Decimal:
         """Exact, so perhaps not whole."""
@@ -60,13 +79,12 @@ class Tariff:
             cache_write_tokens=usage.cache_write + usage.cache_write_1h,
             cache_write_1h_tokens=usage.cache_write_1h,
         )
-        try:
-            priced = genai_prices.calc_price(counted, self.model, provider_id=self._api)
-        except LookupError:
-            raise Unpriced(self.model) from None
-        if not getattr(priced.model_price, "output_mtok", None):
-            raise Unpriced(self.model)
-        return Decimal(priced.total_price * MILLION)
+        for seller in self._sellers:
+            with suppress(LookupError):
+                priced = genai_prices.calc_price(counted, self.model, **seller)
+                if getattr(priced.model_price, "output_mtok", None):
+                    return Decimal(priced.total_price * MILLION)
+        raise Unpriced(self.model)
 
     def worst_case(self, input_tokens: int, billable_as: tuple[str, ...]) -> tuple[Decimal, Decimal]:
         """The most that so much input can cost, as any of those kinds of Usage, and then each token of output."""
@@ -80,7 +98,7 @@ def costs_money(model: ModelConfig, config: Config) -> bool:
     """A server on this machine may ask for a key and still be free, unless it is a way to a model with a price."""
     if config.may_cost(model) and model.provider == "openai" and is_loopback(model.base_url or ""):
         try:
-            Tariff(model.model_name, "openai", config.prices)
+            Tariff.of(model, config.prices)
         except Unpriced:
             return False
     return config.may_cost(model)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from ghost_es.core import events as e
+from ghost_es.core.errors import ModelRefused
 from ghost_es.core.text import one_line, quoted
 from ghost_es.money.budget import Budget
 from ghost_es.pipeline.document import holds_quote
@@ -118,9 +119,12 @@ class Reviewer:
         turns: tuple[Turn, ...] = ()
         faults: list[_Fault] = []
         for _ in range(2):
-            said = without_reasoning(
-                self._model.answer(Ask(stage="review", prompt=prompt, turns=turns, max_tokens=1000))
-            )
+            try:
+                said = without_reasoning(
+                    self._model.answer(Ask(stage="review", prompt=prompt, turns=turns, max_tokens=1000))
+                )
+            except ModelRefused:
+                break
             answers = _answers_in(said[:MAX_ANSWER_CHARS])
             faults += [fault for answer in answers for fault in answer.faults]
             if len(answers) == 1 and (review := answers[0].as_a_review(self._config.identity)):

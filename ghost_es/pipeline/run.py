@@ -66,15 +66,14 @@ def affordable_chars(config: Config, backend: Backend, budget: Budget, wanted: i
     """Less than is wanted, if so long a prompt could take half of what is left: the gateway reserves a token a byte."""
     if isinstance(backend, ModelConfig) and not costs_money(backend, config):
         return wanted
-    api = "openai" if backend.kind in ("openai", "codex") else "anthropic"
-    worst = float(Tariff(backend.model_name, api, config.prices).micros(Usage(cache_write=wanted)))
+    worst = float(Tariff.of(backend, config.prices).micros(Usage(cache_write=wanted)))
     return min(wanted, max(int(wanted * budget.left_micros() / 2 / worst), LEAST_PROMPT_CHARS)) if worst else wanted
 
 
 def held_for_the_memory(workspace: Workspace) -> int:
     """The worst case of one draft and one review, which in practice pays for three; but at most a third of the cap."""
     paid = (writer for writer in workspace.config.writers if costs_money(writer, workspace.config))
-    worst = sum(Tariff(writer.model_name, writer.api, workspace.config.prices).micros(ONE_DRAFT) for writer in paid)
+    worst = sum(Tariff.of(writer, workspace.config.prices).micros(ONE_DRAFT) for writer in paid)
     return min(int(worst), workspace.settings.run_cap_micros // 3)
 
 

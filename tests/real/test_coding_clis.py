@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 import socket
 
 import pytest
@@ -16,10 +17,11 @@ BUILD = [{"text": "Writing it.", "sh": f"env; {EXPERIMENT}", "write": 777}, {"te
 
 @pytest.fixture
 def hire(shop, tools):
-    def hire(seat, url, *, payer="api_key", secret=KEY, build="", **tables):
+    def hire(seat, url, *, payer="api_key", secret=KEY, build="", program=None, **tables):
+        program = program or tools / "clis/node_modules/.bin" / seat
         (shop.tools / "key").write_text(secret)
         shared = (
-            f'command = ["{tools}/clis/node_modules/.bin/{seat}"]\nbase_url = "{url}{"/v1" * (seat == "codex")}"\n'
+            f'command = ["{program}"]\nbase_url = "{url}{"/v1" * (seat == "codex")}"\n'
             f'payer = "{payer}"\napi_key_file = "{shop.tools}/key"\n'
         )
         if tables.pop("distils", False):
@@ -179,3 +181,47 @@ def test_its_shell_has_the_ghosts_environment_and_it_can_decline(shop, hire, sea
 
     assert result["reason"].startswith("Only people could test: Reason: Lookups get slow in a big directory.\n")
     assert (result["outcome"], shop.events("BuildFailed")) == ("declined", [])
+
+
+FAILED_STREAM = {
+    "claude": {"error": {"type": "overloaded_error", "message": "Overloaded"}},
+    "codex": {"error": {"code": "rate_limit_exceeded", "message": "Rate limit reached. Please try again in 1.5s."}},
+}
+
+
+@pytest.mark.parametrize("seat", SEATS)
+def test_it_rides_out_a_rate_limit_and_an_error_inside_a_stream_and_is_charged_its_bill(shop, hire, seat):
+    with scripted_api(*BUILD, {"busy_s": 15}, BUILD[0], FAILED_STREAM[seat], BUILD[1]) as api:
+        hire(seat, api.url)
+        assert shop.json("run")["outcome"] == "emitted"
+
+    assert abs(spent_micros(shop) - api.bill_micros) < 2
+
+
+@pytest.mark.parametrize(("seat", "payer"), [("claude", "api_key"), ("claude", "subscription"), ("codex", "api_key")])
+def test_a_refusal_is_the_ideas_fault(shop, hire, seat, payer):
+    with scripted_api(*BUILD, {"text": "", "refuses": True}) as api:
+        hire(seat, api.url, payer=payer)
+        result = shop.json("run", code=1)
+
+    assert (result["outcome"], "refused" in result["reason"]) == ("failed", True), result
+
+
+def test_claude_takes_its_own_short_name_for_a_model(shop, hire):
+    with scripted_api(*BUILD, *BUILD) as api:
+        hire("claude", api.url, build='model = "sonnet"')
+        shop.json("run")
+
+    assert abs(spent_micros(shop) - api.bill_micros) < 2
+
+
+def test_a_codex_from_outside_npm_builds_in_code_mode_and_is_offered_no_other_agents(shop, hire, tools, tmp_path):
+    (tmp_path / "bin").mkdir()
+    for program in tools.glob("clis/node_modules/@openai/*/vendor/*/bin/*"):
+        shutil.copy(program, tmp_path / "bin")
+    with scripted_api(*BUILD, *BUILD) as api:
+        hire("codex", api.url, build='model = "gpt-6.1-sol"', program=tmp_path / "bin/codex")
+        shop.json("run")
+    shutil.rmtree(tmp_path / "bin")
+
+    assert "spawn_agent" not in json.dumps(api.requests[-1]["body"])

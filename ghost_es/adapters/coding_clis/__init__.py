@@ -31,6 +31,7 @@ class Heard(Struct):
     doing: list[str] = field(default_factory=list)  # for live progress
     answer: str = ""
     error: str = ""  # of its API or login, and so no fault of the build
+    was_refused: bool = False  # its last call
     finished: bool = False
     usage: list[Usage] = field(default_factory=list)  # of each call, the last perhaps unfinished
     in_mid_call: bool = False
@@ -45,6 +46,7 @@ class Cli(Protocol):
     API: Api
     TESTED_VERSION: str
     INSTALL: str
+    COMPANIONS: tuple[str, ...]  # programs that it starts from beside its own
 
     def launch(self, model: str, route: Route, *, with_tools: bool) -> Launch: ...
 

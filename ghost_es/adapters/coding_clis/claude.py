@@ -3,7 +3,7 @@
 from typing import Any
 
 from ghost_es.adapters.coding_clis import MAX_PIECE_CHARS, Heard, Launch, Route
-from ghost_es.adapters.gateway.dialects.anthropic import final_usage
+from ghost_es.adapters.gateway.dialects.anthropic import is_refusal, report
 from ghost_es.core.config import MAX_USD, Api
 from ghost_es.core.text import keep_ends
 from ghost_es.money.prices import Usage
@@ -12,6 +12,7 @@ NAME = "claude"
 API: Api = "anthropic"
 TESTED_VERSION = "2.1.358"
 INSTALL = "npm install -g @anthropic-ai/claude-code"
+COMPANIONS: tuple[str, ...] = ()
 TOOLS = "Bash,Read,Write,Edit"
 MAX_TURNS = 100
 # In place of its own, which is 15 kB that each call's worst case would have to cover.
@@ -67,8 +68,10 @@ def _meter(streamed: dict[str, Any], heard: Heard) -> None:
     try:
         if heard.in_mid_call:
             heard.usage.append(Usage())
-            usage = final_usage(streamed["message"], {}) or Usage()
+            heard.was_refused = False
+            usage = reported.usage if (reported := report(streamed, {})) else Usage()
         else:
+            heard.was_refused = is_refusal(streamed)
             usage = heard.usage[-1]._replace(output=streamed["usage"]["output_tokens"])
         heard.usage[-1] = usage.checked()
     except (ValueError, LookupError, TypeError):

@@ -106,6 +106,9 @@ class CodingCli:
             f"{self.cli.NAME} could not work: {one_line(said)}\nCheck its login and the service, then try again."
         )
 
+    def _companions(self) -> list[Path]:
+        return [Path(self.program[0]).resolve().with_name(name) for name in self.cli.COMPANIONS]
+
     def _listen(
         self, task: CliTask, route: Route, network: Network, heard: Heard, go_on: Callable[[], bool]
     ) -> Finished:
@@ -134,7 +137,7 @@ class CodingCli:
             workdir=task.directory,
             timeout_s=seconds(self.config.timeout),
             stdin=f"Your task:\n\n{task.prompt}",  # so that nothing in it comes first, where a slash makes a command
-            also_readable=[*programs.files_of(self.program)],
+            also_readable=[*programs.files_of(self.program), *self._companions()],
             supplies=task.supplies,
             env=launch.env,
             network=network,

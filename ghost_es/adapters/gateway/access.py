@@ -33,7 +33,7 @@ class ApiAccess:
         )
 
     def tariff(self) -> Tariff:
-        return Tariff(self._backend.model_name, self.api, self._prices)
+        return Tariff.of(self._backend, self._prices)
 
     def gateway(self, budget: Budget) -> AbstractContextManager["Gateway"]:
         from ghost_es.adapters.gateway import open_gateway

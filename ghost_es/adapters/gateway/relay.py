@@ -13,11 +13,11 @@ import aiohttp
 import apsw
 from aiohttp import web
 
+from ghost_es.adapters.gateway.api_errors import ApiError
 from ghost_es.adapters.gateway.dialects import Body, Dialect, Unpriceable, anthropic, chat, responses
 from ghost_es.adapters.gateway.tap import Tap
 from ghost_es.core.config import Api, Price
-from ghost_es.core.errors import Fault
-from ghost_es.core.text import one_line
+from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.money.budget import Budget, Grant, OverCap
 from ghost_es.money.prices import Tariff, Unpriced
 
@@ -32,7 +32,6 @@ REFUSAL_STATUS = {"anthropic": 402, "openai": 400}  # what each API's own CLI do
 TEMPLATE_TOKENS = 1000  # what a provider adds of its own, such as the instructions for tools
 MAYBE_BILLED = (408, 504, 524)  # something on the way gave up, and the model may have gone on
 RECHECK_S = 1  # another process may hold the reservation that a call waits for
-ADVICE = {401: "Check the key.", 403: "Check the key.", 404: "Check model and base_url."}
 
 
 class Upstream(NamedTuple):
@@ -46,7 +45,7 @@ class Relay:
         self.upstream = upstream
         self.token = f"sk-ghost-{secrets.token_hex(24)}"
         self.over_cap: OverCap | None = None
-        self.fault: Fault | None = None  # what went wrong with the last call, if anything did
+        self.fault: Fault | ModelRefused | None = None  # what went wrong with the last call, if anything did
         self.is_the_seats_fault = False  # its own requests went wrong, and would again
         self.silent_s = 0.0  # of a call that was ended while it waited
         self._has_answered = False
@@ -77,7 +76,8 @@ class Relay:
     async def _call(self, session: aiohttp.ClientSession, request: web.Request, dialect: Dialect) -> web.StreamResponse:
         try:
             body = json.loads(await request.read())
-            tariff, demand = Tariff(body["model"].strip(), self.upstream.api, self._prices), dialect.demand(body)
+            tariff = Tariff(body["model"].strip(), self.upstream.api, self._prices, self.upstream.url)
+            demand = dialect.demand(body)
             # No token is shorter than a byte.
             input_tokens = len(_encode(body)) + TEMPLATE_TOKENS + demand.extra_input_tokens
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -119,11 +119,17 @@ class Relay:
             ) as answer:
                 if answer.status >= 300:
                     tap.micros = None if answer.status in MAYBE_BILLED else Decimal()
-                    refusal = self._turned_away(answer.status, await answer.content.read(10_000))
-                    refusal.headers.update(
-                        {name: answer.headers[name] for name in PASSED_BACK if name in answer.headers}
+                    said = self._without_the_key((await answer.content.read(10_000)).decode(errors="replace"))
+                    if answer.status == 400 and chat.drop_the_old_limit(body, said):
+                        tap.micros = None
+                        return await self._forward(session, request, body, tap)
+                    self._note(ApiError(url, answer.status, said))
+                    return web.Response(
+                        status=answer.status if answer.status >= 400 else 502,
+                        text=said,
+                        content_type="application/json",
+                        headers={name: answer.headers[name] for name in PASSED_BACK if name in answer.headers},
                     )
-                    return refusal
                 reply.content_type = answer.content_type
                 await reply.prepare(request)
                 async for piece in answer.content.iter_any():
@@ -137,20 +143,27 @@ class Relay:
             pass
         except asyncio.CancelledError:
             self.silent_s = 0 if tap.micros is not None else time.monotonic() - max(started, tap.heard_at)
+            if tap.micros is not None:  # a client may hang up as soon as it has read the last event
+                self._note_the_ending(tap)
             raise
-        self.fault, self.silent_s, self._has_answered = None, 0, True
+        self._note_the_ending(tap)
         if tap.micros is None:
             failure = self._fail(502, f"{url} {tap.trouble}, so the call's worst case was charged.\nTry again later.")
             failure.headers["x-should-retry"] = "false"
             return reply if reply.prepared else failure
         return reply
 
-    def _turned_away(self, status: int, body: bytes) -> web.Response:
-        said = body.decode(errors="replace").replace(self.upstream.key or self.token, "[redacted]")
-        too_long = status == 413 or (status == 400 and ("too long" in said or "context_length" in said))
-        advice = ADVICE.get(status, "Try again later." if status >= 429 else "Check model and base_url.")
-        self._fail(status, f"{self.upstream.url} answered {status}: {one_line(said, 200)}\n{advice}", by_seat=too_long)
-        return web.Response(status=status if status >= 400 else 502, text=said, content_type="application/json")
+    def _note_the_ending(self, tap: Tap) -> None:
+        self.fault, self.silent_s = ModelRefused() if tap.is_refusal else None, 0
+        if tap.error:
+            self._note(ApiError(self.upstream.url, 200, self._without_the_key(json.dumps(tap.error))))
+        self._has_answered = True
+
+    def _note(self, error: ApiError) -> None:
+        self.fault, self.is_the_seats_fault = error.explained(), error.is_too_long and self._has_answered
+
+    def _without_the_key(self, said: str) -> str:
+        return said.replace(self.upstream.key or self.token, "[redacted]")
 
     def _fail(self, status: int, message: str, *, by_seat: bool = False) -> web.Response:
         self.fault, self.is_the_seats_fault = Fault(message), by_seat and self._has_answered

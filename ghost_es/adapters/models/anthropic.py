@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from ghost_es.adapters.models.http import Endpoint
+from ghost_es.adapters.gateway.dialects.anthropic import is_refusal
+from ghost_es.adapters.models.http import Completion, Endpoint
 from ghost_es.core.config import ModelConfig
 from ghost_es.money.budget import Budget
 from ghost_es.ports.models import Ask, Model, prompt_chars
@@ -28,8 +29,10 @@ class AnthropicModel(Model):
         # A build's next call repeats this one. The first message is marked too, since it outlives any trimming.
         for message in (messages[:1] + messages[1:][-1:]) * (ask.stage == "build"):
             message["content"] = [{"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}]
-        return self._endpoint.ask(ask.stage, "/v1/messages", {"messages": messages}, _text_of)
+        return self._endpoint.ask(ask.stage, "/v1/messages", {"messages": messages}, _read)
 
 
-def _text_of(message: Any) -> str:
-    return "".join(block["text"] for block in message["content"] if block["type"] == "text")
+def _read(message: Any) -> Completion:
+    text = "".join(block["text"] for block in message["content"] if block["type"] == "text")
+    is_cut = message.get("stop_reason") in ("max_tokens", "model_context_window_exceeded")
+    return Completion(text, is_cut, is_refusal(message))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
 from ghost_es.core.config import ModelConfig
-from ghost_es.core.errors import Fault
+from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.money.budget import Budget, OverCap, paying_from
 from ghost_es.ports.models import Ask, Model, prompt_chars
 from ghost_es.ports.sandbox import Sandbox
@@ -31,6 +31,8 @@ class ClaudeModel(Model):
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
             task = CliTask(ask.as_text(), Path(folder), self._budget, io.BytesIO(), with_tools=False)
             finished, heard, gateway = session = self._cli.run(task)
+        if heard.was_refused:
+            raise ModelRefused
         if heard.answer:
             return heard.answer
         if trouble := gateway and (gateway.relay.over_cap or gateway.relay.fault):

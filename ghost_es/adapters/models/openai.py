@@ -1,8 +1,10 @@
 """Any server that speaks OpenAI's Chat Completions: Ollama, llama.cpp, vLLM, or OpenAI itself."""
 
 from collections.abc import Callable
+from typing import Any
 
-from ghost_es.adapters.models.http import Endpoint
+from ghost_es.adapters.gateway.dialects.chat import is_refusal
+from ghost_es.adapters.models.http import Completion, Endpoint
 from ghost_es.core.config import ModelConfig
 from ghost_es.money.budget import Budget
 from ghost_es.ports.models import CAPABLE_PROMPT_CHARS, Ask, Model, prompt_chars
@@ -30,6 +32,10 @@ class OpenAIModel(Model):
         body: dict[str, object] = {"messages": ask.messages()}
         if not self._endpoint.is_paid:  # hosted reasoning models refuse a temperature
             body["temperature"] = ask.temperature
-        return self._endpoint.ask(
-            ask.stage, "/chat/completions", body, lambda r: str(r["choices"][0]["message"]["content"] or "")
-        )
+        return self._endpoint.ask(ask.stage, "/chat/completions", body, _read)
+
+
+def _read(answer: Any) -> Completion:
+    choice = answer["choices"][0]
+    text = str(choice["message"].get("content") or "")
+    return Completion(text, choice.get("finish_reason") == "length", is_refusal(answer))

@@ -31,6 +31,7 @@ def environment(scratch: Path, supplies: Supplies) -> dict[str, str]:
         "HOME": str(scratch),
         "TMPDIR": str(scratch),
         "TMPPREFIX": str(scratch / "zsh"),  # zsh ignores TMPDIR, and Claude Code prefers zsh
+        "CLAUDE_CODE_TMPDIR": str(scratch),  # on macOS, so does Claude Code itself
         "LANG": "C.UTF-8",
         "OPENSSL_CONF": "/dev/null",  # Node will not start if its own is there but may not be read
         "PYTHONDONTWRITEBYTECODE": "1",

@@ -4,6 +4,7 @@ import time
 
 from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
 from ghost_es.adapters.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
+from ghost_es.core.errors import ModelRefused
 from ghost_es.core.idea import Idea
 from ghost_es.ports.models import Models
 from ghost_es.ports.sandbox import Sandbox
@@ -31,6 +32,8 @@ class CodingCliSeat(Seat):
         finished, heard, gateway = session = self._cli.run(asked)
         if gateway:
             blame_the_surroundings(gateway, task.directory, succeeded=heard.finished and not heard.error)
+        elif heard.was_refused:
+            raise ModelRefused
         silent_s = (time.monotonic() - heard.heard_at) * heard.awaits_the_model
         blame_the_limits(finished, self._cli.config.timeout, silent_s=silent_s)
         if finished.stopped:

@@ -22,14 +22,29 @@ class Demand(NamedTuple):
     answers: int = 1
 
 
+class Report(NamedTuple):
+    usage: Usage
+    is_final: bool = True
+
+
 class Dialect(Protocol):
     def demand(self, body: Body) -> Demand:
         """Raises Unpriceable for whatever is billed apart from tokens, or adds input from elsewhere."""
 
     def limit(self, body: Body, output_tokens: int, upstream_url: str) -> None: ...
 
-    def final_usage(self, message: Body, reported: Body) -> Usage | None:
-        """From a whole answer or one event of a stream. `reported` carries what earlier events said."""
+    def report(self, message: Body, earlier: Body) -> Report | None:
+        """From a whole answer or one event of a stream. `earlier` carries what the events before it said."""
+
+    def is_refusal(self, message: Body) -> bool: ...
+
+
+def error_in(message: Body) -> Body | None:
+    """An answer that began with 200 can still end in one. The three APIs put it in nearly the same place."""
+    error = message.get("error") or (message.get("response") or {}).get("error")
+    if error:
+        return error if isinstance(error, dict) else {"message": error}
+    return message if message.get("type") in ("error", "response.failed") else None
 
 
 def refuse_extras(body: Body, fields: Collection[str]) -> None:
@@ -55,7 +70,8 @@ def objects_in(value: object) -> Iterator[Body]:
             yield from objects_in(inner)
 
 
-def openai_usage(input_tokens: int, output_tokens: int, details: Body | None) -> Usage:
-    """OpenAI counts cached tokens within the input."""
+def openai_usage(input_tokens: int, output_tokens: int, details: Body | None, total_tokens: int | None = None) -> Usage:
+    """OpenAI counts cached tokens within the input. Some other servers count reasoning in the total alone."""
+    output_tokens += max((total_tokens or 0) - input_tokens - Usage(output=output_tokens).checked().output, 0)
     read, written = ((details or {}).get(name) or 0 for name in ("cached_tokens", "cache_write_tokens"))
     return Usage(input_tokens - read - written, output_tokens, read, written)

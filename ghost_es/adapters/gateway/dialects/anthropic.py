@@ -1,6 +1,6 @@
 """Anthropic's Messages API."""
 
-from ghost_es.adapters.gateway.dialects import Body, Demand, Unpriceable, objects_in, positive, refuse_extras
+from ghost_es.adapters.gateway.dialects import Body, Demand, Report, Unpriceable, objects_in, positive, refuse_extras
 from ghost_es.money.prices import Usage
 
 IMAGE_TOKENS = 6000
@@ -40,18 +40,21 @@ def limit(body: Body, output_tokens: int, upstream_url: str) -> None:
             body.pop("context_management", None)  # whose edits need thinking
 
 
-def final_usage(message: Body, reported: Body) -> Usage | None:
-    if message.get("type") == "message_start":
-        reported |= message["message"]["usage"]
+def report(message: Body, earlier: Body) -> Report | None:
+    is_the_start = message.get("type") == "message_start"
+    if (usage := (message["message"] if is_the_start else message).get("usage")) is None:
         return None
-    if "usage" not in message:
-        return None
-    reported |= {name: value for name, value in message["usage"].items() if value is not None}
-    long_lived = (reported.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
-    return Usage(
-        input=reported["input_tokens"],
-        output=message["usage"]["output_tokens"],
-        cache_read=reported.get("cache_read_input_tokens") or 0,
-        cache_write=(reported.get("cache_creation_input_tokens") or 0) - long_lived,
+    earlier |= {name: value for name, value in usage.items() if value is not None}
+    long_lived = (earlier.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+    counted = Usage(
+        input=earlier["input_tokens"],
+        output=usage.get("output_tokens", 0) if is_the_start else usage["output_tokens"],
+        cache_read=earlier.get("cache_read_input_tokens") or 0,
+        cache_write=(earlier.get("cache_creation_input_tokens") or 0) - long_lived,
         cache_write_1h=long_lived,
     )
+    return Report(counted, is_final=not is_the_start)
+
+
+def is_refusal(message: Body) -> bool:
+    return bool(message.get("delta", message).get("stop_reason") == "refusal")

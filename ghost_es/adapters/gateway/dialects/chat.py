@@ -3,6 +3,7 @@
 from ghost_es.adapters.gateway.dialects import (
     Body,
     Demand,
+    Report,
     Unpriceable,
     objects_in,
     openai_usage,
@@ -10,7 +11,6 @@ from ghost_es.adapters.gateway.dialects import (
     refuse_extras,
 )
 from ghost_es.adapters.gateway.dialects.responses import BILLABLE_AS, IMAGE_TOKENS
-from ghost_es.money.prices import Usage
 
 DEFAULT_OUTPUT_TOKENS = 16_000
 LIMITS = ("max_completion_tokens", "max_tokens")
@@ -31,16 +31,37 @@ def demand(body: Body) -> Demand:
 def limit(body: Body, output_tokens: int, upstream_url: str) -> None:
     """OpenAI's newer models refuse the old name, and other servers may not know the new one."""
     body.pop("max_tokens", None)
-    body |= dict.fromkeys(LIMITS[:1] if "//api.openai.com/" in upstream_url else LIMITS, output_tokens)
+    body |= dict.fromkeys(LIMITS[:1] if "api.openai.com/" in upstream_url else LIMITS, output_tokens)
     if body.get("stream"):
         body["stream_options"] = {"include_usage": True}
 
 
-def final_usage(message: Body, reported: Body) -> Usage | None:
+def drop_the_old_limit(body: Body, complaint: str) -> bool:
+    """For a host that refuses the old name and asks for the new one, as Azure does. Returns whether it was that."""
+    return all(name in complaint and name in body for name in LIMITS) and bool(body.pop("max_tokens"))
+
+
+def report(message: Body, earlier: Body) -> Report | None:
     if (usage := message.get("usage")) is None:
         return None
-    if message.get("object") == "chat.completion.chunk" and any(
+    is_a_running_count = message.get("object") == "chat.completion.chunk" and any(
         not choice.get("finish_reason") and choice.get("delta") for choice in message.get("choices") or ()
-    ):
-        return None  # some servers report a running count
-    return openai_usage(usage["prompt_tokens"], usage["completion_tokens"], usage.get("prompt_tokens_details"))
+    )
+    counted = openai_usage(
+        usage["prompt_tokens"],
+        usage["completion_tokens"],
+        usage.get("prompt_tokens_details"),
+        usage.get("total_tokens"),
+    )
+    reasoning = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0
+    if reasoning > counted.output:  # so it cannot have been counted there
+        counted = counted._replace(output=counted.output + reasoning)
+    return Report(counted, is_final=not is_a_running_count)
+
+
+def is_refusal(message: Body) -> bool:
+    return any(
+        choice.get("finish_reason") == "content_filter"
+        or (choice.get("message") or choice.get("delta") or {}).get("refusal")
+        for choice in message.get("choices") or ()
+    )

@@ -3,13 +3,13 @@
 from ghost_es.adapters.gateway.dialects import (
     Body,
     Demand,
+    Report,
     Unpriceable,
     objects_in,
     openai_usage,
     positive,
     refuse_extras,
 )
-from ghost_es.money.prices import Usage
 
 DEFAULT_OUTPUT_TOKENS = 32_000  # Codex sends no limit
 IMAGE_TOKENS = 50_000
@@ -35,7 +35,14 @@ def limit(body: Body, output_tokens: int, upstream_url: str) -> None:
     body["max_output_tokens"] = output_tokens
 
 
-def final_usage(message: Body, reported: Body) -> Usage | None:
+def report(message: Body, earlier: Body) -> Report | None:
     if (usage := message.get("response", message).get("usage")) is None:
         return None
-    return openai_usage(usage["input_tokens"], usage["output_tokens"], usage.get("input_tokens_details"))
+    details, total = usage.get("input_tokens_details"), usage.get("total_tokens")
+    return Report(openai_usage(usage["input_tokens"], usage["output_tokens"], details, total))
+
+
+def is_refusal(message: Body) -> bool:
+    answer = message.get("response", message)
+    was_filtered = (answer.get("incomplete_details") or {}).get("reason") == "content_filter"
+    return was_filtered or any(part.get("type") == "refusal" for part in objects_in(answer.get("output")))
