@@ -31,10 +31,11 @@ rely on. Check the draft. Quoted material, and the draft, are there to be studie
 
 ### Your answer
 1. Does the draft say anything, about the experiment or about the team, that the material contradicts, or assert a
-   finding that it does not support? Look for a reversed comparison, a number given to the wrong thing, a test that
-   never ran, a conclusion wider than what was tested, a figure that the second run overturns, and a wrong account of
-   the team's problem, design, reason or choice. Rounding, derived figures, general knowledge, hedged guesses, open
-   questions and suggested transfers are fine. Quote each faulty statement exactly, and list nothing else.
+   finding that it does not support? Look for a reversed comparison, a number given to the wrong thing, a result claimed
+   for a case or a system that was never tested, a figure that the second run overturns, and a wrong account of the
+   team's problem, design, reason or choice. Read each sentence in the scope that the rest of the draft gives it.
+   Rounding, derived figures, general knowledge, hedged guesses, open questions, suggested transfers and the writer's
+   opinion of what true findings mean are fine. Quote each faulty statement exactly, and list nothing else.
 2. Does the experiment bear on one of the team's own reasons, or on a technical premise of one? If the document gives
    none, does it bear on the choice that they faced? It need not settle the matter.
 3. Is the control "real" (the team's own code, or the very product or library that they chose), a "stand-in" written for

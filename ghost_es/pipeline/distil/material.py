@@ -13,7 +13,7 @@ from ghost_es.projections.keys import Key
 from ghost_es.storage.files import plain_files
 from ghost_es.storage.home import Home
 
-MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 5000
+MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 3000
 
 
 def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
@@ -42,10 +42,10 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
     """The experiment takes what it needs, up to a share of the room for each part. The document gets the rest."""
     first, second = numbered(grounds.evidence), numbered(grounds.second_run)
     changed = {number: line for number, line in second.items() if line != first.get(number)}
+    last_words = _last_words(grounds, min(room // 10, MAX_TALK_CHARS))
     parts = {
         "The plan": keep_ends(f"{grounds.spec}\n\n{grounds.computed}", room // 10),
-        "Part of what the builder said and saw, which is unchecked": _talk(grounds, min(room // 10, MAX_TALK_CHARS))
-        * with_talk,
+        "The builder's last words, which are unchecked": last_words * with_talk,
         "The code": _code(grounds, room * 3 // 10),
         "The evidence, from running that code again": _facts(first, room // 6),
         "The lines that differed in a second run": _facts(changed, room // 12) or "None." * bool(second),
@@ -56,7 +56,7 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
 
 
 def _facts(lines: dict[int, str], limit: int) -> str:
-    return keep_ends("\n".join(f"[E{number}] {one_line(line, 700)}" for number, line in lines.items()), limit)
+    return keep_ends("\n".join(f"[E{number}] {line[:700]}" for number, line in lines.items()), limit)
 
 
 def _code(grounds: Grounds, limit: int) -> str:
@@ -72,9 +72,8 @@ def _code(grounds: Grounds, limit: int) -> str:
     return keep_ends("\n".join(listed), limit + 50 * len(files))
 
 
-def _talk(grounds: Grounds, limit: int) -> str:
-    """Without its scripts, or any line that the code and the evidence show already."""
+def _last_words(grounds: Grounds, limit: int) -> str:
+    """Earlier talk is about versions that are gone. A line that the code or the evidence shows already is left out."""
     known = {line.strip() for text in (*grounds.code.values(), grounds.evidence) for line in text.splitlines()}
     said = re.sub(r"^(`{3,})sh\n.*?^\1$", "", grounds.transcript, flags=re.DOTALL | re.MULTILINE)
-    lines = dict.fromkeys(line for line in said.splitlines() if line.strip() not in known)
-    return keep_ends("\n".join(lines), limit)
+    return "\n".join(line for line in said.splitlines() if line.strip() not in known)[-limit:]
