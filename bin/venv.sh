@@ -7,25 +7,36 @@ fail() {
     exit 2
 }
 
+# onnxruntime has no wheel for Python 3.15.
 find_python() {
     for name in python3 python3.14 python3.13 python3.12 python3.11 python; do
-        if "$name" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+        if "$name" -c 'import sys, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
             echo "$name"
             return
         fi
     done
 }
 
+require_wheels() {
+    case "$(uname -sm) $(ldd --version 2>&1)" in
+    "Darwin x86_64"* | *musl*)
+        fail "ghost-es needs packages that are not built for Intel Macs or for musl, as in Alpine." \
+            "Use an Arm Mac, or a Linux with glibc, such as a Debian container."
+        ;;
+    esac
+}
+
 create_venv() {
+    require_wheels
     python=$(find_python)
     if [ -n "$python" ]; then
         "$python" -m venv --clear "$venv"
     elif command -v uv >/dev/null 2>&1; then
-        uv venv --quiet --clear --seed --python '>=3.11' "$venv"
+        uv venv --quiet --clear --seed --python '>=3.11,<3.15' "$venv"
     else
-        fail "ghost-es needs Python 3.11 or later with its venv module, or uv, and found neither." \
+        fail "ghost-es needs Python 3.11 to 3.14 with its venv module, or uv, and found neither." \
             "  Debian, Ubuntu:  sudo apt install python3 python3-venv" \
-            "  macOS:           brew install python" \
+            "  macOS:           brew install python@3.14" \
             "  anywhere:        https://docs.astral.sh/uv/getting-started/installation/"
     fi
 }

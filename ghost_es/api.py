@@ -8,7 +8,8 @@ if ghost.check(plan).action != "allow":
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from ghost_es.audit.status import Status, status_now
 from ghost_es.core.errors import GhostError, UsageError
@@ -43,17 +44,17 @@ class Ghost:
     def __init__(self, home: str | os.PathLike[str] | None = None, *, by: str = "the Python API") -> None:
         self._home = find_home(os.fspath(home) if home else None)
         self._by = by
-        self._opened = (self._config_stamp(), open_home(self._home))
+        open_home(self._home)
 
     def recall(self, query: str, *, limit: int = 5, layers: Sequence[str] = (), faded_too: bool = False) -> Recalled:
-        workspace = self._workspace
-        return search.recall(
-            workspace, Wiring(workspace).models, query, limit=limit, layers=layers, faded_too=faded_too
-        )
+        with self._open() as workspace:
+            models = Wiring(workspace).models
+            return search.recall(workspace, models, query, limit=limit, layers=layers, faded_too=faded_too)
 
     def check(self, proposal: str, *, judge: bool = True) -> Checked:
-        corpus.refresh(workspace := self._workspace)
-        return check.check(workspace, Wiring(workspace).models, proposal, with_judge=judge)
+        with self._open() as workspace:
+            corpus.refresh_or_pretend(workspace)
+            return check.check(workspace, Wiring(workspace).models, proposal, with_judge=judge)
 
     def reject(
         self,
@@ -69,26 +70,27 @@ class Ghost:
         expires: str | None = None,
     ) -> Recorded:
         texts = {"title": title, "sketch": sketch, "reason": reason, "chosen": chosen, "context": context}
-        return records.reject(
-            self._workspace.log, **texts, kind=kind, authority=authority, related=related, expires=expires, by=self._by
-        )
+        with self._open() as workspace:
+            return records.reject(
+                workspace.log, **texts, kind=kind, authority=authority, related=related, expires=expires, by=self._by
+            )
 
     def appeal(self, rejection: str, *, reason: str) -> str:
         """Returns the rejection's full ID. Only a person can lift it."""
-        return records.rule(self._workspace.log, "appeal", rejection, reason, self._by).rejection.id
+        with self._open() as workspace:
+            return records.rule(workspace.log, "appeal", rejection, reason, self._by).rejection.id
 
     def feedback(self, run: str, *, useful: bool, reason: str = "") -> Strength:
-        return feedback.give(self._workspace, run, useful=useful, reason=reason, by=self._by)[1]
+        with self._open() as workspace:
+            return feedback.give(workspace, run, useful=useful, reason=reason, by=self._by)[1]
 
     def status(self) -> Status:
-        return status_now(self._workspace)
+        with self._open() as workspace:
+            return status_now(workspace)
 
-    @property
-    def _workspace(self) -> Workspace:
-        """A server outlives edits to its config, and must not go on with an old cap or policy."""
-        if (stamp := self._config_stamp()) != self._opened[0]:
-            self._opened = (stamp, open_home(self._home))
-        return self._opened[1]
-
-    def _config_stamp(self) -> bytes:
-        return self._home.config.read_bytes() if self._home.config.is_file() else b""
+    @contextmanager
+    def _open(self) -> Iterator[Workspace]:
+        """Afresh for each call: a server outlives edits to its config, and a log that is restored from a backup."""
+        workspace = open_home(self._home)
+        with closing(workspace.log.db):
+            yield workspace

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ghost_es.core.config import ModelConfig
 from ghost_es.core.errors import UsageError
 from ghost_es.core.progress import Reporter
-from ghost_es.storage.credentials import secrets_folder
+from ghost_es.storage.credentials import load_network_variables, secrets_folder
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
@@ -82,6 +82,7 @@ def make(kind: str, name: str, *arguments: object) -> Any:
 def open_home(
     home: Home, reporter: Reporter | None = None, *, dry_run: bool = False, verbose: bool = False
 ) -> Workspace:
+    load_network_variables()
     workspace = Workspace(home, reporter, dry_run=dry_run, verbose=verbose)
     if workspace.config.recall.store not in ADAPTERS["store"]:
         names = " or ".join(f'"{name}"' for name in ADAPTERS["store"])

@@ -13,6 +13,7 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     state: str
     listed: bool = True  # still in the corpus
     heir: str | None = None
+    run: str = ""  # its latest
     pinned_seq: int = 0
     attempts_left: int = machine.ATTEMPTS
     failed_seq: int = 0
@@ -54,7 +55,9 @@ class Keys(Table[Key]):
         event = record.event
         if isinstance(event, e.KeyEvent):
             key = self.before(event)
-            key.state = machine.next_state(key.state, type(event).__name__)
+            key.state = machine.next_state(key.state, type(event).__name__, key.attempts_left)
+            if isinstance(event, e.RunEvent) and event.run != key.run and not isinstance(event, e.RunStarted):
+                raise machine.Refused(type(event).__name__, f"in run {event.run}, which is not its key's open one")
             _evolve(key, event, record.seq)
             self.put(key.key, key)
 
@@ -75,10 +78,11 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
             key.attempts_left, key.parked_for, key.parked_seq = 0, event.reason, seq
         case e.KeyUnparked():
             key.attempts_left, key.parked_for = 1, ""
-        case e.RunStarted() if key.attempts_left == 0:
-            raise machine.Refused("out of attempts", "RunStarted")
+        case e.WorkLost():
+            key.build = None if event.what == "build" else key.build
+            key.evidence = None if event.what in ("build", "evidence") else key.evidence
         case e.RunStarted():
-            key.shipped_seq = 0
+            key.run, key.shipped_seq = event.run, 0
         case e.SpecExpanded():
             key.plan, key.spec = event.plan, event.spec
         case e.SpecReused():

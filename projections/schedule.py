@@ -3,9 +3,10 @@
 from msgspec import Struct, field
 
 from ghost_es.core import events as e
+from ghost_es.core.machine import Refused
 from ghost_es.projections.table import ONLY, Storage, Table
 
-_ENDINGS = (e.MemoryEmitted, e.BuildFailed, e.ValidationFailed, e.BuildDeclined, e.KeyParked)
+_ENDINGS = (e.MemoryEmitted, e.BuildFailed, e.ValidationFailed, e.BuildDeclined, e.KeyParked, e.WorkLost)
 
 
 class OpenRun(Struct, kw_only=True):
@@ -58,6 +59,8 @@ def _evolve(schedule: ScheduleState, record: e.Record) -> None:
             schedule.fault_at = min(schedule.fault_at, record.at)
             if run and run.waiting_since:
                 run.waiting_since = min(run.waiting_since, record.at)
+        case e.RunStarted() if run:
+            raise Refused("RunStarted", f"while run {run.run} is open")
         case e.RunStarted():
             shared = schedule.settings.run_cap_micros - event.cap_micros if schedule.settings else 0
             schedule.open_run = OpenRun(run=event.run, key=event.key, shared_micros=shared, retry=event.retry)
@@ -79,6 +82,8 @@ def _evolve(schedule: ScheduleState, record: e.Record) -> None:
                 schedule.last_fresh_seq = record.seq
             _close(schedule)
         case e.BuildDeclined():
+            _close(schedule)
+        case e.WorkLost() if not run:  # nothing is wrong with the surroundings, so there is nothing to wait for
             _close(schedule)
         case e.KeyParked() if run and run.key == event.key:
             _close(schedule)

@@ -5,6 +5,7 @@ import time
 from msgspec import Struct
 
 from ghost_es.core import events as e
+from ghost_es.core.machine import Refused
 from ghost_es.projections.table import ONLY, Storage, Table
 
 DUE = "due"  # the ID of a pause that waits for its run to end
@@ -23,6 +24,7 @@ class Pause(Struct, kw_only=True):
     at: int
     run: str
     reason: str
+    may_be_unseen: bool = False
 
 
 def month_of(at: int) -> str:
@@ -30,7 +32,7 @@ def month_of(at: int) -> str:
 
 
 class Spend:
-    concerns = (e.CostReserved, e.CostCharged, e.CostCorrected, e.CapReached, e.CapPaused, e.CapCleared)
+    concerns = (e.CostReserved, e.CostCharged, e.CostCorrected, e.CapReached, e.CapPaused, e.CapCleared, e.RunStarted)
 
     def __init__(self, storage: Storage) -> None:
         self._charges = Table(storage, "charges", Charge)
@@ -56,7 +58,11 @@ class Spend:
         return self._sum("true")
 
     def month_micros(self, at: int) -> int:
-        return self._sum("month = ?", month_of(at))
+        """A later date means a wrong clock. Such a charge counts, unless an event of an earlier month follows it."""
+        month = month_of(at)
+        misdated = "month > ?1 AND value ->> 'stage' != 'correction'"
+        last_before = "SELECT seq FROM events WHERE at < unixepoch(?1 || '-01') ORDER BY seq DESC LIMIT 1"
+        return self._sum(f"month = ?1 OR ({misdated} AND CAST(id AS INTEGER) > coalesce(({last_before}), 0))", month)
 
     def run_micros(self, run: str) -> int:
         return self._sum("run = ?", run)
@@ -73,6 +79,8 @@ class Spend:
             case e.CostReserved():
                 self.reservations.put(event.reservation, event)
             case e.CostCharged():
+                if not self.reservations.get(event.reservation):
+                    raise Refused("CostCharged", f"to {event.reservation}, which is not an open reservation")
                 self.reservations.remove(event.reservation)
                 month = month_of(record.at)
                 self._add(record.seq, Charge(month, event.run, event.stage, event.model, event.micros, event.notional))
@@ -82,9 +90,12 @@ class Spend:
                 self._pause.put(DUE, Pause(at=record.at, run=event.run, reason=event.reason))
             case e.CapPaused():
                 self._pause.remove(DUE)
-                self._pause.put(ONLY, Pause(at=record.at, run=event.run, reason=event.reason))
+                pause = Pause(at=record.at, run=event.run, reason=event.reason, may_be_unseen=event.may_be_unseen)
+                self._pause.put(ONLY, pause)
             case e.CapCleared():
                 self._pause.remove(ONLY)
+            case e.RunStarted() if (paused := self.pause()) and not paused.may_be_unseen:
+                raise Refused("RunStarted", "while spending is paused")
 
     def _add(self, seq: int, charge: Charge) -> None:
         self._charges.put(f"{seq:012}", charge)

@@ -3,11 +3,22 @@ import os
 import pytest
 from workshop import Workshop, in_this_process
 
+from ghost_es.adapters.sandbox import runner
 from ghost_es.adapters.timers.external import ExternalTimer
 from ghost_es.core.errors import Fault
 from ghost_es.wiring import strongest_sandbox
 
 HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
+
+first_working, WORKING = runner.first_working, {}
+
+
+def found_before(confinements, hidden):
+    """The sandbox is probed once for all the tests of other things."""
+    names = tuple(confinement.name for confinement in confinements)
+    if names not in WORKING:
+        WORKING[names] = names.index(first_working(confinements, hidden).name)
+    return runner.ConfinedRunner(confinements[WORKING[names]], hidden)
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +48,8 @@ def embeddings(request, monkeypatch):
 def shop(request, tmp_path, capfd, monkeypatch):
     if not any(map(request.node.get_closest_marker, ("real", "detached_gate"))):
         monkeypatch.setattr(ExternalTimer, "run_unattended", in_this_process)
+        monkeypatch.setattr(runner, "first_working", found_before)
+        monkeypatch.setattr(runner, "ways_out", lambda sandbox, folder: [])
     return Workshop(tmp_path / "home", capfd)
 
 

@@ -11,6 +11,7 @@ from ghost_es.decisions.decide import HOUR_S, next_due
 from ghost_es.money import firmness
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
+from ghost_es.provenance.sink import exposure
 from ghost_es.storage import clock
 from ghost_es.storage.files import disk_bytes
 from ghost_es.storage.home import Home
@@ -120,6 +121,8 @@ def live_needs(workspace: Workspace) -> list[Need]:
     if timer and (silent_s := clock.now() - max(ticked_at, timer.at)) > SILENT_TIMER_S:
         text = f"The timer has not ticked for {silent_s // HOUR_S} hours."
         found.append(Need("", f"timer stopped: no tick for {silent_s // HOUR_S} h", text, "ghost-es timer show"))
+    if exposed := exposure(workspace.config, workspace.home):
+        found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))
     return found

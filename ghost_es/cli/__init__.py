@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,6 +10,7 @@ import apsw
 
 from ghost_es.cli.output import print_json, warn
 from ghost_es.cli.parser import make_parser
+from ghost_es.cli.signals import stopping_as_ctrl_c_does
 from ghost_es.core.errors import GhostError, describe_os_error
 from ghost_es.storage.database import describe_database_error
 
@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     args = make_parser(argv).parse_args(argv)
     module, function = args.handler.split(":")
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it ends a run as Ctrl-C does
     try:
-        code = int(getattr(import_module(f"ghost_es.cli.{module}"), function)(args))
+        with stopping_as_ctrl_c_does():
+            code = int(getattr(import_module(f"ghost_es.cli.{module}"), function)(args))
         sys.stdout.flush()
         return code
     except GhostError as error:
@@ -35,8 +35,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _report(args, describe_os_error(error), 1)
     except apsw.Error as error:
         return _report(args, describe_database_error(error), 1)
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 def _report(args: argparse.Namespace, message: str, code: int) -> int:

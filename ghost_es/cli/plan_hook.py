@@ -5,6 +5,9 @@ import json
 import os
 import sys
 import threading
+from contextlib import suppress
+
+import apsw
 
 from ghost_es.cli.opening import open_workspace
 from ghost_es.core.errors import GhostError
@@ -31,11 +34,11 @@ def hook(args: argparse.Namespace) -> int:
             workspace = open_workspace(args)
             for fresh in (False, True):  # what is on record first, in case reading the documents is slow
                 if fresh:
-                    corpus.refresh(workspace)
+                    corpus.refresh_or_pretend(workspace)
                 answers.extend(
                     check.checking(workspace, Wiring(workspace).models, plan, with_judge=fresh, in_a_hurry=True)
                 )
-        except (GhostError, OSError) as error:
+        except (GhostError, OSError, apsw.Error) as error:
             trouble[0] = one_line(str(error))
 
     worker = threading.Thread(target=work, daemon=True)
@@ -45,7 +48,8 @@ def hook(args: argparse.Namespace) -> int:
         _reply({"systemMessage": f"ghost-es could not check this plan. {trouble[0]}"})
     elif (checked := answers[-1]).action != "allow":
         _reply(_for_claude(checked))
-        check.record(open_workspace(args).log, plan, checked)
+        with suppress(GhostError, OSError, apsw.Error):
+            check.record(open_workspace(args).log, plan, checked)
     if worker.is_alive():
         os._exit(0)  # a model in mid-answer cannot be stopped, and would hold up an ordinary exit
     return 0

@@ -38,7 +38,7 @@ def check(args: argparse.Namespace) -> int:
     proposal = " ".join(args.text)
     if proposal == "-":
         proposal = sys.stdin.buffer.read(4 * checks.MAX_CHARS + 1).decode(errors="replace")
-    corpus.refresh(workspace)
+    corpus.refresh_or_pretend(workspace)
     checked = checks.check(workspace, Wiring(workspace).models, proposal, with_judge=not args.no_judge)
     return result(args, checked, in_words(checked), EXIT_CODES[checked.action])
 

@@ -1,11 +1,11 @@
 """What the timer starts for the executor gate. Usage: python -m ghost_es.cli.trial HOME DIRECTORY"""
 
-import signal
 import sys
 from pathlib import Path
 
 import msgspec
 
+from ghost_es.cli.signals import stopping_as_ctrl_c_does
 from ghost_es.core.errors import AttemptFailed, Declined, GhostError, describe_os_error
 from ghost_es.schedule.gates.trial import RESULT_FILE, TrialResult, trial
 from ghost_es.storage.files import write_atomically
@@ -13,8 +13,8 @@ from ghost_es.storage.home import Home
 from ghost_es.wiring import Wiring, open_home
 
 
+@stopping_as_ctrl_c_does()
 def main(home: str, directory: str) -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     result = TrialResult()
     try:
         workspace = open_home(Home(Path(home)))

@@ -64,7 +64,7 @@ class Backend(Section, frozen=True, kw_only=True):
 
     @property
     def model_name(self) -> str:
-        return self.model or DEFAULT_MODELS.get(self.kind, DEFAULT_MODEL)
+        return self.model or default_model(self.kind, self.payer)
 
     @property
     def names_a_key(self) -> bool:
@@ -262,6 +262,12 @@ class Config(Section, frozen=True, kw_only=True):
             },
             announces_memories=bool(self.hooks.emitted),
         )
+
+
+def default_model(kind: str, payer: Payer | None) -> str:
+    if (kind, payer) == ("codex", "subscription"):
+        return "gpt-6.1-sol"  # ChatGPT sign-in no longer offers the other
+    return DEFAULT_MODELS.get(kind, DEFAULT_MODEL)
 
 
 def seconds(duration: str) -> int:

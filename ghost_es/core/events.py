@@ -13,6 +13,7 @@ Retirement = Literal["wrong", "faded", "replaced"]
 Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate"]
 Part = Literal["problem", "design", "reason", "chosen"]
 Control = Literal["real", "stand-in", "none"]
+Work = Literal["spec", "build", "evidence", "draft"]
 Decliner = Literal["seat", "expander"]
 Gate = Literal["inspect", "provenance", "executor", "score", "timer"]
 
@@ -147,6 +148,13 @@ class IdeaUnlisted(KeyEvent, frozen=True, kw_only=True):
 
 class KeyPinned(KeyEvent, frozen=True, kw_only=True):
     pass
+
+
+class WorkLost(KeyEvent, frozen=True, kw_only=True):
+    """A file that a run would have gone on from is gone or changed, so the next run makes it again."""
+
+    what: Work
+    reason: str
 
 
 class KeyParked(KeyEvent, frozen=True, kw_only=True):
@@ -290,6 +298,7 @@ class CapReached(Event, frozen=True, kw_only=True):
 class CapPaused(Event, frozen=True, kw_only=True):
     run: str
     reason: str
+    may_be_unseen: bool = False  # in format 1, a run that was just starting could miss a judge's pause
 
 
 class CapCleared(Event, frozen=True, kw_only=True):

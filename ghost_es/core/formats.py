@@ -23,10 +23,18 @@ def _note_the_instrument(event: Fields) -> None:
     event["plan"]["instrument"] = first_line.removeprefix("Instrument: ").split()
 
 
+def _note_a_judges_pause(event: Fields) -> None:
+    event["may_be_unseen"] = event["run"].startswith("check-")
+
+
 FORMAT_VERSION = 2
 # From that version to the next, by the event's type.
 UPGRADES: dict[int, dict[bytes, Callable[[Fields], None]]] = {
-    1: {b"RunAborted": _note_an_interruption, b"SpecExpanded": _note_the_instrument},
+    1: {
+        b"RunAborted": _note_an_interruption,
+        b"SpecExpanded": _note_the_instrument,
+        b"CapPaused": _note_a_judges_pause,
+    },
 }
 
 _decode: Callable[[bytes], Event] = msgspec.json.Decoder(Union[EVENT_TYPES]).decode  # noqa: UP007

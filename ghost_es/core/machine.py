@@ -1,5 +1,6 @@
 """The life of a key, as one table. An event that is not in it is never appended, and never replays."""
 
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ TABLE: list[tuple[str, list[str], str]] = [
     ("IdeaWithdrawn",    UNBUILT,                                          "withdrawn"),
     ("IdeaUnlisted",     ["emitted"],                                      SAME),
     ("KeyPinned",        RUNNABLE,                                         SAME),
+    ("WorkLost",         RUNNABLE,                                         SAME),
 
     ("RunStarted",       RUNNABLE,                                         "started"),
     ("SpecExpanded",     ["started"],                                      "specified"),
@@ -55,29 +57,40 @@ TABLE: list[tuple[str, list[str], str]] = [
 _NEXT = {(state, event): state if to == SAME else to for event, sources, to in TABLE for state in sources}
 
 
+def _has_an_attempt_left(attempts_left: int) -> bool:
+    return attempts_left > 0
+
+
+CONDITIONS = {"RunStarted": _has_an_attempt_left}  # a key is retried once
+
+
 class Refused(GhostError):
-    def __init__(self, state: str, event: str) -> None:
-        super().__init__(f"{event} cannot happen to a key that is {state}. Check the log: ghost-es replay --verify")
+    def __init__(self, event: str, circumstance: str) -> None:
+        super().__init__(f"{event} cannot happen {circumstance}. Check the log: ghost-es replay --verify")
 
 
-def next_state(state: str, event: str) -> str:
+def next_state(state: str, event: str, attempts_left: int = ATTEMPTS) -> str:
     """The table as a lookup, a hundred times quicker than the Machine, for folding the log."""
-    try:
-        return _NEXT[state, event]
-    except KeyError:
-        raise Refused(state, event) from None
+    after = _NEXT.get((state, event))
+    if not after or (event in CONDITIONS and not CONDITIONS[event](attempts_left)):
+        raise _refused(state, event, attempts_left)
+    return after
 
 
-def check(state: str, event: str) -> None:
+def check(state: str, event: str, attempts_left: int = ATTEMPTS) -> None:
     """Put a new event to the key's machine, restored to its state."""
     from transitions import MachineError
 
     machine = _machine()
     machine.set_state(state)
-    try:
-        machine.dispatch(event)
-    except MachineError:
-        raise Refused(state, event) from None
+    with suppress(MachineError):
+        if machine.dispatch(event, attempts_left):
+            return
+    raise _refused(state, event, attempts_left)
+
+
+def _refused(state: str, event: str, attempts_left: int) -> Refused:
+    return Refused(event, f"to a key that is {state}" + ", with no attempt left" * (attempts_left < 1))
 
 
 @cache
@@ -86,7 +99,10 @@ def _machine() -> "Machine":
 
     return Machine(
         states=STATES,
-        transitions=[{"trigger": event, "source": sources, "dest": to} for event, sources, to in TABLE],
+        transitions=[
+            {"trigger": event, "source": sources, "dest": to, "conditions": CONDITIONS.get(event)}
+            for event, sources, to in TABLE
+        ],
         initial=NEW,
         auto_transitions=False,
         ignore_invalid_triggers=False,

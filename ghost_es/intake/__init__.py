@@ -5,7 +5,8 @@
 `parsers` and `rules` are imported only when a file is not in the cache, which keeps a rescan quick.
 """
 
+from ghost_es.intake.corpus import File
 from ghost_es.intake.reading import Candidate
-from ghost_es.intake.scanner import NOTHING_FOUND, Scan, Skipped, explain, scan
+from ghost_es.intake.scanner import NOTHING_FOUND, Scan, Skipped, explain, list_files, scan, scan_files
 
-__all__ = ["NOTHING_FOUND", "Candidate", "Scan", "Skipped", "explain", "scan"]
+__all__ = ["NOTHING_FOUND", "Candidate", "File", "Scan", "Skipped", "explain", "list_files", "scan", "scan_files"]

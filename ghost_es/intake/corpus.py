@@ -21,6 +21,14 @@ class File(NamedTuple):
     path: Path  # absolute, with no link in it
     failure: str = ""
 
+    def stamp(self) -> tuple[int, ...]:
+        """Changes whenever the file does."""
+        try:
+            found = self.path.stat()
+        except OSError:
+            return ()
+        return found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
 
 class Glob(NamedTuple):
     """What is left of a pattern to match, one part for each level of folders. With none left, everything matches."""
@@ -77,12 +85,13 @@ class Corpus:
             yield _file(source, self._base / source, why)
             return
         try:
-            children = sorted(folder.iterdir())
+            with os.scandir(folder) as found:
+                children = sorted(entry.name for entry in found if _may_lead_to_a_document(entry))
         except OSError as error:
             yield _file(source, folder, cannot_read(error))
             return
         ignores = ignores.entering(folder)
-        for child in children:
+        for child in map(folder.joinpath, children):
             left = {rest for glob in globs for rest in glob.after(child.name)}
             is_folder = os.path.isdir(child)  # noqa: PTH112
             slash, shown = "/" * is_folder, source / child.name
@@ -106,6 +115,10 @@ class Corpus:
         new = path not in self._seen
         self._seen.add(path)
         return new
+
+
+def _may_lead_to_a_document(entry: os.DirEntry[str]) -> bool:
+    return not entry.is_file(follow_symlinks=False) or entry.name[entry.name.rfind(".") :].lower() in SUFFIXES
 
 
 def _file(source: Path, path: Path, failure: str = "") -> File:

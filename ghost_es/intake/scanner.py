@@ -14,6 +14,7 @@ from ghost_es.intake.reading import Candidate, Reading, Unreadable
 from ghost_es.intake.source import Source
 from ghost_es.intake.workers import read_file, read_files
 
+Progress = Callable[[int, int], None]
 NOTHING_FOUND = """\
 No rejected designs were found. ghost-es looks in Markdown, reStructuredText, AsciiDoc and text files for
 sections such as "Alternatives considered" or "Rejected ideas", options that lost to a stated choice, tables with
@@ -46,11 +47,20 @@ def scan(
     exclude: Sequence[str] = (),
     never: Sequence[Path] = (),
     cache: Path | None = None,
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: Progress | None = None,
 ) -> Scan:
-    """Find the ideas in files, folders and globs. `exclude` holds gitignore patterns, and `never` folders."""
+    return scan_files(
+        list_files(entries, base=base, exclude=exclude, never=never), cache=cache, on_progress=on_progress
+    )
+
+
+def list_files(entries: Sequence[str], *, base: Path, exclude: Sequence[str], never: Sequence[Path]) -> list[File]:
+    """The documents in files, folders and globs. `exclude` holds gitignore patterns, and `never` folders."""
     corpus = Corpus(base, exclude, never)
-    files = [file for entry in entries for file in corpus.files(entry)]
+    return [file for entry in entries for file in corpus.files(entry)]
+
+
+def scan_files(files: list[File], *, cache: Path | None, on_progress: Progress | None) -> Scan:
     before, after = Cache.load(cache), Cache()
     readings = _read(files, before, after, on_progress)
     undated = [file for file in files if any(not idea.date for idea in readings[file].ideas)]
@@ -76,9 +86,7 @@ def explain(entry: str, *, base: Path) -> dict[str, list[Candidate]]:
     return explained
 
 
-def _read(
-    files: Sequence[File], before: Cache, after: Cache, on_progress: Callable[[int, int], None] | None
-) -> dict[File, Reading]:
+def _read(files: Sequence[File], before: Cache, after: Cache, on_progress: Progress | None) -> dict[File, Reading]:
     readings = {file: Reading(failure=file.failure) for file in files if file.failure}
     new, new_bytes = [], 0
     for file in (file for file in files if not file.failure):

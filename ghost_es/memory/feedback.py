@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import apsw
-
 from ghost_es.core import events as e
 from ghost_es.core.text import one_line
 from ghost_es.decisions import lookup
@@ -11,7 +9,7 @@ from ghost_es.decisions.strength import DAY_S, Strength, is_marked_wrong, streng
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
 from ghost_es.storage import clock
-from ghost_es.storage.log import Log
+from ghost_es.storage.log import CANNOT_WRITE, Log
 from ghost_es.storage.workspace import Workspace
 
 
@@ -35,5 +33,5 @@ def give(workspace: Workspace, prefix: str, *, useful: bool, reason: str, by: st
 def note_use(log: Log, memory: Memory) -> None:
     """Once a day at most, or a loop could make anything last for ever."""
     if clock.now() - memory.fresh_at >= DAY_S and not is_marked_wrong(memory) and not memory.retired:
-        with suppress(apsw.ReadOnlyError, apsw.FullError):
+        with suppress(*CANNOT_WRITE), log.impatiently():
             log.append(e.MemoryUsed(run=memory.run))

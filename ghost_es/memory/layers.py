@@ -2,32 +2,43 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
 
 from ghost_es.core.config import SYNTHETIC
+from ghost_es.intake.ignores import is_ghost_output
 from ghost_es.storage.workspace import Workspace
 
 NOTES = (".md", ".markdown", ".mdx", ".txt", ".rst", ".org", ".adoc")
 
 
 def notes(workspace: Workspace) -> dict[str, str]:
-    """Each file's layer, by its path."""
-    ours = tuple(
-        f"{folder}/"
-        for folder in (workspace.home.ghosts, workspace.home.retired, workspace.home.lessons, workspace.home.gates)
-    )
+    """Each file's layer, by its path. What a ghost wrote is no note, by whatever path or link it is reached."""
+    ours = [Path(os.path.realpath(folder)) for folder in workspace.home.own_folders]
+
+    @cache
+    def holds_fiction(folder: str) -> bool:
+        real = Path(os.path.realpath(folder))
+        return any(is_ghost_output(each, ours) for each in (real, *real.parents))
+
     return {
         path: layer
         for rule, layer in workspace.config.layers.items()
         if layer != SYNTHETIC
-        for path in _files(str(workspace.home.path(rule)))
-        if path.lower().endswith(NOTES) and not path.startswith(ours)
+        for path in _files(str(workspace.home.path(rule)), holds_fiction)
+        if path.lower().endswith(NOTES) and not holds_fiction(_where_it_really_is(path))
     }
 
 
-def _files(rule: str) -> Iterator[str]:
+def _where_it_really_is(file: str) -> str:
+    return (os.path.realpath(file) if os.path.islink(file) else file).rpartition("/")[0]  # noqa: PTH114
+
+
+def _files(rule: str, is_left_out: Callable[[str], bool]) -> Iterator[str]:
     for match in [rule] if os.path.exists(rule) else glob.glob(rule, recursive=True):  # noqa: PTH110, PTH207
         yield match
         for parent, folders, names in os.walk(match):
-            folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+            wanted = (name for name in folders if not name.startswith(".") and name != "node_modules")
+            folders[:] = [name for name in wanted if not is_left_out(f"{parent}/{name}")]
             yield from (f"{parent}/{name}" for name in names)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
+import apsw
 from msgspec import Struct
 
 from ghost_es.core import events as e
@@ -72,6 +73,13 @@ class Budget:
         if exact_micros is not None:
             micros = max(math.ceil(exact_micros - self._overpaid), 0)
             self._overpaid += micros - exact_micros
+        try:
+            self._charge(reserved, micros)
+        except (apsw.FullError, apsw.IOError):  # left open, the whole reservation would be charged
+            self._log.make_room()
+            self._charge(reserved, micros)
+
+    def _charge(self, reserved: e.CostReserved, micros: int) -> None:
         with self._log.transaction() as state:
             if not state.spend.reservations.get(reserved.reservation):
                 return  # a judge works outside the home's lock, so a tick may have charged it in full already

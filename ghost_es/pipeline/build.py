@@ -13,7 +13,7 @@ from ghost_es.pipeline.run import Run
 from ghost_es.ports.sandbox import Sandbox
 from ghost_es.ports.seats import BuildTask, Seat
 from ghost_es.ports.supplies import Supplier
-from ghost_es.storage.files import is_plain_file, plain_files, write_atomically
+from ghost_es.storage.files import disk_bytes, is_plain_file, plain_files, write_atomically
 
 MIN_FREE_BYTES = 20_000_000
 SPARE_BYTES = 500_000
@@ -106,6 +106,16 @@ def require_space(folder: Path) -> None:
     """On a full disk any build fails, and that is not the idea's fault."""
     if (free := shutil.disk_usage(folder).free) < MIN_FREE_BYTES:
         raise Fault(f"The disk is full: {size(free)} is free in {folder}.\nFree some space, then run this again.")
+
+
+def disk_filler(run: Run) -> str:
+    """The build's path, if the disk is full and the build took most of the room that there was."""
+    home, history = run.workspace.home, run.history
+    path = history.build.path if history.build else f"ghosts/{run.id}/build"
+    has_filled = shutil.disk_usage(home.root).free < MIN_FREE_BYTES <= run.free_bytes_at_first
+    if not (has_filled and history.state in ("building", "built")):
+        return ""
+    return path if disk_bytes(home.path(path)) > run.free_bytes_at_first / 2 else ""
 
 
 def _lines_in(path: Path) -> int:

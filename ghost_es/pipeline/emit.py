@@ -7,14 +7,12 @@ from ghost_es.provenance.marking import file_name
 from ghost_es.provenance.placement import holds, place_in_sink
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.provenance.trust import trust_of
-from ghost_es.storage.files import discard_partials, sha256_of, write_atomically
+from ghost_es.storage.files import discard_partials, write_atomically
 
 
 def emit(run: Run) -> None:
     workspace, draft = run.workspace, run.workspace.log.state.memories[run.id].draft.file
     require_sound_sink(workspace)  # a link may have been swapped in since the run began
-    if sha256_of(workspace.home.path(draft.path)) != draft.sha256:
-        raise Fault(f"{draft.path} was changed after it was validated, so it was not emitted.\nUndo the change.")
     target = workspace.home.path(_destination(run))
     if not (target.exists() or target.is_symlink()):
         write_atomically(target, workspace.home.read(draft))

@@ -5,6 +5,7 @@ from ghost_es.core.errors import AttemptFailed, Declined, PlanFailed
 from ghost_es.core.machine import BUILD_DONE, RUNNING
 from ghost_es.core.outcome import Ending, Outcome
 from ghost_es.core.text import redact
+from ghost_es.pipeline.build import disk_filler
 from ghost_es.pipeline.emit import adopt
 from ghost_es.pipeline.run import Run
 from ghost_es.storage import clock
@@ -36,7 +37,7 @@ def fail(run: Run, failure: AttemptFailed) -> Outcome:
     """Uses an attempt, and parks the key if that was its last."""
     log, reason, blames_the_plan = run.workspace.log, " ".join(failure.args), isinstance(failure, PlanFailed)
     with log.transaction():
-        if run.history.evidence and not blames_the_plan:
+        if run.history.state in ("measured", "distilled") and not blames_the_plan:
             log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
         else:
             log.append(e.BuildFailed(key=run.key, run=run.id, reason=reason, blames_the_plan=blames_the_plan))
@@ -47,7 +48,9 @@ def fail(run: Run, failure: AttemptFailed) -> Outcome:
 
 def put_off(run: Run, reason: str) -> Outcome:
     """The surroundings failed. A finished build waits for them, for one cadence."""
-    run.workspace.home.spare_space.unlink(missing_ok=True)
+    run.workspace.log.make_room()
+    if filler := disk_filler(run):
+        return fail(run, AttemptFailed(f"The ghost filled the disk. To go on, delete its large files from {filler}."))
     reason = redact(reason)
     if run.history.state not in BUILD_DONE or adopt(run):
         return abort(run, reason)

@@ -1,5 +1,6 @@
 """One run of a build's run.sh, offline."""
 
+import re
 import shutil
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
@@ -31,8 +32,10 @@ class Experiment(NamedTuple):
             timeout_s=self.timeout_s,
             supplies=self.supplies,
             max_output_bytes=MAX_EVIDENCE_BYTES,
+            errors_apart=True,  # or a progress bar would be glued to the next result
         )
-        output = redact(printable(finished.text))
+        streams = (_as_on_a_screen(stream.decode(errors="replace")) for stream in (finished.errors, finished.output))
+        output = redact(printable("".join(streams)))
         write_atomically(evidence_file, output)
         if finished.stopped:
             raise AttemptFailed(f"run.sh was stopped at its {finished.stopped} limit.")
@@ -44,6 +47,12 @@ class Experiment(NamedTuple):
         if (verdict := verdict_in(output)) not in get_args(e.Verdict):
             raise AttemptFailed("run.sh did not end with verdict=confirmed, refuted, mixed or inconclusive.")
         return cast(e.Verdict, verdict)
+
+
+def _as_on_a_screen(text: str) -> str:
+    """Of a line that was drawn over, only the last drawing. One that was waiting to be drawn over is no result."""
+    lines = [line.rpartition("\r")[2] for line in re.split(r"\r*\n", text)]
+    return "".join(f"{line}\n" for line in (lines if lines[-1] else lines[:-1]))
 
 
 def _interpreter(script: Path) -> list[str]:

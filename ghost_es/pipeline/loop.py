@@ -10,7 +10,7 @@ from ghost_es.core.outcome import Outcome
 from ghost_es.pipeline import ending
 from ghost_es.pipeline.build import adopt_build, build
 from ghost_es.pipeline.distil import distil
-from ghost_es.pipeline.emit import adopt, discard_partial, emit
+from ghost_es.pipeline.emit import emit
 from ghost_es.pipeline.expand import expand
 from ghost_es.pipeline.rerun import rerun
 from ghost_es.pipeline.run import Run
@@ -53,9 +53,6 @@ def take_up(run: Run, adapters: Adapters) -> Outcome:
     """Goes on with the run that the log shows as open. Unless it was waiting, its process died."""
     open_run = run.workspace.log.state.schedule.get().open_run
     assert open_run
-    if adopt(run):
-        return ending.emitted(run)
-    discard_partial(run)
     if run.history.state == "building":
         return carry_out(run, adapters)
     crashed_in = None if open_run.waiting_for else STAGES[run.history.state][0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ghost_es.core import events as e
 from ghost_es.core.config import ModelConfig
-from ghost_es.core.errors import Fault, Gated
+from ghost_es.core.errors import Gated
 from ghost_es.core.marks import with_marks
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import costs_money
@@ -95,10 +95,4 @@ def _finished_run(workspace: Workspace, memory: Memory, distiller: ModelConfig) 
     ):
         raise Gated("This distiller or its reviewer costs money, and spending is paused.\nNext: ghost-es resume")
     run = Run(workspace, memory.run, memory.key)
-    assert run.history.build and run.history.evidence
-    for file in (run.history.evidence.file, run.history.build.transcript):
-        if not workspace.home.is_as_logged(file):
-            raise Fault(
-                f"{file.path} is missing or was changed, and a ghost is never rebuilt.\nRestore it from a backup."
-            )
     return run

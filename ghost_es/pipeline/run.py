@@ -1,6 +1,7 @@
 """One run: one idea, one directory, one line of events."""
 
 import hashlib
+import shutil
 import time
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class Run:
         self.id = id
         self.key = key
         self.directory: Path = workspace.home.ghosts / id
+        self.free_bytes_at_first = shutil.disk_usage(workspace.home.root).free
 
     @property
     def idea(self) -> Idea:

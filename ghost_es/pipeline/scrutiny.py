@@ -1,7 +1,8 @@
 """Is the experiment itself sound? One that measured nothing fails; lesser faults lower the memory's evidence level."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import get_args
 
 from ghost_es.core.errors import AttemptFailed
@@ -20,7 +21,8 @@ _ONLY_PRINTS = re.compile(r"\s*((cat|echo|printf|set|cd|exit)\b[^|`(]*)?")
 def doubts(evidence: str, files: Mapping[str, str]) -> list[str]:
     code = "\n".join(map(without_comments, files.values()))
     measured = [r._replace(kind="other") if _KNOB.search(r.name) else r for r in measurements(evidence)]
-    typed = [measurement for measurement in measured if _is_a_literal(measurement, code)]
+    values_given = cache(partial(_values_given, lines=code.splitlines()))
+    typed = [measurement for measurement in measured if _is_a_literal(measurement, values_given)]
     script = without_comments(files.get("run.sh", "")).removeprefix("#!").splitlines()
     if (measured and typed == measured) or all(_ONLY_PRINTS.fullmatch(line) for line in script if line[:1] != "/"):
         raise AttemptFailed("run.sh measured nothing: its results are written into the build, not computed by it.")
@@ -53,14 +55,12 @@ def _is_a_blink(timings: list[Measurement], code: str) -> bool:
     return max(measurement.value for measurement in timings) < 0.001 and not _REPETITION.search(code)
 
 
-def _is_a_literal(measurement: Measurement, code: str) -> bool:
+def _is_a_literal(measurement: Measurement, values_given: Callable[[str], list[str]]) -> bool:
     """Whether every value that the code gives this name, directly or through one variable, is that very number."""
-    given = _values_given(measurement.name, code)
+    given = values_given(measurement.name)
     variables = [found[1] for value in given if (found := re.fullmatch(r"""(?:\$\{?|\{|["'] ?[,+] ?)(\w+).*""", value))]
     if variables:
-        given = [
-            value for name in variables for value in _values_given(name, code) if not re.match(r"""[${"']""", value)
-        ]
+        given = [value for name in variables for value in values_given(name) if not re.match(r"""[${"']""", value)]
     number = re.compile(
         rf"{re.escape(measurement.written.rstrip('0') if '.' in measurement.written else measurement.written)}"
     )
@@ -68,8 +68,8 @@ def _is_a_literal(measurement: Measurement, code: str) -> bool:
     return bool(given) and all(re.match(number.pattern + ending, value) for value in given)
 
 
-def _values_given(name: str, code: str) -> list[str]:
+def _values_given(name: str, lines: list[str]) -> list[str]:
     """An update such as `+= 1` or `++`, or use as a loop's variable, counts as a value that is no number."""
-    name = re.escape(name)
+    code, name = "\n".join(line for line in lines if name in line), re.escape(name)
     changed = re.findall(rf"\b{name}\W{{0,2}} ?(?:[-+*/|]=|\+\+)|\bfor [\w, ]*\b{name}\b|\b{name}, [\w, ]*=", code)
     return [*changed, *re.findall(rf"""(?<![\w.-]){name}(?: ?=(?!=)|["']:) ?(.{{0,40}}?)(?= \w+=|$)""", code, re.M)]

@@ -1,7 +1,6 @@
 """Brings the log up to date with the corpus: new, edited, moved and vanished ideas."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -9,30 +8,33 @@ from msgspec.structs import replace
 from ghost_es import intake
 from ghost_es.core import events as e
 from ghost_es.core import machine
-from ghost_es.core.idea import Idea
+from ghost_es.pipeline.pairing import pair
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.storage.workspace import Workspace
 
-SAME_IDEA_FROM = 0.6  # how alike an edited sketch stays
+
+def documents(workspace: Workspace) -> list[intake.File]:
+    home, config = workspace.home, workspace.config
+    entries = [str(home.path(entry)) if entry.startswith("~") else entry for entry in config.corpus]
+    return intake.list_files(entries, base=home.root, exclude=config.exclude, never=[*home.own_folders, workspace.sink])
 
 
 def sync(workspace: Workspace) -> intake.Scan:
-    home = workspace.home
+    log, cache = workspace.log, None if workspace.dry_run else workspace.home.cache / "scan"
     with workspace.reporter.bar("Reading documents") as advance:
-        scan = intake.scan(
-            [str(home.path(entry)) if entry.startswith("~") else entry for entry in workspace.config.corpus],
-            base=home.root,
-            exclude=workspace.config.exclude,
-            never=[home.ghosts, home.gates, home.retired, home.lessons, home.cache, workspace.sink],
-            cache=None if workspace.dry_run else home.cache / "scan",
-            on_progress=advance,
-        )
+        scan = intake.scan_files(documents(workspace), cache=cache, on_progress=advance)
     for skipped in scan.skipped:
         workspace.reporter.note(f"Skipped {skipped.source}: {skipped.reason}")
-    with workspace.log.transaction() as state:
-        workspace.log.append(*changes(state, scan))
-    return scan
+    while True:  # the comparing is done outside the write transaction, and again if the log moved meanwhile
+        with log.snapshot() as state:
+            head, events = log.head(), list(changes(state, scan))
+        if not events:
+            return scan
+        with log.transaction():
+            if log.head() == head:
+                log.append(*events)
+                return scan
 
 
 def changes(state: State, scan: intake.Scan) -> Iterator[e.Event]:
@@ -47,7 +49,8 @@ def changes(state: State, scan: intake.Scan) -> Iterator[e.Event]:
         if unread.isdisjoint((PurePath(idea.source), *PurePath(idea.source).parents))
     }
     arrivals = [idea for idea in scan.ideas if idea.key not in keys or not keys[idea.key].listed]
-    edited_from = _pair_edits([idea for idea in arrivals if _may_inherit(keys.get(idea.key))], list(left.values()))
+    left_earlier = [known[id] for id, key in keys.items() if not (key.listed or key.heir or id in present)]
+    edited_from = pair([idea for idea in arrivals if _may_inherit(keys.get(idea.key))], [*left.values(), *left_earlier])
 
     for idea in scan.ideas:
         key = keys.get(idea.key)
@@ -81,29 +84,3 @@ def _last_heir(key: Key | None, keys: dict[str, Key]) -> Key | None:
     for _ in keys:
         key = keys[key.heir] if key.heir else key
     return key
-
-
-def _pair_edits(arrived: list[Idea], left: list[Idea]) -> dict[str, str]:
-    """New key to old key, the most alike first."""
-    nearby: dict[str, list[Idea]] = {}
-    for old in left:
-        for place in (old.source, old.sketch):  # the same document, or the same words in a renamed one
-            nearby.setdefault(place, []).append(old)
-    scored = [
-        (_likeness(new, old), new.key, old.key)
-        for new in arrived
-        for old in (*nearby.get(new.source, ()), *nearby.get(new.sketch, ()))
-    ]
-    pairs: dict[str, str] = {}
-    taken = set()
-    for likeness, new_key, old_key in sorted(scored, reverse=True):
-        if likeness >= SAME_IDEA_FROM and new_key not in pairs and old_key not in taken:
-            pairs[new_key] = old_key
-            taken.add(old_key)
-    return pairs
-
-
-def _likeness(new: Idea, old: Idea) -> float:
-    words = SequenceMatcher(None, f"{old.title} {old.sketch}".split(), f"{new.title} {new.sketch}".split()).ratio()
-    same_name = new.approach == old.approach or new.title == old.title
-    return words + (SAME_IDEA_FROM if same_name else 0)

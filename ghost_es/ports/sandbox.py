@@ -18,6 +18,7 @@ class Finished(Struct, frozen=True):
     code: int
     output: bytes
     stopped: Stop | None
+    errors: bytes = b""  # the end of its stderr, if that was kept apart
 
     @property
     def text(self) -> str:
@@ -25,7 +26,7 @@ class Finished(Struct, frozen=True):
 
     @property
     def last_line(self) -> str:
-        return one_line(self.text.strip().rpartition("\n")[2])
+        return one_line((self.errors.strip() or self.output.strip()).rpartition(b"\n")[2].decode(errors="replace"))
 
 
 class GatewayAddress(NamedTuple):
@@ -77,5 +78,7 @@ class Sandbox(Protocol):
         home_files: Mapping[str, str] | None = None,
         max_output_bytes: int = MAX_OUTPUT_BYTES,
         watch: Watcher = lambda piece: True,
+        errors_apart: bool = False,
+        look_at_its_home: Callable[[Path], None] = lambda home: None,
     ) -> Finished:
-        """Raises Fault if the command could not be started."""
+        """Raises Fault if the command could not be started. Its home can be looked at once, when it has ended."""

@@ -47,10 +47,12 @@ def tidy(workspace: Workspace) -> None:
     state = workspace.log.state
     if workspace.config.retire_faded:
         for memory in state.memories.with_lessons():
-            if not memory.retired and strength_of(memory, state, clock.now()).faded:
-                workspace.log.append(
-                    e.MemoryRetired(run=memory.run, why="wrong" if is_marked_wrong(memory) else "faded")
-                )
+            has_faded = strength_of(memory, state, clock.now()).faded
+            if has_faded and not memory.retired:
+                why: e.Retirement = "wrong" if is_marked_wrong(memory) else "faded"
+                workspace.log.append(e.MemoryRetired(run=memory.run, why=why))
+            elif memory.retired == "faded" and not has_faded:  # so the clock was wrong
+                workspace.log.append(e.MemoryRestored(run=memory.run))
     with workspace.log.transaction():  # feedback comes from outside the home's lock
         for memory in state.memories.misplaced():
             _put_in_place(workspace, memory)

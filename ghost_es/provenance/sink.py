@@ -12,6 +12,7 @@ from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 A_MEMORY = "ghost--idea-run.md"
+A_GHOSTS_FILE = "run/build/README.md"
 THEN = "then run: ghost-es gate"
 
 
@@ -37,6 +38,23 @@ def check_sink(config: Config, home: Home) -> None:
         )
     if sink.exists() and not sink.is_dir():
         raise UsageError(f"Sink {config.sink} is a file, not a folder.\nSet sink to a folder, {THEN}")
+    # One that has ghosts already may go on if ours is the only recall, which leaves them out.
+    if (exposed := exposure(config, home)) and not (config.recall.store == "builtin" and any(home.ghosts.glob("*"))):
+        raise UsageError(exposed)
+
+
+def exposure(config: Config, home: Home, store_rules: Mapping[Path, str] = {}) -> str:
+    """What a ghost writes in its own folder has no marks, so no other layer may hold it."""
+    layers = {home.path(rule): layer for rule, layer in config.layers.items() if layer != SYNTHETIC}
+    for rule, layer in {**layers, **store_rules}.items():
+        if covers(rule, home.ghosts / A_GHOSTS_FILE) or _lies_within(rule, home.ghosts):
+            return (
+                f'This home is inside the layer "{layer}" ({os.path.normpath(rule)}), where what its ghosts write '
+                "would pass for your own notes.\n"
+                f"Move {home.root} out of it, and correct any relative paths in its ghost.toml. If it has a timer, "
+                "run `ghost-es timer disable` before and `ghost-es timer enable` after."
+            )
+    return ""
 
 
 def check_store_rules(config: Config, home: Home, rules: Mapping[Path, str]) -> None:
@@ -52,6 +70,8 @@ def check_store_rules(config: Config, home: Home, rules: Mapping[Path, str]) -> 
             raise UsageError(
                 f'"{name}" in {store} is {folder}, not the sink {config.sink}.\nSet another name under [recall], {THEN}'
             )
+    if rules and (exposed := exposure(config, home, rules)):
+        raise UsageError(exposed)
 
 
 def covers(rule: Path, file: Path) -> bool:

@@ -3,7 +3,7 @@
 from ghost_es.core.events import Control, Review
 
 CONTROLS: dict[Control, str] = {
-    "real": "its control was the real thing that the team chose",
+    "real": "its control ran real code: the team's own, or a product that they chose",
     "stand-in": "its control was a stand-in for what the team chose",
     "none": "it had no control",
 }

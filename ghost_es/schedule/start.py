@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from ghost_es import intake
 from ghost_es.core.errors import Fault
-from ghost_es.core.events import RunStarted
+from ghost_es.core.events import RunAborted, RunStarted
 from ghost_es.core.outcome import Outcome
 from ghost_es.core.text import dollars
 from ghost_es.decisions import lookup, queue
 from ghost_es.decisions.decide import decide
-from ghost_es.pipeline import loop
+from ghost_es.pipeline import ending, loop
+from ghost_es.pipeline.emit import adopt, discard_partial
+from ghost_es.pipeline.kept_work import lost_work
 from ghost_es.pipeline.run import Run, held_for_the_memory, new_run_id
 from ghost_es.pipeline.sync import sync
 from ghost_es.ports import Adapters
@@ -34,6 +36,13 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
     if workspace.dry_run:
         return Outcome("idle", f'Would go on with run {run.id}: "{run.idea.title}".', run.id, run.key)
     require(workspace, adapters, ("inspect", "provenance"), by_hand=by_hand)
+    if adopt(run):
+        return ending.emitted(run)
+    discard_partial(run)
+    if lost := lost_work(workspace.home, workspace.log.state, run.key):
+        workspace.reporter.warn(lost.reason)
+        workspace.log.append(RunAborted(key=run.key, run=run.id, reason=lost.reason), lost)
+        return start_run(workspace, adapters, by_hand=by_hand, wanted=None)
     if run.history.state in ("started", "specified"):  # the seat or the sandbox may have changed since the crash
         try:
             require(workspace, adapters, ("executor",), by_hand=by_hand, probe_sandbox=True)
@@ -94,10 +103,16 @@ def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, o
     state, cap_micros, previous = workspace.log.state, workspace.settings.run_cap_micros, None
     declines_left = dict(MAX_DECLINES)
     while all(declines_left.values()):
+        if lost := lost_work(workspace.home, state, key):
+            workspace.reporter.warn(lost.reason)
+            workspace.log.append(lost)
         run = Run(workspace, new_run_id(workspace.log), key)
         retry = bool(run.history.failed_seq)
         workspace.reporter.note(f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source})")
-        workspace.log.append(RunStarted(key=key, run=run.id, cap_micros=cap_micros, retry=retry, follows=previous))
+        with workspace.log.transaction():
+            if pause := state.spend.pause():  # a judge works outside the home's lock
+                return Outcome("paused", pause.reason)
+            workspace.log.append(RunStarted(key=key, run=run.id, cap_micros=cap_micros, retry=retry, follows=previous))
         outcome = loop.carry_out(run, adapters)
         if outcome.outcome != "declined":
             return outcome

@@ -5,7 +5,11 @@ from pathlib import Path
 
 from ghost_es.core.config import Backend
 from ghost_es.core.errors import Fault
+from ghost_es.core.network import CERTIFICATES, PROXIES
+from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home
+
+NETWORK_FILE = "GHOST_NETWORK_FILE"
 
 
 def secret_of(backend: Backend, home: Home) -> str | None:
@@ -33,7 +37,15 @@ def secrets_folder() -> Path:
 def keep_secret(name: str, secret: str) -> Path:
     path = secrets_folder() / name
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "w") as file:
-        os.fchmod(file.fileno(), 0o600)
-        file.write(f"{secret}\n")
+    write_atomically(path, f"{secret}\n", is_private=True)
     return path
+
+
+def network_variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in (*PROXIES, *CERTIFICATES) if os.environ.get(name)}
+
+
+def load_network_variables() -> None:
+    """Those that a timer's entry could not hold, from the file that it names."""
+    if (path := os.environ.get(NETWORK_FILE)) and Path(path).is_file():
+        os.environ.update(line.partition("=")[::2] for line in Path(path).read_text().splitlines())

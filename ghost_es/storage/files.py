@@ -10,10 +10,12 @@ from pathlib import Path
 PARTIAL = ".{}.partial"  # a name that no store ingests
 
 
-def write_atomically(path: Path, content: bytes | str | Iterable[str]) -> None:
+def write_atomically(path: Path, content: bytes | str | Iterable[str], *, is_private: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(PARTIAL.format(path.name))
     try:
+        if is_private:
+            partial.touch(0o600)
         with partial.open("wb") as file:
             for piece in (content,) if isinstance(content, str | bytes) else content:
                 file.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
@@ -47,12 +49,20 @@ def is_plain_file(path: Path) -> bool:
         return False
 
 
+def walk(folder: Path) -> Iterator[os.DirEntry[str]]:
+    """In a stable order, each folder before what it holds. Not recursive: a ghost may nest folders without end."""
+    todo = [str(folder)]
+    while todo:
+        with suppress(OSError), os.scandir(todo.pop()) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+            todo += [entry.path for entry in reversed(entries) if entry.is_dir(follow_symlinks=False)]
+            yield from entries
+
+
 def plain_files(folder: Path) -> Iterator[Path]:
-    """Readable regular files only, in a stable order. A ghost may leave links, pipes and locked files."""
-    for parent, folders, names in os.walk(folder):
-        folders.sort()
-        paths = (Path(parent, name) for name in sorted(names))
-        yield from (path for path in paths if is_plain_file(path) and os.access(path, os.R_OK))
+    """Readable regular files only. A ghost may leave links, pipes and locked files."""
+    files = (entry.path for entry in walk(folder) if entry.is_file(follow_symlinks=False))
+    return (Path(path) for path in files if os.access(path, os.R_OK))
 
 
 def tree_sha256(folder: Path) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ghost_es.core.errors import Fault
 from ghost_es.core.events import File
 from ghost_es.storage.files import is_plain_file, sha256_of
 
@@ -19,6 +20,14 @@ class Busy(Exception):
     """Another process is running in this home."""
 
 
+class NotAsLogged(Fault):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"{path} is gone, or was changed after it was logged.\n"
+            "Restore it from a backup. If it belongs to an unfinished run, `ghost-es run` makes it again."
+        )
+
+
 class Home:
     def __init__(self, root: Path) -> None:
         self.root = root.expanduser().resolve()
@@ -29,6 +38,7 @@ class Home:
         self.retired = self.root / "retired"
         self.lessons = self.root / "lessons"
         self.cache = self.root / "cache"
+        self.own_folders = [self.ghosts, self.gates, self.retired, self.lessons, self.cache]  # never documents or notes
         self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
         self.snapshots = self.cache / "source"
         self.packages = self.cache / "packages"
@@ -45,6 +55,8 @@ class Home:
         return is_plain_file(path := self.path(file.path)) and sha256_of(path) == file.sha256
 
     def read(self, file: File) -> str:
+        if not self.is_as_logged(file):
+            raise NotAsLogged(file.path)
         return self.path(file.path).read_text(encoding="utf-8", errors="replace")
 
     def has_lost_its_log(self) -> bool:

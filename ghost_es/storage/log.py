@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
+import apsw
 import msgspec
 
 from ghost_es.core import formats, machine
@@ -13,8 +14,11 @@ from ghost_es.core.events import Event, KeyEvent, Record
 from ghost_es.projections import TABLES, State
 from ghost_es.projections.table import Storage
 from ghost_es.storage import clock, database
+from ghost_es.storage.home import Home
 
 SCHEMA = Path(__file__).parents[1] / "schema.sql"
+IMPATIENT_MS = 500
+CANNOT_WRITE = (apsw.BusyError, apsw.ReadOnlyError, apsw.FullError, apsw.IOError)
 GENESIS = bytes(32)
 _ROWS = "SELECT seq, at, format, CAST(data AS BLOB), hash FROM events"
 
@@ -28,6 +32,7 @@ class Log:
     def __init__(self, path: Path | None = None) -> None:
         """Opens or creates the log at `path`; with none, an empty one in memory."""
         self.db = database.connect(path)
+        self._path, self._inode = path, path and path.stat().st_ino
         version = self.db.pragma("user_version")
         is_an_old_archive = version < formats.FORMAT_VERSION and self.db.readonly("main")
         if is_an_old_archive:  # it cannot be folded afresh where it lies
@@ -45,10 +50,13 @@ class Log:
 
     def append(self, *events: Event) -> None:
         """Appends all of the events, or none."""
+        if self._path and not (self._path.exists() and self._path.stat().st_ino == self._inode):
+            raise LogUnusable(f"{self._path} was replaced meanwhile, so this was not recorded.\nRun the command again.")
         with self.db:
             for event in events:
                 if isinstance(event, KeyEvent):
-                    machine.check(self.state.keys.before(event).state, type(event).__name__)
+                    key = self.state.keys.before(event)
+                    machine.check(key.state, type(event).__name__, key.attempts_left)
                 self._insert(clock.now(), formats.FORMAT_VERSION, msgspec.json.encode(event))
 
     def _insert(self, at: int, format: int, data: bytes) -> None:
@@ -58,6 +66,10 @@ class Log:
         row = (seq, at, format, data.decode(), _link(last_hash, seq, at, format, data))
         self.db.execute("INSERT INTO events (seq, at, format, data, hash) VALUES (?, ?, ?, ?, ?)", row)
         self.state.apply(Record(seq, at, event))
+
+    def make_room(self) -> None:
+        if self._path:
+            Home(self._path.parent).spare_space.unlink(missing_ok=True)
 
     def head(self) -> tuple[int, bytes]:
         return self.db.execute("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1").get or (0, GENESIS)
@@ -129,6 +141,15 @@ class Log:
         finally:
             if self.db.in_transaction:
                 self.db.execute("ROLLBACK")
+
+    @contextmanager
+    def impatiently(self) -> Iterator[None]:
+        """For an answer that matters more than the record of it."""
+        self.db.set_busy_timeout(IMPATIENT_MS)
+        try:
+            yield
+        finally:
+            self.db.set_busy_timeout(database.BUSY_TIMEOUT_MS)
 
     @contextmanager
     def transaction(self) -> Iterator[State]:

@@ -59,6 +59,7 @@ def try_idea(
     return result, shop.home / "ghosts" / result["run"]
 
 
+@pytest.mark.exhaustive
 def test_the_catalogue_measures_the_models_design_and_gives_the_verdict(shop):
     _, ghost = try_idea(shop, small_model(FORGETFUL, IN_SQLITE, ONE_FILE))
 
@@ -124,6 +125,7 @@ def test_an_idea_that_cannot_be_tested_is_declined_never_faked(shop, idea, model
     assert shop.memories() == []
 
 
+@pytest.mark.exhaustive
 def test_an_algorithm_is_measured_only_once_it_gives_the_known_answers(shop):
     by_set = "def solve(data):\n    return list(set(data))"
     by_list = "def solve(data):\n    return [n for at, n in enumerate(data) if n not in data[:at]]  # in linear time"
@@ -299,6 +301,8 @@ def test_the_verdict_follows_the_thresholds(claim, by_size, bar, verdict):
         ("It is faster. However, nobody here knows it.", []),
         ("An in-memory copy is one more thing to maintain.", []),
         ("It would lose committed writes, and use more memory.", ["loss", "memory"]),
+        ("It is not slow, and people would not follow it.", []),
+        ("It is too slow, but easy to maintain.", ["speed", "wait"]),
     ],
 )
 def test_claims_are_read_from_the_rejections_own_words(reasons, claims):
@@ -313,6 +317,7 @@ def test_claims_are_read_from_the_rejections_own_words(reasons, claims):
         ("It would take at least three times as long.", "x3"),
         ("It is as slow as a scan.", "worse"),
         ("It would not fit in 5 ms.", "figure"),
+        ("It would be slow, as the file is read 500 times a day.", "worse"),
     ],
 )
 def test_the_bar_is_what_the_rejection_claims(reasons, bar):

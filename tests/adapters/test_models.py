@@ -154,6 +154,7 @@ def test_the_default_model_comes_ready_made_where_it_can(hub):
     assert hub.locate(DEFAULT_MODEL).read_bytes() == WEIGHTS
 
 
+@pytest.mark.exhaustive
 def test_the_default_model_is_converted_where_it_cannot(hub):
     matrix = np.random.default_rng(0).normal(size=(32, 32)).astype(np.float32)
     data = (matrix.view(np.uint32) >> 16).astype(np.uint16).tobytes()

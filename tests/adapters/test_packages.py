@@ -58,7 +58,7 @@ def test_a_ghost_imports_what_its_plan_names_and_the_versions_are_logged(shop, i
 
 def test_a_rerun_fetches_the_logged_versions_again(shop, index, monkeypatch):
     plan_with(shop, "pypi:ruler", uses="python3 -c 'import ruler; print(f\"cm={ruler.CM}\")'")
-    shop.json("gate")
+    shop.json("gate", "executor")
     with monkeypatch.context() as patch:
         patch.setattr("ghost_es.pipeline.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
         assert shop.outcome("run") == "waiting"

@@ -13,7 +13,10 @@ from workshop import EXPERIMENT
 from ghost_es.adapters.processes import readable
 from ghost_es.adapters.processes.readable import PYTHON
 from ghost_es.adapters.sandbox import landlock_exec
-from ghost_es.adapters.sandbox.escape import ways_out
+from ghost_es.adapters.sandbox.bubblewrap import Bubblewrap
+from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
+from ghost_es.adapters.sandbox.runner import ConfinedRunner
+from ghost_es.adapters.sandbox.seatbelt import Seatbelt
 from ghost_es.core.errors import Fault
 from ghost_es.pipeline import offer
 from ghost_es.wiring import ADAPTERS, strongest_sandbox
@@ -224,3 +227,22 @@ def test_a_ghost_cannot_pass_its_own_failure_off_as_the_sandboxs(name, workdir):
     assert sandbox.run(["sh", "-c", "echo 'bwrap: cannot start'; exit 127"], workdir=workdir, timeout_s=30).code == 127
     with pytest.raises(Fault, match="could not be started"):
         sandbox.run(["no-such-program"], workdir=workdir, timeout_s=30)
+
+
+def test_a_pair_of_sockets_reaches_no_socket_file_outside(name, workdir, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as ours:
+        ours.bind("ours")
+        sends = "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '../ours')"
+        finished = python(name, workdir, f"import socket; socket.socketpair(); print('streams work'); {sends}")
+
+    assert (finished.code, "streams work" in finished.text) == (1, True)
+
+
+def test_the_gate_asks_of_seatbelt_only_what_it_claims(workdir, monkeypatch):
+    """Simulated: as on macOS, a process that leaves its session lives on."""
+    monkeypatch.setattr("ghost_es.adapters.sandbox.runner.ways_out", lambda *_: [LEAVES_A_PROCESS, "read the home"])
+
+    assert ConfinedRunner(Seatbelt(), []).escapes(workdir) == ["read the home"]
+    assert LEAVES_A_PROCESS in ConfinedRunner(Bubblewrap(), []).escapes(workdir)
+    assert "untried" in Seatbelt().gaps()

@@ -116,7 +116,7 @@ def test_a_bad_source_is_refused_before_a_run_starts(shop, team, monkeypatch, fa
 def test_a_rerun_gets_the_commit_that_was_built_on(shop, team, monkeypatch):
     commit(team, {"version": "built_on=1\n"})
     looking(shop, "cat $GHOST_SOURCE/version")
-    shop.json("gate")
+    shop.json("gate", "executor")
     with monkeypatch.context() as patch:
         patch.setattr("ghost_es.pipeline.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
         assert shop.outcome("run") == "waiting"

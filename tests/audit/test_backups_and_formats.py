@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -26,8 +27,9 @@ def contents(folder):
 
 
 def used(shop):
-    """By a process that has ended, so that the whole log is in events.db."""
-    shop.spawn("run").communicate()
+    """With every connection closed, so that the whole log is in events.db."""
+    shop.json("run")
+    gc.collect()
     return shop.home / "events.db"
 
 

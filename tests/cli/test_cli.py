@@ -150,7 +150,7 @@ def test_the_launcher_says_how_to_get_python(tmp_path):
     ran = subprocess.run(["/bin/sh", tmp_path / "bin/ghost-es"], env={"PATH": tmp_path / "path"}, capture_output=True)
 
     assert ran.returncode == 2
-    assert b"needs Python 3.11 or later" in ran.stderr
+    assert b"needs Python 3.11 to 3.14" in ran.stderr
 
 
 def test_nothing_in_the_cli_appends_an_event():

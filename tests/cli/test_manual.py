@@ -45,6 +45,7 @@ def newcomer(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_on(page)], ids=lambda page: page.name)
+@pytest.mark.exhaustive
 def test_the_commands_on_a_page_run_in_order(page, newcomer, tmp_path, capfd):
     commands = commands_on(page)
     if not any(words[0] == "init" for words in commands):

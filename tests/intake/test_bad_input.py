@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -89,17 +90,19 @@ def test_links_that_lead_nowhere_and_pipes_are_skipped(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("method", "name"), [("read_bytes", "docs/private.md"), ("iterdir", "docs")])
-def test_what_may_not_be_read_is_skipped(rejecting, tmp_path, monkeypatch, method, name):
+@pytest.mark.parametrize(
+    ("owner", "method", "name"), [(Path, "read_bytes", "docs/private.md"), (os, "scandir", "docs")]
+)
+def test_what_may_not_be_read_is_skipped(rejecting, tmp_path, monkeypatch, owner, method, name):
     rejecting("docs/private.md")
-    allowed = getattr(type(tmp_path), method)
+    allowed = getattr(owner, method)
 
     def refuse(path):  # a file's mode would not stop root
         if path == tmp_path / name:
             raise PermissionError(13, "Permission denied")
         return allowed(path)
 
-    monkeypatch.setattr(type(tmp_path), method, refuse)
+    monkeypatch.setattr(owner, method, refuse)
     assert scan(["."], base=tmp_path).skipped == [Skipped(name, "cannot be read: permission denied")]
 
 

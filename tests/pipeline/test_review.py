@@ -150,7 +150,7 @@ def test_trust_is_told_wherever_the_memory_is_and_importance_follows_it(shop):
     page = Path(shop.json("report")["report"]).read_text()
     checked = [shop.json("check", f"Write each event to a file, the {name} way") for name in ("alpha", "beta", "gamma")]
     for told in (json.dumps(shown), json.dumps(shop.json("recall", "blob stores")), json.dumps(checked), page):
-        assert all(words in told for words in ("It is unreviewed", "was the real thing", "had no control"))
+        assert all(words in told for words in ("It is unreviewed", "ran real code", "had no control"))
 
 
 def test_only_a_reviewed_refutation_appeals_and_marking_it_wrong_withdraws_that(shop):

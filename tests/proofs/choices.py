@@ -13,13 +13,14 @@ class Choices(Struct, frozen=True, kw_only=True):
     seat: str = "first"
     paid_expander: bool = False
     paid_distiller: bool = True
+    retire_faded: bool = False
     notes: str = "notes"  # the folder of the human layer
     sandbox: str = "strong"  # what "auto" finds on the machine, so it is not in the file
 
     def write(self, home):
         free = 'provider = "command"\ncommand = ["true"]'
         (home / "ghost.toml").write_text(
-            f'cadence = "{self.cadence_h}h"\n'
+            f'cadence = "{self.cadence_h}h"\nretire_faded = {str(self.retire_faded).lower()}\n'
             f'[layers]\n"memory/synthetic" = "synthetic"\n"{self.notes}" = "human"\n'
             f"[budget]\nrun_usd = {self.run_cap_micros / 1e6}\nmonth_usd = {self.month_cap_micros / 1e6}\n"
             f'[build]\nseat = "command"\ncommand = ["/bin/sh"]\nmodel = "{self.seat}"\n'

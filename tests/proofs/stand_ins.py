@@ -10,27 +10,28 @@ from contextlib import redirect_stderr, redirect_stdout
 from decimal import Decimal
 from typing import NamedTuple
 
-from workshop import draft, in_this_process
+from workshop import draft, in_this_process, review
 
 from ghost_es.adapters.timers.external import ExternalTimer
 from ghost_es.cli import main
-from ghost_es.core.errors import Fault
+from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.ports.sandbox import Finished
 from ghost_es.storage import clock
 from ghost_es.wiring import Wiring
 
 MEASURED = b"files=20000 lookup_us=14 listing_ms=310\nverdict=refuted\n"
+FILLER, DISK_BYTES = "data.bin", 30_000_000
 SCRIPTS = {"works": "sh measure.sh\n", "botches": "exit 1\n"}
 
 
 class Call(NamedTuple):
-    stage: str  # expand, build, rerun, distil, or gate for the executor gate's build
+    stage: str  # expand, build, rerun, distil, review, or gate for the executor gate's build
     title: str
     ceiling_micros: int | None  # what it was told that it may spend; None if it is free
 
 
 class Reply(NamedTuple):
-    act: str = "works"  # or: botches, writes nothing, declines, is down
+    act: str = "works"  # or: botches, writes nothing, fills the disk, declines, refuses, is down
     cost_micros: int = 0
 
 
@@ -74,9 +75,13 @@ class Sandbox:
         reply = self._script.reply(Call("build" if title else "gate", title, ceiling_micros))
         if reply.act in SCRIPTS:
             (workdir / "run.sh").write_text(SCRIPTS[reply.act])
+        if reply.act == "fills the disk":
+            with (workdir / FILLER).open("wb") as file:
+                file.truncate(DISK_BYTES)
+            self._script.filler = workdir / FILLER
         report = {"cost_usd": reply.cost_micros / 1e6, "declined": reply.act == "declines"}
         watch(output := f"{json.dumps(report)}\n".encode())
-        return Finished(75 if reply.act == "is down" else 0, output, None)
+        return Finished(75 if reply.act in ("is down", "fills the disk") else 0, output, None)
 
     def _experiment(self, workdir):
         if self._script.reply(Call("rerun", "", None)).act == "is down":
@@ -102,7 +107,10 @@ class Model:
         reply = self._paid(call) if self._budget else self._script.reply(call)
         if reply.act == "is down":
             raise Fault("The model is down.")
-        return draft() if ask.stage == "distil" and reply.act == "works" else "Experiment: time a lookup."
+        if reply.act == "refuses":
+            raise ModelRefused
+        sound = {"distil": draft().replace("310", _listing_ms_in(ask.prompt)), "review": review()}
+        return sound[ask.stage] if ask.stage in sound and reply.act == "works" else "Experiment: time a lookup."
 
     def _paid(self, call):
         reserved, cost_micros = self._budget.reserve("scripted", Decimal(20_000), Decimal(15), 4096).reserved, None
@@ -112,6 +120,11 @@ class Model:
             return reply
         finally:
             self._budget.settle(reserved, cost_micros)
+
+
+def _listing_ms_in(prompt):
+    """A distiller believes the evidence that it is shown."""
+    return "".join(re.findall(r"listing_ms=(\d+)", prompt)[:1])
 
 
 def _title_in(text):

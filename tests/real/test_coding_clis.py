@@ -6,6 +6,7 @@ import shutil
 import socket
 
 import pytest
+from adapters.test_real_apis import login
 from scripted_api import scripted_api
 from workshop import EXPERIMENT, draft
 
@@ -225,3 +226,14 @@ def test_a_codex_from_outside_npm_builds_in_code_mode_and_is_offered_no_other_ag
     shutil.rmtree(tmp_path / "bin")
 
     assert "spawn_agent" not in json.dumps(api.requests[-1]["body"])
+
+
+def test_a_login_that_codex_renews_is_kept(shop, hire):
+    renew = {"sh": f"echo '{login('first', 'renewed-0123456789abcdefghij')}' | tee ~/.codex/auth.json; {EXPERIMENT}"}
+    first = json.loads(login("first", "old", last_refresh="2099-01-01T00:00:00Z"))
+    with scripted_api(*BUILD, renew, BUILD[1]) as api:
+        hire("codex", api.url, payer="subscription", secret=json.dumps(first | {"OPENAI_API_KEY": KEY}))
+        shop.json("run")
+
+    assert "renewed-0123456789" in (shop.tools / "key").read_text()
+    assert holds(shop.home / "ghosts", "renewed-0123456789") == []

@@ -41,7 +41,7 @@ def stock(shop, *titles, verdict="confirmed", text="It held.", charges=(), notio
             workspace.log.append(
                 e.IdeaSeen(key=key, idea=idea),
                 e.RunStarted(**step, cap_micros=0),
-                *(e.CostCharged(**paid, micros=micros) for micros in charges),
+                *(kind(**paid, micros=micros) for micros in charges for kind in (e.CostReserved, e.CostCharged)),
                 e.BuildReused(**step),
                 e.EvidenceMeasured(**step, evidence=evidence),
                 e.MemoryDistilled(

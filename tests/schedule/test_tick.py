@@ -31,6 +31,7 @@ def next_slot(shop, time):
     return shop.outcome("tick")
 
 
+@pytest.mark.exhaustive
 def test_ninety_days_of_hourly_ticks_give_thirty_runs(shop, time):
     add_ideas(shop, *(f"idea{number}" for number in range(35)))
     workspace, start, emitted_at = open_home(Home(shop.home)), time(), []

@@ -1,5 +1,6 @@
 """The coding CLIs. Each is one file that knows its command line and its stream; runner.py does the rest."""
 
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct, field
@@ -49,6 +50,9 @@ class Cli(Protocol):
     COMPANIONS: tuple[str, ...]  # programs that it starts from beside its own
 
     def launch(self, model: str, route: Route, *, with_tools: bool) -> Launch: ...
+
+    def renewed_login(self, login: str, its_home: Path) -> str | None:
+        """If it renewed its copy of the login."""
 
     def hear(self, event: dict[str, Any], heard: Heard) -> None:
         """Passes over any event that it does not know."""

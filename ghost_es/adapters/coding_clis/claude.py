@@ -1,5 +1,6 @@
 """Claude Code, kept from the user's instructions, hooks, MCP servers and memories."""
 
+from pathlib import Path
 from typing import Any
 
 from ghost_es.adapters.coding_clis import MAX_PIECE_CHARS, Heard, Launch, Route
@@ -40,6 +41,10 @@ def launch(model: str, route: Route, *, with_tools: bool) -> Launch:
     ]
     env = ENV | {"CLAUDE_CODE_OAUTH_TOKEN" if route.is_login else "ANTHROPIC_API_KEY": route.secret}
     return Launch(arguments, env | ({"ANTHROPIC_BASE_URL": route.base_url} if route.base_url else {}), {})
+
+
+def renewed_login(login: str, its_home: Path) -> str | None:
+    return None  # its token lasts a year
 
 
 def hear(event: dict[str, Any], heard: Heard) -> None:

@@ -1,12 +1,19 @@
 """Codex, kept from the user's instructions, hooks, MCP servers and memories."""
 
 import json
+import re
+from base64 import urlsafe_b64decode
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ghost_es.adapters.coding_clis import MAX_PIECE_CHARS, Heard, Launch, Route
 from ghost_es.adapters.gateway.dialects import openai_usage
 from ghost_es.core.config import Api
 from ghost_es.core.text import keep_ends
+from ghost_es.core.times import iso
+from ghost_es.storage import clock
+from ghost_es.storage.files import is_plain_file
 
 NAME = "codex"
 API: Api = "openai"
@@ -24,6 +31,8 @@ SETTINGS = (
     'shell_environment_policy.exclude=["GHOST_KEY"]',
     "allow_login_shell=false",  # a login shell would reset PATH, and run.sh must meet the same programs later
 )
+LOGIN_FILE, MAX_LOGIN_BYTES = ".codex/auth.json", 100_000
+TOKENS = ("id_token", "access_token", "refresh_token")
 FEATURES_OFF = ("memories", "hooks", "plugins", "apps", "multi_agent", "unbounded_connection_retries")
 
 
@@ -45,8 +54,32 @@ def launch(model: str, route: Route, *, with_tools: bool) -> Launch:
         "-",
     ]
     if route.is_login:
-        return Launch(arguments, {}, {".codex/auth.json": route.secret})
+        return Launch(arguments, {}, {LOGIN_FILE: route.secret})
     return Launch(arguments, {"GHOST_KEY": route.secret}, {})
+
+
+def renewed_login(login: str, its_home: Path) -> str | None:
+    """Ghost code can write that copy, so only tokens are taken from it, and only if they name the same account."""
+    copy = its_home / LOGIN_FILE
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        if not (is_plain_file(copy) and copy.resolve() == copy and copy.stat().st_size <= MAX_LOGIN_BYTES):
+            return None
+        old, new = json.loads(login), json.loads(copy.read_bytes())
+        tokens = {name: new["tokens"][name] for name in TOKENS}
+        are_plain = all(re.fullmatch(r"[\w.~+/=-]+", token, re.ASCII) for token in tokens.values())
+        if are_plain and _account(new["tokens"]) == _account(old["tokens"]) and tokens.items() - old["tokens"].items():
+            return json.dumps(old | {"tokens": old["tokens"] | tokens, "last_refresh": iso(clock.now())})
+    return None
+
+
+def _account(tokens: dict[str, str]) -> list[object]:
+    named: list[object] = [tokens.get("account_id")]
+    for name in ("id_token", "access_token"):
+        parts = tokens[name].split(".")
+        claims = json.loads(urlsafe_b64decode(f"{parts[1]}==")) if len(parts) == 3 else {}
+        chatgpt = claims.get("https://api.openai.com/auth", {})
+        named += [claims.get("sub"), chatgpt.get("chatgpt_account_id"), chatgpt.get("chatgpt_user_id")]
+    return named
 
 
 def hear(event: dict[str, Any], heard: Heard) -> None:

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,14 +14,16 @@ from ghost_es.adapters.coding_clis import Cli, Heard, Route, claude, codex
 from ghost_es.adapters.gateway import Gateway, base_url
 from ghost_es.adapters.gateway.access import ApiAccess
 from ghost_es.adapters.processes import programs
-from ghost_es.core.config import Backend, micros, seconds
+from ghost_es.core.config import Backend, is_loopback, micros, seconds
 from ghost_es.core.errors import Fault
 from ghost_es.core.progress import Reporter
 from ghost_es.core.text import one_line, redact
 from ghost_es.money.budget import Budget
 from ghost_es.money.prices import Usage
 from ghost_es.ports.sandbox import NO_SUPPLIES, Finished, Network, Sandbox, Supplies
-from ghost_es.storage.files import plain_files
+from ghost_es.storage.credentials import network_variables
+from ghost_es.storage.files import plain_files, write_atomically
+from ghost_es.storage.scratch import scratch_folder
 from ghost_es.storage.workspace import Workspace
 
 CLIS: dict[str, Cli] = {"claude": claude, "codex": codex}
@@ -103,7 +104,8 @@ class CodingCli:
     def explain(self, session: Session) -> Fault:
         said = redact(session.heard.error or session.finished.last_line)
         return Fault(
-            f"{self.cli.NAME} could not work: {one_line(said)}\nCheck its login and the service, then try again."
+            f"{self.cli.NAME} could not work: {one_line(said)}\n"
+            f"Check its login, the service and that your plan has {self.config.model_name}."
         )
 
     def _companions(self) -> list[Path]:
@@ -131,7 +133,18 @@ class CodingCli:
                 self._reporter.note(one_line(redact(heard.doing.pop(0)), 110))
             return go_on()
 
+        def keep_a_renewed_login(its_home: Path) -> None:
+            """A refresh token works once, so the login is lost with the copy that was given a new one."""
+            if (
+                route.is_login
+                and self.config.api_key_file
+                and (login := self.cli.renewed_login(route.secret, its_home))
+            ):
+                write_atomically(self._home.path(self.config.api_key_file).resolve(), login, is_private=True)
+                _scrub(task.directory.parent, _secrets_in(route._replace(secret=login)))
+
         launch = self.cli.launch(self.config.model_name, route, with_tools=task.with_tools)
+        online = network_variables() if network == "open" and not is_loopback(route.base_url or "") else {}
         finished = self._sandbox.run(
             [*self.program, *launch.arguments],
             workdir=task.directory,
@@ -139,10 +152,11 @@ class CodingCli:
             stdin=f"Your task:\n\n{task.prompt}",  # so that nothing in it comes first, where a slash makes a command
             also_readable=[*programs.files_of(self.program), *self._companions()],
             supplies=task.supplies,
-            env=launch.env,
+            env=launch.env | online,
             network=network,
             home_files=launch.home_files,
             watch=watch,
+            look_at_its_home=keep_a_renewed_login,
         )
         if unread:
             watch(b"\n")
@@ -150,11 +164,9 @@ class CodingCli:
 
 
 def _check_version(cli: Cli, program: tuple[str, ...], sandbox: Sandbox, reporter: Reporter) -> None:
-    with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
+    with scratch_folder() as folder:
         files = [*programs.files_of(program)]
-        asked = sandbox.run(
-            [*program, "--version"], workdir=Path(folder), timeout_s=PROBE_TIMEOUT_S, also_readable=files
-        )
+        asked = sandbox.run([*program, "--version"], workdir=folder, timeout_s=PROBE_TIMEOUT_S, also_readable=files)
     if asked.code:
         raise Fault(f"{program[-1]} does not start in the sandbox: {asked.last_line}\nCheck its install.")
     version = "".join(re.findall(r"\d+\.\d+\.\d+", asked.text)[-1:])

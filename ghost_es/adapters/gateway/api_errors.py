@@ -14,7 +14,7 @@ BUSY = (429, 500, 502, 503, 529)
 BACKOFF_S, MAX_WAIT_S = (0.5, 1.0), 120
 # By code where there is one. Anthropic gives an empty account and a long prompt the type of any bad request.
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_error|billing_hard_limit|credit balance|usage limits", re.I)
-_TOO_LONG = re.compile(r"too long|context.?(?:length|size|window)")
+_TOO_LONG = re.compile(r"too long|context.?(?:length|size|window)|max(?:imum)?.model.len", re.I)
 _REFUSED = re.compile(r'"(?:content_filter|content_policy_violation|invalid_prompt|(?:cyber|bio)_policy)"')
 
 
@@ -48,8 +48,8 @@ class ApiError(NamedTuple):
     def _advice(self) -> str:
         if self.has_no_credit:
             return "The account is out of credit, or at its spending limit. Add credit, or raise that limit."
-        if self.is_too_long:
-            return "Set context_tokens to what this model can read."
+        if self.is_too_long or _TOO_LONG.search(self.said):  # llama.cpp says so with a 500
+            return "Set context_tokens to what this server allows."
         if self.status in (401, 403):
             return "Check the key."
         return "Try again later." if self.may_pass or self.status >= 500 else "Check model and base_url."

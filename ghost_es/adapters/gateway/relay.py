@@ -12,12 +12,14 @@ from typing import NamedTuple
 import aiohttp
 import apsw
 from aiohttp import web
+from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
 
 from ghost_es.adapters.gateway.api_errors import ApiError
 from ghost_es.adapters.gateway.dialects import Body, Dialect, Unpriceable, anthropic, chat, responses
 from ghost_es.adapters.gateway.tap import Tap
 from ghost_es.core.config import Api, Price
 from ghost_es.core.errors import Fault, ModelRefused
+from ghost_es.core.text import redact
 from ghost_es.money.budget import Budget, Grant, OverCap
 from ghost_es.money.prices import Tariff, Unpriced
 
@@ -31,6 +33,10 @@ PASSED_BACK = ("retry-after", "retry-after-ms", "x-should-retry")
 REFUSAL_STATUS = {"anthropic": 402, "openai": 400}  # what each API's own CLI does not retry
 TEMPLATE_TOKENS = 1000  # what a provider adds of its own, such as the instructions for tools
 MAYBE_BILLED = (408, 504, 524)  # something on the way gave up, and the model may have gone on
+NOTHING_WAS_SENT = (
+    *(aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL, aiohttp.ClientHttpProxyError),
+    *(ProxyError, ProxyConnectionError, ProxyTimeoutError),
+)
 RECHECK_S = 1  # another process may hold the reservation that a call waits for
 
 
@@ -136,9 +142,9 @@ class Relay:
                     tap.feed(piece)
                     await reply.write(piece)
                 tap.finish()
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL) as error:
-            tap.micros = Decimal()  # nothing was sent
-            return self._fail(502, f"{url} cannot be reached ({error}).\nCheck the network and base_url.")
+        except NOTHING_WAS_SENT as error:
+            tap.micros = Decimal()
+            return self._fail(502, f"{url} cannot be reached ({redact(str(error))}).\nCheck the network and base_url.")
         except (aiohttp.ClientError, ConnectionError, TimeoutError):
             pass
         except asyncio.CancelledError:

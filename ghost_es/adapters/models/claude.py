@@ -1,9 +1,7 @@
 """Claude Code with no tools, as a plain model. This is how a subscription can pay for distilling."""
 
 import io
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
 from ghost_es.core.config import ModelConfig
@@ -11,6 +9,7 @@ from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.money.budget import Budget, OverCap, paying_from
 from ghost_es.ports.models import Ask, Model, prompt_chars
 from ghost_es.ports.sandbox import Sandbox
+from ghost_es.storage.scratch import scratch_folder
 from ghost_es.storage.workspace import Workspace
 
 
@@ -28,8 +27,8 @@ class ClaudeModel(Model):
         self._cli.prepare()
 
     def answer(self, ask: Ask) -> str:
-        with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
-            task = CliTask(ask.as_text(), Path(folder), self._budget, io.BytesIO(), with_tools=False)
+        with scratch_folder() as folder:
+            task = CliTask(ask.as_text(), folder, self._budget, io.BytesIO(), with_tools=False)
             finished, heard, gateway = session = self._cli.run(task)
         if heard.was_refused:
             raise ModelRefused

@@ -12,6 +12,7 @@ from ghost_es.adapters.gateway.api_errors import ApiError, wait_s
 from ghost_es.adapters.gateway.dialects import error_in
 from ghost_es.core.config import ModelConfig, is_loopback, seconds
 from ghost_es.core.errors import Fault, ModelRefused
+from ghost_es.core.network import UNUSABLE_PROXY
 from ghost_es.core.text import one_line
 from ghost_es.money.budget import Budget, paying_from
 from ghost_es.money.prices import costs_money
@@ -105,5 +106,7 @@ class Endpoint:
                 timeout=httpx.Timeout(seconds(self.config.timeout), connect=CONNECT_TIMEOUT_S),
                 trust_env=not is_loopback(url),  # a proxy would take the prompt off the machine
             )
+        except ValueError:
+            raise Fault(UNUSABLE_PROXY) from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Fault(f"No answer from {url}: {error}.\nStart the server, or correct base_url.") from None

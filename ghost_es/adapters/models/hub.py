@@ -43,7 +43,7 @@ def _endpoint() -> str:
 def _explained(repo: str) -> Iterator[None]:
     try:
         yield
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, ValueError) as error:  # the second, for a proxy of a kind that httpx does not know
         if isinstance(error, httpx.HTTPStatusError) and error.response.status_code in (401, 403, 404):
             raise Unavailable(
                 f"Hugging Face does not offer {repo} ({error.response.status_code}).\n"
@@ -68,9 +68,10 @@ def describe(repo: str, name: str) -> Remote:
     url = f"{_endpoint()}/{repo}/resolve/main/{quote(name)}"
     with _explained(repo):
         response = httpx.head(url, headers=AS_STORED, timeout=TIMEOUT, follow_redirects=True).raise_for_status()
-    # The hub gives a large file's hash on its own answer, before it redirects to storage.
-    first = (response.history or [response])[0].headers
-    tag = re.fullmatch(r'"?([0-9a-f]{64})"?', first.get("x-linked-etag") or first.get("etag", ""))
+    # The hub gives a large file's hash as it redirects to storage. A renamed repository redirects once before that.
+    linked = filter(None, (each.headers.get("x-linked-etag") for each in (*response.history, response)))
+    own = (response.history or [response])[0].headers.get("etag", "")
+    tag = re.fullmatch(r'"?([0-9a-f]{64})"?', next(linked, own))
     return Remote(name, url, int(response.headers.get("content-length", 0)), tag[1] if tag else None)
 
 

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ghost_es.core.network import CERTIFICATES
+
 # Outside any virtual environment, so that a ghost cannot import ghost-es's own dependencies.
 PYTHON = Path(vars(sys)["_base_executable"]).resolve()
 SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu")
@@ -27,7 +29,7 @@ def program_folders() -> list[Path]:
 
 def for_the_network() -> list[Path]:
     names = ("resolv.conf", "gai.conf", "ssl/certs", "ssl/cert.pem", "pki/tls/certs", "pki/ca-trust", "ca-certificates")
-    return [Path("/etc", name) for name in names]
+    return [*(Path("/etc", name) for name in names), *(Path(os.environ[n]) for n in CERTIFICATES if os.environ.get(n))]
 
 
 def install_of(program: Path) -> Iterator[Path]:

@@ -1,6 +1,5 @@
 """Runs a command under the supervisor, with a deadline and a bound on its output."""
 
-import json
 import os
 import select
 import subprocess
@@ -10,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-from ghost_es.ports.sandbox import Finished, Stop, Watcher
+from ghost_es.ports.sandbox import MAX_OUTPUT_BYTES, Finished, Stop, Watcher
 
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
+KEPT_ERROR_BYTES = 100_000
 
 
 def supervise(
@@ -31,7 +31,15 @@ def supervise(
     their_end, lifeline = os.pipe()
     with os.fdopen(lifeline, "wb") as held, os.fdopen(their_end, "rb"):
         supervisor = subprocess.Popen(
-            [sys.executable, "-I", "-S", str(SUPERVISOR), str(their_end), json.dumps(limits or {}), *argv],
+            [
+                sys.executable,
+                "-I",
+                "-S",
+                str(SUPERVISOR),
+                str(their_end),
+                " ".join(f"{name}={most}" for name, most in (limits or {}).items()),
+                *argv,
+            ],
             cwd=cwd,
             env=env,
             stdin=stdin,
@@ -41,25 +49,35 @@ def supervise(
             start_new_session=True,
         )
         assert supervisor.stdout
+        pipes = [supervisor.stdout, *filter(None, [supervisor.stderr])]
+        output, errors = bytearray(), bytearray()
         try:
-            output, stopped = _read(supervisor.stdout.fileno(), timeout_s, max_output_bytes, watch)
+            stopped = _read(pipes, output, errors, timeout_s, max_output_bytes, watch)
         finally:
             held.close()
-            supervisor.stdout.close()
+            for pipe in pipes:
+                pipe.close()
             supervisor.wait()
-    return Finished(supervisor.returncode, output, stopped)
+    return Finished(supervisor.returncode, bytes(output), stopped, bytes(errors[-KEPT_ERROR_BYTES:]))
 
 
-def _read(pipe: int, timeout_s: float, max_bytes: int, watch: Watcher) -> tuple[bytes, Stop | None]:
-    deadline = time.monotonic() + timeout_s
-    output = bytearray()
-    while (left_s := deadline - time.monotonic()) > 0 and select.select([pipe], [], [], left_s)[0]:
-        piece = os.read(pipe, 65_536)
-        if not piece:
-            return bytes(output), None
-        output += piece
-        if not watch(piece):
-            return bytes(output), "asked"
-        if len(output) > max_bytes:
-            return bytes(output), "output"
-    return bytes(output), "timeout"
+def _read(
+    pipes: list[IO[bytes]], output: bytearray, errors: bytearray, timeout_s: float, max_bytes: int, watch: Watcher
+) -> Stop | None:
+    deadline, still_open = time.monotonic() + timeout_s, list(pipes)
+    while still_open:
+        left_s = deadline - time.monotonic()
+        if left_s <= 0 or not (ready := select.select(still_open, [], [], left_s)[0]):
+            return "timeout"
+        for pipe in ready:
+            if not (piece := os.read(pipe.fileno(), 65_536)):
+                still_open.remove(pipe)
+            elif pipe is not pipes[0]:
+                errors += piece
+            else:
+                output += piece
+                if not watch(piece):
+                    return "asked"
+        if len(output) > max_bytes or len(errors) > MAX_OUTPUT_BYTES:
+            return "output"
+    return None

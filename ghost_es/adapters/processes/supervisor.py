@@ -1,11 +1,10 @@
-"""A script: runs a command under limits, and leaves no process behind. Usage: LIFELINE_FD LIMITS_JSON COMMAND...
+"""A script: runs a command under limits, and leaves no process behind. Usage: LIFELINE_FD LIMITS COMMAND...
 
 The lifeline is a pipe from ghost-es. When it closes, on purpose or because ghost-es was killed, the command is stopped.
 """
 
 import contextlib
 import ctypes
-import json
 import os
 import resource
 import signal
@@ -68,7 +67,7 @@ def main() -> int:
     os.set_inheritable(lifeline, False)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    child = start(sys.argv[3:], json.loads(sys.argv[2]))
+    child = start(sys.argv[3:], {name: int(most) for name, most in (limit.split("=") for limit in sys.argv[2].split())})
     os.closerange(3, lifeline)  # what was passed on is the command's alone
     os.closerange(lifeline + 1, 1024)
     for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from ghost_es.ports.sandbox import Network
 
 LEAVE_ROOT = Path(__file__).with_name("leave_root.py")
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
 class Access(Struct, frozen=True, kw_only=True):
@@ -22,6 +23,7 @@ class Access(Struct, frozen=True, kw_only=True):
 class Confinement(Protocol):
     name: str
     confines: bool
+    ends_every_process: bool = True  # even one that has left its session
     allows_servers: bool  # a ghost can listen on a socket of its own
 
     def gaps(self) -> str:
@@ -32,3 +34,14 @@ class Confinement(Protocol):
 
 def not_as_root(argv: list[str]) -> list[str]:
     return argv if os.geteuid() else [sys.executable, "-I", "-S", str(LEAVE_ROOT), *argv]
+
+
+def how_to_get_bubblewrap() -> str:
+    advice = "Install bubblewrap (apt install bubblewrap)."
+    if APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1":
+        advice += (
+            " AppArmor blocks it here until it has a profile. As root: apt install apparmor-profiles, copy "
+            "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict to /etc/apparmor.d/, "
+            "and run apparmor_parser -r on it."
+        )
+    return advice

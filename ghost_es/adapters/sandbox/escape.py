@@ -8,6 +8,7 @@ from pathlib import Path
 from ghost_es.ports.sandbox import Sandbox
 
 PROBE_TIMEOUT_S = 30
+LEAVES_A_PROCESS = "leave a process behind"
 PROBE = """
 import fcntl, os, socket, sys, time
 private, port = sys.argv[1:]
@@ -41,7 +42,7 @@ def ways_out(sandbox: Sandbox, in_the_home: Path) -> list[str]:
         finished = sandbox.run(argv, workdir=Path(workdir), timeout_s=PROBE_TIMEOUT_S)
         if finished.code:
             return [f"not be tested ({finished.last_line})"]
-        return finished.text.splitlines() + (["leave a process behind"] if _locked(Path(workdir, "held")) else [])
+        return finished.text.splitlines() + ([LEAVES_A_PROCESS] if _locked(Path(workdir, "held")) else [])
 
 
 def _locked(path: Path) -> bool:

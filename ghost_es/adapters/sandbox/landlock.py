@@ -3,7 +3,7 @@
 import json
 import sys
 
-from ghost_es.adapters.sandbox import Access, Confinement, landlock_exec, not_as_root
+from ghost_es.adapters.sandbox import Access, Confinement, how_to_get_bubblewrap, landlock_exec, not_as_root
 from ghost_es.core.errors import Fault
 from ghost_es.ports.sandbox import GatewayAddress
 
@@ -27,7 +27,7 @@ class Landlock(Confinement):
 
     def wrap(self, argv: list[str], access: Access) -> list[str]:
         if isinstance(access.network, GatewayAddress) and landlock_exec.abi_version() < landlock_exec.ABI_PORTS:
-            raise Fault("Before Linux 6.7, Landlock cannot hold a seat to the gateway.\nInstall bubblewrap.")
+            raise Fault(f"Before Linux 6.7, Landlock cannot hold a seat to the gateway.\n{how_to_get_bubblewrap()}")
         rules = {
             "network": access.network.port if isinstance(access.network, GatewayAddress) else access.network,
             "read": ["/proc", *map(str, access.readable)],

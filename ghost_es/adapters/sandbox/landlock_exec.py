@@ -22,9 +22,9 @@ SCOPE_SOCKETS_AND_SIGNALS = 3
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 22, 38
 CAP_DAC_OVERRIDE, CAPABILITY_VERSION_3 = 1, 0x20080522
 IO_URING_SETUP, X32_CALLS = 425, 0x40000000
-AF_UNIX, AF_INET, SOCK_STREAM, IPPROTO_TCP, MSG_FASTOPEN = 1, 2, 1, 6, 0x20000000
-# The architecture, then socket, sendto, sendmmsg and sendmsg.
-CALLS = {"x86_64": (0xC000003E, 41, 44, 307, 46), "aarch64": (0xC00000B7, 198, 206, 269, 211)}
+AF_UNIX, AF_INET, SOCK_STREAM, SOCK_SEQPACKET, IPPROTO_TCP, MSG_FASTOPEN = 1, 2, 1, 5, 6, 0x20000000
+# The architecture, then socket, socketpair, sendto, sendmmsg and sendmsg.
+CALLS = {"x86_64": (0xC000003E, 41, 53, 44, 307, 46), "aarch64": (0xC00000B7, 198, 199, 206, 269, 211)}
 
 Step = tuple[int, int, int, int]
 
@@ -65,7 +65,7 @@ def restrict(read: list[str], write: list[str], network: str | int) -> None:
 
 
 def refuse_sockets(network: str | int) -> None:
-    architecture, socket, sendto, sendmmsg, sendmsg = CALLS[os.uname().machine]
+    architecture, socket, socketpair, sendto, sendmmsg, sendmsg = CALLS[os.uname().machine]
     load, mask, if_equal, if_at_least, if_any_bit, answer = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
     # Each step is (operation, skip if true, skip if false, operand).
     allow, refuse = (answer, 0, 0, 0x7FFF0000), (answer, 0, 0, 0x00050000 | errno.EACCES)
@@ -84,12 +84,15 @@ def refuse_sockets(network: str | int) -> None:
 
     program = [(load, 0, 0, 4), *require(architecture), (load, 0, 0, 0)]
     program += [*refuse_if(if_at_least, X32_CALLS), *refuse_if(if_equal, IO_URING_SETUP)]
+    kind = [argument(1), (mask, 0, 0, 0xF)]
+    # One of a pair of datagram sockets could send to any socket file on the machine.
+    program += on_call(socketpair, *kind, (if_equal, 2, 0, SOCK_SEQPACKET), *require(SOCK_STREAM))
     if network == "open":
         program += on_call(socket, argument(0), *refuse_if(if_equal, AF_UNIX))
     elif network == "none":
         program += refuse_if(if_equal, socket)
     else:
-        is_stream = [argument(1), (mask, 0, 0, 0xF), *require(SOCK_STREAM)]
+        is_stream = [*kind, *require(SOCK_STREAM)]
         is_tcp = [argument(2), (if_equal, 2, 0, 0), *require(IPPROTO_TCP)]
         program += on_call(socket, argument(0), *require(AF_INET), *is_stream, *is_tcp)
         for sender, flags in ((sendto, 3), (sendmmsg, 3), (sendmsg, 2)):  # Fast Open connects unseen by Landlock

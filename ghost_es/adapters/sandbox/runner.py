@@ -2,16 +2,19 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 
 from ghost_es.adapters.processes import readable
 from ghost_es.adapters.processes.readable import PYTHON
 from ghost_es.adapters.processes.supervise import supervise
-from ghost_es.adapters.sandbox import Access, Confinement
+from ghost_es.adapters.sandbox import Access, Confinement, how_to_get_bubblewrap
 from ghost_es.adapters.sandbox.environment import environment, node_modules_in
-from ghost_es.adapters.sandbox.escape import ways_out
+from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
 from ghost_es.ports.sandbox import (
@@ -24,6 +27,7 @@ from ghost_es.ports.sandbox import (
     Supplies,
     Watcher,
 )
+from ghost_es.storage.scratch import scratch_folder
 
 # RLIMIT_DATA, not RLIMIT_AS: Node and the JVM reserve far more address space than they use.
 LIMITS = {"RLIMIT_DATA": MEMORY_GIB << 30, "RLIMIT_FSIZE": 1 << 30, "RLIMIT_CORE": 0}
@@ -54,7 +58,8 @@ class ConfinedRunner(Sandbox):
         return self._confinement.gaps()
 
     def escapes(self, folder: Path) -> list[str]:
-        return ways_out(self, folder) if self._confinement.confines else []
+        found = ways_out(self, folder) if self._confinement.confines else []
+        return [way for way in found if way != LEAVES_A_PROCESS or self._confinement.ends_every_process]
 
     def run(
         self,
@@ -70,11 +75,12 @@ class ConfinedRunner(Sandbox):
         home_files: Mapping[str, str] | None = None,
         max_output_bytes: int = MAX_OUTPUT_BYTES,
         watch: Watcher = lambda piece: True,
+        errors_apart: bool = False,
+        look_at_its_home: Callable[[Path], None] = lambda home: None,
     ) -> Finished:
         online = readable.for_the_network() if network == "open" else []
         allowed = readable.without(self._hidden, [*readable.system(), *online, *also_readable, *supplies.readable])
-        with tempfile.TemporaryDirectory(prefix="ghost-es-", ignore_cleanup_errors=True) as folder:
-            scratch = Path(folder).resolve()
+        with scratch_folder() as scratch:
             for name, text in {".stdin": stdin, **(home_files or {})}.items():
                 (scratch / name).parent.mkdir(exist_ok=True)
                 (scratch / name).write_text(text, encoding="utf-8", errors="replace")
@@ -83,13 +89,16 @@ class ConfinedRunner(Sandbox):
                 (scratch / ".stdin").open("rb") as given,
                 tempfile.TemporaryFile() as started,
                 node_modules_in(workdir, supplies),
+                ExitStack() as afterwards,
             ):
+                afterwards.callback(look_at_its_home, scratch)
                 launch = [str(PYTHON), "-I", "-S", "-c", LAUNCHER, str(started.fileno())]
                 finished = supervise(
                     self._confinement.wrap([*launch, *argv], access),
                     cwd=workdir,
                     env={**environment(scratch, supplies), **(env or {})},
                     stdin=given,
+                    stderr=subprocess.PIPE if errors_apart else subprocess.STDOUT,
                     timeout_s=timeout_s,
                     max_output_bytes=max_output_bytes,
                     limits=LIMITS,
@@ -97,16 +106,18 @@ class ConfinedRunner(Sandbox):
                     pass_fds=[started.fileno()],
                 )
                 if not (os.fstat(started.fileno()).st_size or finished.stopped):
-                    raise Fault(
-                        f"A command could not be started ({one_line(finished.text)}).\nCheck that it is installed."
-                    )
+                    said = one_line(finished.errors.decode(errors="replace") or finished.text)
+                    raise Fault(f"A command could not be started ({said}).\nCheck that it is installed.")
         return finished
 
     def offers(self, program: str) -> bool:
         """Whether a ghost can start it. A link from the system's folders into a hidden one does not count."""
         found = shutil.which(program, path=":".join(map(str, readable.program_folders())))
-        allowed = readable.without(self._hidden, readable.system())
-        return bool(found) and any(Path(str(found)).resolve().is_relative_to(path.resolve()) for path in allowed)
+        return bool(found) and any(map(Path(str(found)).resolve().is_relative_to, self._system_folders))
+
+    @cached_property
+    def _system_folders(self) -> list[Path]:
+        return [path.resolve() for path in readable.without(self._hidden, readable.system())]
 
 
 def first_working(confinements: Sequence[Confinement], hidden: Sequence[Path]) -> ConfinedRunner:
@@ -115,8 +126,8 @@ def first_working(confinements: Sequence[Confinement], hidden: Sequence[Path]) -
     for confinement in confinements:
         name, sandbox = confinement.name, ConfinedRunner(confinement, hidden)
         try:
-            with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
-                probe = sandbox.run(["python3", "-S", "-c", ""], workdir=Path(folder), timeout_s=PROBE_TIMEOUT_S)
+            with scratch_folder() as folder:
+                probe = sandbox.run(["python3", "-S", "-c", ""], workdir=folder, timeout_s=PROBE_TIMEOUT_S)
         except Fault as fault:
             problems.append(f"  {name}: {str(fault).splitlines()[0]}")
             continue
@@ -125,5 +136,5 @@ def first_working(confinements: Sequence[Confinement], hidden: Sequence[Path]) -
         problems.append(f"  {name}: {probe.last_line or f'exit code {probe.code}'}")
     raise Fault(
         "\n".join(["No sandbox works on this machine, so no ghost code was run.", *problems])
-        + '\nInstall bubblewrap (apt install bubblewrap), or accept the risk with sandbox = "none" under [build].'
+        + f'\n{how_to_get_bubblewrap()}\nOr accept the risk with sandbox = "none" under [build].'
     )

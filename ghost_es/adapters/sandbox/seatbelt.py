@@ -14,6 +14,12 @@ PROFILE = """\
 (allow file-read* file-write-data (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
 (allow file-read* file-write* (subpath (param "WORKDIR")) (subpath (param "SCRATCH")))
 """
+# Codex will not start unless it can ask for its managed preferences. Only a seat, which has a network, gets this.
+CODEX_PREFERENCES = """\
+(allow mach-lookup (global-name "com.apple.cfprefsd.daemon") (global-name "com.apple.cfprefsd.agent"))
+(allow mach-lookup (local-name "com.apple.cfprefsd.agent"))
+(allow user-preference-read (preference-domain "com.openai.codex"))
+"""
 OPEN_NETWORK = """\
 (allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))
 (allow system-socket)
@@ -24,6 +30,7 @@ OPEN_NETWORK = """\
 class Seatbelt(Confinement):
     name = "seatbelt"
     confines = True
+    ends_every_process = False  # macOS has no subreaper
     allows_servers = False
 
     def gaps(self) -> str:
@@ -36,6 +43,7 @@ class Seatbelt(Confinement):
             profile += f'(allow network-outbound (remote tcp "localhost:{access.network.port}"))\n'
         elif access.network == "open":
             profile += OPEN_NETWORK
+        profile += CODEX_PREFERENCES * (access.network != "none")
         paths = {"WORKDIR": access.workdir, "SCRATCH": access.scratch, **readable}
         parameters = (f"-D{name}={path.resolve()}" for name, path in paths.items())
         return not_as_root(["/usr/bin/sandbox-exec", "-p", profile, *parameters, *argv])

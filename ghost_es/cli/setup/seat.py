@@ -10,7 +10,7 @@ from pathlib import Path
 from ghost_es import money
 from ghost_es.cli.output import warn
 from ghost_es.cli.setup.template import Choices, Table
-from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, BuildConfig, Config, Payer
+from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, BuildConfig, Config, Payer, default_model
 from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.money.budget import budget_for
 from ghost_es.ports.models import Ask, Models
@@ -123,7 +123,12 @@ def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool
     if not key:
         warn("Nobody is named to pay yet. Set payer and api_key_file under [build] before the first run.")
 
-    shared: Table = {"model": args.model or DEFAULT_MODELS[seat], "base_url": args.base_url, "payer": payer, **key}
+    shared: Table = {
+        "model": args.model or default_model(seat, payer),
+        "base_url": args.base_url,
+        "payer": payer,
+        **key,
+    }
     choices.build = {"seat": seat, "command": command, **shared}
     if same_payer:
         choices.models = {"provider": provider, "command": command if provider == "claude" else None, **shared}

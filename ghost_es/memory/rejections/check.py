@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
-import apsw
 from msgspec import Struct
 
 from ghost_es import money
@@ -26,7 +25,7 @@ from ghost_es.provenance.marking import sections_of
 from ghost_es.provenance.placement import read_memory
 from ghost_es.provenance.trust import trust_of
 from ghost_es.storage import clock
-from ghost_es.storage.log import Log
+from ghost_es.storage.log import CANNOT_WRITE, Log
 from ghost_es.storage.workspace import Workspace
 
 Action = Literal["allow", "warn", "escalate", "block"]
@@ -109,7 +108,7 @@ def record(log: Log, proposal: str, checked: Checked) -> None:
     if checked.action != "allow":
         ids = tuple(match.id for match in checked.matches if match.stands)
         digest = hashlib.sha256(proposal.encode(errors="replace")).hexdigest()
-        with suppress(apsw.ReadOnlyError, apsw.FullError):  # the warning matters more than the record of it
+        with suppress(*CANNOT_WRITE), log.impatiently():
             log.append(ProposalMatched(ids=ids, action=checked.action, text_sha256=digest))
 
 
@@ -124,6 +123,8 @@ def _judge_model(workspace: Workspace, models: Models, in_a_hurry: bool) -> Mode
         raise Fault("The local model has not been downloaded.")
     if wanted.provider == "claude" and in_a_hurry:
         raise Fault("Claude Code starts too slowly to judge in a hook.")
+    if costs_money(wanted, workspace.config) and not _can_record_a_charge(workspace):
+        raise Fault("It costs money, and the log cannot be written just now.")
     if costs_money(wanted, workspace.config) and (
         workspace.log.state.spend.pause() or workspace.log.state.spend.cap_reached()
     ):
@@ -131,6 +132,12 @@ def _judge_model(workspace: Workspace, models: Models, in_a_hurry: bool) -> Mode
     model = models.get(wanted, budget_for(workspace, f"check-{workspace.log.head()[0]}", "judge"))
     model.prepare()
     return model
+
+
+def _can_record_a_charge(workspace: Workspace) -> bool:
+    with suppress(*CANNOT_WRITE), workspace.log.impatiently(), workspace.log.transaction():
+        return not (workspace.dry_run or workspace.log.db.readonly("main"))
+    return False
 
 
 def _answer(config: Config, matches: list[Match], notes: list[str]) -> Checked:

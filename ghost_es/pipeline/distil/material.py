@@ -7,18 +7,22 @@ from ghost_es.core.events import Plan
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import keep_ends, one_line, quoted
 from ghost_es.pipeline import document
+from ghost_es.pipeline.kept_work import build_is_as_logged
 from ghost_es.pipeline.sources import sources
 from ghost_es.pipeline.validate.grounds import Grounds, numbered
 from ghost_es.projections.keys import Key
 from ghost_es.storage.files import plain_files
-from ghost_es.storage.home import Home
+from ghost_es.storage.home import Home, NotAsLogged
 
 MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 3000
 
 
 def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
     assert history.plan and history.build and history.evidence
-    build, transcript = home.path(history.build.path), home.read(history.build.transcript)
+    if not build_is_as_logged(home, history):
+        raise NotAsLogged(history.build.path)
+    build, said = home.path(history.build.path), history.build.transcript
+    transcript = home.read(said) if home.is_as_logged(said) else ""  # which is not worth another build
     code, again, given = sources(build, transcript), history.evidence.second_run, history.inputs
     computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines.", history.plan.method]
     computed += history.evidence.doubts

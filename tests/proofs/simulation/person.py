@@ -1,11 +1,13 @@
 """The home's owner, who writes documents, edits the config, and answers the product when they get round to it."""
 
+import shutil
 from itertools import count
 
 from msgspec.structs import replace
 from workshop import digest
 
 MAX_DOCUMENTS = 8
+FORGED_MS = "987654"
 OPTIONS = {
     "cadence_h": [24, 72, 72, 168, 168, 336],
     "run_cap_micros": [100_000, 500_000, 2_000_000, 2_000_000, 5_000_000],
@@ -15,13 +17,14 @@ OPTIONS = {
     "paid_distiller": [False, True],
     "notes": ["notes", "journal"],
     "sandbox": ["strong", "weak"],
+    "retire_faded": [False, False, False, True],
 }
 
 
 class Person:
     def __init__(self, world):
         self._world, self._state, self._random = world, world.log.state, world.random
-        self._numbers, self._documents, self._put_away = count(), [], []
+        self._numbers, self._documents, self._put_away, self._names = count(), [], [], {}
 
     def act(self, last_outcome):
         """`last_outcome` is the last tick's, or None if it died."""
@@ -31,6 +34,10 @@ class Person:
             self.write_a_document: 1 if last_outcome == "idle" or not self._documents else 0.08,
             self.reword_a_sketch: 0.02,
             self.put_a_document_away_or_back: 0.02,
+            self.replace_a_design: 0.01,
+            self.rename_a_document: 0.01,
+            self.meddle_with_a_ghost: 0.05,
+            self.free_the_disk: 0.3,
             self.edit_the_config: 0.5 if is_cut_off else 0.02,
             self.run: 0.4 if is_cut_off else 0.02,
             self.pin: 0.01,
@@ -66,6 +73,36 @@ class Person:
             self._documents.remove(number)
             self._put_away.append(number)
             self._path(number).unlink()
+
+    def replace_a_design(self):
+        """Under the same letter, in the same file."""
+        if old := self._any(number for number in self._documents if number % 2):
+            number = next(self._numbers)
+            self._names[number] = self._path(old).name
+            self._documents.remove(old)
+            self._path(number).write_text(digest(f"idea{number}", sketch=" ".join(f"w{number}x{n}" for n in range(20))))
+            self._world.tally["designs replaced"] += 1
+
+    def rename_a_document(self):
+        if number := self._any(self._documents):
+            old, self._names[number] = self._path(number), f"renamed{next(self._numbers)}.txt"
+            old.rename(self._path(number))
+            self._world.tally["renames"] += 1
+
+    def meddle_with_a_ghost(self):
+        unfinished = self._state.keys.in_state("failed", "parked", "queued", "measured")
+        if key := self._any(key for key in unfinished if key.evidence):
+            evidence = self._world.home / key.evidence.file.path
+            if self._world.chance(0.5):
+                shutil.rmtree(evidence.parent, ignore_errors=True)
+            elif evidence.exists():
+                evidence.write_text(evidence.read_text().replace("310", FORGED_MS))
+                self._world.forged.add(evidence)
+
+    def free_the_disk(self):
+        if self._world.filler:
+            self._world.filler.unlink()
+            self._world.filler = None
 
     def edit_the_config(self):
         world, name = self._world, self._any(OPTIONS)
@@ -120,4 +157,4 @@ class Person:
         return self._random.choice(list(items) or [None])
 
     def _path(self, number):
-        return self._world.home / "docs" / f"idea{number}.txt"
+        return self._world.home / "docs" / self._names.get(number, f"idea{number}.txt")

@@ -1,7 +1,8 @@
-"""The four rules. Each sees the events and the journal in order, and keeps its own books: none reads a projection."""
+"""The rules. Each sees the events and the journal in order, and keeps its own books: none reads a projection."""
 
 import time
 from collections import Counter
+from itertools import takewhile
 
 from proofs.choices import HOUR_S
 
@@ -39,6 +40,8 @@ class Attempts(Rule):
     def logged(self, event, at):
         match event:
             case e.IdeaSeen():
+                forebear = self.titles.get(event.inherits, event.idea.title)
+                self.require(forebear == event.idea.title, f"{event.idea.title} inherited from {forebear}")
                 self.titles[event.key] = event.idea.title
                 self.left.setdefault(event.idea.title, 2)
             case e.BuildFailed() | e.ValidationFailed():
@@ -54,7 +57,7 @@ class Attempts(Rule):
         if call.stage == "build":
             has_room = self.bad_builds[call.title] < 2 + self.unparks[call.title]
             self.require(has_room, f"the seat was given {call.title} after its last attempt")
-            self.bad_builds[call.title] += reply.act in ("botches", "writes nothing", "dies")
+            self.bad_builds[call.title] += reply.act in ("botches", "writes nothing", "fills the disk", "dies")
 
 
 class Money(Rule):
@@ -64,8 +67,10 @@ class Money(Rule):
         self.is_paused, self.overran_in = False, None
         self.slots, self.by_slot, self.by_month = {}, Counter(), Counter()
         self.reserved = self.unsettled = None
+        self.dated = []  # each event's month and charge
 
     def logged(self, event, at):
+        self.dated.append((time.gmtime(at)[:2], event.micros if isinstance(event, e.CostCharged) else 0))
         match event:
             case e.CapPaused():
                 self.is_paused = True
@@ -109,7 +114,11 @@ class Money(Rule):
         return self.slots.get(run, run)
 
     def month_left(self, at):
-        return self.process.choices.month_cap_micros - self.by_month[time.gmtime(at)[:2]]
+        """What is dated later, with nothing older after it, was spent this month under a wrong clock."""
+        month = time.gmtime(at)[:2]
+        since = takewhile(lambda each: each[0] >= month, reversed(self.dated))
+        misdated = sum(micros for dated, micros in since if dated > month)
+        return self.process.choices.month_cap_micros - self.by_month[month] - misdated
 
 
 class Cadence(Rule):

@@ -5,7 +5,7 @@ from heapq import merge
 import pytest
 from proofs.simulation import rules
 from proofs.simulation.journal import Asked, Began
-from proofs.simulation.person import Person
+from proofs.simulation.person import FORGED_MS, Person
 from proofs.simulation.world import World
 
 from ghost_es.audit.replay import audit
@@ -26,6 +26,10 @@ def simulate(seed, folder, years=10):
             outcome = world.tick().get("outcome")
     records = list(world.log.records())
     judge(records, world.journal)
+    if forged := [path for path in folder.glob("ghosts/*/memory.md") if FORGED_MS in path.read_text()]:
+        raise rules.Broken(f"Evidence: {forged[0]} was made from a file that had been edited")
+    for path in world.forged:  # which the audit would rightly find
+        path.unlink(missing_ok=True)
     workspace = open_home(Home(folder))
     workspace.log = world.log
     if fault := audit(workspace).fault:

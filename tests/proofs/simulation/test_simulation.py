@@ -1,4 +1,4 @@
-"""Years of a home's life keep the four rules, and a product that breaks one is caught."""
+"""Years of a home's life keep the rules, and a product that breaks one is caught."""
 
 import pytest
 from proofs.choices import HOUR_S
@@ -7,15 +7,17 @@ from proofs.simulation.run import simulate
 
 from ghost_es.decisions import decide
 from ghost_es.money.budget import Budget
-from ghost_es.pipeline import ending
-from ghost_es.projections.spend import Spend
+from ghost_es.pipeline import ending, pairing
+from ghost_es.projections.spend import Spend, month_of
 from ghost_es.schedule import tick
+from ghost_es.storage.home import Home
 
 # fmt: off
 IN_EVERY_DECADE = [
     "MemoryEmitted", "BuildFailed", "ValidationFailed", "BuildDeclined", "KeyParked", "KeyUnparked", "KeyPinned",
     "RunAborted", "RunWaiting", "RunResumed", "CapPaused", "CapCleared", "ClockWentBack", "GateFailed", "MemoryScored",
-    "TimerDisabled", "IdeaSuperseded", "IdeaWithdrawn",
+    "TimerDisabled", "IdeaSuperseded", "IdeaWithdrawn", "WorkLost", "DraftReviewed",
+    "refuses", "fills the disk", "designs replaced", "renames",
     "clock jumps back", "clock jumps forward", "config edits", "deaths", "outages", "overruns",
 ]
 # fmt: on
@@ -24,6 +26,9 @@ BREAKS = {
     "a failure uses no attempt": (ending, "fail", lambda run, *findings: ending.abort(run, ""), "Attempts"),
     "a pause is ignored": (Spend, "pause", lambda spend: None, "Money: .* while paused"),
     "a cap leaks a cent": (Budget, "left_micros", lambda *a, **k: left_micros(*a, **k) + 10_000, "Money: .* could"),
+    "a letter is enough to inherit": (pairing, "SAME_ID_BONUS", 1, "Attempts: .* inherited"),
+    "files are believed": (Home, "is_as_logged", lambda home, file: home.path(file.path).exists(), "Evidence"),
+    "a future charge is free": (Spend, "month_micros", lambda s, at: s._sum("month = ?", month_of(at)), "Money"),
     "a run is due an hour early": (decide, "SLACK_S", 2 * HOUR_S, "Cadence"),
     "a tick skips the gates": (tick, "require", lambda workspace, adapters, gates, by_hand: None, "Gates"),
 }
@@ -49,11 +54,12 @@ def test_a_seed_gives_the_same_life_each_time(tmp_path):
     assert simulate(7, tmp_path / "once", years=0.2) == simulate(7, tmp_path / "again", years=0.2)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("planted", BREAKS)
 def test_a_planted_break_is_caught(tmp_path, monkeypatch, planted):
     owner, name, broken, rule = BREAKS[planted]
     monkeypatch.setattr(owner, name, broken)
 
     with pytest.raises(Broken, match=rule):
-        for seed in range(40):
+        for seed in range(200):
             simulate(seed, tmp_path / str(seed), years=0.25)

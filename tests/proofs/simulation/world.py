@@ -1,10 +1,12 @@
 """A home's surroundings, all drawn from one seed: the clock, the seats' moods, outages and deaths."""
 
 import os
+import shutil
 from collections import Counter
 from contextlib import suppress
 from functools import cache
 from random import Random
+from types import SimpleNamespace
 
 from proofs import stand_ins
 from proofs.choices import HOUR_S, Choices
@@ -20,10 +22,11 @@ from ghost_es.wiring import Wiring, open_home
 
 START = 1_800_000_000
 ACTS = {
-    "expand": {"works": 1},
-    "build": {"works": 10, "botches": 3, "writes nothing": 3, "declines": 3},
+    "expand": {"works": 30, "refuses": 1},
+    "build": {"works": 40, "botches": 10, "writes nothing": 10, "declines": 12, "fills the disk": 1},
     "rerun": {"works": 1},
-    "distil": {"works": 2, "botches": 1},
+    "distil": {"works": 20, "botches": 10, "refuses": 1},
+    "review": {"works": 20, "botches": 2, "refuses": 1},
     "gate": {"works": 8, "botches": 1},
 }
 
@@ -37,7 +40,7 @@ class World:
         self.random, self.home, self.log = Random(seed), home, Log()
         self.choices, self.journal, self.tally = Choices(), [], Counter()
         self.hour, self.skew_s, self.now = 0, 0, START  # the hour is the true one; `now` is what the clock says
-        self.down_until = {}
+        self.down_until, self.filler, self.forged = {}, None, set()
         self.hostility = self.random.choice([0.5, 1, 2])
         self._appends_left, self._is_dead = None, False
         (home / "docs").mkdir(parents=True)
@@ -46,6 +49,7 @@ class World:
         patch.setattr(Workspace, "log", self.log)
         patch.setattr(config_file, "parse", cache(config_file.parse))
         patch.setattr(os, "fsync", lambda descriptor: None)  # the power never fails here
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0 if self.filler else stand_ins.DISK_BYTES))
         patch.setattr(Log, "append", self._mortal(Log.append))
 
     def chance(self, probability):
@@ -83,6 +87,7 @@ class World:
             act = self.random.choice(["dies", "dies", "is interrupted"])
         reply = Reply(act, 0 if call.ceiling_micros is None or act == "is interrupted" else self._cost_micros(call))
         self.journal.append(Asked(self.log.head()[0], self.now, call, reply))
+        self.tally[act] += 1
         if act == "dies":
             self._die()
         if act == "is interrupted":

@@ -77,6 +77,11 @@ _CUES: dict[Claim, str] = {
     "effort": r"(more|extra) (\w+ )?(runs|builds)|sav(e|es|ed|ings?)|ci (time|minutes)",
 }
 _CONCESSION = r"(?:^|(?<=\. ))[^.]*?\b(?:but|yet)\b|^.*\. (?:However|Unfortunately|But)\b"
+_COMPLAINT = r"too \w+|slow(er)?|bloated|wasteful"  # which no "but" turns into praise
+_DENIAL = (
+    r"(?i)(?:\b(?:not|never|no longer)|n't) (?:(?:be|get|even|that|too|very|so|any|much|really|noticeably) )*"
+    r"(?:slow|bloat|large|big|bottleneck|expensive|sluggish)\w*"
+)
 _GROWTH = r"grow\w*|scal(e|es|ing)|once|thousands|millions|quadratic|o\(n\S*|(a|with|on|for|in) (long|large|big)"
 _WRITING = (
     r"writ\w+|wrote|insert\w*|add(s|ing)|append\w*|sav(e|es|ing)|commit\w*|encod\w+|seriali[sz]\w+|compress(ing|ion)?"
@@ -84,7 +89,11 @@ _WRITING = (
 _READING = r"read(s|ing)?|look(s|ing)? ?ups?|search\w*|quer\w+|fetch\w*|decod\w+|pars\w+|deseriali[sz]\w+|decompress\w*"
 _STARTING = r"start.?up|start(s|ing)|restart\w*|boot\w*|replay\w*|recovery|rebuil\w+"
 _NUMBERS = {"twice": 2, "double": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "twenty": 20, "hundred": 100}
-_FACTOR = rf"(twice|double)|(\d+|{'|'.join(_NUMBERS)}) ?(?:times|x|×)"
+# A factor compares: "read 500 times a day" has none.
+_FACTOR = (
+    rf"(?:(twice|double)|(\d+|{'|'.join(_NUMBERS)}) ?(?:times|x|×))"
+    r"(?= (?:as|the|its|that|what|more|worse|slower|faster|longer|larger|bigger|smaller|higher|slowdown|overhead)\b)"
+)
 _FIGURE = (
     r"\d[\d,.]* ?(%|[mµu]?s|[kmg]i?b)|budget|sla|half|deadlines?|keep up|sustain|frame|target|a (third|quarter|tenth)"
     rf"|(\d[\d,.]*|an?|one|two|{'|'.join(_NUMBERS)}).(percent\w*|(milli|micro)?seconds?|minutes?|megabytes?)"
@@ -93,7 +102,9 @@ _FIGURE = (
 
 def claims_in(reasons: str) -> list[Claim]:
     """In the order that they are made; for speed, the more exact claim comes first."""
-    reasons = re.sub(_CONCESSION, "", reasons, flags=re.DOTALL)  # "smaller, but slow" claims only that it is slow
+    # "Smaller, but slow" claims only that it is slow; and so does "too slow, but easy".
+    reasons = re.sub(_DENIAL, "", reasons)
+    reasons = re.sub(_CONCESSION, lambda said: said[0] if _find(_COMPLAINT, said[0]) else "", reasons, flags=re.DOTALL)
     found = [(cue.start(), claim) for claim, words in _CUES.items() if (cue := _find(words, reasons))]
     claims: list[Claim] = []
     for position, claim in sorted(found):
