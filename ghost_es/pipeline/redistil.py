@@ -94,5 +94,4 @@ def _finished_run(workspace: Workspace, memory: Memory, distiller: ModelConfig) 
         costs_money(m, workspace.config) for m in (distiller, *workspace.config.writers[1:])
     ):
         raise Gated("This distiller or its reviewer costs money, and spending is paused.\nNext: ghost-es resume")
-    run = Run(workspace, memory.run, memory.key)
-    return run
+    return Run(workspace, memory.run, memory.key)

@@ -26,7 +26,7 @@ def test_a_design_that_comes_back_renamed_and_edited_is_not_built_again(shop):
 
 def test_the_same_stock_option_in_another_decision_is_another_idea(shop):
     def decision(problem, chosen):
-        return f"# {problem}\n\n## Decision\n\n{chosen}\n\n## Rejected ideas\n\n### Add more servers\n\nBuy two more hosts.\n"
+        return f"# {problem}\n## Decision\n{chosen}\n## Rejected ideas\n### Add more servers\nBuy two more hosts.\n"
 
     (shop.home / "docs/a.md").write_text(decision("Slow exports", "Stream each export from a cursor."))
     shop.json("rejections", "lift", shop.key("Add more servers"))
