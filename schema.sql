@@ -43,8 +43,10 @@ CREATE INDEX IF NOT EXISTS rejections_by_change ON rejections (changed_seq);
 CREATE TABLE IF NOT EXISTS memories (
     id        TEXT PRIMARY KEY,
     value     TEXT NOT NULL,
-    misplaced INTEGER AS (json_extract(value, '$.misplaced'))
+    misplaced INTEGER AS (json_extract(value, '$.misplaced')),
+    adopted   INTEGER AS (json_extract(value, '$.origin') != '')
 );
+CREATE INDEX IF NOT EXISTS memories_adopted ON memories (adopted) WHERE adopted;
 CREATE INDEX IF NOT EXISTS memories_misplaced ON memories (misplaced) WHERE misplaced;
 
 CREATE TABLE IF NOT EXISTS ideas      (id TEXT PRIMARY KEY, value TEXT NOT NULL);

@@ -72,7 +72,14 @@ class Ghost:
         texts = {"title": title, "sketch": sketch, "reason": reason, "chosen": chosen, "context": context}
         with self._open() as workspace:
             return records.reject(
-                workspace.log, **texts, kind=kind, authority=authority, related=related, expires=expires, by=self._by
+                workspace.log,
+                **texts,
+                kind=kind,
+                authority=authority,
+                related=related,
+                expires=expires,
+                by=self._by,
+                build=False,
             )
 
     def appeal(self, rejection: str, *, reason: str) -> str:

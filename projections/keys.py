@@ -1,11 +1,19 @@
 """Where each key stands: its state, its attempts, and the work that a later run can start from."""
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ghost_es.core import events as e
 from ghost_es.core import machine
+from ghost_es.projections.memories import Memory
 from ghost_es.projections.table import Storage, Table
+
+
+class Ghost(Struct, frozen=True):
+    plan: e.Plan | None
+    inputs: e.BuildInputs | None
+    build: e.Build | None
+    evidence: e.Evidence | None
 
 
 class Key(Struct, kw_only=True, omit_defaults=True):
@@ -15,6 +23,7 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     heir: str | None = None
     run: str = ""  # its latest
     pinned_seq: int = 0
+    skipped: e.KeySkipped | None = None
     attempts_left: int = machine.ATTEMPTS
     failed_seq: int = 0
     failure: str = ""
@@ -28,6 +37,10 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     build: e.Build | None = None
     evidence: e.Evidence | None = None
     memory: str | None = None  # the run that emitted it
+    earlier: dict[str, Ghost] = {}  # behind each memory that it had before it was reopened
+
+    def as_of(self, run: str) -> "Key":
+        return replace(self, **asdict(self.earlier[run])) if run in self.earlier else self
 
 
 class Keys(Table[Key]):
@@ -38,6 +51,11 @@ class Keys(Table[Key]):
 
     def in_state(self, *states: str) -> list[Key]:
         return self.where(f"state IN ({', '.join('?' * len(states))})", *states)
+
+    def behind(self, memory: Memory) -> Key | None:
+        """As it was when this home built that memory's ghost."""
+        key = None if memory.origin else self.get(memory.key)
+        return key.as_of(memory.run) if key else None
 
     def perhaps_shipped(self) -> list[Key]:
         return self.where("state = 'declined' AND value ->> 'shipped_seq'")
@@ -74,6 +92,17 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
             key.listed, key.heir = False, event.heir
         case e.KeyPinned():
             key.pinned_seq = seq
+        case e.KeySkipped():
+            key.skipped, key.pinned_seq = event, 0
+        case e.KeyUnskipped():
+            key.skipped = None
+        case e.KeyReopened():
+            key.earlier = {**key.earlier, key.memory or "": Ghost(key.plan, key.inputs, key.build, key.evidence)}
+            key.plan = key.build = key.evidence = None
+            key.attempts_left, key.failure, key.failed_seq = machine.ATTEMPTS, event.reason, 0
+        case e.KeyBuiltElsewhere():
+            key.memory, key.pinned_seq = event.run, 0
+            key.plan = key.build = key.evidence = None
         case e.KeyParked():
             key.attempts_left, key.parked_for, key.parked_seq = 0, event.reason, seq
         case e.KeyUnparked():

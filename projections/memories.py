@@ -11,6 +11,7 @@ class Memory(Struct, kw_only=True):
     key: str = ""
     title: str = ""
     sources: tuple[str, ...] = ()  # the runs that a lesson was made from
+    origin: str = ""  # set if it was made elsewhere
     draft: e.Draft
     file: e.File | None = None  # set once it is emitted
     verdict: e.Verdict | None = None
@@ -35,7 +36,14 @@ class Memories(Table[Memory]):
         super().__init__(storage, "memories", Memory)
 
     def emitted(self) -> list[Memory]:
-        return [memory for memory in self.with_lessons() if not memory.sources]
+        """By this home's own ghosts."""
+        return [memory for memory in self.with_lessons() if not (memory.sources or memory.origin)]
+
+    def adopted(self) -> list[Memory]:
+        return self.where("adopted")
+
+    def runs(self) -> set[str]:
+        return {run for (run,) in self.db.execute("SELECT id FROM memories")}
 
     def with_lessons(self) -> list[Memory]:
         return sorted((memory for memory in self.all() if memory.file), key=lambda memory: memory.emitted_seq)
@@ -51,6 +59,10 @@ class Memories(Table[Memory]):
                 memory = Memory(run=event.run, title=event.title, sources=event.sources, draft=event.draft)
                 memory.file, memory.emitted_seq, memory.misplaced = event.memory, record.seq, True
                 memory.fresh_at = record.at
+            case e.MemoryAdopted():
+                memory = Memory(run=event.run, key=event.key, title=event.title, draft=event.draft, origin=event.origin)
+                memory.file, memory.verdict, memory.level = event.draft.file, event.verdict, event.level
+                memory.emitted_seq, memory.fresh_at = record.seq, record.at
             case e.MemoryEmitted() | e.MemoryEvent():
                 memory = self[event.run]
                 _evolve(memory, record)
@@ -74,6 +86,8 @@ def _evolve(memory: Memory, record: e.Record) -> None:
         case e.FeedbackGiven():
             memory.feedback = (*memory.feedback, event.useful)
             memory.fresh_at = record.at if event.useful else memory.fresh_at
+        case e.AdoptionEnded():
+            memory.file = None
         case e.MemoryRetired():
             memory.retired, memory.misplaced = event.why, True
         case e.MemoryRestored():

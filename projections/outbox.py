@@ -16,7 +16,7 @@ class Owed(Struct, kw_only=True):
 
 
 class Outbox:
-    concerns = (e.SettingsChanged, e.MemoryEmitted, e.MemoryShelved, e.OutboxEvent)
+    concerns = (e.SettingsChanged, e.MemoryEmitted, e.MemoryShelved, e.MemoryAdopted, e.AdoptionEnded, e.OutboxEvent)
 
     def __init__(self, storage: Storage) -> None:
         self._owed = Table(storage, "outbox", Owed)
@@ -33,7 +33,7 @@ class Outbox:
         match event := record.event:
             case e.SettingsChanged():
                 owed.announces_memories, owed.hook_failure = event.settings.announces_memories, ""
-            case e.MemoryEmitted() | e.MemoryShelved():
+            case e.MemoryEmitted() | e.MemoryShelved() | e.MemoryAdopted() | e.AdoptionEnded():
                 owed.store_is_behind = True
                 if owed.announces_memories and isinstance(event, e.MemoryEmitted):
                     owed.unannounced += (event.run,)

@@ -43,11 +43,18 @@ class Rejections(Table[RejectionState]):
     def appealed(self) -> list[RejectionState]:
         return self.where("ruling = 'appealed'")
 
+    def rulings(self) -> dict[str, Status]:
+        """Of those that do not simply stand."""
+        query = "SELECT id, ruling FROM rejections WHERE ruling IN ('appealed', 'lifted', 'superseded')"
+        return dict(self.db.execute(query))
+
     def last_change(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(changed_seq), 0) FROM rejections").get)
 
     def apply(self, record: e.Record) -> None:
         match event := record.event:
+            case e.IdeaSeen() if not event.idea.source and self.get(event.key):  # it was recorded by hand
+                return
             case e.IdeaSeen():
                 rejection = _from_idea(event.idea)
                 earlier = self.get(event.inherits or event.key) or RejectionState(rejection=rejection)

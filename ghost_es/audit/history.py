@@ -68,6 +68,11 @@ def row(record: e.Record) -> dict[str, Any]:
 
 
 def gist(event: e.Event) -> str:
+    person = getattr(event, "who", "")
+    return f"{_what_happened(event)}  (by {person})".lstrip() if person else _what_happened(event)
+
+
+def _what_happened(event: e.Event) -> str:
     match event:
         case e.IdeaSeen():
             return f"{event.key}  {one_line(event.idea.title, 80)}"
@@ -95,6 +100,8 @@ def gist(event: e.Event) -> str:
             return f"by {event.draft.distiller}"
         case e.MemoryEmitted():
             return event.memory.path
+        case e.MemoryAdopted():
+            return event.draft.file.path
         case e.MemoryScored():
             return " ".join(map(str, event.scores))
         case e.CostReserved() | e.CostCharged():

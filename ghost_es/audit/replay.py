@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ghost_es.audit.history import MAKE_FILES, files_of
-from ghost_es.audit.verify import front_matter
 from ghost_es.core import events as e
 from ghost_es.core.errors import GhostError
 from ghost_es.core.marks import FILE_PATTERN
 from ghost_es.projections import TABLES, State
 from ghost_es.projections.table import how_to_refold
 from ghost_es.provenance.placement import holds, whereabouts
+from ghost_es.provenance.reading import front_matter
 from ghost_es.storage import database
 from ghost_es.storage.files import is_plain_file, tree_sha256
 from ghost_es.storage.home import Home
@@ -96,6 +96,8 @@ def _check_heads(log: Log, witnesses: list[Path]) -> Iterator[str]:
             continue
         seq, is_logged = int(head[1]), log.state.memories.get(str(facts.get("run")))
         is_on_the_chain = log.hash_at(seq).hex() == head[2]
+        if is_logged and is_logged.origin:
+            continue
         if not is_logged and facts.get("chain_root") != log.stamp()["chain_root"]:
             yield f"{path.name} is not from this log. Another home may share the sink."
         elif not (is_logged and is_on_the_chain):
@@ -132,7 +134,7 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
 
 
 def _check_memories(workspace: Workspace, copied_sink: Path | None) -> Iterator[str]:
-    for memory in workspace.log.state.memories.with_lessons():
+    for memory in (memory for memory in workspace.log.state.memories.with_lessons() if not memory.origin):
         path = whereabouts(workspace, memory)
         path = copied_sink / path.name if copied_sink and not memory.retired else path
         if not path.exists():

@@ -5,21 +5,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import yaml
 from msgspec import Struct
 
-from ghost_es.core.marks import BANNER, MARK, body_of, is_marked
+from ghost_es.core.english import UNSPACED
+from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
+from ghost_es.provenance.adoption import objections_to
 from ghost_es.provenance.marking import body_sha256, sections_of
 from ghost_es.provenance.placement import whereabouts
+from ghost_es.provenance.reading import front_matter, lost_marks
 from ghost_es.storage.files import is_plain_file, sha256_of
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
 
 RUN_OF_WORDS = 8  # so many in a row are a copy, not a coincidence
-_FRONT_MATTER = re.compile(r"\ufeff?---\n(.*?\n)---\n\s*", re.DOTALL)
 
 
 class Stamp(Struct, kw_only=True):
@@ -30,6 +31,7 @@ class Stamp(Struct, kw_only=True):
     seat: str | None = None
     distiller: str | None = None
     evidence: str | None = None
+    made_elsewhere: bool = False
 
 
 class Leak(Struct):
@@ -53,43 +55,28 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
     text = path.read_text(encoding="utf-8", errors="replace")
     facts, digest = front_matter(text), body_sha256(text)
     memory = memory or next((m for m in memories if m.run == facts.get("run") or m.draft.body_sha256 == digest), None)
-    problems = list(_lost_marks(body_of(text)))
+    problems = list(lost_marks(text))
     if not memory:
+        problems = [*objections_to(path)] or problems
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])
     if digest != memory.draft.body_sha256:
         problems.insert(0, "its text was edited, or is from before a redistil")
     stamp = Stamp(file=str(path), ok=True, problems=problems, run=memory.run, distiller=memory.draft.distiller)
     logged: dict[str, object] = {"run": memory.run, "layer": "synthetic", "counterfactual": True, "shipped": False}
-    if (key := workspace.log.state.keys.get(memory.key)) and key.build and key.evidence:
+    if (key := workspace.log.state.keys.behind(memory)) and key.build and key.evidence:
         stamp.seat, stamp.evidence = key.build.seat, key.evidence.file.path
         logged |= {"key": memory.key, "seat": key.build.seat, "verdict": memory.verdict, "evidence_level": memory.level}
         evidence = workspace.home.path(stamp.evidence)
         if is_plain_file(evidence) and sha256_of(evidence) != key.evidence.file.sha256:
             problems.append(f"its evidence, {stamp.evidence}, was edited")
+    if memory.origin:  # its ghost and its log are out of reach
+        stamp.made_elsewhere, stamp.seat = True, one_line(str(facts.get("seat", "")), 100)
+        logged |= {"key": memory.key, "verdict": memory.verdict, "evidence_level": memory.level}
     if memory.draft.review or "reviewed" in facts:  # format 1 had no such line
         logged["reviewed"] = memory.draft.review is not None
     problems += [f"its front matter should have {n}: {v}" for n, v in logged.items() if facts.get(n) != v]
     stamp.ok = not problems
     return stamp
-
-
-def front_matter(memory: str) -> dict[str, object]:
-    """A store may requote it, add to it, or put a block of its own in front."""
-    facts: dict[str, object] = {}
-    at = 0
-    while block := _FRONT_MATTER.match(memory, at):
-        at = block.end()
-        with suppress(yaml.YAMLError, TypeError, ValueError):
-            facts |= yaml.safe_load(block[1])
-    return facts
-
-
-def _lost_marks(body: str) -> Iterator[str]:
-    lines = [line for line in body.splitlines() if line.strip()]
-    if lines[:1] != [BANNER] or lines[-1:] != [BANNER]:
-        yield "it has lost a banner"
-    if bare := [line for line in lines if line != BANNER and not is_marked(line)]:
-        yield f"it has lost the marks of {len(bare)} of its lines"
 
 
 def leaks(workspace: Workspace, runs: set[str]) -> Iterator[Leak]:
@@ -116,5 +103,5 @@ def leaks(workspace: Workspace, runs: set[str]) -> Iterator[Leak]:
 
 
 def _runs_in(text: str) -> Iterator[tuple[str, ...]]:
-    found = re.findall(r"[\u3040-\u9fff]|[^\W_]+", text.casefold())
+    found = re.findall(rf"{UNSPACED}|[^\W_]+", text.casefold())
     return zip(*(found[offset:] for offset in range(RUN_OF_WORDS)), strict=False)

@@ -23,7 +23,8 @@ def flag(name: str, help: str) -> Option:
 
 
 KEY = Option("key", "a key, or a unique prefix of one", metavar="KEY")
-RUN = Option("run", "a run, or a unique prefix of one", metavar="RUN")
+RUN = Option("run", "a run or its hash, or a unique prefix of either", metavar="RUN")
+IDEAS = Option("names", "keys or their prefixes, documents, folders or globs", nargs="+", metavar="KEY_OR_PATH")
 REASON = Option("--reason", "kept in the log", default="")
 DRY_RUN = flag("--dry-run", "show the idea, the command, the sandbox and the caps; spend and record nothing")
 SEAT = (
@@ -57,7 +58,7 @@ SEAT = (
 GROUPS = {
     "Start here": ("try", "scan", "init"),
     "Every day": ("status", "recall", "show", "check", "feedback", "report"),
-    "Choose and build ghosts": ("queue", "pin", "run", "unpark", "resume"),
+    "Choose and build ghosts": ("queue", "pin", "skip", "unskip", "read", "run", "unpark", "resume"),
     "Leave it running": ("gate", "score", "timer", "tick"),
     "Record and rule on rejections": ("reject", "rejections"),
     "Look after memories": ("consolidate", "redistil", "evaluate", "verify"),
@@ -86,8 +87,20 @@ COMMANDS = [
         (Option("paths", "files, folders or globs", nargs="*", metavar="PATH"),
          Option("--exclude", "as in .gitignore; may be repeated", action="append", default=[], metavar="PATTERN"),
          Option("--explain", "say why each candidate in one file was taken or left", metavar="FILE"))),
-    Command("queue", "ideas:queue", "show what will be built, in order", ["queue"]),
-    Command("pin", "ideas:pin", "move an idea to the front of the queue", ["pin 3fa9"], (KEY,)),
+    Command("read", "read:read", "have a model read what the rules cannot: other languages, and loose prose",
+        ["read docs/adr", "read docs/notes.md --yes"],
+        (Option("paths", "files, folders or globs", nargs="+", metavar="PATH"),
+         flag("--yes", "do not ask before spending money"))),
+    Command("queue", "queue:queue", "show what will be built, search it, or show one idea whole",
+        ["queue", "queue kafka --limit 5", "queue --state skipped", "queue 3fa9"],
+        (Option("text", "words to look for, or a key", nargs="*", metavar="TEXT_OR_KEY"),
+         Option("--state", "only these, such as pinned, skipped, lifted, declined, parked or emitted"),
+         Option("--limit", "how many; 0 for all (default: 20 in a terminal, else all)", type=int, metavar="N"))),
+    Command("pin", "steering:pin", "move ideas to the front of the queue, in the order given", ["pin 3fa9 77c0"],
+        (Option("keys", KEY.help, nargs="+", metavar="KEY"),)),
+    Command("skip", "steering:skip", "never build these ideas; they still count for check",
+        ["skip 3fa9 77c0 --reason 'a matter of taste'", "skip 'docs/adr/00*.md'"], (IDEAS, REASON)),
+    Command("unskip", "steering:unskip", "put skipped ideas back in the queue", ["unskip 3fa9"], (IDEAS, REASON)),
     Command("tick", "running:tick", "run if one is due; for the timer, and silent when all is well", ["tick"],
         (DRY_RUN,)),
     Command("run", "running:run", "build one ghost now, whatever the cadence", ["run", "run 3fa9 --dry-run"],
@@ -103,9 +116,9 @@ COMMANDS = [
          Option("--by", "some of month,run,stage,model (default: all four)", default="month,run,stage,model"),
          Option("--month", "only this month; for a correction, the default is this one", metavar="YYYY-MM"),
          Option("--run", "only this run", metavar="RUN"), REASON, flag("--csv", "print the rows as CSV"))),
-    Command("resume", "ideas:resume", "lift the pause that a cap caused", ["resume --reason 'raised run_usd'"],
+    Command("resume", "steering:resume", "lift the pause that a cap caused", ["resume --reason 'raised run_usd'"],
         (REASON,)),
-    Command("unpark", "ideas:unpark", "grant a parked idea one more attempt", ["unpark 3fa9 --reason 'new seat'"],
+    Command("unpark", "steering:unpark", "grant a parked idea one more attempt", ["unpark 3fa9 --reason 'new seat'"],
         (KEY, REASON)),
 
     Command("gate", "gates:gate", "show the five gates, or run one of the first three", ["gate", "gate executor"],
@@ -124,7 +137,7 @@ COMMANDS = [
          Option("--layer", "only this layer; may be repeated", action="append", default=[], metavar="NAME"),
          flag("--no-synthetic", "leave out the memories"), flag("--all", "also what has faded"))),
     Command("show", "memories:show", "read a memory, or list them all", ["show", "show 20260301"],
-        (Option("run", RUN.help, nargs="?", metavar="RUN"),)),
+        (Option("run", RUN.help, nargs="?", metavar="RUN"), flag("--explain", "give the arithmetic of its strength"))),
     Command("feedback", "memories:feedback", "say that a memory was useful, or is wrong",
         ["feedback 20260301 useful", "feedback 20260301 wrong --reason 'it timed the cache'"],
         (RUN, Option("opinion", "a wrong memory leaves the sink; useful brings it back", choices=("useful", "wrong")),
@@ -152,7 +165,8 @@ COMMANDS = [
                 default="human"),
          Option("--context", "the problem at hand", default=""),
          Option("--related", "another rejection; may be repeated", action="append", default=[], metavar="ID"),
-         Option("--expires", "a date, or a duration such as 90d", metavar="WHEN"))),
+         Option("--expires", "a date, or a duration such as 90d", metavar="WHEN"),
+         flag("--build", "also queue it for a ghost"))),
     Command("rejections", "rejections:rejections", "list the rejections, show one's history, or rule on it",
         ["rejections", "rejections show 3fa9", "rejections appeal 3fa9 --reason 'the driver has changed'",
          "rejections supersede 3fa9 --by 77c0"],
@@ -161,9 +175,15 @@ COMMANDS = [
          Option("id", "a rejection, or a unique prefix of one", nargs="?", metavar="ID"), REASON,
          Option("--by", "the rejection that supersedes it", metavar="ID"),
          flag("--all", "also list those that no longer hold"))),
-    Command("check", "rejections:check", "look for a rejected idea in a proposal or a plan",
-        ["check 'Let us poll the table for new orders'", "check - --no-judge"],
-        (Option("text", "the proposal, or - to read it from stdin", nargs="+", metavar="TEXT"),
+    Command("check", "check:check", "look for a rejected idea in a proposal, a plan or a range of commits",
+        ["check 'Let us poll the table for new orders'", "check - --no-judge", "check --docs docs --files plan.md",
+         "check --docs docs/adr --git origin/main..HEAD --format github"],
+        (Option("text", "the proposal, or - to read it from stdin", nargs="*", metavar="TEXT"),
+         flag("--files", "the arguments are files to read"),
+         Option("--git", "each commit's message, and the text added to plans and documents", metavar="RANGE"),
+         Option("--docs", "check against these documents, with no home, log or judge; may be repeated",
+                action="append", metavar="PATH"),
+         Option("--format", "github prints annotations for a workflow", choices=("text", "github"), default="text"),
          flag("--no-judge", "by similarity alone, which can only warn"))),
     Command("mcp", "mcp_server:mcp", "serve recall, check, reject, appeal, feedback and status over stdio", ["mcp"]),
     Command("hook", "plan_hook:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),

@@ -9,7 +9,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.marks import with_marks
 from ghost_es.core.text import keep_ends, one_line
 from ghost_es.decisions import lookup
-from ghost_es.decisions.attention import NEXT_COMMAND
+from ghost_es.decisions.attention import NEXT_COMMAND, next_command
 from ghost_es.pipeline.sections import SECTIONS
 from ghost_es.projections.gates import GATES
 from ghost_es.provenance.placement import read_memory
@@ -35,7 +35,8 @@ def gate(args: argparse.Namespace) -> int:
         return result(args, {"gate": args.name, "passed": True, "report": report}, "\n".join(lines))
 
     states = workspace.log.state.gates.states(workspace.settings)
-    next_command = next((NEXT_COMMAND[gate] for gate in GATES if states[gate] != "passed"), None)
+    still_open = (gate for gate in GATES if states[gate] != "passed")
+    then = next((next_command(gate, workspace.log.state, workspace.settings) for gate in still_open), None)
     lines = []
     for number, name in enumerate(GATES, start=1):
         why = (
@@ -44,8 +45,8 @@ def gate(args: argparse.Namespace) -> int:
             and one_line(last.failure or "", 200)
         )
         lines.append(f"{number}. {name:<11} {states[name]:<7} {why or MEANING[states[name]]}".rstrip())
-    lines.append(f"\nNext: {next_command}" if next_command else "\nAll five have passed, so ticks build.")
-    return result(args, {"gates": states, "next": next_command}, "\n".join(lines))
+    lines.append(f"\nNext: {then}" if then else "\nAll five have passed, so ticks build.")
+    return result(args, {"gates": states, "next": then}, "\n".join(lines))
 
 
 def score(args: argparse.Namespace) -> int:
@@ -54,7 +55,7 @@ def score(args: argparse.Namespace) -> int:
     scores = args.scores
     if not scores and not args.json:
         print_memory(read_memory(workspace, memory))
-        if evidence := workspace.log.state.keys[memory.key].evidence:
+        if evidence := workspace.log.state.keys[memory.key].as_of(memory.run).evidence:
             path = workspace.home.path(evidence.file.path)
             printed = keep_ends(path.read_text(errors="replace"), 4000) if path.is_file() else "(deleted)"
             say(f"\nWhat the experiment printed, from {path}:\n\n{with_marks(printed)}\n")

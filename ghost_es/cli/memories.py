@@ -13,10 +13,11 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.marks import BANNER, MARK, body_of
 from ghost_es.core.text import count, printable
 from ghost_es.decisions import lookup
-from ghost_es.decisions.strength import FADED_UNDER, Strength, strength_of
+from ghost_es.decisions.strength import FADED_UNDER, Strength, in_a_word, strength_of
 from ghost_es.memory import feedback as opinions
 from ghost_es.memory import search
 from ghost_es.projections.memories import Memory
+from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.provenance.placement import read_memory, whereabouts
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.provenance.trust import trust_of
@@ -52,7 +53,7 @@ def recall(args: argparse.Namespace) -> int:
 
 
 def show(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+    adopt_if_possible(workspace := open_workspace(args))
     if not args.run:
         return _list(args, workspace)
     memory = lookup.memory(workspace.log.state, args.run)
@@ -61,12 +62,12 @@ def show(args: argparse.Namespace) -> int:
         print_json(_describe(workspace, memory) | {"text": text, "scores": strength})
     else:
         print_memory(text)
-        say(f"\n{_explain(memory, strength)}")
+        say(f"\n{_explain(memory, strength, with_arithmetic=args.explain)}")
     return 0
 
 
 def feedback(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+    adopt_if_possible(workspace := open_workspace(args))
     memory, strength = opinions.give(
         workspace, args.run, useful=args.opinion == "useful", reason=args.reason, by="person"
     )
@@ -94,10 +95,14 @@ def consolidate(args: argparse.Namespace) -> int:
     return result(args, {"lessons": described, "failures": failures}, "\n".join(lines), 1 if failures else 0)
 
 
-def _explain(memory: Memory, s: Strength) -> str:
-    state = f", so it has faded from recall; to restore it: ghost-es feedback {memory.run} useful" if s.faded else ""
+def _explain(memory: Memory, s: Strength, *, with_arithmetic: bool = False) -> str:
+    trust = trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))
+    trust += " It was made elsewhere." * bool(memory.origin)
+    way_back = f". It has left recall; to restore it: ghost-es feedback {memory.run} useful" if s.faded else ""
+    if not with_arithmetic:
+        return f"{trust}\nStrength: {in_a_word(s)}{way_back}"
     return (
-        f"{trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))}\nStrength {s.strength:.2f}{state}\n"
+        f"{trust}\nStrength: {in_a_word(s)}, at {s.strength:.2f}{way_back}\n"
         f"  importance {s.importance:.2f} (evidence, verdict and control) and reward {s.reward:.2f} "
         f"(scores and feedback) give stability {s.stability:.2f}\n"
         f"  with contradiction {s.contradiction:.2f} and {count(s.uses, 'use')}, it halves every "
@@ -114,17 +119,16 @@ def _list(args: argparse.Namespace, workspace: Workspace) -> int:
     if args.json or not rows:
         return result(args, {"banner": BANNER, "memories": rows}, "No memories yet. To make one: ghost-es run")
     say(f"{BANNER}\n")
-    strengths = ("faded" if row["faded"] else row["strength"] for row in rows)
     cells = [
         (
             row["run"],
             row["verdict"] or "",
             "yes" if row["reviewed"] else "no",
             row["control"] or "",
-            strength,
+            row["strength" if args.explain else "standing"],
             row["title"],
         )
-        for row, strength in zip(rows, strengths, strict=True)
+        for row in rows
     ]
     table(("Run", "Verdict", "Reviewed", "Control", "Strength", "Memory"), cells)
     return 0
@@ -142,7 +146,9 @@ def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
         "sources": memory.sources,
         "memory": str(whereabouts(workspace, memory)),
         "strength": strength.strength,
+        "standing": in_a_word(strength),
         "faded": strength.faded,
+        "made_elsewhere": bool(memory.origin),
     }
 
 

@@ -14,6 +14,8 @@ from ghost_es.core.progress import Reporter
 from ghost_es.core.text import printable
 from ghost_es.storage.home import Home
 
+MAX_COLUMN_CHARS = 70  # a longer cell pushes its own row along, and no other
+
 
 def say(text: str = "") -> None:
     print(printable(text))
@@ -38,6 +40,14 @@ def result(args: argparse.Namespace, value: object, text: str, code: int = 0) ->
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """On a terminal, long cells wrap. Anywhere else a row is one line, for grep."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        lines = [[" ".join(cell.split()) for cell in row] for row in (headers, *cells)]
+        widths = [min(max(map(len, column)), MAX_COLUMN_CHARS) for column in zip(*lines, strict=True)]
+        print("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+        return
+
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -45,9 +55,9 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     grid = Table(box=None, pad_edge=False)
     for header in headers:
         grid.add_column(Text(header), overflow="fold")
-    for row in rows:
-        grid.add_row(*(Text(printable(str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 160).print(grid)
+    for row in cells:
+        grid.add_row(*map(Text, row))
+    Console().print(grid)
 
 
 def invocation(home: Home | None = None) -> str:

@@ -1,7 +1,6 @@
-"""reject, rejections and check."""
+"""reject and rejections."""
 
 import argparse
-import sys
 
 import msgspec
 
@@ -12,16 +11,12 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.text import one_line
 from ghost_es.core.times import iso
 from ghost_es.decisions import lookup
-from ghost_es.memory.rejections import check as checks
 from ghost_es.memory.rejections import corpus, records
-from ghost_es.memory.rejections.wording import in_words
 from ghost_es.projections.rejections import RejectionState
 from ghost_es.storage import clock
 from ghost_es.storage.log import Log
-from ghost_es.wiring import Wiring
 
-EXIT_CODES = {"allow": 0, "warn": 0, "escalate": 3, "block": 4}
-FIELDS = ("title", "sketch", "reason", "chosen", "kind", "authority", "context", "related", "expires")
+FIELDS = ("title", "sketch", "reason", "chosen", "kind", "authority", "context", "related", "expires", "build")
 
 
 def reject(args: argparse.Namespace) -> int:
@@ -30,17 +25,7 @@ def reject(args: argparse.Namespace) -> int:
     )
     for warning in recorded.warnings:
         warn(f"Warning: {warning}")
-    return result(args, recorded, f"Recorded as {recorded.id}")
-
-
-def check(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    proposal = " ".join(args.text)
-    if proposal == "-":
-        proposal = sys.stdin.buffer.read(4 * checks.MAX_CHARS + 1).decode(errors="replace")
-    corpus.refresh_or_pretend(workspace)
-    checked = checks.check(workspace, Wiring(workspace).models, proposal, with_judge=not args.no_judge)
-    return result(args, checked, in_words(checked), EXIT_CODES[checked.action])
+    return result(args, recorded, f"Recorded as {recorded.id}" + ", and queued" * args.build)
 
 
 def rejections(args: argparse.Namespace) -> int:

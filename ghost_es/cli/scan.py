@@ -6,6 +6,9 @@ from pathlib import Path
 from ghost_es import intake
 from ghost_es.cli.output import print_json, reporter, say, table
 from ghost_es.core.text import count
+from ghost_es.storage.home import find_home
+
+LITTLE = 1 / 3  # of the documents have any
 
 
 def scan(args: argparse.Namespace) -> int:
@@ -13,7 +16,9 @@ def scan(args: argparse.Namespace) -> int:
         _explain(args.explain, as_json=args.json)
         return 0
     with reporter(args).bar("Reading documents") as advance:
-        found = intake.scan(args.paths or ["."], base=Path.cwd(), exclude=args.exclude, on_progress=advance)
+        home = find_home(args.home)  # which need not exist
+        files = intake.list_files(args.paths or ["."], base=Path.cwd(), exclude=args.exclude, never=[home.digests])
+        found = intake.scan_files(files, digests=intake.Digests(home.digests), on_progress=advance)
     if args.json:
         print_json(found)
     else:
@@ -23,14 +28,20 @@ def scan(args: argparse.Namespace) -> int:
 
 def _show(found: intake.Scan) -> None:
     if found.ideas:
-        rows = [(i.key[:8], i.date, i.verdict, i.title, f"{i.source}:{i.line}") for i in found.ideas]
-        table(["Key", "Date", "Verdict", "Rejected design", "Where"], rows)
+        rows = [[i.key[:8], i.date, i.verdict, i.title, f"{i.source}:{i.line}"] for i in found.ideas]
+        headers = ["Key", "Date", "Verdict", "Rejected design", "Where"]
+        if len({idea.verdict for idea in found.ideas}) == 1:
+            for row in (headers, *rows):
+                del row[2]
+        table(headers, rows)
     else:
         say(intake.NOTHING_FOUND)
     say()
-    for skipped in found.skipped:
-        say(f"Skipped {skipped.source}: {skipped.reason}")
+    for remark in found.remarks():
+        say(remark)
     say(f"{count(len(found.ideas), 'rejected design')} in {count(found.documents, 'document')}.")
+    if 0 < len({idea.source for idea in found.ideas}) <= found.documents * LITTLE:
+        say(intake.ONLY_ENGLISH)
 
 
 def _explain(entry: str, *, as_json: bool) -> None:

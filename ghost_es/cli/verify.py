@@ -8,10 +8,11 @@ from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import result
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import count
+from ghost_es.provenance.adoption import adopt_if_possible
 
 
 def verify(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+    adopt_if_possible(workspace := open_workspace(args))
     if missing := [name for name in args.files if not Path(name).is_file()]:
         raise UsageError(f"{missing[0]} is not a file.\nGive memory files, or none to check them all.")
     checked = stamps(workspace, [Path(name).absolute() for name in args.files])
@@ -35,6 +36,7 @@ def verify(args: argparse.Namespace) -> int:
 def _describe(stamp: Stamp) -> list[str]:
     made = {"built by": stamp.seat, "written by": stamp.distiller, "from": stamp.evidence}
     story = ", ".join(f"{label} {value}" for label, value in made.items() if value)
+    story = f"made elsewhere, {story}; its evidence cannot be checked here" if stamp.made_elsewhere else story
     return [
         f"{'ok' if stamp.ok else 'FAULT':<7} {stamp.file}",
         *(f"        {line}" for line in (story, *stamp.problems) if line),

@@ -200,6 +200,7 @@ class Config(Section, frozen=True, kw_only=True):
     expand: ModelConfig = field(default_factory=ModelConfig)
     distil: ModelConfig = field(default_factory=ModelConfig)
     review: ModelConfig | None = None
+    read: ModelConfig | None = None
     judge: ModelConfig = field(default_factory=ModelConfig)
     recall: RecallConfig = field(default_factory=RecallConfig)
     timer: TimerConfig = field(default_factory=TimerConfig)
@@ -210,13 +211,17 @@ class Config(Section, frozen=True, kw_only=True):
     @property
     def backends(self) -> dict[str, Backend]:
         """By the name of its table."""
-        tables = {name: getattr(self, name) for name in ("build", "expand", "distil", "review", "judge")}
+        tables = {name: getattr(self, name) for name in ("build", "expand", "distil", "review", "read", "judge")}
         return {name: backend for name, backend in tables.items() if backend}
 
     @property
     def reviewer(self) -> ModelConfig | None:
         """A command was not written to review, and the local model cannot."""
         return self.review or (self.distil if self.distil.provider in ("anthropic", "claude", "openai") else None)
+
+    @property
+    def reader(self) -> ModelConfig:
+        return self.read or self.expand
 
     @property
     def writers(self) -> list[ModelConfig]:

@@ -16,6 +16,7 @@ kind learn learned lesson lot many need needed nothing noted observed open overa
 practice problem project question really rejected rejection remain research result several shape significant similar
 situation software solution something successful successfully surprise surprised surprising system technique thing
 transfer unexpected use used useful valuable various verdict way well work worked"""
+UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]"  # Thai, Lao, Burmese, Khmer, Japanese, Chinese
 CODE_SPAN = re.compile(r"`[^`]+`")
 _SENTENCE_END = re.compile(
     r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\bcf\.)(?<!approx\.)(?!(?<=etc\.) [^A-Z]) "
@@ -32,7 +33,7 @@ _IGNORED = {_stem(word) for word in f"{_GRAMMAR} {_EMPTY}".split()}
 
 def content(text: str) -> set[str]:
     """The stems that carry meaning. In scripts written without spaces, each character counts as one."""
-    return {_stem(word) for word in re.findall(r"[\u3040-\u9fff]|[^\W_]+", text.lower())} - _IGNORED
+    return {_stem(word) for word in re.findall(rf"{UNSPACED}|[^\W_]+", text.lower())} - _IGNORED
 
 
 def share_within(part: set[str], whole: set[str]) -> float:

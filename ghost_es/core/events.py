@@ -10,7 +10,7 @@ from ghost_es.core.rejection import Rejection
 Verdict = Literal["confirmed", "refuted", "mixed", "inconclusive"]
 EvidenceLevel = Literal["measured", "simulated", "weak"]
 Retirement = Literal["wrong", "faded", "replaced"]
-Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate"]
+Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate", "read"]
 Part = Literal["problem", "design", "reason", "chosen"]
 Control = Literal["real", "stand-in", "none"]
 Work = Literal["spec", "build", "evidence", "draft"]
@@ -120,6 +120,7 @@ class MemoryEvent(Event, frozen=True, kw_only=True):
 class RejectionEvent(Event, frozen=True, kw_only=True):
     id: str
     reason: str
+    who: str = ""  # the person at the keyboard; empty for a ghost, and in format 1
 
 
 class OutboxEvent(Event, frozen=True, kw_only=True):
@@ -148,6 +149,26 @@ class IdeaUnlisted(KeyEvent, frozen=True, kw_only=True):
 
 class KeyPinned(KeyEvent, frozen=True, kw_only=True):
     pass
+
+
+class KeySkipped(KeyEvent, frozen=True, kw_only=True):
+    reason: str
+    who: str
+
+
+class KeyUnskipped(KeyEvent, frozen=True, kw_only=True):
+    reason: str
+    who: str
+
+
+class KeyReopened(KeyEvent, frozen=True, kw_only=True):
+    """Its memory was wrong, and a person has asked for another ghost."""
+
+    reason: str
+
+
+class KeyBuiltElsewhere(KeyEvent, frozen=True, kw_only=True):
+    run: str  # another home's
 
 
 class WorkLost(KeyEvent, frozen=True, kw_only=True):
@@ -337,6 +358,7 @@ class TimerDisabled(Event, frozen=True, kw_only=True):
 
 class MemoryScored(MemoryEvent, frozen=True, kw_only=True):
     scores: tuple[int, ...]
+    who: str = ""
 
 
 class MemoryUsed(MemoryEvent, frozen=True, kw_only=True):
@@ -362,6 +384,21 @@ class LessonConsolidated(MemoryEvent, frozen=True, kw_only=True):
     memory: File
 
 
+class MemoryAdopted(MemoryEvent, frozen=True, kw_only=True):
+    """Another home put it in the sink. The draft's file is that very one."""
+
+    key: str
+    title: str
+    draft: Draft
+    verdict: Verdict
+    level: EvidenceLevel
+    origin: str  # where it stands in that home's chain
+
+
+class AdoptionEnded(MemoryEvent, frozen=True, kw_only=True):
+    """It has left the sink."""
+
+
 class MemoryRetired(MemoryEvent, frozen=True, kw_only=True):
     why: Retirement
 
@@ -379,6 +416,7 @@ class MemoryShelved(MemoryEvent, frozen=True, kw_only=True):
 
 class RejectionRecorded(Event, frozen=True, kw_only=True):
     rejection: Rejection
+    who: str = ""
 
 
 class RejectionAppealed(RejectionEvent, frozen=True, kw_only=True):

@@ -4,10 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+BY_HAND = "ghost-es reject"  # shown as the source of one that has none
+
 
 class Idea(Struct, frozen=True, kw_only=True):
     key: str
-    source: str
+    source: str  # empty if it was recorded by hand, and is in no document
     line: int
     approach: str  # its own ID in the document, else its title
     title: str

@@ -29,6 +29,10 @@ TABLE: list[tuple[str, list[str], str]] = [
     ("IdeaWithdrawn",    UNBUILT,                                          "withdrawn"),
     ("IdeaUnlisted",     ["emitted"],                                      SAME),
     ("KeyPinned",        RUNNABLE,                                         SAME),
+    ("KeySkipped",       UNBUILT,                                          SAME),
+    ("KeyUnskipped",     UNBUILT,                                          SAME),
+    ("KeyReopened",      ["emitted"],                                      "queued"),
+    ("KeyBuiltElsewhere", UNBUILT,                                         "emitted"),
     ("WorkLost",         RUNNABLE,                                         SAME),
 
     ("RunStarted",       RUNNABLE,                                         "started"),

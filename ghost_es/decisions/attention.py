@@ -28,11 +28,19 @@ class Need(NamedTuple):
         return f"{self.trouble} Next: {self.command}" if self.command else self.trouble
 
 
+def next_command(gate: Gate, state: State, settings: Settings) -> str:
+    """A memory that is waiting for its score saves paying for another."""
+    for memory in reversed(state.memories.emitted()) if gate == "score" else ():
+        if memory.draft.makers == settings.gates["score"] and not (memory.scores or memory.retired):
+            return f"ghost-es score {memory.run}"
+    return NEXT_COMMAND[gate]
+
+
 def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
     schedule, owed = state.schedule.get(), state.outbox.get()
     if pause := state.spend.pause():
         yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason}", "ghost-es resume")
-    for key in state.keys.in_state("parked"):
+    for key in (key for key in state.keys.in_state("parked") if not key.skipped):
         text = f'Parked: "{state.ideas[key.key].title}". {one_line(key.parked_for)}'
         yield Need(f"parked:{key.key}:{key.parked_seq}", "parked", text, f"ghost-es unpark {key.key}")
     if schedule.fault:
@@ -46,7 +54,8 @@ def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
     if gate := next((gate for gate, standing in gates.items() if standing != "passed"), None):
         text = f"The {gate} gate is {gates[gate]}, so ticks do not build."
         cause = f"gate:{gate}:{gates[gate]}:{settings.gates[gate]}"
-        yield Need(cause, f"{gate} gate {gates[gate]}", text, NEXT_COMMAND[gate], is_news=gates["timer"] != "open")
+        command = next_command(gate, state, settings)
+        yield Need(cause, f"{gate} gate {gates[gate]}", text, command, is_news=gates["timer"] != "open")
     if owed.ingest_failure:
         text = f"The store has not taken in the latest memory; each tick tries again. {owed.ingest_failure}"
         yield Need(f"ingest:{owed.ingest_failed_seq}", "ingest failed", text)

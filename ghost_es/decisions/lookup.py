@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ghost_es.core.errors import UsageError
 from ghost_es.core.machine import RUNNABLE
+from ghost_es.decisions.strength import is_marked_wrong
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.projections.memories import Memory
@@ -11,14 +12,17 @@ from ghost_es.projections.rejections import RejectionState
 
 _WHY_NOT = {
     "parked": "To grant it one more attempt: ghost-es unpark {key}",
-    "emitted": "An idea is built once. To find its memory: ghost-es replay {key}",
+    "emitted": "An idea is built once, unless its memory is marked wrong. To find that: ghost-es queue {key}",
     "withdrawn": "It has left the corpus, and returns when it is seen there again.",
     "superseded": "Its sketch was edited. To find its new key: ghost-es queue",
 }
 
 
 def unique(prefix: str, names: Iterable[str], noun: str, listed_by: str) -> str:
-    matches = sorted({name for name in names if prefix and name.startswith(prefix)})
+    """A run is its day and a hash, and the hash alone will do."""
+    known = sorted({*names}) if prefix else []
+    matches = [name for name in known if name.startswith(prefix)]
+    matches = matches or [name for name in known if name.rpartition("-")[2].startswith(prefix)]
     if not matches:
         raise UsageError(f'No {noun} starts with "{prefix}".\nTo list them: ghost-es {listed_by}')
     if len(matches) > 1:
@@ -30,11 +34,13 @@ def key(state: State, prefix: str) -> Key:
     return state.keys[unique(prefix, (key.key for key in state.keys.starting_with(prefix)), "key", "queue")]
 
 
-def runnable_key(state: State, prefix: str) -> str:
+def runnable_key(state: State, prefix: str, *, or_wrong: bool = False) -> str:
     found = key(state, prefix)
-    if found.state not in RUNNABLE:
+    if found.state not in RUNNABLE and not (or_wrong and has_no_sound_memory(state, found)):
         advice = _WHY_NOT.get(found.state, "Its run is under way.").format(key=found.key)
         raise UsageError(f"Key {found.key} is {found.state}.\n{advice}")
+    if found.skipped:
+        raise UsageError(f"Key {found.key} is skipped.\nTo let it be built: ghost-es unskip {found.key}")
     if (ruling := state.rejections[found.key].ruling) in ("lifted", "superseded"):
         raise UsageError(
             f"The rejection of {found.key} was {ruling}, so the design may have shipped, and is not built.\n"
@@ -43,8 +49,14 @@ def runnable_key(state: State, prefix: str) -> str:
     return found.key
 
 
+def has_no_sound_memory(state: State, found: Key) -> bool:
+    if not (found.state == "emitted" and found.listed and found.memory):
+        return False
+    return is_marked_wrong(made := state.memories[found.memory]) or not made.file
+
+
 def memory(state: State, prefix: str) -> Memory:
-    runs = (memory.run for memory in state.memories.starting_with(prefix) if memory.file)
+    runs = (memory.run for memory in state.memories.where("instr(id, ?)", prefix) if memory.file)
     return state.memories[unique(prefix, runs, "run with a memory", "show")]
 
 
@@ -52,6 +64,8 @@ def ghosts_memory(state: State, prefix: str) -> Memory:
     found = memory(state, prefix)
     if found.sources:
         raise UsageError(f"{found.run} is a lesson, and has no ghost.\nIts sources are: {', '.join(found.sources)}")
+    if found.origin:
+        raise UsageError(f"{found.run} was made elsewhere, and its ghost is in that home.\nDo this there.")
     return found
 
 

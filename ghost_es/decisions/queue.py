@@ -16,10 +16,13 @@ class Entry(NamedTuple):
     ruling: Status
 
 
+def entries(state: State, *states: str) -> list[Entry]:
+    ideas, rulings = {idea.key: idea for idea in state.ideas.all()}, state.rejections.rulings()
+    return [Entry(key, ideas[key.key], rulings.get(key.key, "standing")) for key in state.keys.in_state(*states)]
+
+
 def runnable(state: State) -> list[Entry]:
-    ideas = {idea.key: idea for idea in state.ideas.all()}
-    rulings = {standing.rejection.id: standing.ruling for standing in state.rejections.all()}
-    return [Entry(key, ideas[key.key], rulings[key.key]) for key in state.keys.in_state(*RUNNABLE)]
+    return entries(state, *RUNNABLE)
 
 
 def held_back(entry: Entry, config: Config) -> str:
@@ -27,9 +30,11 @@ def held_back(entry: Entry, config: Config) -> str:
     key, idea, ruling = entry
     if ruling in ("lifted", "superseded"):  # it may have shipped, and its memory would say that it never did
         return f"its rejection was {ruling}"
+    if key.skipped:
+        return f"skipped by {key.skipped.who}: {key.skipped.reason}".removesuffix(": ")
     if key.pinned_seq:
         return ""
-    if declined := key.declines.get(config.build.offer):
+    if key.declines and (declined := key.declines.get(config.build.offer)):
         return f"declined by the {declined.by}: {declined.reason}"
     if idea.verdict == "kill-with-salvage" and not config.salvage:
         return "waits for salvage = true"
@@ -38,14 +43,15 @@ def held_back(entry: Entry, config: Config) -> str:
     return ""
 
 
-def in_order(state: State, config: Config) -> list[Entry]:
+def in_order(state: State, config: Config, among: list[Entry] | None = None) -> list[Entry]:
     """Pins, then builds that were cut off, then fresh ideas with the oldest failure after each one."""
-    entries = [entry for entry in runnable(state) if not held_back(entry, config)]
-    entries.sort(key=lambda entry: (entry.idea.source, entry.idea.line))
-    entries.sort(key=lambda entry: entry.idea.date, reverse=config.order == "newest")
+    among = runnable(state) if among is None else among
+    ready = [entry for entry in among if entry.key.state in RUNNABLE and not held_back(entry, config)]
+    ready.sort(key=lambda entry: (entry.idea.source, entry.idea.line))
+    ready.sort(key=lambda entry: entry.idea.date, reverse=config.order == "newest")
 
-    pinned = sorted((entry for entry in entries if entry.key.pinned_seq), key=lambda entry: -entry.key.pinned_seq)
-    rest = [entry for entry in entries if not entry.key.pinned_seq]
+    pinned = sorted((entry for entry in ready if entry.key.pinned_seq), key=lambda entry: -entry.key.pinned_seq)
+    rest = [entry for entry in ready if not entry.key.pinned_seq]
     failed = sorted((entry for entry in rest if entry.key.failed_seq), key=lambda entry: entry.key.failed_seq)
     cut_off = [entry for entry in rest if entry.key.build and not entry.key.failed_seq]
     fresh = [entry for entry in rest if not entry.key.build and not entry.key.failed_seq]

@@ -15,6 +15,7 @@ BY_CONTROL = {"real": 0.1, "stand-in": 0.05, "none": -0.1}  # known only of a re
 NO_OPINION = 0.5
 HALF_LIFE_DAYS = 300  # at a stability of 1, with no use and no contradiction
 FADED_UNDER = 0.2
+WORDS = ((0.6, "strong"), (0.35, "fair"), (0, "fading"))
 DAY_S = 86_400
 
 
@@ -51,6 +52,10 @@ def strength_of(memory: Memory, state: State, now: int) -> Strength:
         strength=round(strength, 3),
         faded=strength < FADED_UNDER,
     )
+
+
+def in_a_word(strength: Strength) -> str:
+    return next(word for least, word in WORDS if strength.strength >= least) if not strength.faded else "faded"
 
 
 def is_marked_wrong(memory: Memory) -> bool:

@@ -10,6 +10,7 @@ from ghost_es.intake import parsers, rules
 from ghost_es.intake.keys import essence, idea_key
 from ghost_es.intake.parsers import front_matter
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
+from ghost_es.intake.rules.digest import SCHEMA, is_declared
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.model import Option, Ruling
 from ghost_es.intake.source import Source, decode
@@ -23,6 +24,7 @@ MAX_CONTEXT_WORDS = 120
 MAX_REASONS = 12
 
 _BANNER = re.compile(r"^[\s#>*]*?SYNTHETIC COUNTERFACTUAL // this build never shipped\W*$", re.I)
+_KEY = re.compile("[0-9a-f]{16}")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # a YAML escape can spell any of them
 
 
@@ -33,6 +35,19 @@ def read(source: Source) -> Reading:
         return Reading(failure=str(error))
     except RecursionError:
         return Reading(failure=str(TooDeep()))
+
+
+def read_digest(digest: Source) -> Reading:
+    """One that stands in for a document. An idea that the rules had found keeps the key that they gave it."""
+    reading = read(digest)
+    if reading.failure:
+        return reading
+    metadata = front_matter.split(decode(digest.content))[0]
+    if not is_declared(metadata):
+        return Reading(failure=f"it has no front matter with schema: {SCHEMA}")
+    kept = {each.get("id"): each.get("key", "") for each in metadata["approaches"]}
+    ideas = (replace(i, key=key) if _KEY.fullmatch(key := kept.get(i.approach, "")) else i for i in reading.ideas)
+    return replace(reading, ideas=tuple(ideas))
 
 
 def _read(source: Source) -> Reading:
@@ -49,7 +64,10 @@ def _read(source: Source) -> Reading:
     for idea in (_idea(ruling, source.name, header.date) for ruling in rulings if ruling.lost):
         ideas.append(replace(idea, key=idea_key(source.name, idea.approach, idea.sketch, repeats[idea.key])))
         repeats[idea.key] += 1
-    candidates = (Candidate(r.option.line, _clean(r.option.title), r.lost, _clean(r.why)) for r in rulings)
+    candidates = (
+        Candidate(r.option.line, _clean(r.option.title), r.lost, _clean(r.why), r.option.verdict == "won")
+        for r in rulings
+    )
     return Reading(tuple(ideas), tuple(candidates))
 
 

@@ -24,3 +24,7 @@ def idea_key(name: str, approach: str, sketch: str, repeat: int = 0) -> str:
     """`repeat` tells apart the times that one document rejects the same words, in different decisions."""
     parts = [essence(name), essence(approach), essence(sketch), *([str(repeat)] if repeat else [])]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+
+
+def key_in_one_document(key: str, source: str) -> str:
+    return hashlib.sha256(f"{key}\n{source}".encode()).hexdigest()[:16]

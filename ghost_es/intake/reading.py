@@ -16,6 +16,7 @@ class Candidate(Struct, frozen=True):
     title: str
     taken: bool
     why: str
+    won: bool = False
 
 
 class Reading(Struct, frozen=True):

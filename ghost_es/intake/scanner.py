@@ -1,15 +1,18 @@
 """A scan: list the corpus, read what is new, and give each idea its source and date."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es.core.idea import Idea
+from ghost_es.core.text import one_line
 from ghost_es.intake import age
 from ghost_es.intake.cache import Cache
+from ghost_es.intake.collisions import with_keys_of_their_own
 from ghost_es.intake.corpus import Corpus, File
+from ghost_es.intake.digests import Digests
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
 from ghost_es.intake.source import Source
 from ghost_es.intake.workers import read_file, read_files
@@ -26,7 +29,9 @@ a verdict column, and documents whose status is Rejected, Withdrawn or Declined.
     ## Alternatives considered
     - **One file per session**: name each file after its ID. Rejected because lookups would be slow.
 
-To see why something in a file was left out, run: ghost-es scan --explain FILE"""
+To see why something in a file was left out, run: ghost-es scan --explain FILE
+The rules read only English. For other languages and loose prose, a model can read them: ghost-es read PATH"""
+ONLY_ENGLISH = NOTHING_FOUND.rpartition("\n")[2]
 
 
 class Skipped(Struct, frozen=True):
@@ -38,6 +43,12 @@ class Scan(Struct, frozen=True):
     ideas: list[Idea]
     skipped: list[Skipped]
     documents: int  # how many were read
+    changed_since_read: tuple[str, ...] = ()  # so the rules were used, and not its digest
+
+    def remarks(self) -> list[str]:
+        stale = "{} has changed since it was read, so its digest is not used. Read it again: ghost-es read PATH"
+        skipped = (f"Skipped {each.source}: {each.reason}" for each in self.skipped)
+        return [one_line(remark, 1000) for remark in (*skipped, *map(stale.format, self.changed_since_read))]
 
 
 def scan(
@@ -49,9 +60,8 @@ def scan(
     cache: Path | None = None,
     on_progress: Progress | None = None,
 ) -> Scan:
-    return scan_files(
-        list_files(entries, base=base, exclude=exclude, never=never), cache=cache, on_progress=on_progress
-    )
+    files = list_files(entries, base=base, exclude=exclude, never=never)
+    return scan_files(files, cache=cache, on_progress=on_progress)
 
 
 def list_files(entries: Sequence[str], *, base: Path, exclude: Sequence[str], never: Sequence[Path]) -> list[File]:
@@ -60,20 +70,27 @@ def list_files(entries: Sequence[str], *, base: Path, exclude: Sequence[str], ne
     return [file for entry in entries for file in corpus.files(entry)]
 
 
-def scan_files(files: list[File], *, cache: Path | None, on_progress: Progress | None) -> Scan:
+def scan_files(
+    files: list[File],
+    *,
+    cache: Path | None = None,
+    digests: Digests | None = None,
+    known: Mapping[str, Idea] = {},
+    on_progress: Progress | None = None,
+) -> Scan:
+    """`known` holds the ideas that have keys already, which they keep if another document would have the same."""
     before, after = Cache.load(cache), Cache()
-    readings = _read(files, before, after, on_progress)
+    readings, digested = _read(files, before, after, digests, on_progress)
     undated = [file for file in files if any(not idea.date for idea in readings[file].ideas)]
     dates = _date(undated, before, after)
     if cache is not None and after != before:
         after.save(cache)
 
-    ideas: dict[str, Idea] = {}
-    for file in files:
-        for idea in readings[file].ideas:  # a copy of a document has the same keys, and the first stands for both
-            ideas.setdefault(idea.key, replace(idea, source=file.source, date=idea.date or dates[file]))
+    ideas = [replace(i, source=file.source, date=i.date or dates[file]) for file in files for i in readings[file].ideas]
     skipped = [Skipped(file.source, readings[file].failure) for file in files if readings[file].failure]
-    return Scan(list(ideas.values()), skipped, documents=len(files) - len(skipped))
+    once_read = digests.documents() if digests else set()
+    changed = tuple(file.source for file in files if file.path in once_read and file not in digested)
+    return Scan(with_keys_of_their_own(ideas, known), skipped, len(files) - len(skipped), changed)
 
 
 def explain(entry: str, *, base: Path) -> dict[str, list[Candidate]]:
@@ -86,16 +103,21 @@ def explain(entry: str, *, base: Path) -> dict[str, list[Candidate]]:
     return explained
 
 
-def _read(files: Sequence[File], before: Cache, after: Cache, on_progress: Progress | None) -> dict[File, Reading]:
+def _read(
+    files: Sequence[File], before: Cache, after: Cache, digests: Digests | None, on_progress: Progress | None
+) -> tuple[dict[File, Reading], set[File]]:
     readings = {file: Reading(failure=file.failure) for file in files if file.failure}
-    new, new_bytes = [], 0
+    new, new_bytes, digested = [], 0, set()
     for file in (file for file in files if not file.failure):
         try:
             source = Source.load(file.path)
         except Unreadable as error:
             readings[file] = Reading(failure=str(error))
             continue
-        if (known := source.fingerprint()) in before.readings:
+        if digests and (digest := digests.of(source)):
+            readings[file] = _read_digest(digest, source.name, before, after)
+            digested.add(file)
+        elif (known := source.fingerprint()) in before.readings:
             readings[file] = after.readings[known] = before.readings[known]
         else:
             new.append(file)
@@ -109,7 +131,20 @@ def _read(files: Sequence[File], before: Cache, after: Cache, on_progress: Progr
             on_progress(len(readings), len(files))
     if on_progress and not new:
         on_progress(len(files), len(files))
-    return readings
+    return readings, digested
+
+
+def _read_digest(path: Path, document_name: str, before: Cache, after: Cache) -> Reading:
+    try:
+        digest = replace(Source.load(path), name=document_name)
+    except Unreadable as error:
+        return Reading(failure=f"its digest, {path}: {error}")
+    if (reading := before.readings.get(known := digest.fingerprint())) is None:
+        from ghost_es.intake.document import read_digest
+
+        reading = replace(read_digest(digest), candidates=())
+    after.readings[known] = reading
+    return Reading(failure=f"its digest, {path}: {reading.failure}") if reading.failure else reading
 
 
 def _date(files: Sequence[File], before: Cache, after: Cache) -> dict[File, str]:

@@ -20,7 +20,7 @@ def give(workspace: Workspace, prefix: str, *, useful: bool, reason: str, by: st
         workspace.log.append(e.FeedbackGiven(run=memory.run, useful=useful, reason=one_line(reason, 2000), by=by))
         if useful and memory.retired in ("wrong", "faded"):
             workspace.log.append(e.MemoryRestored(run=memory.run))
-        elif not useful and not memory.retired:
+        elif not (useful or memory.retired or memory.origin):  # another home's file is left where it is
             workspace.log.append(e.MemoryRetired(run=memory.run, why="wrong"))
         for standing in state.rejections.appealed() if not useful else ():
             if standing.appeal and standing.appeal.run == memory.run:

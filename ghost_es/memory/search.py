@@ -13,11 +13,12 @@ from ghost_es.core.config import SYNTHETIC
 from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.marks import BANNER, MARK, with_marks, without_marks
 from ghost_es.core.text import one_line
-from ghost_es.decisions.strength import strength_of
+from ghost_es.decisions.strength import is_marked_wrong, strength_of
 from ghost_es.memory.feedback import note_use
 from ghost_es.memory.layers import notes
 from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
+from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
 from ghost_es.provenance.trust import trust_of
 from ghost_es.storage import clock
@@ -28,7 +29,7 @@ from ghost_es.storage.workspace import Workspace
 MAX_TERMS, MAX_LIMIT = 64, 1000
 RELATED_FROM, USED_FROM = 0.2, 0.4  # cosine similarity
 # Fusing the two rankings is worse than meaning alone. Only a chunk that has every word of the query is lifted.
-HAS_EVERY_WORD = 0.2
+HAS_EVERY_WORD, HAS_THE_PHRASE = 0.2, 0.8
 GIST = ("What surprised", "Technique emerged", "Transfers to", "Summary", "Generalisation", "Disagreement")
 PART = "+"  # before the ID of a vector that stands for part of a memory
 _RUN = re.compile(r"-((?:\d{8}|lesson)-[0-9a-f]{8})\.md$")
@@ -68,6 +69,7 @@ def recall(
     if unknown := set(layers) - known:
         raise UsageError(f'There is no layer "{min(unknown)}".\nThe layers are: {", ".join(sorted(known))}.')
     terms = [term for term in re.findall(r"\w+", query[:5000]) if english.content(term)] or re.findall(r"\w+", query)
+    adopt_if_possible(workspace)
     with Index(workspace.home.cache / "recall.db") as index:
         version, note = index.follow(files := _files(workspace)), None
         try:
@@ -108,8 +110,10 @@ def _by_meaning(
     similarity = (similarity + similarity[whole]) / 2
     related = similarity.argsort()[(similarity < RELATED_FROM).sum() :]
     scores = dict(zip(map(int, rows["id"][related]), similarity[related].tolist(), strict=True))  # the best comes last
+    # The model knows only English, and finds any two texts in another script alike.
+    lift = HAS_THE_PHRASE if re.search(english.UNSPACED, query) else HAS_EVERY_WORD
     for id in index.matching(terms, "AND"):
-        scores[id] = scores.get(id, RELATED_FROM) + HAS_EVERY_WORD
+        scores[id] = scores.get(id, RELATED_FROM) + lift
     return scores
 
 
@@ -168,5 +172,6 @@ def _as_a_memory(log: Log, found: Found, chunks: list[Chunk]) -> None:
         found.reviewed, found.control = memory.draft.review is not None, memory.control
         verdict = f"\n\nThe rejection was {memory.verdict}, on {memory.level} evidence." if memory.verdict else "\n"
         verdict += f"\n{trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))}"
-        verdict += "\n\nThis memory has been marked wrong." if memory.retired == "wrong" else ""
+        verdict += " It was made elsewhere." * bool(memory.origin)
+        verdict += "\n\nThis memory has been marked wrong." if is_marked_wrong(memory) else ""
     found.text = with_marks(f"{opening}{body}{verdict}")

@@ -21,6 +21,15 @@ _DECISION = re.compile(r"^[\W\d]{0,12}(?:decision(?! drivers)|resolution|outcome
 
 
 def original(home: Home, idea: Idea) -> Source:
+    if not idea.source:
+        parts = {
+            "Problem": idea.problem,
+            "Design": idea.sketch,
+            "Rejected because": " ".join(idea.reasons),
+            "Chosen instead": idea.chosen,
+        }
+        record = f"# {idea.title}\n" + "".join(f"\n{name}: {text}\n" for name, text in parts.items() if text)
+        return Source(idea.key, ".md", record.encode(errors="replace"), b"")
     try:
         source = Source.load(home.path(idea.source))
         decode(source.content)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from difflib import SequenceMatcher
 
+from ghost_es.core.english import UNSPACED
 from ghost_es.core.idea import Idea
 from ghost_es.intake.keys import essence
 
@@ -13,8 +14,9 @@ MAX_SHARERS, MAX_COMPARED, MAX_WORDS = 16, 3, 400
 _ONLY_AN_ID = re.compile(r"(?:approach|option|alternative|proposal|solution)?\w{0,2}")
 
 
-def pair(arrived: list[Idea], gone: list[Idea]) -> dict[str, str]:
+def pair(arrived: list[Idea], just_gone: list[Idea], long_gone: list[Idea]) -> dict[str, str]:
     """New key to old key, the most alike first. Each is compared only with the few that share its rarer traits."""
+    gone, recent = [*just_gone, *long_gone], {old.key for old in just_gone}
     sharers: defaultdict[Hashable, list[Idea]] = defaultdict(list)
     for old in gone if arrived else ():
         for trait in _traits(old):
@@ -24,7 +26,7 @@ def pair(arrived: list[Idea], gone: list[Idea]) -> dict[str, str]:
         groups = (sharers.get(trait, ()) for trait in _traits(new))
         shared = Counter(old.key for group in groups if len(group) <= MAX_SHARERS for old in group)
         for key in sorted(shared, key=lambda key: (-shared[key], key))[:MAX_COMPARED]:
-            scored.append((_likeness(new, candidates[key]), new.key, key))
+            scored.append((_likeness(new, candidates[key], is_recent=key in recent), new.key, key))
     pairs: dict[str, str] = {}
     taken = set()
     for likeness, new_key, old_key in sorted(scored, reverse=True):
@@ -36,12 +38,12 @@ def pair(arrived: list[Idea], gone: list[Idea]) -> dict[str, str]:
 
 def _traits(idea: Idea) -> set[Hashable]:
     title, sketch, words = essence(idea.title), essence(idea.sketch), _words(idea.sketch)
-    in_its_document = (title, idea.approach, *zip(words, words[1:], words[2:], strict=False))
+    in_its_document = (title, idea.approach, *_words(idea.title), *zip(words, words[1:], words[2:], strict=False))
     anywhere = (title, sketch, (title, idea.problem, idea.chosen), (sketch, idea.problem, idea.chosen))
     return {*anywhere, *((idea.source, trait) for trait in in_its_document)}
 
 
-def _likeness(new: Idea, old: Idea) -> float:
+def _likeness(new: Idea, old: Idea, *, is_recent: bool) -> float:
     title = essence(new.title)
     has_its_title = title == essence(old.title) and not _ONLY_AN_ID.fullmatch(title)
     likeness = _ratio(f"{old.title} {old.sketch}", f"{new.title} {new.sketch}")
@@ -49,7 +51,8 @@ def _likeness(new: Idea, old: Idea) -> float:
         return likeness + (SAME_IDEA_FROM if has_its_title else SAME_ID_BONUS * (new.approach == old.approach))
     # Many documents reject "Add a cache" in much the same words, so the decision around it must have moved too.
     is_the_same_decision = _ratio(f"{old.problem} {old.chosen}", f"{new.problem} {new.chosen}") >= SAME_IDEA_FROM
-    return likeness if is_the_same_decision and (title == essence(old.title) or new.sketch == old.sketch) else 0
+    is_known = title == essence(old.title) or (is_recent and new.sketch == old.sketch)
+    return likeness if is_the_same_decision and is_known else 0
 
 
 def _ratio(before: str, after: str) -> float:
@@ -58,4 +61,4 @@ def _ratio(before: str, after: str) -> float:
 
 def _words(text: str) -> list[str]:
     """In a script without spaces, each character is one."""
-    return re.findall(r"[\u2e80-\u9fff\u0e00-\u0e7f]|\w+", text.casefold())[:MAX_WORDS]
+    return re.findall(rf"{UNSPACED}|\w+", text.casefold())[:MAX_WORDS]

@@ -44,8 +44,9 @@ def redistil(workspace: Workspace, models: Models, memory: Memory) -> None:
     with workspace.log.transaction() as state:
         file = e.File(memory.file.path, draft.file.sha256)
         workspace.log.append(e.MemoryRedistilled(run=memory.run, draft=draft, memory=file))
-        if (standing := state.rejections[run.key]).listed and not standing.ruled_seq:  # a person's ruling stands
-            appeal_if_refuted(run)
+        is_the_latest = memory.run not in state.keys[run.key].earlier
+        if is_the_latest and (standing := state.rejections[run.key]).listed and not standing.ruled_seq:
+            appeal_if_refuted(run)  # unless a person has ruled
     placement.tidy(workspace)
 
 

@@ -35,7 +35,7 @@ class Run:
 
     @property
     def history(self) -> Key:
-        return self.workspace.log.state.keys[self.key]
+        return self.workspace.log.state.keys[self.key].as_of(self.id)
 
     def attachment_chars(self) -> int:
         """The document's share of a spec, which every call of a build repeats."""

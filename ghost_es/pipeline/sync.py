@@ -1,6 +1,7 @@
 """Brings the log up to date with the corpus: new, edited, moved and vanished ideas."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -8,9 +9,11 @@ from msgspec.structs import replace
 from ghost_es import intake
 from ghost_es.core import events as e
 from ghost_es.core import machine
+from ghost_es.core.idea import Idea
 from ghost_es.pipeline.pairing import pair
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
+from ghost_es.provenance.adoption import adopt_from_the_sink
 from ghost_es.storage.workspace import Workspace
 
 
@@ -21,36 +24,40 @@ def documents(workspace: Workspace) -> list[intake.File]:
 
 
 def sync(workspace: Workspace) -> intake.Scan:
-    log, cache = workspace.log, None if workspace.dry_run else workspace.home.cache / "scan"
+    log, home = workspace.log, workspace.home
+    with log.snapshot() as state:
+        head, known = log.head(), {idea.key: idea for idea in state.ideas.all()}
     with workspace.reporter.bar("Reading documents") as advance:
-        scan = intake.scan_files(documents(workspace), cache=cache, on_progress=advance)
-    for skipped in scan.skipped:
-        workspace.reporter.note(f"Skipped {skipped.source}: {skipped.reason}")
-    while True:  # the comparing is done outside the write transaction, and again if the log moved meanwhile
+        cache, digests = None if workspace.dry_run else home.cache / "scan", intake.Digests(home.digests)
+        scan = intake.scan_files(documents(workspace), cache=cache, digests=digests, known=known, on_progress=advance)
+    for remark in scan.remarks():
+        workspace.reporter.note(remark)
+    while True:  # the comparing is done outside the write transaction, and again if the log has moved meanwhile
         with log.snapshot() as state:
-            head, events = log.head(), list(changes(state, scan))
-        if not events:
-            return scan
-        with log.transaction():
-            if log.head() == head:
+            if log.head() != head:
+                head, known = log.head(), {idea.key: idea for idea in state.ideas.all()}
+            events = list(changes(state, scan, known))
+        with log.transaction() if events else nullcontext():
+            if not events or log.head() == head:
                 log.append(*events)
-                return scan
+                break
+    adopt_from_the_sink(workspace)
+    return scan
 
 
-def changes(state: State, scan: intake.Scan) -> Iterator[e.Event]:
+def changes(state: State, scan: intake.Scan, known: dict[str, Idea]) -> Iterator[e.Event]:
     keys = {key.key: key for key in state.keys.all()}
-    known = {idea.key: idea for idea in state.ideas.all()}
     present = {idea.key for idea in scan.ideas}
     unread = {PurePath(skipped.source) for skipped in scan.skipped}
     left = {
         key: idea
         for key, idea in known.items()
-        if keys[key].listed and key not in present
+        if keys[key].listed and key not in present and idea.source
         if unread.isdisjoint((PurePath(idea.source), *PurePath(idea.source).parents))
     }
     arrivals = [idea for idea in scan.ideas if idea.key not in keys or not keys[idea.key].listed]
     left_earlier = [known[id] for id, key in keys.items() if not (key.listed or key.heir or id in present)]
-    edited_from = pair([idea for idea in arrivals if _may_inherit(keys.get(idea.key))], [*left.values(), *left_earlier])
+    edited_from = pair([idea for idea in arrivals if _may_inherit(keys.get(idea.key))], [*left.values()], left_earlier)
 
     for idea in scan.ideas:
         key = keys.get(idea.key)

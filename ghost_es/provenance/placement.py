@@ -46,7 +46,7 @@ def tidy(workspace: Workspace) -> None:
     """The event comes first and the move after it, so a move that a crash cut off is made up for here."""
     state = workspace.log.state
     if workspace.config.retire_faded:
-        for memory in state.memories.with_lessons():
+        for memory in (memory for memory in state.memories.with_lessons() if not memory.origin):
             has_faded = strength_of(memory, state, clock.now()).faded
             if has_faded and not memory.retired:
                 why: e.Retirement = "wrong" if is_marked_wrong(memory) else "faded"

@@ -26,7 +26,7 @@ def check_sink(config: Config, home: Home) -> None:
                 f"Move the sink outside {rule}, {THEN}"
             )
     for entry in config.corpus:
-        if covers(home.path(entry), memory):
+        if covers(home.path(entry), memory) and f"{os.path.normpath(config.sink)}/" not in config.exclude:
             raise UsageError(
                 f'Sink {config.sink} is inside the corpus (entry "{entry}").\nMove the sink outside it, {THEN}'
             )

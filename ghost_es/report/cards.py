@@ -56,7 +56,7 @@ def cards(workspace: Workspace, now: int) -> list[Card]:
 
 def _card(workspace: Workspace, memory: Memory, now: int) -> Card:
     state = workspace.log.state
-    strength, key, body = strength_of(memory, state, now), state.keys.get(memory.key), _body(workspace, memory)
+    strength, key, body = strength_of(memory, state, now), state.keys.behind(memory), _body(workspace, memory)
     evidence = key.evidence if key else None
     lines = _logged_lines(workspace.home, evidence.file) if evidence else {}
     cited = {n: lines[n] for n in sorted({n for each in memory.draft.citations.values() for n in each}) if n in lines}

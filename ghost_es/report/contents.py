@@ -12,6 +12,7 @@ from ghost_es.core.events import Verdict
 from ghost_es.decisions.attention import Need, needs
 from ghost_es.decisions.queue import Entry, held_back, in_order, runnable
 from ghost_es.money import firmness
+from ghost_es.provenance.adoption import adopt_from_the_sink
 from ghost_es.report.cards import Card, cards
 from ghost_es.report.months import Spending, spending
 from ghost_es.report.timelines import Timeline, timelines
@@ -42,6 +43,7 @@ class Contents(Struct, frozen=True, kw_only=True):
 def gather(workspace: Workspace) -> Contents:
     """From a dry run, whose log is a copy: a run that goes on meanwhile cannot make two sections disagree."""
     assert workspace.dry_run
+    adopt_from_the_sink(workspace)
     state, records, now = workspace.log.state, list(workspace.log.records()), clock.now()
     status, memories = status_now(workspace), cards(workspace, now)
     needed = [*needs(state, settings_in_force(workspace), now), *live_needs(workspace)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ghost_es import intake
 from ghost_es.core.errors import Fault
 from ghost_es.core.events import RunAborted, RunStarted
+from ghost_es.core.idea import BY_HAND
 from ghost_es.core.outcome import Outcome
 from ghost_es.core.text import dollars
 from ghost_es.decisions import lookup, queue
@@ -22,6 +23,7 @@ from ghost_es.ports.sandbox import Sandbox
 from ghost_es.ports.seats import Seat
 from ghost_es.ports.supplies import Supplier
 from ghost_es.provenance.sink import check_store_rules
+from ghost_es.schedule import steering
 from ghost_es.schedule.gates import require
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
@@ -39,6 +41,8 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
     if adopt(run):
         return ending.emitted(run)
     discard_partial(run)
+    if (ruling := workspace.log.state.rejections[run.key].ruling) in ("lifted", "superseded"):
+        return ending.abort(run, f"Its rejection was {ruling} meanwhile, so it may have shipped.", interrupted=True)
     if lost := lost_work(workspace.home, workspace.log.state, run.key):
         workspace.reporter.warn(lost.reason)
         workspace.log.append(RunAborted(key=run.key, run=run.id, reason=lost.reason), lost)
@@ -54,7 +58,7 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
 
 def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: str | None) -> Outcome:
     scan = sync(workspace)
-    key = lookup.runnable_key(workspace.log.state, wanted) if wanted else _next_key(workspace)
+    key = lookup.runnable_key(workspace.log.state, wanted, or_wrong=True) if wanted else _next_key(workspace)
     if not key:
         nothing_left = "Nothing is left to build. To see what is held back: ghost-es queue"
         return Outcome("idle", nothing_left if scan.ideas else intake.NOTHING_FOUND)
@@ -76,6 +80,8 @@ def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted
     decision = decide(workspace.log.state, workspace.settings, clock.now(), workspace.config, by_hand=by_hand)
     if decision.action == "not_due" or decision.action == "paused":
         return Outcome(decision.action, decision.reason)
+    if workspace.log.state.keys[key].state == "emitted":
+        steering.reopen(workspace.log, key)
     return _first_not_declined(workspace, adapters, key, or_the_next=not wanted)
 
 
@@ -84,7 +90,7 @@ def _dry_run(workspace: Workspace, seat: Seat, sandbox: Sandbox, supplier: Suppl
     held, command = held_for_the_memory(workspace), seat.command_line()
     left = settings.month_cap_micros - workspace.log.state.spend.month_micros(clock.now())
     plan = {
-        "idea": f"{idea.title} ({idea.source})",
+        "idea": f"{idea.title} ({idea.source or BY_HAND})",
         "seat": config.build.identity + (f", paid by {config.build.payer}" if config.build.payer else ""),
         "command": shlex.join(command) or "none: the seat works in this process",
         "sandbox": f"{sandbox.name} (not covered: {sandbox.gaps()})",
@@ -108,7 +114,9 @@ def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, o
             workspace.log.append(lost)
         run = Run(workspace, new_run_id(workspace.log), key)
         retry = bool(run.history.failed_seq)
-        workspace.reporter.note(f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source})")
+        workspace.reporter.note(
+            f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source or BY_HAND})"
+        )
         with workspace.log.transaction():
             if pause := state.spend.pause():  # a judge works outside the home's lock
                 return Outcome("paused", pause.reason)

@@ -37,8 +37,10 @@ class Home:
         self.gates = self.root / "gates"
         self.retired = self.root / "retired"
         self.lessons = self.root / "lessons"
+        self.digests = self.root / "digests"
         self.cache = self.root / "cache"
-        self.own_folders = [self.ghosts, self.gates, self.retired, self.lessons, self.cache]  # never documents or notes
+        # Whatever is in these is never a document or a note.
+        self.own_folders = [self.ghosts, self.gates, self.retired, self.lessons, self.digests, self.cache]
         self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
         self.snapshots = self.cache / "source"
         self.packages = self.cache / "packages"

@@ -50,6 +50,8 @@ class Log:
 
     def append(self, *events: Event) -> None:
         """Appends all of the events, or none."""
+        if not events:
+            return
         if self._path and not (self._path.exists() and self._path.stat().st_ino == self._inode):
             raise LogUnusable(f"{self._path} was replaced meanwhile, so this was not recorded.\nRun the command again.")
         with self.db:

@@ -12,9 +12,11 @@ from typing import NamedTuple, Self
 import apsw
 
 from ghost_es.core.config import SYNTHETIC
+from ghost_es.core.english import UNSPACED
 from ghost_es.core.marks import BANNER, FILE_PATTERN, body_of, without_marks
 
 MAX_NOTE_BYTES, NOTE_CHUNK_CHARS = 1 << 20, 1000
+INDEX_VERSION = 2
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT);
@@ -86,7 +88,8 @@ class Index:
             for id, text in enumerate(re.split(r"\n(?=## )", body) if layer == SYNTHETIC else _pieces(body), first_id):
                 self._db.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", (id, path, layer, title, text.strip()))
                 self._db.execute(
-                    "INSERT INTO words (rowid, text, title) VALUES (?, ?, ?)", (id, without_marks(text), title)
+                    "INSERT INTO words (rowid, text, title) VALUES (?, ?, ?)",
+                    (id, spaced(without_marks(text)), spaced(title)),
                 )
 
 
@@ -98,7 +101,12 @@ def memory_files(folder: Path) -> list[str]:
 
 def fts_query(terms: Sequence[str], joined_by: str) -> str:
     """Each term is quoted, or ghost-es would be FTS5 syntax."""
-    return f" {joined_by} ".join(f'"{term}"' for term in terms)
+    return f" {joined_by} ".join(f'"{spaced(term)}"' for term in terms)
+
+
+def spaced(text: str) -> str:
+    """In a script without spaces each character is indexed as a word, and a term is looked for as a phrase of them."""
+    return re.sub(UNSPACED, r" \g<0> ", text)
 
 
 def _open(name: str) -> apsw.Connection:
@@ -115,7 +123,7 @@ def _stamp(path: str, layer: str) -> str | None:
     except OSError:
         return None
     is_fit = status.st_size <= MAX_NOTE_BYTES and path.isprintable()
-    return f"{status.st_mtime_ns} {status.st_size} {layer}" if is_fit else None
+    return f"{status.st_mtime_ns} {status.st_size} {layer} {INDEX_VERSION}" if is_fit else None
 
 
 def _pieces(note: str) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """A home that has been opened: its config, its sink and its log. It holds no adapter."""
 
 import sys
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ghost_es.core.config import Config, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
 from ghost_es.core.progress import Reporter
@@ -19,10 +21,16 @@ if TYPE_CHECKING:
 
 class Workspace:
     def __init__(
-        self, home: Home, reporter: Reporter | None = None, *, dry_run: bool = False, verbose: bool = False
+        self,
+        home: Home,
+        reporter: Reporter | None = None,
+        *,
+        dry_run: bool = False,
+        verbose: bool = False,
+        config: Config | None = None,
     ) -> None:
         """In a `dry_run` the log is a copy in memory, so nothing is recorded."""
-        if not home.config.is_file():
+        if not (config or home.config.is_file()):
             raise UsageError(
                 f"There is no ghost.toml in {home.root}.\n"
                 "Make one with: ghost-es init PATH/TO/DOCS   (or name another home with --home DIR)"
@@ -30,7 +38,7 @@ class Workspace:
         self.home = home
         self.reporter = reporter or Reporter()
         self.dry_run = dry_run
-        self.config = config_file.load(home.config)
+        self.config = config or config_file.load(home.config)
         self.settings = self.config.settings()
         self.sink = home.path(self.config.sink)
         self._verbose = verbose
@@ -61,3 +69,16 @@ class Workspace:
     @property
     def key_files(self) -> list[Path]:
         return [self.home.path(each.api_key_file) for each in self.config.backends.values() if each.api_key_file]
+
+
+def without_a_home(folder: Path, documents: Sequence[str], reporter: Reporter) -> Workspace:
+    """Its log is in memory. It writes only what is worth caching, and that in the user's cache folder."""
+    from platformdirs import user_cache_path
+
+    home = Home(folder)
+    home.cache = user_cache_path("ghost-es") / "documents" / fingerprint(str(home.root), documents)
+    home.own_folders, home.digests = [], home.cache / "digests"
+    config = Config(corpus=tuple(documents), sink=str(home.cache / "sink"))
+    workspace = Workspace(home, reporter, dry_run=True, config=config)
+    workspace.log = Log()
+    return workspace

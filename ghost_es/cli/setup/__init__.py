@@ -12,9 +12,9 @@ from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
 from ghost_es.cli.setup.seat import check_login, choose_seat
-from ghost_es.cli.setup.source import choose_supplies, repository_around
+from ghost_es.cli.setup.source import choose_supplies
 from ghost_es.cli.setup.store import choose_store
-from ghost_es.cli.setup.template import Choices, write_config
+from ghost_es.cli.setup.template import Choices, repository_around, write_config
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.outcome import Outcome
@@ -102,7 +102,7 @@ def init(args: argparse.Namespace) -> int:
     choose_supplies(args, choices, may_offer=True)
     write_config(home, choices)
     if repository := repository_around(home.root):
-        warn(f"This home is inside the repository {repository}. Keep its ghosts and memories out of your commits.")
+        warn(f"This home is in the repository {repository}. Commit its ghost.toml and its .gitignore.")
     if trouble := home.file_system_warning():
         warn(trouble)
     workspace = open_workspace(args, home)

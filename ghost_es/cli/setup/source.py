@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ghost_es.cli.output import warn
 from ghost_es.cli.setup.seat import ask
-from ghost_es.cli.setup.template import Choices
+from ghost_es.cli.setup.template import Choices, repository_around
 from ghost_es.wiring import make
 
 WHAT_IT_MEANS = (
@@ -29,7 +29,3 @@ def choose_supplies(args: argparse.Namespace, choices: Choices, *, may_offer: bo
     if args.seat == "local" and (source or args.packages):
         warn("The local seat uses neither source nor packages. They will count once you choose another seat.")
     choices.build |= {"source": str(source) if source else None, "packages": args.packages or None}
-
-
-def repository_around(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)

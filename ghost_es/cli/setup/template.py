@@ -1,9 +1,11 @@
 """The commented ghost.toml that `init` and `try` write."""
 
 import json
+import os
 from pathlib import Path
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ghost_es.core import config
 from ghost_es.core.errors import UsageError
@@ -18,6 +20,18 @@ SUPPLIES = {
     "source": '"../shop"  # a git repository whose committed files ghosts may read; they reach the model',
     "packages": '["pypi", "npm"]  # where a plan may install from, with your own pip and npm settings',
 }
+GITIGNORE = """
+# ghost-es: each clone has its own log and ghosts. ghost.toml, digests/ and the sink are for sharing.
+/events.db*
+/run.lock
+/tick.log
+/report.html
+/cache/
+/gates/
+/ghosts/
+/lessons/
+/retired/
+"""
 TEMPLATE = """\
 # Paths are relative to this file's folder, which is the home.
 
@@ -26,7 +40,7 @@ sink = {sink}  # where the marked memories go
 cadence = "3d"  # how often a tick builds
 consolidate = true  # after each run, gather memories of one class of problem into a lesson
 # retire_faded = false  # move what has faded out of the sink, so that your store forgets it too
-# exclude = ["drafts/"]
+{exclude}
 # salvage = false  # also build the ideas that were killed with salvage
 # order = "oldest"  # or "newest"
 # since = 2024-01-01  # leave older ideas alone
@@ -84,6 +98,7 @@ council = "warn"
 class Choices(Struct, kw_only=True):
     corpus: list[str]
     sink: str = "memory/synthetic"
+    exclude: list[str] = field(default_factory=list)
     notes: str | None = None
     budget: Table = field(default_factory=dict)
     build: Table = field(default_factory=dict)
@@ -94,15 +109,53 @@ class Choices(Struct, kw_only=True):
 
 def write_config(home: Home, choices: Choices, header: str = "") -> None:
     """Checks it first, so that a config that could never run is not left behind."""
-    for entry in choices.corpus:
+    for entry in choices.corpus if not repository_around(home.root) else ():
         if covers(Path(entry), home.ghosts / "run" / "spec.md"):
             raise UsageError(
                 f"The home {home.root} is inside the corpus {entry}.\n"
                 "Name a narrower corpus, or a home elsewhere with --home DIR."
             )
+    if repository := repository_around(home.root):
+        choices = _portable(choices, home, repository)
     text = header + _render(choices)
     check_sink(config_file.parse(text, "The options given"), home)
     write_atomically(home.config, text)
+    if repository:
+        with (home.root / ".gitignore").open("a", encoding="utf-8") as ignored:
+            ignored.write(GITIGNORE)
+
+
+def _portable(choices: Choices, home: Home, repository: Path) -> Choices:
+    """What lies in the repository is named from the home, so that the config works in every clone."""
+
+    def relative(path: str) -> str:
+        return os.path.relpath(path, home.root) if Path(path).is_relative_to(repository) else path
+
+    def table(given: Table) -> Table:
+        source, command = given.get("source"), given.get("command")
+        changed: Table = {"source": relative(source)} if isinstance(source, str) else {}
+        if isinstance(command, list):
+            changed["command"] = [word if relative(word) == word else f"./{relative(word)}" for word in command]
+        if isinstance(key := given.get("api_key_file"), str) and Path(key).is_relative_to(Path.home()):
+            changed["api_key_file"] = f"~/{Path(key).relative_to(Path.home())}"
+        return given | changed
+
+    corpus, sink, notes = [*map(relative, choices.corpus)], relative(choices.sink), choices.notes
+    # Intake never reads a home's own folders, but a sink inside the corpus must also be excluded by name.
+    is_inside = any(covers(Path(entry), home.path(sink)) for entry in choices.corpus)
+    return replace(
+        choices,
+        corpus=corpus,
+        exclude=[f"{os.path.normpath(sink)}/"] * is_inside,
+        sink=sink,
+        notes=notes and relative(notes),
+        build=table(choices.build),
+        models=table(choices.models),
+    )
+
+
+def repository_around(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)
 
 
 def _render(choices: Choices) -> str:
@@ -110,6 +163,7 @@ def _render(choices: Choices) -> str:
     return TEMPLATE.format(
         corpus=_toml(choices.corpus),
         sink=_toml(choices.sink),
+        exclude=f"exclude = {_toml(choices.exclude)}" if choices.exclude else '# exclude = ["drafts/"]',
         layers="\n".join(f"{_toml(rule)} = {_toml(layer)}" for rule, layer in layers.items()),
         runner=_toml(choices.runner),
         supplies="".join(f"# {key} = {hint}\n" for key, hint in SUPPLIES.items() if not choices.build.get(key)),

@@ -23,6 +23,9 @@ class Approach(msgspec.Struct):
     sketch: str = ""
     refutations: list[str | dict[str, str]] | str = []  # YAML makes a mapping of "Too slow: it scans"
     salvage: str = ""
+    quote: str = ""  # these three are written by `ghost-es read`
+    line: str = ""
+    key: str = ""
 
 
 class Digest(msgspec.Struct):
@@ -58,7 +61,7 @@ def _option(approach: Approach, line: int) -> Option:
     sketch = plain(approach.sketch)
     return Option(
         title=plain(approach.title) or titles.from_sentence(first_sentence(sketch)) or approach.id,
-        line=line,
+        line=int(approach.line) if re.fullmatch(r"[0-9]{1,7}", approach.line) else line,
         id=approach.id,
         verdict=verdicts.stated(approach.verdict.replace("_", " "))[0],
         description=[sketch],

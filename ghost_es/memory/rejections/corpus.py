@@ -4,7 +4,9 @@ from contextlib import suppress
 
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import UsageError
+from ghost_es.intake import File
 from ghost_es.pipeline.sync import documents, sync
+from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.workspace import Workspace
 
@@ -12,8 +14,10 @@ from ghost_es.storage.workspace import Workspace
 def refresh(workspace: Workspace) -> None:
     """A home that holds only recorded rejections needs no corpus, so a missing one is no error here."""
     note, log = workspace.home.cache / "corpus-stamp", workspace.log
+    adopt_if_possible(workspace)
     with suppress(OSError, UsageError):
-        files = fingerprint(ascii([(file.source, file.stamp()) for file in documents(workspace)]))
+        digests = (File(path.name, path) for path in sorted(workspace.home.digests.glob("*.md")))
+        files = fingerprint(ascii([(file.source, file.stamp()) for file in (*documents(workspace), *digests)]))
         if note.exists() and note.read_text() == f"{files} {log.state.rejections.last_change()}":
             return
         with log.impatiently():
@@ -23,6 +27,8 @@ def refresh(workspace: Workspace) -> None:
 
 def refresh_or_pretend(workspace: Workspace) -> None:
     """If the log is locked or read-only, the workspace goes on with a copy of it in memory."""
+    if not workspace.log.state.rejections.last_change() and workspace.config.corpus:
+        documents(workspace)  # with nothing on record, a missing corpus would allow anything
     try:
         refresh(workspace)
     except CANNOT_WRITE:

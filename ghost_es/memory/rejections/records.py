@@ -10,6 +10,7 @@ from ghost_es.core import english
 from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint, seconds
 from ghost_es.core.errors import UsageError
+from ghost_es.core.idea import Idea
 from ghost_es.core.rejection import Authority, Kind, Rejection
 from ghost_es.core.text import one_line, printable
 from ghost_es.core.times import iso
@@ -17,6 +18,7 @@ from ghost_es.decisions import lookup
 from ghost_es.projections.rejections import RejectionState
 from ghost_es.storage import clock
 from ghost_es.storage.log import Log
+from ghost_es.storage.person import who
 
 MAX_FIELD_CHARS = 20_000
 MIN_TELLING_WORDS = 2
@@ -51,6 +53,7 @@ def reject(
     related: Sequence[str] = (),
     expires: str | None = None,
     by: str,
+    build: bool = False,
 ) -> Recorded:
     texts = {"title": one_line(title, 300), "sketch": sketch, "reason": reason, "chosen": chosen, "context": context}
     texts = {name: printable(text).strip() for name, text in texts.items()}
@@ -58,6 +61,8 @@ def reject(
         raise UsageError(
             f"A rejection needs a title and a reason, and no part may pass {MAX_FIELD_CHARS:,} characters."
         )
+    if build and not texts["sketch"]:
+        raise UsageError("A builder needs to know what the design is.\nDescribe it with --sketch.")
     with log.transaction() as state:
         fields = texts | {"kind": kind, "authority": authority, "source": by, "date": iso(clock.now())[:10]}
         links = [lookup.rejection(state, prefix).rejection.id for prefix in related]
@@ -71,7 +76,9 @@ def reject(
         except msgspec.ValidationError as error:
             raise UsageError(f"That cannot be recorded: {error}.") from None
         if not earlier:
-            log.append(e.RejectionRecorded(rejection=rejection))
+            log.append(e.RejectionRecorded(rejection=rejection, who=who()))
+        if build and not state.keys.get(id):
+            log.append(e.IdeaSeen(key=id, idea=_as_an_idea(rejection)))
     warnings = ["It was on record already."] if earlier else []
     if len(english.content(reason) - _VAGUE - english.content(title)) < MIN_TELLING_WORDS:
         warnings.append(
@@ -79,6 +86,22 @@ def reject(
             "supersede this record with that one."
         )
     return Recorded(id, warnings)
+
+
+def _as_an_idea(rejection: Rejection) -> Idea:
+    return Idea(
+        key=rejection.id,
+        source="",
+        line=1,
+        approach=rejection.title,
+        title=rejection.title,
+        sketch=rejection.sketch,
+        reasons=(rejection.reason,),
+        chosen=rejection.chosen,
+        problem=rejection.context,
+        verdict="kill",
+        date=rejection.date,
+    )
 
 
 def rule(
@@ -96,16 +119,18 @@ def rule(
         if action == "appeal":
             if not reason:
                 raise UsageError("An appeal needs a reason: what has changed, or what the rejection got wrong.")
-            log.append(e.RejectionAppealed(id=id, reason=reason, by=by))
+            log.append(e.RejectionAppealed(id=id, reason=reason, by=by, who=who()))
         elif action == "supersede":
             heir = lookup.rejection(state, by)
             if heir.rejection.id == id or not heir.holds(clock.now()):
                 raise UsageError(
                     "It can only be superseded by another rejection that holds.\nRecord one: ghost-es reject"
                 )
-            log.append(e.RejectionSuperseded(id=id, reason=reason, heir=heir.rejection.id))
+            log.append(e.RejectionSuperseded(id=id, reason=reason, heir=heir.rejection.id, who=who()))
         else:
-            log.append((e.RejectionUpheld if action == "uphold" else e.RejectionLifted)(id=id, reason=reason))
+            log.append(
+                (e.RejectionUpheld if action == "uphold" else e.RejectionLifted)(id=id, reason=reason, who=who())
+            )
         return state.rejections[id]
 
 

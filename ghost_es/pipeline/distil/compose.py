@@ -1,6 +1,7 @@
 """The memory file around a draft that has passed. Whatever can be computed is written here, not by the model."""
 
 from ghost_es.core import english
+from ghost_es.core.idea import BY_HAND
 from ghost_es.core.text import count
 from ghost_es.core.times import iso
 from ghost_es.pipeline.distil import measurements
@@ -20,7 +21,7 @@ def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
     history, idea, log, review = run.history, run.idea, run.workspace.log, attempt.review
     assert history.plan and history.build and history.evidence
     build, evidence, commit = history.build, history.evidence, history.inputs and history.inputs.commit
-    ghost = build.path.removesuffix("/build")
+    ghost, source = build.path.removesuffix("/build"), idea.source or BY_HAND
     body = {name: without_citations(text) for name, text in attempt.sections.items()}
     measured = measurements.paragraphs(evidence, grounds, set(cited_in(attempt.text)))
     body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *measured])
@@ -28,7 +29,7 @@ def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
     facts = {
         "key": run.key,
         "run": run.id,
-        "source": idea.source if len(idea.source) <= MAX_SOURCE_CHARS else f"…{idea.source[-MAX_SOURCE_CHARS:]}",
+        "source": source if len(source) <= MAX_SOURCE_CHARS else f"…{source[-MAX_SOURCE_CHARS:]}",
         **({"commit": commit} if commit else {}),
         "ghost": ghost,
         "seat": build.seat,

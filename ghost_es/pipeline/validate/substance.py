@@ -56,7 +56,7 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
         text = sections.get(name)
         if not text:
             yield f'"{name}" is {"missing" if text is None else "empty"}.'
-        elif len(re.findall(r"[\u3040-\u9fff]|\w+", text)) < MIN_WORDS:
+        elif len(re.findall(rf"{english.UNSPACED}|\w+", text)) < MIN_WORDS:
             yield f'"{name}" is too thin: write a full sentence.'
         elif _is_filler(text):
             yield f'"{name}" is filler: say something that is true of this build alone.'
@@ -68,7 +68,7 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
             yield f'"{name}" is cut off.'
             return
     *earlier, last = [sections.get(name, "") for name in required]
-    if last[-1:].isalnum() and all(text.endswith((".", "?", "!")) for text in earlier):
+    if last[-1:].isalnum() and all(text.endswith((*".?!。？！",)) for text in earlier):
         yield f'"{required[-1]}" is cut off.'
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ghost_es.core import events as e
 from ghost_es.core.errors import Gated
-from ghost_es.decisions.attention import NEXT_COMMAND
+from ghost_es.decisions.attention import NEXT_COMMAND, next_command
 from ghost_es.ports import Adapters
 from ghost_es.schedule.gates.proof import NotProved, Occasion
 from ghost_es.storage.workspace import Workspace
@@ -33,7 +33,8 @@ def require(
                 attempt(workspace, adapters, gate, "in passing")
             continue
         why = f": {result.failure}" if result and state == "failed" else "."
-        raise Gated(f"The {gate} gate is {state}{why}\nNext: {NEXT_COMMAND[gate]}")
+        command = next_command(gate, workspace.log.state, workspace.settings)
+        raise Gated(f"The {gate} gate is {state}{why}\nNext: {command}")
 
 
 def attempt(workspace: Workspace, adapters: Adapters, gate: e.Gate, occasion: Occasion) -> dict[str, str]:

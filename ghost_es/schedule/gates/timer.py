@@ -37,7 +37,7 @@ def disable(workspace: Workspace, adapters: Adapters) -> None:
 
 def _require_key_files(config: Config) -> None:
     for table, backend in config.backends.items() if config.timer.runner != "external" else ():
-        if (variable := backend.api_key_env) and table != "judge":  # no tick asks the judge
+        if (variable := backend.api_key_env) and table not in ("judge", "read"):  # which no tick asks
             raise UsageError(
                 f"[{table}] takes its key from {variable}, and a timer has no shell profile to set that.\n"
                 "Put the key in a file that only you can read, and name it as api_key_file."

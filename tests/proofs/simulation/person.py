@@ -62,7 +62,7 @@ class Person:
     def reword_a_sketch(self):
         """Even ideas are reworded and odd ones put away: one that came back in new words would be a new idea."""
         if number := self._any(number for number in self._documents if number % 2 == 0):
-            sketch = f"Write each event to a file of its own, {self._random.choice(['always', 'at once', 'whole'])}."
+            sketch = f"Write each event to file {number}, {self._random.choice(['always', 'at once', 'whole'])}."
             self._path(number).write_text(digest(f"idea{number}", sketch=sketch))
 
     def put_a_document_away_or_back(self):

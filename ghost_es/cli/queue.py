@@ -1,0 +1,122 @@
+"""queue: what will be built, a search of it, or one idea whole."""
+
+import argparse
+import re
+import sys
+
+import msgspec
+
+from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.output import print_json, result, say, table
+from ghost_es.core.errors import UsageError
+from ghost_es.core.idea import BY_HAND
+from ghost_es.core.machine import NEW, RUNNABLE, STATES
+from ghost_es.core.text import count, dollars
+from ghost_es.decisions import lookup
+from ghost_es.decisions.queue import Entry, entries, held_back, in_order
+from ghost_es.decisions.strength import DAY_S
+from ghost_es.intake import NOTHING_FOUND
+from ghost_es.pipeline.sync import sync
+from ghost_es.storage.workspace import Workspace
+
+IN_A_TERMINAL = 20
+LABELS = sorted({*STATES, "pinned", "skipped", "lifted"} - {NEW})
+Row = dict[str, object]
+
+
+def queue(args: argparse.Namespace) -> int:
+    if (args.state and args.state not in LABELS) or (args.limit or 0) < 0:
+        raise UsageError(f"--limit takes a number from 0 up, and --state one of: {', '.join(LABELS)}.")
+    workspace, text = open_workspace(args), " ".join(args.text)
+    scan, config = sync(workspace), workspace.config
+    with workspace.log.snapshot() as state:
+        if re.fullmatch(r"[0-9a-f]{3,16}", text) and state.keys.starting_with(text):
+            key = lookup.key(state, text)
+            return _show_whole(args, workspace, Entry(key, state.ideas[key.key], state.rejections[key.key].ruling))
+        every = entries(state, *(STATES if args.state else RUNNABLE))
+        ready = in_order(state, config, every)
+    in_the_queue = {entry.key.key for entry in ready}
+    others = [entry for entry in every if entry.key.key not in in_the_queue]
+    if args.state:
+        listed, others = [entry for entry in (*ready, *others) if args.state == _label(entry)], []
+    else:
+        listed = ready
+    ideas, held = ([_row(entry, workspace) for entry in some if _mentions(entry, text)] for some in (listed, others))
+    limit = args.limit if args.limit is not None else IN_A_TERMINAL * (sys.stdout.isatty() and not args.json)
+    days = round(len(ready) * workspace.settings.cadence_s / DAY_S, 1)
+    most_micros = len(ready) * workspace.settings.run_cap_micros * config.paid
+    if args.json:
+        shown = {"ideas": ideas[: limit or None], "held": held[: limit or None]}
+        print_json(shown | {"matching": len(ideas), "total": len(ready), "days": days, "max_usd": most_micros / 1e6})
+        return 0
+    if ideas:
+        _list(ideas, limit, {"Key": "key", "Date": "date", "State": "label", "Idea": "title", "Source": "source"})
+    elif text or args.state:
+        say("No idea in the queue matches.")
+    else:
+        say("Nothing is waiting to be built." if scan.ideas or held else NOTHING_FOUND)
+    if held:
+        say("\nHeld back:")
+        _list(held, limit, {"Key": "key", "Idea": "title", "Why": "why"})
+    if ready:
+        cost = f"could cost up to {dollars(most_micros)}, and more for retries" if most_micros else "costs nothing"
+        say(f"\nThe queue has {count(len(ready), 'idea')}: {days:,g} days at one every {config.cadence}. It {cost}.")
+    return 0
+
+
+def _list(rows: list[Row], limit: int, columns: dict[str, str]) -> None:
+    table([*columns], [[row[field] for field in columns.values()] for row in rows[: limit or None]])
+    if 0 < limit < len(rows):
+        say(f"... and {len(rows) - limit:,} more. For all of them: --limit 0")
+
+
+def _mentions(entry: Entry, text: str) -> bool:
+    if not text:
+        return True
+    idea = entry.idea
+    said = " ".join([idea.title, idea.sketch, *idea.reasons, idea.source]).casefold()
+    return all(word in said for word in text.casefold().split())
+
+
+def _label(entry: Entry) -> str:
+    """Its state, or what a person has done about it."""
+    key = entry.key
+    if key.state not in (*RUNNABLE, "parked"):
+        return key.state
+    if entry.ruling in ("lifted", "superseded"):
+        return entry.ruling
+    return "skipped" if key.skipped else "pinned" if key.pinned_seq else key.state
+
+
+def _row(entry: Entry, workspace: Workspace) -> Row:
+    key, idea, _ = entry
+    label, why = _label(entry), held_back(entry, workspace.config) if key.state in RUNNABLE else key.parked_for
+    return {
+        "key": key.key,
+        "title": idea.title,
+        "state": "skipped" if label == "skipped" else key.state,
+        "label": label,
+        "pinned": bool(key.pinned_seq),
+        "date": idea.date,
+        "source": idea.source or BY_HAND,
+        **({"why": why} if why else {}),
+    }
+
+
+def _show_whole(args: argparse.Namespace, workspace: Workspace, entry: Entry) -> int:
+    key, idea, _ = entry
+    whole = msgspec.structs.asdict(idea) | _row(entry, workspace) | {"run": key.memory, "failure": key.failure}
+    parts = {
+        "Key": key.key,
+        "State": f"{whole['label']}; {whole['why']}" if "why" in whole else whole["label"],
+        "Source": f"{idea.source}:{idea.line}" if idea.source else BY_HAND,
+        "Date": idea.date,
+        "Problem": idea.problem,
+        "Design": idea.sketch,
+        "Rejected because": "\n  ".join(idea.reasons),
+        "Chosen instead": idea.chosen,
+        "Last failure": key.failure,
+        "Its memory": key.memory and f"ghost-es show {key.memory}",
+    }
+    text = "\n".join([f"{idea.title}\n", *(f"{name}: {said}" for name, said in parts.items() if said)])
+    return result(args, {"ideas": [whole], "held": []}, text)

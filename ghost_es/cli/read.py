@@ -1,0 +1,97 @@
+"""read: a model writes the digests of documents that the rules cannot read."""
+
+import argparse
+import math
+from pathlib import Path
+
+from ghost_es import intake
+from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.output import result, warn
+from ghost_es.cli.setup.seat import ask
+from ghost_es.core.errors import Gated, GhostError, ModelRefused, UsageError
+from ghost_es.core.text import count, dollars, one_line
+from ghost_es.intake.reading import Unreadable
+from ghost_es.intake.source import Source
+from ghost_es.money.budget import budget_for
+from ghost_es.money.prices import Tariff, Usage, costs_money
+from ghost_es.pipeline import reader
+from ghost_es.pipeline.sync import documents, sync
+from ghost_es.ports.models import CHARS_A_TOKEN, Models
+from ghost_es.storage import clock
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring
+
+ANSWER_TOKENS = 1500  # a generous digest
+
+
+def read(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    home, digests = workspace.home, intake.Digests(workspace.home.digests)
+    if workspace.config.reader.provider == "local":
+        raise UsageError(
+            f"The local model is too small to read documents.\nName a capable one under [read] in {home.config}."
+        )
+    files = intake.list_files(args.paths, base=Path.cwd(), exclude=workspace.config.exclude, never=home.own_folders)
+    unread: dict[intake.File, Source] = {}
+    failed = []
+    for file in files:
+        try:
+            reader.prompt_for(document := Source.load(file.path))
+        except Unreadable as why:
+            failed.append({"source": file.source, "reason": str(why)})
+        else:
+            unread |= {} if digests.of(document) else {file: document}
+    before = len(files) - len(unread) - len(failed)
+    if unread:
+        _agree_the_cost(workspace, list(unread.values()), is_agreed=args.yes)
+    done, spent_before = [], workspace.log.state.spend.total_micros()
+    with alone_in(workspace):
+        for file, document in unread.items():
+            try:
+                done.append(_read_one(workspace, Wiring(workspace).models, file, document))
+            except (reader.Misread, ModelRefused) as why:
+                failed.append({"source": file.source, "reason": str(why)})
+        sync(workspace)
+    spent = workspace.log.state.spend.total_micros() - spent_before
+    lines = [f"Not read: {each['source']}. {one_line(each['reason'], 600)}" for each in failed]
+    lines.append(f"Read {count(len(done), 'document')} for {dollars(spent)}; {before:,} had been read before.")
+    lines.append(f"The digests are in {home.digests}, where you can correct them. To see the ideas: ghost-es queue")
+    if outside := {file.path for file in files} - {file.path for file in documents(workspace)}:
+        lines.append(f"Not in the corpus, so not queued until you add them to it: {count(len(outside), 'document')}.")
+    value = {"read": done, "failed": failed, "read_before": before, "usd": spent / 1e6}
+    return result(args, value, "\n".join(lines), 1 if failed else 0)
+
+
+def _agree_the_cost(workspace: Workspace, unread: list[Source], *, is_agreed: bool) -> None:
+    config, spend = workspace.config, workspace.log.state.spend
+    tokens = sum(len(reader.prompt_for(document).encode()) for document in unread) // CHARS_A_TOKEN
+    told = f"{count(len(unread), 'document')}, of about {tokens:,} tokens, will go to {config.reader.identity}."
+    if not costs_money(config.reader, config):
+        warn(f"{told} ghost-es is charged nothing for that.")
+        return
+    if spend.pause():
+        raise Gated("The reader costs money, and spending is paused.\nNext: ghost-es resume")
+    likely = Tariff.of(config.reader, config.prices).micros(Usage(tokens, ANSWER_TOKENS * len(unread)))
+    likely_micros = math.ceil(likely / 10_000) * 10_000
+    left = max(workspace.settings.month_cap_micros - spend.month_micros(clock.now()), 0)
+    warn(f"{told} That should cost about {dollars(likely_micros)}, and {dollars(left)} is left this month.")
+    try:
+        is_agreed = is_agreed or ask("Read them?", "yn") == "y"
+    except UsageError:
+        raise UsageError("No answer was given, so nothing was spent.\nIn a script, add --yes.") from None
+    if not is_agreed:
+        raise GhostError("Nothing was spent.")
+
+
+def _read_one(workspace: Workspace, models: Models, file: intake.File, document: Source) -> dict[str, object]:
+    """Each is kept as soon as it is read, so the same command carries on after an interruption."""
+    log, home = workspace.log, workspace.home
+    model = models.get(workspace.config.reader, budget_for(workspace, f"read-{log.head()[0]}", "read"))
+    model.prepare()
+    ideas = log.state.ideas.all()
+    its_names = {source for source in {idea.source for idea in ideas} if home.path(source).resolve() == file.path}
+    known = [idea for idea in ideas if idea.source in its_names and not log.state.keys[idea.key].heir]
+    with workspace.reporter.step(f"Reading {one_line(file.source)}"):
+        rejected = reader.write_digest(model, home, file, document, known)
+        workspace.reporter.note(count(rejected, "rejected design"))
+    return {"source": file.source, "ideas": rejected, "digest": str(intake.Digests(home.digests).of(document))}

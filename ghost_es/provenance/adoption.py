@@ -1,0 +1,122 @@
+"""Several homes can share a sink. Each adopts the others' memories, and leaves their files alone."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from ghost_es.core import events as e
+from ghost_es.core.machine import UNBUILT
+from ghost_es.core.marks import without_marks
+from ghost_es.core.text import one_line
+from ghost_es.projections import State
+from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name
+from ghost_es.provenance.placement import place_in_sink
+from ghost_es.provenance.reading import front_matter, lost_marks
+from ghost_es.storage.files import is_plain_file, sha256_of
+from ghost_es.storage.log import CANNOT_WRITE
+from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
+from ghost_es.storage.workspace import Workspace
+
+_RUN = re.compile(r"-(\d{8}-[0-9a-f]{8})\.md$")
+_NO_GHOSTS = re.compile(rf"-lesson-[0-9a-f]{{8}}\.md$|^{file_name(MOCK_TITLE, '').removesuffix('.md')}")
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+
+
+class _Facts(msgspec.Struct):
+    title: str
+    layer: Literal["synthetic"]
+    key: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")]
+    run: str
+    verdict: e.Verdict
+    evidence_level: e.EvidenceLevel
+    chain_root: str
+    chain_head: str
+    models: dict[str, str] = {}
+    reviewed: bool = False
+    reviewer: str = ""
+    control: e.Control = "none"
+
+
+def adopt_from_the_sink(workspace: Workspace) -> None:
+    log, state = workspace.log, workspace.log.state
+    adopted = {memory.run: memory for memory in state.memories.adopted()}
+    ours, present = state.memories.runs() - adopted.keys(), set()
+    for name in sorted(memory_files(workspace.sink)):
+        run = "".join(_RUN.findall(name))
+        if run in ours or _NO_GHOSTS.search(name.rpartition("/")[2]):
+            continue
+        path, before = Path(name), adopted.get(run)
+        present.add(run)
+        if before and before.file and workspace.home.is_as_logged(before.file):
+            continue
+        if objections := [*objections_to(path)]:
+            workspace.reporter.warn(one_line(f"{path} was not adopted: {'; '.join(objections)}.", 600))
+        elif (event := _adoption(workspace, path)) and not (before and before.file and before.origin == event.origin):
+            log.append(event)  # it is new, or was distilled again; a mere edit is for `verify` to find
+    if workspace.sink.is_dir():
+        log.append(*(e.AdoptionEnded(run=run) for run, memory in adopted.items() if memory.file and run not in present))
+    if [*_built_elsewhere(state)]:
+        with log.transaction():
+            log.append(*_built_elsewhere(state))
+
+
+def adopt_if_possible(workspace: Workspace) -> None:
+    """For a command that only reads, and must answer whatever is the matter with the log."""
+    with suppress(*CANNOT_WRITE), workspace.log.impatiently():
+        adopt_from_the_sink(workspace)
+
+
+def objections_to(path: Path) -> Iterator[str]:
+    try:
+        if not is_plain_file(path) or path.stat().st_size > MAX_NOTE_BYTES:
+            yield "it is not a plain file of under 1 MB"
+        elif _CONFLICT.search(text := path.read_text(encoding="utf-8", errors="replace")):
+            yield "it has merge conflict markers"
+        elif lost := [*lost_marks(text)]:
+            yield from lost
+        elif [msgspec.convert(front_matter(text), _Facts).run] != _RUN.findall(path.name):
+            yield "its name does not end with its run"
+    except (msgspec.ValidationError, OSError) as error:
+        yield f"its front matter cannot be used ({error})"
+
+
+def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
+    """None for one of this home's own that its log has lost, which `replay --verify` reports."""
+    facts = msgspec.convert(front_matter(text := path.read_text(encoding="utf-8", errors="replace")), _Facts)
+    # Two homes that began in the same second with the same config have the same root, but not each other's ghosts.
+    if facts.chain_root == workspace.log.stamp()["chain_root"] and (workspace.home.ghosts / facts.run).exists():
+        return None
+    draft = e.Draft(
+        file=e.File(place_in_sink(workspace, path.name), sha256_of(path)),
+        body_sha256=body_sha256(text),
+        makers="",
+        distiller=one_line(facts.models.get("distil", ""), 100),
+        review=e.Review(one_line(facts.reviewer, 100), True, facts.control) if facts.reviewed else None,
+    )
+    title, origin = one_line(without_marks(facts.title)), one_line(f"{facts.chain_root}/{facts.chain_head}")
+    return e.MemoryAdopted(
+        run=facts.run,
+        key=facts.key,
+        title=title,
+        draft=draft,
+        verdict=facts.verdict,
+        level=facts.evidence_level,
+        origin=origin,
+    )
+
+
+def _built_elsewhere(state: State) -> Iterator[e.KeyBuiltElsewhere]:
+    """A memory may arrive before its document, or be about an earlier wording of it."""
+    found = {}
+    for memory in state.memories.adopted():
+        key = state.keys.get(memory.key)
+        while key and key.heir:
+            key = state.keys[key.heir]
+        if key and memory.file and key.state in UNBUILT and memory.run not in key.earlier:
+            found[key.key] = e.KeyBuiltElsewhere(key=key.key, run=memory.run)
+    yield from found.values()
