@@ -1,5 +1,7 @@
 """Reading the log back: as it stood at some time, or checked from end to end."""
 
+from itertools import chain
+from msgspec.json import encode
 import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile, zip_longest
@@ -62,12 +64,14 @@ def audit(workspace: Workspace) -> Audit:
 def check_log(log: Log, records: Iterable[e.Record] | None = None) -> None:
     """The chain, every transition, and the projections against a fresh fold."""
     fresh = log.fold(records or log.records())
+    assert fresh.dicts is not None
     for table in TABLES:
-        stored = log.db.execute(f"SELECT id, CAST(value AS BLOB) FROM {table} ORDER BY id")
-        for found, implied in zip_longest(stored, fresh.encoded(table)):
-            if found != implied:
-                where = (implied or found)[0]
-                raise Unsound(f'The table {table} differs from the events, at "{where}".\n{how_to_refold(table)}')
+        implied = fresh.dicts[table]  # against the rows as they lie: in order of ID, each would be a page read
+        stored = log.db.execute(f"SELECT id, CAST(value AS BLOB) FROM {table}")
+        wrong = next((id for id, row in stored if id not in implied or row != encode(implied.pop(id))), None)
+        if wrong is not None or implied:
+            where = next(iter(implied)) if wrong is None else wrong
+            raise Unsound(f'The table {table} differs from the events, at "{where}".\n{how_to_refold(table)}')
 
 
 def condition_of(home: Home, file: e.File) -> FileCondition:

@@ -63,7 +63,7 @@ def kill_once_stalled(shop):
         ("distil", "EvidenceMeasured"),
         ("emit, before the rename", "MemoryDistilled"),
         ("emit, after the rename", "MemoryDistilled"),
-        ("ingest", "RejectionAppealed"),
+        ("ingest", "MemoryEmitted"),
     ],
 )
 def test_a_home_recovers_from_sigkill_in_each_stage(shop, monkeypatch, stage, last_event):
