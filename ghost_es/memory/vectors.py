@@ -24,43 +24,50 @@ class VectorFile:
 
     def rows(self, version: str, texts: Callable[[], Iterable[tuple[str, str]]], most_new: int | None = None) -> Rows:
         """`texts` gives each row's ID and text. It is called only if this version is not the one on disk."""
-        if (current := _load(self._folder / f"{version}.npy")) is not None:
+        if (current := _load(self._folder / f"{version}.npy", ROW)) is not None:
             return current
-        older = list(self._folder.glob("*.npy"))
-        loaded = (rows for path in older if (rows := _load(path)) is not None)
+        loaded = (rows for path in self._folder.glob("*.npy") if (rows := _load(path, ROW)) is not None)
         known = {
             int(text): vector for rows in loaded for text, vector in zip(rows["text"], rows["vector"], strict=True)
         }
-        wanted = [(id, _digest(text), text) for id, text in texts()]
-        new = {digest: text for _, digest, text in wanted if digest not in known}
+        wanted = [(id, digest(text), text) for id, text in texts()]
+        new = {key: text for _, key, text in wanted if key not in known}
         if most_new is not None and len(new) > most_new:
             raise Fault(f"{len(new)} texts have yet to be embedded; `ghost-es check` does that.")
         with self._reporter.bar("Embedding") as advance:
-            for done, (digest, text) in enumerate(new.items(), start=1):
-                known[digest] = self._embedder.embed([text])[0]
+            for done, (key, text) in enumerate(new.items(), start=1):
+                known[key] = self._embedder.embed([text])[0]
                 advance(done, len(new))
-        rows = np.array([(id, digest, known[digest]) for id, digest, _ in wanted], dtype=ROW)
-        with suppress(OSError):  # it is only a cache
-            self._save(rows, version, older)
+        rows = np.array([(id, key, known[key]) for id, key, _ in wanted], dtype=ROW)
+        _save(rows, self._folder, version)
         return rows
 
-    def _save(self, rows: Rows, version: str, older: list[Path]) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        partial = self._folder / f"{os.getpid()}.partial"
+
+def cached(folder: Path, version: str, dtype: np.dtype[Any], make: Callable[[], Rows]) -> Rows:
+    """Any other table, kept in the same way."""
+    if (rows := _load(folder / f"{version}.npy", dtype)) is None:
+        _save(rows := make(), folder, version)
+    return rows
+
+
+def _save(rows: Rows, folder: Path, version: str) -> None:
+    with suppress(OSError):  # it is only a cache
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = folder / f"{os.getpid()}.partial"
         with partial.open("wb") as file:
             np.save(file, rows)
-        for path in older:
-            path.unlink(missing_ok=True)
-        partial.replace(self._folder / f"{version}.npy")
+        for older in folder.glob("*.npy"):
+            older.unlink(missing_ok=True)
+        partial.replace(folder / f"{version}.npy")
 
 
-def _load(path: Path) -> Rows | None:
+def _load(path: Path, dtype: np.dtype[Any]) -> Rows | None:
     try:
         rows: Rows = np.load(path, mmap_mode="r")
     except (OSError, ValueError, EOFError):
         return None
-    return np.asarray(rows) if rows.dtype == ROW else None
+    return np.asarray(rows) if rows.dtype == dtype else None
 
 
-def _digest(text: str) -> int:
+def digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())

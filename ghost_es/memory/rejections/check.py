@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ghost_es import money
 from ghost_es.core.config import Config
@@ -15,6 +17,7 @@ from ghost_es.core.marks import with_marks
 from ghost_es.core.text import one_line
 from ghost_es.memory.rejections import shortlist
 from ghost_es.memory.rejections.judge import Judgement, judge
+from ghost_es.memory.rejections.passages import passages_of
 from ghost_es.memory.rejections.records import age_of
 from ghost_es.memory.rejections.shortlist import Candidate
 from ghost_es.money.budget import budget_for
@@ -31,7 +34,7 @@ from ghost_es.storage.workspace import Workspace
 Action = Literal["allow", "warn", "escalate", "block"]
 SEVERITY: tuple[Action, ...] = ("allow", "warn", "escalate", "block")
 MAX_CHARS = 200_000
-JUDGED_LOCALLY = 3  # at several seconds each
+MAX_MATCHES, NEAREST = 3, 5
 
 
 class Match(Struct, kw_only=True):
@@ -41,6 +44,7 @@ class Match(Struct, kw_only=True):
     confirmed: bool = False
     judgement: Judgement | None = None
     similarity: float
+    passage: str  # of the proposal, that is most like it
     authority: str
     status: str
     source: str
@@ -49,25 +53,25 @@ class Match(Struct, kw_only=True):
     ghost: str | None  # what happened when it was built, marked
     run: str | None
 
-    @property
-    def stands(self) -> bool:
-        return self.confirmed or (self.judgement is None and self.similarity >= shortlist.WARN_FROM)
-
 
 class Checked(Struct):
     action: Action
-    matches: list[Match]
+    matches: list[Match]  # what is warned about, best first
     notes: list[str]  # whatever made this answer weaker than it could be
+    nearest: list[Match] = []  # however weak
 
 
-def check(workspace: Workspace, models: Models, proposal: str, *, with_judge: bool = True) -> Checked:
-    *_, last = checking(workspace, models, proposal, with_judge=with_judge, in_a_hurry=False)
+def check(
+    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool = True, ignoring: str = ""
+) -> Checked:
+    """`ignoring` is a document whose own rejections must not match: their `source`, without the line."""
+    *_, last = checking(workspace, models, proposal, with_judge=with_judge, in_a_hurry=False, ignoring=ignoring)
     record(workspace.log, proposal, last)
     return last
 
 
 def checking(
-    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool, in_a_hurry: bool
+    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool, in_a_hurry: bool, ignoring: str = ""
 ) -> Iterator[Checked]:
     """Ever better answers, so that a caller with a deadline can take the latest. In a hurry, nothing is downloaded."""
     if not proposal.strip() or len(proposal) > MAX_CHARS:
@@ -76,45 +80,44 @@ def checking(
     if not workspace.log.state.rejections.last_change():
         yield Checked("allow", [], ["No rejection is on record."])
         return
-    passages, notes = shortlist.passages_of(proposal), []
+    config, notes = workspace.config, []
+    search = partial(shortlist.nearest, workspace, passages_of(proposal), ignoring=ignoring, in_a_hurry=in_a_hurry)
     if in_a_hurry:
-        yield _unjudged(workspace, passages)
+        matches = [_describe(workspace, candidate) for candidate in search(None)]
+        yield _answer(config, matches, ["There was time only for a check by keyword."])
     try:
-        candidates = shortlist.by_meaning(workspace, models, passages, in_a_hurry=in_a_hurry)
+        candidates = search(models.embedder(may_download=not in_a_hurry))
     except Fault as fault:
-        candidates = shortlist.by_keyword(workspace.log, passages)
+        candidates = search(None)
         notes.append(f"This check was by keyword only, which misses most rewordings. {one_line(str(fault))}")
     matches = [_describe(workspace, candidate) for candidate in candidates]
-    yield _answer(workspace.config, matches, notes)
-    if with_judge and matches:
+    yield _answer(config, matches, notes)
+
+    trusted = config.judge.provider != "local"  # which says "same" too often: it can only dismiss a strong match
+    related = [candidate for candidate in candidates if candidate.paragraphs]
+    asked = related if trusted else [candidate for candidate in related[:MAX_MATCHES] if candidate.is_strong]
+    if with_judge and asked:
         try:
-            model = _judge_model(workspace, models, in_a_hurry)
-            for candidate, match in list(zip(candidates, matches, strict=True))[
-                : JUDGED_LOCALLY if model.steerable else None
-            ]:
-                match.judgement = judge(model, candidate.passage, candidate.standing.rejection)
-                match.confirmed = match.judgement == "same"
-                yield _answer(workspace.config, matches, notes)
-            if not any(match.confirmed for match in matches):
-                matches = [match for match in matches if match.judgement]
+            for said in judge(_judge_model(workspace, models, in_a_hurry), asked):
+                matches = [
+                    replace(match, judgement=said[match.id], confirmed=trusted and said[match.id] == "same")
+                    if match.id in said
+                    else match
+                    for match in matches
+                ]
+                yield _answer(config, matches, notes)
         except GhostError as fault:
             if not workspace.log.state.schedule.get().open_run:
                 money.pause_if_due(workspace.log)
-            notes.append(f"Unconfirmed, for want of a judge. {one_line(str(fault))}")
-        yield _answer(workspace.config, matches, notes)
+            yield _answer(config, matches, [*notes, f"Unconfirmed, for want of a judge. {one_line(str(fault))}"])
 
 
 def record(log: Log, proposal: str, checked: Checked) -> None:
     if checked.action != "allow":
-        ids = tuple(match.id for match in checked.matches if match.stands)
+        ids = tuple(match.id for match in checked.matches)
         digest = hashlib.sha256(proposal.encode(errors="replace")).hexdigest()
         with suppress(*CANNOT_WRITE), log.impatiently():
             log.append(ProposalMatched(ids=ids, action=checked.action, text_sha256=digest))
-
-
-def _unjudged(workspace: Workspace, passages: list[str]) -> Checked:
-    matches = [_describe(workspace, candidate) for candidate in shortlist.by_keyword(workspace.log, passages)]
-    return _answer(workspace.config, matches, ["There was time only for a check by keyword."])
 
 
 def _judge_model(workspace: Workspace, models: Models, in_a_hurry: bool) -> Model:
@@ -140,15 +143,17 @@ def _can_record_a_charge(workspace: Workspace) -> bool:
     return False
 
 
-def _answer(config: Config, matches: list[Match], notes: list[str]) -> Checked:
+def _answer(config: Config, shortlisted: list[Match], notes: list[str]) -> Checked:
     def action(match: Match) -> Action:
-        if match.confirmed and config.judge.provider != "local":  # which is too often wrong to do more than warn
+        if match.confirmed:
             chosen: Action = getattr(config.policy, match.authority)
             return chosen
-        return "warn" if match.stands else "allow"
+        return "warn" if match.judgement in (None, "same") and match.similarity >= shortlist.STRONG_FROM else "allow"
 
-    ranked = sorted(matches, key=lambda match: not match.confirmed)
-    return Checked(max(map(action, matches), key=SEVERITY.index, default="allow"), ranked, list(notes))
+    warned = [match for match in shortlisted if action(match) != "allow"]
+    # The gravest first, so that the record that decides the action is never the one left out.
+    warned.sort(key=lambda match: (-SEVERITY.index(action(match)), not match.confirmed))
+    return Checked(action(warned[0]) if warned else "allow", warned[:MAX_MATCHES], list(notes), shortlisted[:NEAREST])
 
 
 def _describe(workspace: Workspace, candidate: Candidate) -> Match:
@@ -166,6 +171,7 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
         title=rejection.title,
         reason=rejection.reason,
         similarity=candidate.similarity,
+        passage=candidate.passage,
         authority=rejection.authority,
         status=candidate.standing.status(now),
         source=rejection.source,
