@@ -1,61 +1,176 @@
-"""How well check finds a rejected idea that is proposed again.
+"""How quiet check is about ordinary work, and how well it finds a rejected idea that is proposed again.
 
-    check.py CASES.json [--judge]
+    check.py commits SET.json REPOSITORY [--home DIR]
+    check.py cases CASES.json [--home DIR]
+    check.py cold DOCS
 
+SET has "docs" (a folder of the repository, checked out at the set's commit), "ordinary" (commit hashes),
+"resurrections" ({"text", "file", "title"}; the first eight name their option) and "declining" (texts).
 CASES is a list of {"title", "sketch", "reason", "chosen", "proposals": [{"text", "resurrects"}]}, as in
-data/resurrections.json. With --judge, the local model is asked too.
+data/resurrections.json. With --home, the [judge] of that home is asked too; nothing is written there.
+`cold` times a first check over some documents, with nothing cached.
 """
 
+import argparse
 import json
+import random
+import subprocess
 import sys
 import tempfile
+import tomllib
+from collections.abc import Callable
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from homes import empty_home
+from homes import empty_home, quietly, wall_ms
 
-from ghost_es.memory.rejections import records, shortlist
-from ghost_es.memory.rejections.check import JUDGED_LOCALLY
-from ghost_es.memory.rejections.judge import judge
-from ghost_es.wiring import Wiring
+from ghost_es.adapters.models.cache import cache_folder
+from ghost_es.adapters.models.embedder import MODEL
+from ghost_es.core.config import ModelConfig
+from ghost_es.memory.rejections import corpus, records, shortlist
+from ghost_es.memory.rejections.check import Match, check
+from ghost_es.memory.rejections.passages import passages_of
+from ghost_es.money.budget import Budget
+from ghost_es.ports.models import Ask, Model
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring, open_home
+
+NAMED = 8
 
 
-def main(cases_file: str, folder: Path, *, with_judge: bool) -> None:
-    workspace, asked = empty_home(folder), []
-    for case in json.loads(Path(cases_file).read_text()):
+class Text(NamedTuple):
+    text: str
+    right: frozenset[str] | None = None  # the IDs of what it brings back, if it does
+
+
+class Counting(Wiring):
+    """Counts the judge's calls. It is made in its own home, where its command's paths are relative."""
+
+    def __init__(self, workspace: Workspace, judges_home: Workspace) -> None:
+        super().__init__(workspace)
+        self._judges_home, self.calls = judges_home, 0
+
+    def get(self, config: ModelConfig, budget: Budget | None) -> Model:
+        model = Wiring(self._judges_home).get(config, budget)
+        answer = model.answer
+
+        def counted(ask: Ask) -> str:
+            self.calls += 1
+            return answer(ask)
+
+        model.answer = counted  # type: ignore[method-assign]
+        return model
+
+
+def from_commits(workspace: Workspace, given: dict, repository: Path) -> dict[str, list[Text]]:
+    corpus.refresh(workspace)
+    known = [standing.rejection for standing in workspace.log.state.rejections.all()]
+    show = ["git", "-C", str(repository), "log", "-1", "--format=%B"]
+    ordinary = [subprocess.check_output([*show, commit], text=True, errors="replace") for commit in given["ordinary"]]
+
+    def right(case: dict) -> frozenset[str]:
+        return frozenset(r.id for r in known if case["file"] in r.source and case["title"].lower() in r.title.lower())
+
+    def buried(text: Text) -> Text:
+        others = dice.sample(ordinary, 4)
+        others.insert(dice.randrange(5), text.text)
+        return Text("\n\n".join(others), text.right)
+
+    dice, back = random.Random(1), [Text(case["text"], right(case)) for case in given.get("resurrections", [])]
+    return {
+        "ordinary commits": [Text(text) for text in ordinary],
+        "named resurrections": back[:NAMED],
+        "named, among four commit messages": [buried(text) for text in back[:NAMED]],
+        "reworded resurrections": back[NAMED:],
+        "declining texts": [Text(text) for text in given.get("declining", [])],
+    }
+
+
+def from_cases(workspace: Workspace, cases: list[dict]) -> dict[str, list[Text]]:
+    back, others = [], []
+    for case in cases:
         texts = {name: case[name] for name in ("title", "sketch", "reason", "chosen")}
         id = records.reject(workspace.log, **texts, authority="human", by="benchmark").id
-        asked += [(id, proposal["text"], proposal["resurrects"]) for proposal in case["proposals"]]
+        back += [Text(each["text"], frozenset([id])) for each in case["proposals"] if each["resurrects"]]
+        others += [Text(each["text"]) for each in case["proposals"] if not each["resurrects"]]
+    return {"resurrections": back, "near misses and declining sentences": others}
 
-    def report(name: str, flagged) -> None:
-        for truth, label in ((True, "resurrections"), (False, "near misses and declining sentences")):
-            cases = [(id, text) for id, text, resurrects in asked if resurrects == truth]
-            print(f"{name}: {sum(flagged(*case) for case in cases)} of {len(cases)} {label}", flush=True)
 
-    def ids(candidates) -> list[str]:
-        return [candidate.standing.rejection.id for candidate in candidates]
+def report(workspace: Workspace, name: str, texts: list[Text], judges_home: Workspace | None) -> None:
+    """For a resurrection, only the right record counts."""
+    models = Counting(workspace, judges_home or workspace)
+    embedder = models.embedder(may_download=True)
+    totals: dict[str, int] = {}
+    calls = []
+    for text, right in texts:
 
-    report("BM25, in the top 5", lambda id, text: id in ids(shortlist.by_keyword(workspace.log, [text])))
-    report(
-        "embeddings, in the top 5",
-        lambda id, text: id in ids(shortlist.by_meaning(workspace, Wiring(workspace), [text], in_a_hurry=False)),
-    )
-    report(
-        "embeddings, first",
-        lambda id, text: [id] == ids(shortlist.by_meaning(workspace, Wiring(workspace), [text], in_a_hurry=False))[:1],
-    )
-    if with_judge:
-        model = Wiring(workspace).get(workspace.config.judge, None)
+        def any_in(matches: list[Match], right: frozenset[str] | None = right) -> bool:
+            return any(right is None or match.id in right for match in matches)
 
-        def is_confirmed(id: str, text: str) -> bool:
-            """As check would, less the time that it takes to judge the other records."""
-            judged = ids(shortlist.by_meaning(workspace, Wiring(workspace), [text], in_a_hurry=False))[:JUDGED_LOCALLY]
-            return id in judged and judge(model, text, workspace.log.state.rejections[id].rejection) == "same"
+        models.calls = 0
+        checked = check(workspace, models, text, with_judge=bool(judges_home))
+        calls.append(models.calls)
+        for note in checked.notes:
+            print(note, file=sys.stderr)
+        offered = {
+            c.standing.rejection.id for c in shortlist.nearest(workspace, passages_of(text), embedder) if c.paragraphs
+        }
+        found = {"warned": any_in(checked.matches), "for a judge": bool(offered if right is None else offered & right)}
+        if right is not None:
+            found["in nearest"] = any_in(checked.nearest)
+        if judges_home:
+            found["confirmed"] = any_in([match for match in checked.matches if match.confirmed])
+        totals = {label: totals.get(label, 0) + hit for label, hit in found.items()}
+    rates = ", ".join(f"{label} {number} ({number / len(texts):.0%})" for label, number in totals.items())
+    print(f"{len(texts)} {name}: {rates}", flush=True)
+    if judges_home:
+        print(f"  judge calls: {sum(calls) / len(calls):.2f} a text; for each: {' '.join(map(str, calls))}")
 
-        report("confirmed", is_confirmed)
+
+def measure(args: argparse.Namespace, folder: Path) -> None:
+    given, config, judges_home = json.loads(args.file.read_text()), "", None
+    if args.what == "commits":
+        config = f"corpus = [{json.dumps(str(args.repository.resolve() / given['docs']))}]\n"
+    if args.home:
+        judges_home = open_home(Home(args.home.resolve()), dry_run=True)
+        judge = tomllib.loads(judges_home.home.config.read_text()).get("judge", {})
+        config += "[judge]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in judge.items())
+    workspace = empty_home(folder, config)
+    groups = from_commits(workspace, given, args.repository) if args.what == "commits" else from_cases(workspace, given)
+    for name, texts in groups.items():
+        if texts:
+            report(workspace, name, texts, judges_home)
+
+
+def cold(args: argparse.Namespace, folder: Path) -> None:
+    from recall import FLOOR
+
+    ghost_es, homes = [sys.executable, "-m", "ghost_es"], (folder / str(number) for number in count())
+
+    def first_check() -> None:
+        (home := next(homes)).mkdir()
+        (home / "ghost.toml").write_text(f"corpus = [{json.dumps(str(args.docs.resolve()))}]")
+        quietly(*ghost_es, "--home", home, "check", "--no-judge", "Poll the table for new rows")
+
+    actions: list[Callable[[], None]] = [
+        lambda: quietly(sys.executable, "-c", FLOOR, cache_folder(MODEL)),
+        lambda: quietly(*ghost_es, "scan", args.docs),
+        first_check,
+    ]
+    load, scan, first = (wall_ms(action, 5) for action in actions)
+    print(f"loading the model {load:.0f} ms, scan {scan:.0f} ms")
+    print(f"a first check {first:.0f} ms: {first / (load + scan):.2f} times their sum (target: under 3)")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(dest="what", required=True)
+    for what, paths in {"commits": ["file", "repository"], "cases": ["file"], "cold": ["docs"]}.items():
+        command = commands.add_parser(what)
+        for path in paths if what == "cold" else [*paths, "--home"]:
+            command.add_argument(path, type=Path)
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        main(sys.argv[1], Path(temporary), with_judge="--judge" in sys.argv)
+        (cold if arguments.what == "cold" else measure)(arguments, Path(temporary))

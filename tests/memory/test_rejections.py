@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 from datetime import timedelta
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from freezegun import freeze_time
 from scripted_api import scripted_api
@@ -12,11 +14,16 @@ from workshop import review
 
 from ghost_es.api import Ghost
 from ghost_es.core.marks import BANNER
+from ghost_es.memory.rejections import index
+from ghost_es.memory.rejections.check import check
+from ghost_es.ports.models import DIMENSIONS
 from ghost_es.storage.home import Home
+from ghost_es.wiring import Wiring, open_home
 
 POLLING = ("Poll the orders table", "--sketch", "Query the table every second for new rows.")
 REASON = ("--reason", "It added a third to the database's load at night.")
 PROPOSAL = "A secretword worker can query the orders table for new rows."
+RELATED = "Add an index on the customer column of the orders table, and describe its rows in the handbook."
 
 
 @pytest.fixture
@@ -160,3 +167,89 @@ def test_the_hook_asks_a_person_and_answers_unconfirmed_when_the_judge_hangs(sho
     assert "permissionDecision" not in output
     assert "Unconfirmed" in output["additionalContext"]
     assert "no plan" in hook(shop, "{")["systemMessage"]
+
+
+@pytest.mark.parametrize(("judge", "flags"), [("echo same", ("--no-judge",)), ("exit 1", ())])
+def test_without_a_working_judge_a_weak_match_is_only_among_the_nearest(shop, polling, judge, flags):
+    shop.judge(judge)
+
+    checked = shop.json("check", RELATED, *flags)
+
+    assert (checked["action"], checked["matches"]) == ("allow", [])
+    assert (checked["nearest"][0]["id"], checked["nearest"][0]["passage"]) == (polling, RELATED)
+    assert shop.events("ProposalMatched") == []
+
+
+def test_a_capable_judge_can_confirm_a_weak_match_and_is_told_the_reason(shop, polling):
+    assert shop.json("check", RELATED, code=3)["matches"][0]["confirmed"]
+    assert REASON[1] in shop.prompts("judge")[0]
+
+
+def test_the_local_judge_is_asked_only_about_a_strong_match_and_confirms_nothing(shop, polling, monkeypatch):
+    asked = []
+    local = SimpleNamespace(steerable=True, prepare=lambda: None, answer=lambda ask: asked.append(ask) or "A")
+    monkeypatch.setattr(Wiring, "get", lambda *_: local)
+    config = shop.home / "ghost.toml"
+    config.write_text(config.read_text().partition("[judge]")[0] + '[judge]\nprovider = "local"')
+
+    assert (shop.json("check", RELATED)["action"], asked) == ("allow", [])
+    checked = shop.json("check", PROPOSAL)
+    assert (checked["action"], checked["matches"][0]["confirmed"], len(asked)) == ("warn", False, 1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "confirmed", "calls"),
+    [
+        ("same 2", [1], 1),
+        ("**Same: 1, 2**", [0, 1], 1),
+        ("declines 2", [], 1),
+        ("different", [], 1),
+        ("same", [0, 1], 3),
+    ],
+)
+def test_one_call_judges_the_shortlist_unless_its_answer_does_not_say_which(shop, polling, answer, confirmed, calls):
+    other = shop.json("reject", "Copy the orders nightly", "--sketch", "Copy new rows to a replica.", *REASON)["id"]
+    shop.judge(f"echo '{answer}'")
+
+    matches = shop.json("check", PROPOSAL, code=3 if confirmed else 0)["matches"]
+
+    assert [match["id"] for match in matches] == [(polling, other)[place] for place in confirmed]
+    assert len(shop.prompts("judge")) == calls
+
+
+def test_a_warning_names_three_records_at_most_and_quotes_the_passage_of_a_long_plan(shop):
+    for name in ("beta", "gamma", "delta", "zeta", "theta", "kappa"):
+        shop.idea(name, sketch=POLLING[2])
+    plan = "\n\n".join([*(f"Repaint page {number}." for number in range(300)), f"Tell marketing. {POLLING[2]}"])
+
+    checked, said = shop.json("check", plan, "--no-judge"), shop.cli("check", plan, "--no-judge").out
+
+    assert (len(checked["matches"]), len(checked["nearest"])) == (3, 5)
+    assert said.count("may be what was rejected") == said.count(f"Passage: {POLLING[2]}") == 3
+    assert f"in {checked['matches'][0]['source']};" in said
+
+
+def test_a_document_can_be_kept_from_matching_its_own_rejections(shop):
+    shop.idea("beta", sketch=POLLING[2])
+    source = shop.json("check", POLLING[2])["matches"][0]["source"].rpartition(":")[0]
+    workspace = open_home(Home(shop.home))
+
+    checked = check(workspace, Wiring(workspace), POLLING[2], with_judge=False, ignoring=source)
+
+    assert (checked.action, [match.title for match in checked.nearest]) == ("allow", ["alpha"])
+
+
+def test_check_answers_when_every_rejection_has_been_lifted(shop):
+    shop.json("rejections", "lift", shop.key("alpha"))
+
+    assert shop.json("check", PROPOSAL)["nearest"] == []
+
+
+def test_embedding_many_rejections_shows_progress_through_the_api_too(shop, polling, monkeypatch, capfd):
+    monkeypatch.setattr(index, "TEXTS_A_PROGRESS_LINE", 2)
+    blank = SimpleNamespace(embed=lambda texts: np.zeros((len(texts), DIMENSIONS), dtype=np.float32))
+    monkeypatch.setattr(Wiring, "embedder", lambda *_, **__: blank)
+
+    Ghost(shop.home).check(PROPOSAL, judge=False)
+
+    assert "Embedding: 2 of 2" in capfd.readouterr().err

@@ -71,6 +71,18 @@ def test_memories_of_one_class_become_a_marked_lesson_that_states_their_disagree
     assert shop.json("verify")["ok"] and shop.json("replay", "--verify")["ok"]
 
 
+def test_with_no_judge_check_is_silent_unless_a_passage_is_a_strong_match(shop):
+    id = shop.json("reject", POLLING["title"], "--sketch", POLLING["sketch"], "--reason", REASON)["id"]
+    ordinary = ["fix: round the total of an order", "Upgrade the database driver", "docs: add a table of settings"]
+    named = "The worker will poll for orders."
+
+    for text in (*ordinary, REWORDED):
+        assert shop.json("check", "--no-judge", text)["matches"] == []
+    assert shop.json("check", "--no-judge", REWORDED)["nearest"][0]["id"] == id
+    (match,) = shop.json("check", "--no-judge", "\n\n".join([*ordinary, f"Webhooks get lost. {named}"]))["matches"]
+    assert match["id"] == id and named in match["passage"]
+
+
 def test_a_real_mcp_client_drives_every_tool(shop):
     run = build(shop, "alpha")
     argv = ["-m", "ghost_es", "--home", str(shop.home), "mcp"]

@@ -2,13 +2,16 @@
 
 import math
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 
 import numpy as np
 
 from ghost_es.core import english
+from ghost_es.core.progress import Advance, Reporter
 from ghost_es.core.rejection import Rejection
 from ghost_es.memory import vectors
 from ghost_es.memory.rejections.passages import without_urls
@@ -21,9 +24,22 @@ OPTION_CHARS, CHOSEN_CHARS, FIELD_CHARS = 200, 150, 2000
 UNSEEN_DOCUMENTS = 4  # so that in a home with one or two, a word is not common merely for being in all of them
 TITLE_DOUBT = 0.5  # in rare words: a title of one common word is easily named by chance
 LEAST_QUOTED_WORDS = 5
+TEXTS_A_PROGRESS_LINE = 500
 RECORD = np.dtype([("id", "S32"), ("document", "<u8")])
 # What one word adds to one rejection's scores: for naming its title, and for quoting its opening.
 WORD = np.dtype([("word", "<u8"), ("row", "<u4"), ("names", "<f4"), ("quotes", "<f4")])
+
+
+class _LongWaits(Reporter):
+    """For the API and the MCP server, which report nothing else: minutes of silence look like a hang."""
+
+    @contextmanager
+    def bar(self, label: str, *, in_bytes: bool = False) -> Iterator[Advance]:
+        def advance(done: int, total: int) -> None:
+            if done % TEXTS_A_PROGRESS_LINE == 0:
+                print(f"{label}: {done:,} of {total:,} rejections", file=sys.stderr, flush=True)
+
+        yield advance
 
 
 class Index:
@@ -41,7 +57,8 @@ class Index:
 
     def vectors(self, workspace: Workspace, embedder: Embedder, most_new: int | None) -> Rows:
         if self._vectors is None:
-            file = VectorFile(self.cache / "rejection-vectors", embedder, workspace.reporter)
+            reporter = _LongWaits() if type(workspace.reporter) is Reporter else workspace.reporter
+            file = VectorFile(self.cache / "rejection-vectors", embedder, reporter)
             rows = file.rows(self.version, lambda: ((each.id, _gist(each)) for each in _listed(workspace)), most_new)
             self._vectors = rows["vector"]
         return self._vectors
@@ -111,7 +128,8 @@ def _words(workspace: Workspace) -> Rows:
 def _weights(rejection: Rejection, rarity: dict[str, float]) -> Iterator[tuple[str, float, float]]:
     title, chosen = english.content(rejection.title[:FIELD_CHARS]), english.content(rejection.chosen[:CHOSEN_CHARS])
     whole = sum(rarity[word] for word in title) + TITLE_DOUBT
-    opening = english.content(" ".join(english.sentences(without_urls(rejection.sketch[:FIELD_CHARS]))[:1]))
+    sentences = map(english.content, english.sentences(without_urls(rejection.sketch[:FIELD_CHARS])))
+    opening = next((words for words in sentences if not words <= title), title)
     quotes = max(len(opening), LEAST_QUOTED_WORDS) ** -0.5
     for word in title | opening:
         names = rarity[word] / whole if word in title else 0

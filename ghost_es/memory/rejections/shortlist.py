@@ -9,10 +9,10 @@ from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
 
 SHORTLIST = 8
-STRONG_FROM = 0.5
-# A disguised idea can score less than ordinary work, so only a judge can tell them apart. Shared words score lower.
-RELATED_FROM, RELATED_BY_KEYWORD_FROM = 0.22, 0.12
-NAMING_SHARE = 1 / 3  # of a score, for naming the option; the rest is for being like it
+STRONG_FROM = 0.48
+RELATED_FROM = 0.12  # a disguised idea can score less than ordinary work, and only a judge can tell them apart
+NAMING_SHARE = 0.4  # of a score, for naming the option; the rest is for being like it
+QUOTING_WORTH = 0.7  # so that most of a sketch's own words are a strong match, whatever its title
 TELLING_WORDS = 5  # a fragment with fewer, such as a heading, is like too many things
 PARAGRAPHS_TO_JUDGE = 2
 MOST_NEW_IN_A_HURRY = 400
@@ -54,11 +54,11 @@ def nearest(
     for score, passage in zip(scores, passages, strict=True):
         uses, size = index.uses_of(passage.words), len(passage.words) or 1
         named = np.bincount(uses["row"], uses["names"], count)
-        quoted = np.bincount(uses["row"], uses["quotes"], count) / size**0.5
-        alike = np.maximum(score, quoted.clip(max=1))
-        score[:] = ((1 - NAMING_SHARE) * alike + NAMING_SHARE * named) * min(1, size / enough_words) ** 0.5
+        quoted = (np.bincount(uses["row"], uses["quotes"], count) / size**0.5).clip(max=1)
+        blend = (1 - NAMING_SHARE) * np.maximum(score, quoted) + NAMING_SHARE * named
+        score[:] = np.maximum(blend, QUOTING_WORTH * quoted) * min(1, size / enough_words) ** 0.5
 
-    best, related_from = scores.max(axis=0), RELATED_FROM if embedder else RELATED_BY_KEYWORD_FROM
+    best = scores.max(axis=0)
     rows = (-best).argsort(kind="stable")
     if ignoring:
         rows = rows[index.records["document"][rows] != np.uint64(digest(ignoring))]
@@ -69,7 +69,7 @@ def nearest(
         standing = workspace.log.state.rejections[index.records["id"][row].decode()]
         if standing.holds(clock.now()):
             places = (-scores[:, row]).argsort(kind="stable")
-            related = _paragraphs(passages, places[scores[places, row] >= related_from].tolist())
+            related = _paragraphs(passages, places[scores[places, row] >= RELATED_FROM].tolist())
             found.append(Candidate(standing, passages[places[0]].text, round(float(best[row]), 3), related))
     return found
 
