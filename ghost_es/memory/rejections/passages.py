@@ -27,7 +27,7 @@ def without_urls(text: str) -> str:
 def passages_of(proposal: str) -> list[Passage]:
     """Each paragraph or list item, and each of its sentences. They keep the heading of a list of things to avoid."""
     found: dict[str, Passage] = {}
-    heading = ""
+    heading, proposal = "", proposal.encode(errors="replace").decode()  # a passage goes into JSON
     for block in _BLOCK_END.split(re.sub(r"(?m)^(#.*)$", r"\1\n", _TRAILER.sub("", proposal.replace("\r", "")))):
         block = without_urls(block)
         if block.startswith("#") or block.endswith(":"):

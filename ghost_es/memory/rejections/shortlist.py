@@ -43,10 +43,11 @@ def nearest(
     from ghost_es.memory.rejections.index import index_of
     from ghost_es.memory.vectors import digest
 
-    index = index_of(workspace)
+    with workspace.log.snapshot():  # the index's tables must all have the same rows, whoever writes meanwhile
+        index = index_of(workspace)
+        known = index.vectors(workspace, embedder, MOST_NEW_IN_A_HURRY if in_a_hurry else None) if embedder else None
     count = len(index.records)
-    if embedder:
-        known = index.vectors(workspace, embedder, MOST_NEW_IN_A_HURRY if in_a_hurry else None)
+    if embedder and known is not None:
         scores = embedder.embed([passage.text for passage in passages]) @ known.T
     else:
         scores = np.zeros((len(passages), count), dtype=np.float32)
