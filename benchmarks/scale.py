@@ -13,7 +13,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from workshop import EXPERIMENT, Workshop
 
 ROUNDS = 5
-WORDS = "queue table cache shard index log file worker socket batch stream replica lease cursor token bucket".split()
+WORDS = ["queue", "table", "cache", "shard", "index", "log", "file", "worker", "socket", "batch", "stream", "replica", "lease", "cursor", "token", "bucket"]
 VENDORING = """
 mkdir lib; ls -S "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')"/*.py | head -58 | xargs cp -t lib
 sed -i '1i seq 200 | sed "s/.*/i=& wait_ms=0.&/"' run.sh
@@ -25,7 +25,9 @@ def corpus(folder: Path, documents: int, ideas_in_each: int) -> Workshop:
     for number in range(documents):
         designs = (
             f"### The {' '.join(chance.sample(WORDS, 2))} {number}-{n}\n\n"
-            + "".join(f"We move each {' '.join(chance.sample(WORDS, 3))} to a {chance.choice(WORDS)}. " for _ in range(5))
+            + "".join(
+                f"We move each {' '.join(chance.sample(WORDS, 3))} to a {chance.choice(WORDS)}. " for _ in range(5)
+            )
             + "\nRejected because it would be too slow.\n\n"
             for n in range(ideas_in_each)
         )
@@ -57,7 +59,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         shop = corpus(Path(scratch, "queue"), 1000, 5)
         print(f"queue again, 5,000 ideas: {statistics.median(cpu_s(shop, 'queue') for _ in range(ROUNDS)):.2f} s")
-        plain, large = (running(Path(scratch, f"run{len(seat)}"), seat) for seat in (EXPERIMENT, EXPERIMENT + VENDORING))
+        plain, large = (
+            running(Path(scratch, f"run{len(seat)}"), seat) for seat in (EXPERIMENT, EXPERIMENT + VENDORING)
+        )
         print(f"A run with 58 copied library files and 200 result lines: {large / plain:.1f} times a plain one")
         few, many = (replacing(Path(scratch, f"edit{ideas}"), ideas) for ideas in (50, 200))
         print(f"Search and replace in a document of 200 ideas: {many / few:.1f} times one of 50")

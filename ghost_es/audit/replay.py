@@ -1,12 +1,12 @@
 """Reading the log back: as it stood at some time, or checked from end to end."""
 
-from itertools import chain
-from msgspec.json import encode
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile, zip_longest
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from msgspec.json import encode
 
 from ghost_es.audit.history import MAKE_FILES, files_of
 from ghost_es.core import events as e

@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 
 from ghost_es import __version__
 from ghost_es.cli.commands import COMMANDS, GROUPS
 
+HELP_WIDTH = 100  # to measure the terminal, argparse would import three compression libraries
 DESCRIPTION = "Builds the designs you rejected, and remembers what happened, marked as counterfactual."
 EPILOG = """\
 exit codes:
@@ -27,8 +29,8 @@ class _Grouped(argparse.RawDescriptionHelpFormatter):
 
 def make_parser(argv: Sequence[str] = ()) -> argparse.ArgumentParser:
     """Given `argv`, it may leave out the commands that are not called for, since a tick should start quickly."""
-    raw = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(prog="ghost-es", description=DESCRIPTION, epilog=EPILOG, formatter_class=_Grouped)
+    raw, grouped = (partial(kind, width=HELP_WIDTH) for kind in (argparse.RawDescriptionHelpFormatter, _Grouped))
+    parser = argparse.ArgumentParser(prog="ghost-es", description=DESCRIPTION, epilog=EPILOG, formatter_class=grouped)
     parser.add_argument("--home", metavar="DIR", help="default: GHOST_HOME, the nearest ghost.toml, your data folder")
     parser.add_argument("--verbose", action="store_true", help="log each stage to stderr")
     parser.add_argument("--version", action="version", version=f"ghost-es {__version__}")

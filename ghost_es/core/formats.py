@@ -5,6 +5,7 @@ projection needs only the new number: a home is folded afresh when it is first o
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Union
 
 import msgspec
@@ -37,7 +38,10 @@ UPGRADES: dict[int, dict[bytes, Callable[[Fields], None]]] = {
     },
 }
 
-_decode: Callable[[bytes], Event] = msgspec.json.Decoder(Union[EVENT_TYPES]).decode  # noqa: UP007
+
+@cache  # making it is a fortieth of an idle tick, which reads no event
+def _decoder() -> Callable[[bytes], Event]:
+    return msgspec.json.Decoder(Union[EVENT_TYPES]).decode  # noqa: UP007
 
 
 def read_event(data: bytes, written_in: int) -> Event:
@@ -46,4 +50,4 @@ def read_event(data: bytes, written_in: int) -> Event:
             if data.startswith(b'{"type":"%b"' % kind):
                 upgrade(fields := msgspec.json.decode(data))
                 data = msgspec.json.encode(fields)
-    return _decode(data)
+    return _decoder()(data)

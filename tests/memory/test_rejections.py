@@ -234,7 +234,7 @@ def test_a_document_can_be_kept_from_matching_its_own_rejections(shop):
     source = shop.json("check", POLLING[2])["matches"][0]["source"].rpartition(":")[0]
     workspace = open_home(Home(shop.home))
 
-    checked = check(workspace, Wiring(workspace), POLLING[2], with_judge=False, ignoring=source)
+    checked = check(workspace, Wiring(workspace), POLLING[2], with_judge=False, ignoring=[source])
 
     assert (checked.action, [match.title for match in checked.nearest]) == ("allow", ["alpha"])
 

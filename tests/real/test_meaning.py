@@ -51,7 +51,7 @@ def test_recall_finds_a_problem_in_other_words_and_nothing_for_nonsense(shop):
 def test_memories_of_one_class_become_a_marked_lesson_that_states_their_disagreement(shop):
     runs = [build(shop, "alpha"), build(shop, "beta", "confirmed")]
     build(shop, "gamma", **ELSEWHERE)
-    shop.distiller(LESSON.replace("many", "870,000"), LESSON)
+    shop.distiller(LESSON.replace("many", "870 MB of"), LESSON)
 
     (first,) = shop.json("consolidate")["lessons"]
 
@@ -102,7 +102,7 @@ def test_a_real_mcp_client_drives_every_tool(shop):
             assert (await call("appeal", id=id, reason="The database is new."))["status"] == "appealed"
             assert is_all_marked((await call("recall", query="blob stores"))["results"][0]["text"])
             assert (await call("feedback", run=run, opinion="useful"))["reward"] == 1
-            assert len((await call("status"))["appeals"]) == 2
+            assert len((await call("status"))["appeals"]) == 1
             refused = await client.call_tool("appeal", {"id": "zz", "reason": "x"})
             assert refused.is_error and "No rejection starts with" in refused.content[0].text
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from ghost_es.core.config import SYNTHETIC
 from ghost_es.ports.stores import Store
-from ghost_es.storage.search_index import Index, memory_files
 from ghost_es.storage.workspace import Workspace
 
 
@@ -23,6 +22,8 @@ class BuiltinStore(Store):
         pass
 
     def recall(self, word: str) -> list[str]:
+        from ghost_es.storage.search_index import Index, memory_files  # each tick asks whether to ingest
+
         with Index(self._index) as index:
             index.follow(dict.fromkeys(memory_files(self._sink), SYNTHETIC))
             return [index.chunk(id).text for id in index.matching([word])]

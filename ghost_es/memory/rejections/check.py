@@ -1,7 +1,7 @@
 """Does a proposal bring back a rejected idea? Only a confirmed match can do more than warn."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Literal
@@ -15,6 +15,7 @@ from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.core.events import ProposalMatched
 from ghost_es.core.marks import with_marks
 from ghost_es.core.text import one_line
+from ghost_es.decisions.strength import is_marked_wrong
 from ghost_es.memory.rejections import shortlist
 from ghost_es.memory.rejections.judge import Judgement, judge
 from ghost_es.memory.rejections.passages import passages_of
@@ -62,16 +63,22 @@ class Checked(Struct):
 
 
 def check(
-    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool = True, ignoring: str = ""
+    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool = True, ignoring: Collection[str] = ()
 ) -> Checked:
-    """`ignoring` is a document whose own rejections must not match: their `source`, without the line."""
+    """`ignoring` names documents whose own rejections must not match."""
     *_, last = checking(workspace, models, proposal, with_judge=with_judge, in_a_hurry=False, ignoring=ignoring)
     record(workspace.log, proposal, last)
     return last
 
 
 def checking(
-    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool, in_a_hurry: bool, ignoring: str = ""
+    workspace: Workspace,
+    models: Models,
+    proposal: str,
+    *,
+    with_judge: bool,
+    in_a_hurry: bool,
+    ignoring: Collection[str] = (),
 ) -> Iterator[Checked]:
     """Ever better answers, so that a caller with a deadline can take the latest. In a hurry, nothing is downloaded."""
     if not proposal.strip() or len(proposal) > MAX_CHARS:
@@ -160,8 +167,8 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     rejection, now = candidate.standing.rejection, clock.now()
     key, ghost = workspace.log.state.keys.get(rejection.id), None
     memory = workspace.log.state.memories.get(key.memory) if key and key.memory else None
-    if memory and memory.retired != "wrong":
-        said = f"Built as a ghost, the rejection was {memory.verdict}, on {memory.level} evidence."
+    if memory and memory.file and not is_marked_wrong(memory):
+        said = f"Built as a ghost{' elsewhere' * bool(memory.origin)}, the rejection was {memory.verdict}, on {memory.level} evidence."
         said += f"\n{trust_of(memory.draft.review)}"
         with suppress(Fault):
             said += f"\n{sections_of(read_memory(workspace, memory)).get(SURPRISE, '')}"

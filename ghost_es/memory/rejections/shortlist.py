@@ -1,5 +1,6 @@
 """Which rejections a proposal is about. Similarity finds the topic, never the stance: that is the judge's work."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ghost_es.memory.rejections.passages import Passage
@@ -34,7 +35,7 @@ def nearest(
     passages: list[Passage],
     embedder: Embedder | None,
     *,
-    ignoring: str = "",
+    ignoring: Collection[str] = (),
     in_a_hurry: bool = False,
 ) -> list[Candidate]:
     """Best first, however weak; with no embedder, by keyword. In a hurry, raises Fault if there is much to embed."""
@@ -62,7 +63,7 @@ def nearest(
     best = scores.max(axis=0)
     rows = (-best).argsort(kind="stable")
     if ignoring:
-        rows = rows[index.records["document"][rows] != np.uint64(digest(ignoring))]
+        rows = rows[~np.isin(index.records["document"][rows], np.array([*map(digest, ignoring)], np.uint64))]
     found: list[Candidate] = []
     for row in rows:
         if len(found) == SHORTLIST:
