@@ -13,7 +13,8 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from workshop import EXPERIMENT, Workshop
 
 ROUNDS = 5
-WORDS = ["queue", "table", "cache", "shard", "index", "log", "file", "worker", "socket", "batch", "stream", "replica", "lease", "cursor", "token", "bucket"]
+_WORDS = "queue table cache shard index log file worker socket batch stream replica lease cursor token bucket"
+WORDS = _WORDS.split()
 VENDORING = """
 mkdir lib; ls -S "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')"/*.py | head -58 | xargs cp -t lib
 sed -i '1i seq 200 | sed "s/.*/i=& wait_ms=0.&/"' run.sh

@@ -168,7 +168,8 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     key, ghost = workspace.log.state.keys.get(rejection.id), None
     memory = workspace.log.state.memories.get(key.memory) if key and key.memory else None
     if memory and memory.file and not is_marked_wrong(memory):
-        said = f"Built as a ghost{' elsewhere' * bool(memory.origin)}, the rejection was {memory.verdict}, on {memory.level} evidence."
+        where = " elsewhere" * bool(memory.origin)
+        said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
         said += f"\n{trust_of(memory.draft.review)}"
         with suppress(Fault):
             said += f"\n{sections_of(read_memory(workspace, memory)).get(SURPRISE, '')}"
