@@ -9,12 +9,11 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from ghost_es.intake.corpus import File
+from ghost_es.intake.corpus import SUFFIXES, File
 from ghost_es.intake.ignores import repository_of
 from ghost_es.intake.keys import document_name
 
 GIT_TIMEOUT_S = 60
-MAX_PATHSPECS = 100
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 
@@ -46,22 +45,34 @@ def date_modified(path: Path) -> str:
 
 
 def _dates_added(repository: Path, paths: Sequence[Path]) -> dict[Path, str]:
-    wanted = paths if len(paths) <= MAX_PATHSPECS else [Path(os.path.commonpath(paths))]
-    log = ["log", "--diff-filter=A", "--no-renames", "--no-show-signature", "--name-only", "-z", "--format=/%as"]
-    try:
-        output = subprocess.check_output(
-            ["git", "--literal-pathspecs", *log, "--", *wanted],
-            cwd=repository,
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            timeout=GIT_TIMEOUT_S,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return {}
+    known_as = {path.relative_to(repository).as_posix(): path for path in paths}
+    fields = iter(_history(repository, SUFFIXES | {path.suffix or path.name for path in paths}).split("\0"))
     added, day = {}, ""
-    for field in os.fsdecode(output).split("\0"):  # newest first, so the oldest date is the one that stays
-        if field.startswith("/"):  # no path that git prints starts so
+    for field in fields:  # newest first, so the oldest date is the one that stays
+        if field.startswith("/"):
             day = field[1:]
-        elif field:
-            added[repository / field.removeprefix("\n")] = day
+        elif field.strip() == "A" and (path := known_as.get(next(fields))):
+            added[path] = day
+        elif field.strip().startswith("R"):
+            old, new = next(fields), next(fields)
+            known_as.pop(old, None)  # whatever has that name now is another document
+            if path := known_as.pop(new, None):
+                known_as[old], added[path] = path, day
     return added
+
+
+def _history(repository: Path, endings: set[str]) -> str:
+    """When documents were added and renamed. Git sees a rename only if it is asked about both names."""
+    log = ["log", "--diff-filter=AR", "--no-show-signature", "--name-status", "-z", "--format=/%as"]
+    for renames in ("-M", "-M100%"):  # a partial clone lacks the old text, and shows only exact renames
+        with suppress(OSError, subprocess.SubprocessError):
+            output = subprocess.check_output(
+                ["git", *log, renames, "--", *(f":(icase)*{ending}" for ending in sorted(endings))],
+                cwd=repository,
+                env=os.environ | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                timeout=GIT_TIMEOUT_S,
+            )
+            return os.fsdecode(output)
+    return ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ghost_es.core.errors import UsageError
-from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, patterns
+from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, is_worktree, patterns
 from ghost_es.intake.source import cannot_read, printable
 
 SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
@@ -101,7 +101,7 @@ class Corpus:
                 continue
             is_link = os.path.islink(child)  # noqa: PTH114
             path = _real(child) if is_link else child
-            if is_link and self._is_fiction(path):
+            if (is_link and self._is_fiction(path)) or (is_folder and is_worktree(path)):
                 continue
             if is_folder:
                 yield from self._walk(shown, path, left, ignores, (*above, folder))

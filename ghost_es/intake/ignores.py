@@ -1,6 +1,7 @@
-"""What a walk of the corpus leaves out: ghost-es's own output, and what git ignores."""
+"""What a walk of the corpus leaves out: ghost-es's own output, second checkouts, and what git ignores."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,9 @@ from pathspec import GitIgnoreSpec
 
 HOME_FOLDERS = {"ghosts", "gates", "retired"}
 TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules"}
+MAX_MARKER_BYTES = 8192
+
+_WORKTREE = re.compile(rb"gitdir: .*[/\\]worktrees[/\\][^/\\]+$")
 
 
 def is_ghost_output(real: Path, never: Sequence[Path]) -> bool:
@@ -19,6 +23,16 @@ def is_ghost_output(real: Path, never: Sequence[Path]) -> bool:
         or real in never
         or (real.name in HOME_FOLDERS and os.path.lexists(real.with_name("ghost.toml")))
     )
+
+
+def is_worktree(folder: Path) -> bool:
+    """A second checkout holds copies, often stale. A submodule has a .git file too, but documents of its own."""
+    marker = folder / ".git"
+    with suppress(OSError):
+        if marker.is_file():
+            with marker.open("rb") as file:
+                return bool(_WORKTREE.match(file.readline(MAX_MARKER_BYTES)))
+    return False
 
 
 def patterns(lines: Iterable[str]) -> GitIgnoreSpec:
