@@ -38,6 +38,7 @@ class Node:
     rest: str = ""
     parsed: list["Node"] = field(default_factory=list)
     unparsed: Unparsed | None = None
+    is_ordered: bool = False  # of a list, whose items can then be named by number
 
     @property
     def children(self) -> list["Node"]:

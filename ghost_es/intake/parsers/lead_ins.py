@@ -16,6 +16,7 @@ _BOLD_FIELD = re.compile(r"\W{0,3}(\*\*|__)[^*]{1,80}?(:\1|\1 ?:)")
 _BOLD_LINE = re.compile(r"\W{0,3}(\*\*|__)[^*]+\1:?")
 _PLAIN_FIELD = re.compile(
     r"((approach|option|alternative) \w{1,2}|verdict|status|date|decision|rationale|reasons?|refutations?|salvage"
+    r"|created|(last[ -])?(updated|modified)|resolution|superseded[ -]by"
     r"|sketch|pros?|cons?|chosen( \w+)?|rejected( \w+)?|why( not| rejected)?|alternatives?( \w+)?) ?:( |$)",
     re.I,
 )

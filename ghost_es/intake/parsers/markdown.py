@@ -81,7 +81,7 @@ def _blocks(tokens: Iterator[Token]) -> Iterator[tuple[int, Node]]:
             case "fence" | "code_block":
                 yield 0, Node("code", line, token.content)
             case "bullet_list_open" | "ordered_list_open":
-                yield 0, Node("list", line, parsed=_children(tokens))
+                yield 0, Node("list", line, is_ordered=token.tag == "ol", parsed=_children(tokens))
             case "list_item_open":
                 yield 0, item(_children(tokens), line)
             case "table_open":

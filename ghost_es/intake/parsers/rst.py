@@ -65,7 +65,7 @@ def _blocks(elements: Iterable[nodes.Node], depth: int) -> Iterator[Node]:
             case nodes.literal_block() | nodes.doctest_block():
                 yield Node("code", line, element.astext())
             case nodes.bullet_list() | nodes.enumerated_list() | nodes.definition_list() | nodes.field_list():
-                yield Node("list", line, parsed=list(inner))
+                yield Node("list", line, is_ordered=isinstance(element, nodes.enumerated_list), parsed=list(inner))
             case nodes.list_item():
                 yield item(list(inner), line)
             case nodes.definition_list_item():
@@ -89,7 +89,8 @@ def _line(element: nodes.Node) -> int:
 
 
 def _markdown(element: nodes.Node) -> str:
-    return _INTERPRETED.sub(_respell, element.astext())
+    text = re.sub(r"^#[.)] ", "", element.astext())  # docutils leaves the mark on a list item that is badly indented
+    return _INTERPRETED.sub(_respell, text)
 
 
 def _respell(found: re.Match[str]) -> str:

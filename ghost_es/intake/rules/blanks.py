@@ -15,6 +15,19 @@ PLACEHOLDER = any_of(
     r"^\W*to be (?:written|added|filled|determined|completed)\b",
     r"^see (?:above|below|the|also)\b",
 )
+NO_DESIGN = any_of(
+    r"^\W*(?:this|that|these|those|they|there|here|we|however|also|both|yes|\w[.)])(?: (?:one|idea|option))?\W*$",
+    r"^(?:when|whenever|if|while|although|because|in (?:this|that) case|for example)(?: [^\s,]+){0,3}$",
+    r"^(?:the|an?|one|another|our) (?:\w+ )?(?:downside|drawback|(?:dis)?advantage|benefit|objective)s? (?:is|are)\b",
+    r"^the alternatives\b|\bthere (?:seems?|appears?) to be (?:no|few)\b",
+)
+ONLY_A_LINK = any_of(r"^\W*(?:(?:see|link|cf)\W+)?(?:(?:https?://|www\.)\S+|(?:issue|pr|pull request)? ?#\d+)\W*$")
+AGREED = any_of(
+    r"^there (?:is|was) (?:\w+ )?(?:support|interest|consensus|agreement)\b|^(?:the )?consensus (?:is|was)\b",
+    r"^(?:instead,? )?(?:we|everyone|the \w+|it (?:was|is)) (?:\w+ )?(?:agreed|resolved|decided|will|shall)\b"
+    r"(?! (?:not|to not|against|be|have|need)\b)",
+    r"^(?:[^\s,]+ ){1,5}(?:will|shall) (?:stay|remain|be kept)\b",
+)
 ASKS_FOR_ALTERNATIVES = any_of(r"^\W*what other (?:designs|approaches)\b")
 EXPLAINS = any_of(
     r"^(?:why|how|what)\b(?! not\b| about\b| if\b)(?!.*(?:\bnot|n['’]t)\b)", r"^(?:rationale|impact of not)\b"

@@ -41,14 +41,14 @@ BRINGS_ANOTHER = any_of(
 VARIES = any_of(rf"^{_A_NAME}could\b(?! not\b| then\b)")
 # May bring one in, if nothing came before it.
 SUPPOSES = any_of(r"\b(?:could|would|might|instead|can be|alternat\w+)\b")
-COMMANDS = any_of(
-    r"^(?:just |simply |only |always |also |don't |do not |not )?(?:accept|add|adopt|allow|apply|avoid|ban|build|call"
-    r"|change|continue|create|define|deprecate|disallow|do|drop|embed|emit|enforce|expose|extend|forbid|generate|have"
-    r"|implement|include|introduce|keep|leave|let|limit|make|merge|modify|move|offer|omit|pass|permit|provide|put|raise"
-    r"|rely|remove|rename|replace|require|restrict|return|reuse|run|specify|split|stabilize|stick|store|support|switch"
-    r"|treat|use|wait|wrap|write|using|adding|making|having|allowing) ",
-    r"^no [^,.]+, but ",
+ACT = (
+    r"(?:accept|add|adopt|allow|apply|avoid|ban|build|call|change|continue|create|define|deprecate|disallow|do|drop"
+    r"|embed|emit|enforce|expose|extend|forbid|generate|have|implement|include|introduce|keep|leave|let|limit|make"
+    r"|merge|modify|move|offer|omit|pass|permit|provide|put|raise|rely|remove|rename|replace|require|restrict|return"
+    r"|reuse|run|specify|split|stabilize|stick|store|support|switch|treat|use|wait|wrap|write|using|adding|making"
+    r"|having|allowing)"
 )
+COMMANDS = any_of(rf"^(?:just |simply |only |always |also |don't |do not |not )?{ACT} ", r"^no [^,.]+, but ")
 NAMES_AN_ACT = any_of(r"^(?!during|nothing|following|regarding|according)\w+ing\b", r"^(?:always|never|only|just) ")
 # Goes on about the design before it.
 CONTINUES = any_of(
@@ -63,7 +63,9 @@ CONTINUES = any_of(
     r"^we (?:\w+ )?(?:rejected|discarded|dismissed|decided against) (?:this|that|it)\b",
     r"^(?:(?:we )?(?:decided|settled|opted|chose|went) (?:on|for|with)|decided against)\b",
 )
-ANNOUNCES_A_LIST = any_of(rf"\b{_DESIGNS}\b", r"\b(?:considered|rejected|could|include)(?: the following)?:$")
+ANNOUNCES_A_LIST = any_of(
+    rf"\b{_DESIGNS}\b", r"\b(?:considered|rejected|could|include|against)(?: the following| these)?:$"
+)
 NAMES_ALTERNATIVES = any_of(rf"\b(?:alternatives|(?:other|alternative) {_DESIGNS})\b[^.]*[:.]?$")
 _SOME_DESIGNS = (
     r"(?:two|three|four|five|\d|several|a few|these|the following) (?:[\w-]+ ){0,2}"
@@ -96,6 +98,48 @@ OBJECTS = any_of(
     r"|drawbacks?|disadvantages?|problem(?:s|atic)?|too \w+|overkill|unnecessar\w+|unsuitable|confus\w+|fragile|brittle"
     r"|harder|slower|worse|error-prone|complicates|not worth|violates|defeats|(?:would|does|do|did)(?: not|n['’]t))\b"
 )
+# These are too common to show where a description ends, but a passage with no fault in it gives no reason.
+HARMS = any_of(
+    r"\b(?:cannot|slow\w*|hard|difficult|poor\w*|costly|expensive|complex\w*|complicat\w+|break\w*|broke\w*|fail\w*"
+    r"|lack\w*|los[et]s?|leak\w*|risk\w*|bad|requir\w+|needs? an?|force[sd]|duplicat\w+|burden|awkward|tedious|unsafe"
+    r"|ambigu\w+|surpris\w+|wast\w+|in(?:consistent|compatible|efficient|flexible)|impossible|stale|ha(?:ve|s|d) to)\b"
+)
+FAULTS = any_of(
+    OBJECTS.pattern,
+    HARMS.pattern,
+    r"\b(?:not|no|never|only|more|less|extra|because|(?:al)?though|costs?|needs?|over-?\w{4,}|scope|twice)\b|n['’]t\b",
+)
+# A remark that starts so judges the design, and does not describe it.
+CONDEMNS = any_of(
+    r"^(?:(?:this|it|that) )?(?:(?:is|was|would(?: be)?|far|much) )*(?:too \w+|over-?(?:engineer|complicat|kill)\w*"
+    r"|overly|unnecessar\w+|needless\w*|premature|breaks?|violates?|duplicates|wastes?|clutters?|confus\w+|complicates?"
+    r"|(?:adds?|more|extra) (?:\w+ )?(?:complexity|overhead|latency|cost|friction)|not (?:worth|enough)|doesn['’]t"
+    r"|does not|slower|harder|hard to|expensive|costly|fragile|brittle|risky)\b"
+)
+_ONCE = r"(?:first|second|third|next|initial|original|earlier|early|previous|older)"
+# Opens the tale of a design that was given up.
+RECALLS = any_of(
+    rf"^(?:in )?(?:(?:our|the|my|an?) )?{_ONCE} (?:\w+ )?(?:attempt|try|draft|prototype|iteration|version|revision"
+    r"|design|solution|approach|idea|plan|proposal|implementation)s?\b(?! (?:is|are|has|will|can|would|(?!was)\w+s)\b)",
+    r"^(?:(?:at first|initially|originally|early on|then|next|later),? )?(?:we|i) (?:\w+ )?(?:considered|tried"
+    r"|prototyped|explored|experimented with|started (?:with|by))\b|^(?:at first|initially|originally),? (?:we|i)\b",
+    r"^(?:an|one|another|a \w+|the \w+) (?:\w+ )?alternative\b|^(?:another|one other) (?:\w+ )?"
+    r"(?:option|approach|possibility|idea|design)\b[^.]{0,50}\b(?:would|was|considered)\b",
+)
+# The end of a sentence that brings in a list of candidates.
+SHORTLISTS = any_of(
+    r"\b(?:trial+(?:ed)?|evaluated?|compared?|consider(?:ed|ing)?|short-?list(?:ed)?|assess(?:ed)?|tried|weighed"
+    r"|look(?:ed)? (?:at|into)|narrowed [\w ]+ to|came down to|choice (?:is|was) between)"
+    r"(?: (?:two|three|four|five|\d|several|these|the following)\b[^.:]{0,60})?:$",
+    r"\b(?:(?:two|three|four|five|\d|several|a few|a couple of) (?:\w+ ){0,2}(?:options|approaches|solutions|choices"
+    r"|possibilities|candidates|contenders|designs|fixes|(?P<ways>ways))|(?:candidates|contenders|finalists|options"
+    r"|short-?list) (?:are|were|is|was))\b[^.:]{0,60}:$",
+)
+DISMISSES_ALL = any_of(
+    r"^(?:\w+, |but )?(?:(?:both|all|each|either|neither|none)\b.*\b(?:instead|so we|better|simpler|rejected)"
+    r"|(?:neither|none)\b[^.]*\b(?:enough|works?|scales?|good|acceptable|satisf\w+|appeal\w*|worth|fits?|solves?)"
+    r"|we (?:\w+ )?(?:rejected|ruled out|decided against) (?:both|all))\b"
+)
 PRAISES = any_of(
     r"\bbest (?:fit|balance|of both|match|choice|option|trade)|\bright (?:balance|fit|choice)",
     r"\b(?:meets|satisfies|addresses|solves) (?:all|every|both)\b",
@@ -114,17 +158,28 @@ SAYS_IT_WON = any_of(
     rf"|accepted)\b(?! by (?!the))",
     r"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
     r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-])",
+    r"\b(?:we|the team) (?:\w+ )?(?:went (?:ahead|forward) with|settled on|agreed (?:on|to)|accepted) this\b",
+    r"\bso we (?:kept|adopted|chose) (?:it|this)\.",
     rf"(?:^|[.;—–] )this (?:{_THE_WINNER}|decision)\.?$",
 )
+_NUMBER_WINS = rf"\b{_A_DESIGN} \w\b (?:was|is|has been) (?:accepted|approved|agreed|implemented)\b"
 CHOOSES = any_of(
     r"\b(?:cho(?:se|ose|sen)|select(?:ed)?|adopt(?:ed|s)?|recommend(?:ed|s)?|prefer(?:red)?|pick(?:ed)?|wins|winner"
-    r"|(?:go|goes|going|went|proceed\w*) with|decided (?:on|to|for)|settled on|opted|we will)\b"
+    r"|(?:go|goes|going|went|proceed\w*)(?: ahead| forward)? with|decided (?:on|to|for)|settled on|opted|we will)\b",
+    _NUMBER_WINS,
 )
 HAS_CHOSEN = any_of(
-    r"\b(?:we|i|team) (?:\w+ )?(?:cho(?:se|ose|sen)|selected|adopted|recommend|prefer|picked|(?:go|going|went) with"
+    r"\b(?:we|i|team) (?:\w+ )?(?:cho(?:se|ose|sen)|selected|adopted|recommend|prefer|picked"
+    r"|(?:go|going|went|proceed\w*)(?: ahead| forward)? with"
     r"|decided (?:on|to|for)|settled on|opted)\b",
     r"\b(?:is|was) (?:the |our )?(?:chosen|selected|recommended|preferred|adopted|winner)\b",
-    r"^the (?:chosen|selected|recommended) \w+ is\b",
+    rf"^the (?:chosen|selected|recommended) \w+ is\b|{_NUMBER_WINS}",
+)
+# Heads a list of what was agreed.
+REPORTS_AN_OUTCOME = any_of(
+    rf"^(?!.*\b(?:{_DESIGNS}|{_AIRED}|not|against|ruled|dropped|discarded)\b).*\b(?:agreed?|agreement|consensus|outcome"
+    r"|conclu\w+|decided|resolved|settled|upshot"
+    r"|(?:after|following) [^.]*(?:discussion|thread|debate|meeting|review|vote|call)s?)\b[^.]*:$"
 )
 TAKES_BOTH = any_of(r"\bboth (?:options|approaches|variants|alternatives)\b")
 UNDECIDED = any_of(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from ghost_es.intake.rules import headings, verdicts
+from ghost_es.intake.rules import cues, headings, verdicts
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.model import Contest
@@ -35,6 +35,8 @@ class Decisions:
     def __init__(self, header: Header) -> None:
         self._header = header
         self._within: dict[Node, list[Decision]] = {}
+        loosely = islice(header.sections(headings.SETTLEMENT), MAX_STATEMENTS)
+        self._settlements = {node: list(islice(passages(node.children), 8)) for node in loosely}
 
     def of(self, contest: Contest) -> tuple[Node, list[Decision]]:
         """The innermost part of the document around the contest that states a decision, and what it states."""
@@ -46,17 +48,19 @@ class Decisions:
                 return scope, found
             if scope is not opener and (own := _as_decision(scope, ())) is not None:
                 return scope, [own]
-            if (
-                scope is not opener
-                and (numbered := _NUMBERED.match(plain(scope.label)))
-                and contest.stance != "options"
-            ):
+            numbered = _NUMBERED.match(plain(scope.label))
+            if numbered and scope is not opener and contest.stance != "options":
                 return scope, [Decision(scope, [numbered["rest"], *passages(_unlabelled(scope.children))], False)]
         stated = [(key, value) for key, value in self._header.metadata.items() if isinstance(value, str)]
         root = contest.path[0]
-        return root, [
-            Decision(root, [value], True) for key, value in stated if re.match("chosen|selected|recommended", key)
-        ]
+        named = [Decision(root, [value], True) for key, value in stated if re.match("chosen|selected|recommended", key)]
+        return root, named or self._settled(contest)
+
+    def _settled(self, contest: Contest) -> list[Decision]:
+        """Alternatives need no decision to have lost, so for them a looser heading counts only if its text chooses."""
+        beside = (node for node in self._settlements if node not in contest.path and node not in contest.blocks)
+        found = (Decision(node, said, False) for node in beside if (said := self._settlements[node]))
+        return [d for d in found if contest.stance == "options" or cues.HAS_CHOSEN.search(d.said[0])][:1]
 
     def _stated_in(self, scope: Node) -> list[Decision]:
         if scope not in self._within:
@@ -68,9 +72,7 @@ class Decisions:
     @staticmethod
     def _nearest(found: list[Decision], opener: Node) -> list[Decision]:
         """Where a label repeats, each is about its own question. Alternatives follow theirs; options precede it."""
-        labels = {
-            headings.name_of(re.split(r"[:\d]", decision.node.label)[0]) for decision in found[: MAX_STATEMENTS + 1]
-        }
+        labels = {headings.name_of(re.split(r"[:\d]", d.node.label)[0]) for d in found[: MAX_STATEMENTS + 1]}
         if len(labels) == len(found):
             return found
         before = bisect(found, opener.line, key=lambda decision: decision.node.line)
@@ -93,10 +95,8 @@ def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
     weighs = [child for child in body if child.kind != "table" and not headings.stance_of(child.label)]
     own = [child for child in weighs if child.kind != "section"] or weighs[:1]
     text = [passage for passage in (plain(said), *islice(passages(own), 8)) if passage]
-    is_explicit = bool(
-        re.search(r"\b(chosen|selected|recommended) (option|alternative)\b", f"{label} {text[:1]}", re.I)
-    )
-    return Decision(node, text, is_explicit) if text else None
+    explicit = re.search(r"\b(chosen|selected|recommended) (option|alternative)\b", f"{label} {text[:1]}", re.I)
+    return Decision(node, text, bool(explicit)) if text else None
 
 
 def _is_decision_label(label: str, node: Node) -> bool:

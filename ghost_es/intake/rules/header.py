@@ -15,11 +15,22 @@ _SERIAL = re.compile(
     r"^\W*(?:(?:adr|kep|rfc|pep|se)[ -]?\d+\W+|\d+[.:] |(?:design|brainstorm|research|synthesis): )", re.I
 )
 _TOPIC_NUMBER = re.compile(r"^(?:(?:[a-z]+ ){0,2}[a-z]{0,2}-?\d[\d.]*(?:[.:)]| [—–-])|\d[\d.]*|decision:) ", re.I)
-_DEAD = re.compile(r"\W*(?:rejected|withdrawn|declined|abandoned|not accepted)\b(?! alternative| idea| option)", re.I)
+_DEAD = re.compile(
+    r"\W*(?:closed\W+)?(?:rejected|withdrawn|declined|abandoned|dropped|cancell?ed|discarded|dismissed|retracted|denied"
+    r"|refused|scrapped|killed|vetoed|turned down|won['’]?t ?(?:do|fix|implement)"
+    r"|not (?:accepted|approved|adopted|pursued|planned|proceeding)(?! yet))\b(?! alternative| idea| option)",
+    re.I,
+)
+_REPLACED = re.compile(
+    r"^\W*(?:\w+\W+)?(?:super[sc]eded|replaced|reversed)\b|(?:super[sc]ed|obsolet|replac)ed by\b", re.I
+)
 _ALIVE = re.compile(r"[|/,] *\W*(?:accepted|proposed|draft|approved|superseded|deprecated)\b|\bor accepted\b", re.I)
+_STATUS_PREFIX = re.compile(r"^(?:status\W+|[\d/.-]{8,}\W+)(?=[a-z])", re.I)
+_ONE_STATUS = re.compile(r"\W*(proposed|accepted|rejected|declined|withdrawn|dropped)\W*(on )?[\d/.() -]*", re.I)
 _DIED_LATER = re.compile(r"this (?:rfc|proposal|pep|adr|kep) (?:was|has been|is) (?:.* )?(?:withdrawn|rejected)")
 _ONLY_IN_PROPOSALS = re.compile(r"proposal|proposed \w+|detailed design|drawbacks|non goals|consequences|abstract")
 _DATE_FIELDS = ("date", "created", "creation date", "start date", "decision date", "date created", "decided")
+_REVISION_FIELD = re.compile(r"(?:last |date )?(?:updated?|modified|revised|edited|changed)(?: on| at| date)?")
 
 
 class Header:
@@ -40,9 +51,7 @@ class Header:
             if name_of(node.label) in ("status", *_DATE_FIELDS):
                 found.append((name_of(node.label), _section_value(node)))
             elif name_of(node.label) in ("metadata", "meta"):
-                found += [
-                    field for child in unlisted(node.children) for field in _table_fields(child) or _line_fields(child)
-                ]
+                found += [f for child in unlisted(node.children) for f in _table_fields(child) or _line_fields(child)]
             elif (label := plain(node.label)).lower().startswith("status:"):
                 found.append(("status", label[7:]))
         return {name: value for name, value in reversed(found) if value}
@@ -60,11 +69,28 @@ class Header:
 
     @cached_property
     def is_rejected(self) -> bool:
-        if status := self.fields.get("status"):  # a template lists every status on one line
+        if _DEAD.fullmatch(re.split(r"[.(,:]| on ", self.fields.get("resolution", ""))[0].strip()):  # under "Final"
+            return True
+        if status := self.fields.get("status") or self.fields.get("state"):  # a template lists every status on one line
             return bool(_DEAD.match(status)) and not _ALIVE.search(status[:60])
         if re.search(r"^\[(rejected|withdrawn)\]|[(\[](rejected|withdrawn)[)\]]$", self.title, re.I):
             return True
         return any(means(_DIED_LATER, node.label) for node in self._top[:6])
+
+    @cached_property
+    def is_superseded(self) -> bool:
+        notes = passages(node for node in self._top if name_of(node.label) == "status")
+        successors = (name for name, value in self.fields.items() if re.search(r"\d|\.md", value))
+        stated = (self.fields.get("status", ""), *islice(notes, 6), *successors)
+        return any(
+            _REPLACED.search(text) and not re.search(r"\|.*\||by\W+(?:none|n/a)\b", text, re.I) for text in stated
+        )
+
+    @cached_property
+    def preferred(self) -> list[str]:
+        """What a rejected document gave way to, which may be one of its own alternatives."""
+        notices = (node for node in self._top if node.kind != "section" or means(headings.NOTICE, node.label))
+        return re.findall(r"(?:in favou?r of|[Ii]nstead,? we) ([^.;]+)", joined(list(passages(notices))))
 
     @cached_property
     def is_a_manual(self) -> bool:
@@ -76,13 +102,23 @@ class Header:
         stated = [self.fields.get(name, "") for name in (*_DATE_FIELDS, "status")]
         changes = [n for n in self._top if n.kind == "section" and name_of(n.label) in ("changelog", "change log")]
         logged = sorted(filter(None, map(dates.find, passages(changes))))
-        return next(filter(None, map(dates.find, stated)), "") or "".join(logged[:1])
+        revised = [value for name, value in self.fields.items() if _REVISION_FIELD.fullmatch(name)]
+        return next(filter(None, map(dates.find, (*stated, *logged, *revised))), "")
 
     @cached_property
     def proposal(self) -> str:
         """What the document as a whole puts forward."""
         title = "" if self.title == self._name else self.title
-        return joined([title, self.first(headings.SUMMARY) or self.first(headings.PROPOSAL)])
+        return joined([title, self.first(headings.SUMMARY) or self.first(headings.PROPOSAL) or self._named_plan()])
+
+    def _named_plan(self) -> str:
+        """As in "Proposed approach: a queue", which may be a heading or a lead-in."""
+        leads = (child for node in self._top[:12] for child in node.skim(lambda text: "olution" in text))
+        for node in (*self._outline, *self._top, *leads):
+            kind, *name = re.split(r": | [—–-] ", plain(node.label), maxsplit=1)
+            if means(headings.PLAN, kind):
+                return joined([*name, plain(node.rest), *islice(passages(node.children), 3)])
+        return ""
 
     def problem_at(self, path: Sequence[Node]) -> str:
         """The question that the innermost heading asks, then the document's own problem."""
@@ -100,9 +136,8 @@ class Header:
 
     def first(self, meaning: re.Pattern[str]) -> str:
         """The opening of the first section, at one of the top two levels, whose heading has this meaning."""
-        return next(
-            (text for node in self.sections(meaning) if (text := joined(list(islice(passages(node.children), 4))))), ""
-        )
+        openings = (joined(list(islice(passages(node.children), 4))) for node in self.sections(meaning))
+        return next(filter(None, openings), "")
 
     def sections(self, meaning: re.Pattern[str]) -> Iterator[Node]:
         return (node for node in self._outline if means(meaning, node.label))
@@ -133,15 +168,8 @@ def _table_fields(table: Node) -> list[tuple[str, str]]:
 
 def _section_value(section: Node) -> str:
     """The first line, unless the section logs one status after another: then the last that is one."""
-    lines = [
-        re.sub(r"^(?:status\W+|[\d/.-]{8,}\W+)(?=[a-z])", "", text, flags=re.I)
-        for text in islice(passages(section.children), 6)
-    ]
-    statuses = [
-        line
-        for line in lines
-        if re.fullmatch(r"\W*(proposed|accepted|rejected|declined|withdrawn)\W*(on )?[\d/.() -]*", line, re.I)
-    ]
+    lines = [_STATUS_PREFIX.sub("", text) for text in islice(passages(section.children), 6)]
+    statuses = list(filter(_ONE_STATUS.fullmatch, lines))
     if len(statuses) > 2 and not any(map(dates.find, passages(section.children))):
         return ""  # a template's menu
     return statuses[-1] if len(statuses) > 1 else "".join(lines[:1])

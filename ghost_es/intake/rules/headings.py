@@ -20,6 +20,7 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
         rf"(?:\w+ (?:and |or |but )?){{0,2}}{_DROPPED}(?: \w+){{0,3}} (?:{_MANY}|{_ONE}|syntax){_ABOUT}",
         rf"(?:\w+ ){{0,2}}(?:{_MANY}|alternative|roads?)(?: {_WEIGHED})?(?: and| but| we)?(?: why)? {_DROPPED}",
         rf"(?:(?:{_WEIGHED} (?:and|but)|what (?:we|was)|explicitly) )?{_DROPPED}",
+        rf"(?:\w+ ){{1,3}}{_WEIGHED} (?:and|but) {_DROPPED}|(?:failed|unsuccessful) (?:{_MANY}|attempts)|dead ends",
         rf"why not (?:the )?(?:other {_MANY}|alternatives|others)",
     ),
     "mixed": any_of(
@@ -33,6 +34,7 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
         rf"(?: {_WEIGHED})?{_ABOUT}",
         r"what other designs have been considered.*",
         rf"other (?:\w+ )?{_MANY} {_WEIGHED}|other (?:approaches|designs|proposals|solutions)",
+        rf"(?:alternat(?:e|ive)|other|earlier|previous) attempts|alternates {_WEIGHED}(?: \w+)?",
     ),
     "options": any_of(
         rf"(?:\w+ ){{0,2}}(?:options|approaches|solutions|candidates)(?: {_WEIGHED}| analysis| comparison)?{_ABOUT}",
@@ -46,6 +48,16 @@ DECISION = re.compile(
     r"(?:decision(?: outcome| made| and rationale)?|recommendation|conclusion|outcome|choice|winner"
     rf"|(?:chosen|selected|recommended|preferred)(?: {_ONE})?)"
 )
+# Heeded only where nothing is plainly called the decision.
+SETTLEMENT = any_of(
+    r"(?!open|pending|deferred|related|future|prior|previous|earlier|past|other|unresolved)(?:\w+ ){0,2}"
+    r"(?:decisions?|verdict|recommendations?|conclusions?|agreement|consensus)"
+    r"(?: (?:made|taken|reached|summary|record|log|and \w+))?",
+    rf"(?:agreed|adopted|accepted|approved|final|chosen|selected) (?:{_ONE}|plan|path|outcome)",
+    r"what (?:we|was) (?:\w+ )?(?:decided|chose|chosen|agreed|picked)(?: on)?|(?:the )?(?:way|path) forward"
+    r"|(?:final )?resolution|decided|agreed|where we landed",
+)
+PLAN = re.compile(rf"(?:the |our |proposed |suggested |new |final )(?:{_ONE}|plan|change|fix)s?|solution|proposal|plan")
 PROPOSAL = re.compile(
     r"proposal|propos(?:ed|al) \w+|(?:the )?solution|detailed design|design(?: details)?|specification|decisions"
     r"|summary|abstract|introduction|what we re building|guide level explanation|approach"
@@ -65,6 +77,14 @@ AFTERWORD = any_of(
     r"future (?:\w+ )?\w+|prior art|non goals|next steps|impact|evidence|see also|related(?: \w+)?|more information",
     r"(?:accepted )?amendments?(?: .+)?|acknowledge?ments?|infrastructure needed|(?:\w+ )?history|conclusions?"
     r"|updates?",
+)
+NOTICE = re.compile(
+    r"(?:\w+ )?(?:rejection|withdrawal|pronouncements?|resolution)(?: \w+)?|status|withdrawn|rejected|decision notes"
+    r"|(?:reasons?|rationale) for (?:rejection|withdrawal)|why (?:\w+ ){0,3}(?:rejected|withdrawn)|this \w+ .*withdrawn"
+)
+STORY = re.compile(
+    r"(?:\w+ ){0,2}(?:rationale|reasoning|justification|discussion)(?: and \w+)?|why this \w+|how we got here"
+    r"|design (?:history|evolution|decisions|notes|choices)|evolution of .+"
 )
 ONE_ALTERNATIVE = re.compile(r"(?:\w+ )?alternative(?: \w+ed)?")
 MANUAL = re.compile(r"install(?:ation|ing)?|usage|getting started|quick ?start|contributing")
@@ -95,6 +115,13 @@ PARTICULARS = re.compile(
     r"(?:(?:estimated|implementation) )?(?:effort|complexity|cost)|examples?|best (?:when|for)|libraries(?: tools)?"
     r"|existing code to reuse|risk level|(?:rejection )?date|pros (?:and )?cons|notes?"
 )
+# Headings that weigh the option before them, though they stand beside it.
+ITS_CONS = re.compile(
+    r"(?:(?:the|its|key|main|known) )?(?:cons|disadvantages|drawbacks?|downsides?|weaknesses|problems|limitations"
+    rf"|objections|shortcomings|issues|concerns)(?: (?:of|with|to) .+)?|why (?:\w+ ){{1,4}}(?:{_DROPPED}|fails|lost)"
+    rf"|{WHY_IT_LOST.pattern}"
+)
+ITS_PROS = re.compile(r"(?:(?:the|its|key|main) )?(?:pros|advantages|benefits|strengths|upsides)(?: (?:of|to) .+)?")
 _FIELDS = (AGAINST, WHY_IT_LOST, REASON, VERDICT, IN_FAVOUR, DESCRIPTION, SALVAGE, PARTICULARS)
 _FIELD = any_of(*(field.pattern for field in _FIELDS))
 

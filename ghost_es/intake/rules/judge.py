@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from ghost_es.intake.rules import blanks, cues, headings
 from ghost_es.intake.rules.decisions import Decision, Decisions
@@ -20,9 +21,7 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
     # If two questions both have an Option A, one "we chose A" for the whole document settles neither.
     numbered = Counter(scope for contest, scope, _ in scoped if any(o.id in ("A", "1") for o in contest.options))
     for contest, scope, stated in scoped:
-        is_shared = (
-            numbered[scope] > 1 and len(stated) > 0 and contest.stance == "options" and scope not in contest.path[-3:]
-        )
+        is_shared = numbered[scope] > 1 and stated and contest.stance == "options" and scope not in contest.path[-3:]
         match = find_winner(contest, stated, header, trust_numbers=not is_shared)
         chosen, problem = _chosen(match, stated, header), header.problem_at(contest.path)
         for option in contest.options:
@@ -35,14 +34,21 @@ def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision]
         return False, option.doubt
     if blanks.PLACEHOLDER.search(option.title):
         return False, "it is a placeholder"
+    is_bare = all(map(blanks.ONLY_A_LINK.match, (option.title, *option.description, *option.objections)))
+    if is_bare or blanks.NO_DESIGN.search(option.title):
+        return False, "it names no design"
     if option in match.winners or headings.means(headings.THE_WINNER, option.title):
         return False, "it is the rejected document's own proposal" if header.is_rejected else "it was chosen"
     if blanks.DOES_NOTHING.search(option.title):
         return False, "doing nothing leaves nothing to build"
+    if header.is_superseded:
+        return False, "the document is superseded, and what lost in it may since have won"
     if option.verdict in ("lost", "salvage"):
         return True, "it is marked as rejected"
     if option.verdict == "open":
         return False, "it is deferred, in use, or has no clear verdict"
+    if contest.stance in ("alternatives", "mixed") and blanks.AGREED.search(option.title):
+        return False, "it says what was agreed"
     if option in match.suspects:
         return False, "it may be what was chosen: the decision reads much like it"
     if match.winners:
@@ -80,16 +86,18 @@ def _chosen(match: Match, stated: list[Decision], header: Header) -> str:
 
 def _with_reasons(option: Option, contest: Contest, stated: list[Decision]) -> Option:
     """Where no words turn against an option, its place in the document says what its text is."""
+    said = sentences(joined(option.description))
+    restates = bool(said) and words(option.title) <= words(said[0])
+    if said and cues.CONDEMNS.match(said[0]) and not restates:
+        return replace(option, description=[], objections=option.description + option.objections)
     if option.objections:
         return option
-    if contest.stance != "options" and (said := sentences(joined(option.description))):
-        describes = (
-            cues.PROPOSES.search(said[0]) or cues.COMMANDS.match(said[0]) or words(option.title) <= words(said[0])
-        )
+    if contest.stance != "options" and said:
+        describes = cues.PROPOSES.search(said[0]) or cues.COMMANDS.match(said[0]) or restates
         if len(said) == 1 and not describes:
             return replace(option, description=[], objections=said)
-        if len(said) > 1:
-            return replace(option, objections=[" ".join(said[1:] if describes else said)])
+        if faults := list(dropwhile(lambda sentence: not cues.FAULTS.search(sentence), said[bool(describes) :])):
+            return replace(option, objections=[" ".join(faults)])
     because = [decision.text for decision in stated[:1] if "because" in decision.text.lower()]
     rationale = [n for n in contest.path[-2].children[:50] if headings.means(headings.RATIONALE, n.label)]
     return replace(option, objections=because or list(passages(rationale[:1]))[:3])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ghost_es.intake.rules import headings, options, shapes, titles, verdicts
 from ghost_es.intake.rules.model import Contest, Stance
@@ -35,6 +36,8 @@ def contest(siblings: Sequence[Node], at: int, path: tuple[Node, ...]) -> Contes
     openers = {siblings[n] for n in starts.values()}
     series = shapes.runs(siblings[at:end], openers.__contains__)
     found = [options.from_block(first, following) for first, *following in series]
+    last = max(starts.values()) + 1
+    shapes.add_cons(found, [*siblings[at:last], *takewhile(shapes.appraises, siblings[last:end])])
     stance: Stance = "alternatives" if all(map(_is_called_an_alternative, openers)) else "options"
     blocks = [block for run in series for block in run]
     return Contest(stance, "", found, (*path, siblings[at]), blocks)

@@ -67,9 +67,7 @@ def exactly(options: Sequence[Option], passages: Sequence[str]) -> list[Option]:
 
 
 def by_number(options: Sequence[Option], clauses: Sequence[str], *, positional: bool) -> list[Option]:
-    listed = [
-        found for clause in clauses for naming in (_IDS, _BARE_IDS, _CHOSEN_ID) for found in naming.findall(clause)
-    ]
+    listed = [hit for clause in clauses for naming in (_IDS, _BARE_IDS, _CHOSEN_ID) for hit in naming.findall(clause)]
     ids = {one.upper() for found in listed for one in re.findall(rf"\b{ID}\b", found, re.I)}
     places = {_ORDINALS.index(found.lower()) + 1 for clause in clauses for found in _ORDINAL.findall(clause)}
     return [

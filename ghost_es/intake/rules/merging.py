@@ -75,7 +75,7 @@ def _likeness(a: Option, place: int, b: Option) -> float:
 
 
 def _fill(option: Option, other: Option) -> None:
-    if titles.is_only_a_number(option.title):
+    if titles.is_unnamed(option):
         option.title = other.title
     option.id = option.id or other.id
     option.aliases.append(other.title)

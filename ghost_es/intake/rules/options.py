@@ -33,7 +33,7 @@ _TURN = re.compile(r"[,;]? (?:but|however,?) ", re.I)
 
 def titled(title: str, line: int, remark: str = "", body: Sequence[Node] = ()) -> Option:
     option = titles.named(title, line)
-    if remark and titles.is_only_a_number(option.title):  # **Option B**: Sorted list - too slow
+    if remark and titles.is_unnamed(option):  # **Option B**: Sorted list - too slow
         name, remark = titles.divide(remark)
         real = titles.named(name, line) if name else Option(titles.from_sentence(first_sentence(plain(remark))), line)
         option.id = option.id or (option.title.strip("()").upper() if len(option.title) <= 3 else "")
@@ -47,7 +47,7 @@ def titled(title: str, line: int, remark: str = "", body: Sequence[Node] = ()) -
     else:
         add(option, part, plain(remark))
     read_body(option, body, part)
-    if titles.is_only_a_number(option.title) and (said := option.description + option.objections):
+    if titles.is_unnamed(option) and (said := option.description + option.objections):
         option.title = titles.from_sentence(first_sentence(said[0]))
     if blanks.EXPLAINS.match(plain(title)):
         option.doubt = "it explains the chosen design"

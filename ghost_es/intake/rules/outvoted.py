@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ghost_es.intake.rules import cues, headings, options, titles
+from ghost_es.intake.rules import headings, titles
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.model import Contest, Option
 from ghost_es.intake.text import joined, masked, plain, sentences
 from ghost_es.intake.tree import Node
 
 _CHOSEN = r"(?:chosen|selected|preferred)"
-_TRIED = re.compile(r"(?:we|i) (?:\w+ )?considered \w+ing\b", re.I)
 _OVER = re.compile(
     rf"(?:(?:we|i) (?:chose|picked|selected|went with) |(?=.+ (?:was|is) {_CHOSEN} over ))"
     rf"(?P<winner>.+?)(?: (?:was|is) {_CHOSEN})? over (?P<losers>.+?)"
@@ -21,13 +20,10 @@ _OVER = re.compile(
 
 def contests(header: Header) -> Iterator[Contest]:
     for section in (*header.sections(headings.DECISION), *header.sections(headings.RATIONALE)):
-        blocks = section.skim(lambda text: "over" in text.lower() or "considered" in text.lower())
+        blocks = section.skim(lambda text: "over" in text.lower())
         for at, node in enumerate(blocks[:3]):
             said = sentences(plain(node.text)) if node.kind == "paragraph" else []
-            if said and _TRIED.match(said[0]) and cues.OBJECTS.search(" ".join(said)):
-                tried = options.proposed(node, blocks[at + 1 : at + 2] if node.text.endswith(":") else [])
-                yield Contest("rejected", plain(section.label), [tried], (header.root, section, node))
-            elif said and (found := _OVER.match(masked(said[0]))):
+            if said and (found := _OVER.match(masked(said[0]))):
                 reasons = [*said, *passages(blocks[at + 1 : at + 2] if node.text.endswith(":") else [])]
                 yield _contest(found, said[0], joined(reasons), (header.root, section, node))
 

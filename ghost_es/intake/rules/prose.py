@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ghost_es.intake.rules import blanks, cues, headings, options, titles
 from ghost_es.intake.rules.model import Option, Stance
-from ghost_es.intake.text import first_sentence, plain, sentences
+from ghost_es.intake.text import plain, sentences
 from ghost_es.intake.tree import Node, unlisted
 
 _GIVES_ONE = re.compile(r"\b(?:such as|including|included|like|for example,?|(?:is|be|was) to) \w", re.I)
@@ -18,22 +19,18 @@ def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     runs, strays = _runs(blocks, stance)
     if not runs and stance == "alternatives" and blocks and _is_answered(blocks[0]):
         return [options.proposed(blocks[0], blocks[1:])]
-    announced = {
-        item for lead, node in pairwise(blocks) if cues.NAMES_ALTERNATIVES.search(lead.text) for item in node.children
-    }
-    places = {item: n for node in blocks if len(node.children) > 1 for n, item in enumerate(node.children, start=1)}
-    found = [
-        Option(
-            titles.from_sentence(first_sentence(plain(node.text))), node.line, doubt="this paragraph proposes no design"
-        )
-        for node in strays
-    ]
+    leads = {item: plain(lead.text) for lead, node in pairwise(blocks) for item in node.children}
+    counted = (node for node in blocks if len(node.children) > 1 and (stance == "options" or node.is_ordered))
+    places = {item: n for node in counted for n, item in enumerate(node.children, start=1)}
+    found = [replace(options.proposed(node), doubt="this paragraph proposes no design") for node in strays]
     for run in runs:
         if blanks.ASKS_FOR_ALTERNATIVES.match(run[0].text):
             found += paragraphs(run[0].children, "alternatives")
-        found.append(option := _option(run, stance == "mixed" and run[0] not in announced))
-        if stance == "options":  # where a second list puts a second question
-            option.position = places.get(run[0], 0)
+        lead = leads.get(run[0], "")
+        found.append(option := _option(run, stance == "mixed" and not cues.NAMES_ALTERNATIVES.search(lead)))
+        option.position = places.get(run[0], 0 if stance == "options" else option.position)
+        if cues.REPORTS_AN_OUTCOME.match(lead) and stance != "rejected" and not option.verdict:
+            option.doubt = "it says what was agreed"
     return found
 
 
@@ -44,10 +41,7 @@ def _runs(blocks: Sequence[Node], stance: Stance) -> tuple[list[list[Node]], lis
     for previous, node in zip([None, *blocks], blocks, strict=False):
         run = runs[-1] if runs else []
         if node.kind == "list" and _lists_options(previous, run):
-            is_a_lead = previous in run and (
-                _introduces(plain(run[0].text)) if len(run) == 1 else run[-1].text.endswith(":")
-            )
-            if is_a_lead:
+            if previous in run and (_introduces(plain(run[0].text)) if len(run) == 1 else run[-1].text.endswith(":")):
                 run.pop()
             runs += [[item] for item in node.children]
         elif _opens(node, previous, run, stance):
@@ -124,6 +118,8 @@ def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stanc
         if resumes or cues.CONTINUES.match(text):
             return False
         return _proposes(text) or bool(cues.COMMANDS.match(text)) or _varies(text, run)
+    if stance == "rejected" and text.endswith(":") and len(sentences(text)) > 1 and not _proposes(text):
+        return False  # a preamble to the list
     if previous is None and stance != "mixed" and (stance == "rejected" or cues.NAMES_AN_ACT.match(text)):
         return True
     return _proposes(text) or bool(cues.COMMANDS.match(text)) or _supposes(text)

@@ -14,13 +14,30 @@ from ghost_es.intake.tree import Node
 def options_in(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     own = [node for node in blocks if node.kind != "section"]
     sections = [node for node in blocks if node.kind == "section"]
-    if subheadings := [node for node in sections if not is_aside(node.label)]:
-        found = _headed(subheadings, stance)
+    subheadings = [node for node in sections if not is_aside(node.label)]
+    designs = [node for node in subheadings if not appraises(node)]
+    found = [] if designs else _unheaded(own, stance)
+    if subheadings and all(option.doubt for option in found):  # "Problems with polling" may be all that names it
+        found = _headed(subheadings if appraises(subheadings[0]) else designs, stance)
+        add_cons(found, sections)
         return _unheaded(own, stance) + found if all(option.doubt for option in found) else found
-    found = _unheaded(own, stance)
-    if len(found) == 1:
-        options.read_body(found[0], [node for node in sections if headings.is_field(node.label)])
+    fields = [node for node in sections if len(found) == 1 and headings.is_field(node.label)]
+    for option in found[:1]:
+        options.read_body(option, fields)
+    add_cons(found, [node for node in sections if node not in fields])
     return found + [Option(plain(node.label), node.line, doubt="this heading names no design") for node in sections]
+
+
+def add_cons(found: Sequence[Option], siblings: Sequence[Node]) -> None:
+    """Cons under a heading of their own belong to the option before them."""
+    for node in (node for node in siblings if node.kind == "section" and means(headings.ITS_CONS, node.label)):
+        before = [option for option in found if option.line <= node.line and not option.doubt]
+        if before and before[-1].line < node.line:
+            options.read_body(before[-1], node.children, "objections")
+
+
+def appraises(node: Node) -> bool:
+    return means(headings.ITS_CONS, node.label) or means(headings.ITS_PROS, node.label)
 
 
 def is_aside(label: str) -> bool:
@@ -62,7 +79,8 @@ def _category(node: Node, stance: Stance) -> list[Option]:
     """The options under a subheading that only groups them."""
     own_stance = headings.stance_of(node.label)
     inner = [child for child in node.subsections if not is_aside(child.label)]
-    is_bare = len(inner) > 1 and len(node.children) - len(inner) <= 1 and not titles.numbered_kind(node.label)
+    is_a_group = len(inner) > 1 or (inner == node.children and any(titles.numbered_kind(n.label) for n in inner))
+    is_bare = is_a_group and len(node.children) - len(inner) <= 1 and not titles.numbered_kind(node.label)
     members = options_in(node.children, own_stance or stance) if own_stance or is_bare else []
     for option in members if own_stance == "rejected" else ():
         option.verdict = option.verdict or "lost"

@@ -72,11 +72,8 @@ def _header(table: Node) -> list[str]:
 
 def _option(header: list[str], row: Node) -> Option:
     cells = [cell.text for cell in row.children]
-    has_id = (
-        len(cells) > 1
-        and not means(headings.IN_FAVOUR, header[1])
-        and titles.is_only_a_number(verdicts.marked(cells[0])[1])
-    )
+    is_numbered = titles.is_only_a_number(verdicts.marked(cells[0])[1])
+    has_id = len(cells) > 1 and is_numbered and not means(headings.IN_FAVOUR, header[1])
     if has_id and (_ID_COLUMN.fullmatch(name_of(header[0])) or means(_OPTION_COLUMN, header[0])):
         option, read = options.titled(cells[0], row.line, cells[1]), 2
     else:

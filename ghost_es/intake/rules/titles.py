@@ -2,7 +2,7 @@
 
 import re
 
-from ghost_es.intake.rules import verdicts
+from ghost_es.intake.rules import cues, verdicts
 from ghost_es.intake.rules.model import Option
 from ghost_es.intake.text import any_of, first_sentence, masked, plain, shortened
 
@@ -18,7 +18,8 @@ _NUMBERED = re.compile(
 _NUMBERED_LAST = re.compile(rf" \({KIND} (?P<id>{ID})\)\W*$", re.I)
 _LETTERED = re.compile(r"\(?(?P<id>[a-z]\d?|\d{1,2})(?:[:.)]| [—–-]+) ", re.I)
 _UNNUMBERED = re.compile(r"(?:alternative(?: considered| approach)?|option|approach)(?::| [—–-]) |why not:? ", re.I)
-_DIVIDER = re.compile(r" [—–-]{1,2} |—|: | → |[,;.]? (?=(?:was |is )?rejected\b)", re.I)
+_ANSWER = re.compile(r"(?:yes|no)\. (?=\w)", re.I)
+_DIVIDER = re.compile(r" [—–-]{1,2} |—|: | → (?![^*]*\*\*$)|[,;.]? (?=(?:was |is )?rejected\b)", re.I)
 _ASIDE = re.compile(r"(?P<name>.+?) \((?P<aside>x+)\)\.?")
 _ILLUSTRATES = re.compile(r"e\.g\.|i\.e\.|like |such as ", re.I)
 _PREAMBLE = any_of(
@@ -32,9 +33,10 @@ _PREAMBLE = any_of(
     r"^alternatively,? |^we (?:chose|decided|opted) (?:not to|against) ",
 )
 _AFTERTHOUGHT = re.compile(
-    r",? (?:but|because|however|since|instead of|rather than)\b"
-    r"| (?:(?:was|were|has been) (?:\w+ )?(?:considered|proposed|rejected))\b"
-    r"|, (?:which|as|so|similar)|; ",
+    # In "Return a list but also ship a pager", what follows "but" is all that sets the design apart.
+    rf",? but\b(?! (?:also|instead|with(?:out)?|only (?:for|in|on|when|if)|(?!have|do|continue){cues.ACT})\b)"
+    r"|,? (?:because|however|since|instead of|rather than)\b|, (?:which|as|so|similar)|; "
+    r"| (?:(?:was|were|has been) (?:\w+ )?(?:considered|proposed|rejected))\b",
     re.I,
 )
 
@@ -70,10 +72,16 @@ def is_only_a_number(title: str) -> bool:
     return bool(_NUMBERED.fullmatch(title) or re.fullmatch(rf"\(?{ID}\)?|{KIND}", title, re.I))
 
 
+def is_unnamed(option: Option) -> bool:
+    """The "k6" of "B. k6" looks like a number, but the option has one already."""
+    return is_only_a_number(option.title) and (option.id in option.title.upper() or len(option.title) > 3)
+
+
 def divide(markdown: str) -> tuple[str, str]:
     """`name - remark` or `name (remark)` as its two parts. The name is empty if the text does not start with one."""
     hidden = masked(markdown)
     start = prefix.end() if (prefix := _NUMBERED.match(hidden) or _LETTERED.match(hidden)) else 0
+    start += len(answer[0]) if (answer := _ANSWER.match(hidden, start)) else 0
     opening = start + len(first_sentence(hidden[start:]))
     if (divider := _DIVIDER.search(hidden, start, opening + 1)) and _is_short(hidden[: divider.start()]):
         return markdown[: divider.start()], markdown[divider.end() :]

@@ -37,14 +37,18 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
         return Match(sure, [] if named else numbered + matching.restating(unnumbered, clauses[:1]))
     if holds_winner:
         return matching.by_name(unmarked, clauses or beside)
+    is_numbered = any(option.id or option.position for option in real)
+    if not is_numbered and any(map(titles.mentions_a_number, clauses[:1])) and stated[0].node.line > real[0].line:
+        return Match([], unmarked)  # the number is from another list, which may name these in other words
     poses_the_question = re.search(r"\b(?:vs|versus|or)\b", header.title, re.IGNORECASE)
     if any(decision.node.kind == "section" for decision in stated) and not poses_the_question:
         clauses += matching.choices([header.title])  # a decision record's title names its choice
-    suspects = matching.restating(unmarked, clauses + beside) + matching.opening(
-        unmarked, stated[0].text if stated else ""
-    )
+    suspects = matching.restating(unmarked, clauses + beside)
+    suspects += matching.opening(unmarked, stated[0].text) if stated else []
     if stated and len(unmarked) == 1 and len(real) > 2 and not unmarked[0].objections:
         suspects += unmarked  # all the others were rejected in so many words
+    if header.is_rejected:
+        suspects += matching.closest(unmarked, header.preferred) + matching.restating(unmarked, header.preferred)
     if stated and len(real) > 1:
         suspects += _unopposed(real) + _described(real, stated, contest)
     if contest.stance == "mixed":  # a bare name that the summary uses too
