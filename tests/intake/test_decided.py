@@ -8,7 +8,16 @@ LOSERS = "## Alternatives\n- **Polling**: too slow\n- **Webhooks**: needs a port
 
 
 @pytest.mark.parametrize(
-    "heading", ["4. Agreed decisions", "What we decided", "Resolution", "Way forward", "Decisions", "Final verdict"]
+    "heading",
+    [
+        "4. Agreed decisions",
+        "Outcome of the review",
+        "What we decided",
+        "Resolution",
+        "Way forward",
+        "Decisions",
+        "Final verdict",
+    ],
 )
 def test_the_decision_has_many_names(titles, heading):
     assert titles(f"# Feed\n## Options\n{THREE}## {heading}\nWe will use a stream.") == BOTH
@@ -51,6 +60,15 @@ def test_a_discussion_may_also_end_in_rejections(titles, lead):
 )
 def test_a_numbered_alternative_may_be_accepted(titles, options, ending):
     assert titles(f"# Feed\n## Alternatives\n{options}\n\n{ending}") == BOTH
+
+
+def test_an_alternative_may_say_that_it_was_accepted(titles):
+    assert titles("# Feed\n## Alternatives\n1. Polling\n2. Stream. Accepted by the team.\n3. Webhooks") == BOTH
+
+
+def test_a_preamble_is_no_idea(titles):
+    lead = "Some changes would cost more than they give. That holds for:"
+    assert titles(f"# Feed\n## Changes considered and rejected\n{lead}\n- Polling\n- Webhooks") == BOTH
 
 
 def test_a_number_from_another_list_holds_back_every_alternative(titles):

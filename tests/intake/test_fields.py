@@ -57,6 +57,11 @@ def test_a_title_keeps_what_sets_the_design_apart(titles, text, title):
     assert titles(f"# Feed\n## Proposal\nStream.\n## Alternatives\n{text}") == [title]
 
 
+@pytest.mark.parametrize("text", ["Return a list but cap it at ten rows", "Return a list but sorted by name"])
+def test_a_variation_is_not_titled_as_the_proposal(titles, text):
+    assert titles(f"# Search\n## Proposal\nReturn a list.\n## Alternatives\n- {text}.") == [text]
+
+
 def test_a_list_mark_is_no_part_of_a_title(titles):
     document = "Feed\n====\n\nAlternatives\n------------\n\n#) We could poll the\nserver, but it lags.\n"
     assert titles(document, "feed.rst") == ["Poll the server"]

@@ -17,6 +17,7 @@ def rule_on(header: Header, text: str) -> list[Ruling]:
     if digest.is_declared(header.metadata):
         return digest.rule_on(header, text)
     contests = find_contests(header.root) or list(outvoted.contests(header))
-    contests += asides.contests(header.root, contests)
+    # In a rejected document no option wins, so nothing shows that a list of choices was a contest.
+    contests += [c for c in asides.contests(header.root, contests) if c.stance != "options" or not header.is_rejected]
     rulings = [*whole.rule_on(header), *judge(contests, header)]
     return sorted(rulings, key=lambda ruling: ruling.option.line)

@@ -71,9 +71,8 @@ def _owned(label: Node, siblings: Sequence[Node], at: int) -> list[Node]:
 
 
 def _objects(node: Node) -> bool:
-    return node.kind == "paragraph" and any(
-        means(field, node.label) for field in (headings.WHY_IT_LOST, headings.AGAINST, headings.IN_FAVOUR)
-    )
+    fields = (headings.WHY_IT_LOST, headings.AGAINST, headings.IN_FAVOUR)
+    return node.kind == "paragraph" and any(means(field, node.label) for field in fields)
 
 
 def _ends_a_lead_in(node: Node) -> bool:
@@ -99,10 +98,9 @@ def _headed(
     if any(tables.compares(block) and option.line == block.line for block in owned for option in found[:1]):
         stance = "options"
     restarts = [n for n, option in enumerate(found) if n == 0 or (option.position == 1 and stance == "options")]
+    heading = plain(node.label or node.text).rstrip(":.")
     for start, end in pairwise([*restarts, len(found)]):  # each question numbers its options from 1
-        yield Contest(
-            stance, plain(node.label or node.text).rstrip(":."), found[start:end], (*path, node), [*owned, *after]
-        )
+        yield Contest(stance, heading, found[start:end], (*path, node), [*owned, *after])
 
 
 def _are_separate(inner: list[Contest], node: Node) -> bool:

@@ -114,7 +114,7 @@ CONDEMNS = any_of(
     r"^(?:(?:this|it|that) )?(?:(?:is|was|would(?: be)?|far|much) )*(?:too \w+|over-?(?:engineer|complicat|kill)\w*"
     r"|overly|unnecessar\w+|needless\w*|premature|breaks?|violates?|duplicates|wastes?|clutters?|confus\w+|complicates?"
     r"|(?:adds?|more|extra) (?:\w+ )?(?:complexity|overhead|latency|cost|friction)|not (?:worth|enough)|doesn['’]t"
-    r"|does not|slower|harder|hard to|expensive|costly|fragile|brittle|risky)\b"
+    r"|does not|slower|harder|hard to|expensive|costly|fragile|brittle|risky|(?<=would )(?:require|need|force))\b"
 )
 _ONCE = r"(?:first|second|third|next|initial|original|earlier|early|previous|older)"
 # Opens the tale of a design that was given up.
@@ -122,7 +122,8 @@ RECALLS = any_of(
     rf"^(?:in )?(?:(?:our|the|my|an?) )?{_ONCE} (?:\w+ )?(?:attempt|try|draft|prototype|iteration|version|revision"
     r"|design|solution|approach|idea|plan|proposal|implementation)s?\b(?! (?:is|are|has|will|can|would|(?!was)\w+s)\b)",
     r"^(?:(?:at first|initially|originally|early on|then|next|later),? )?(?:we|i) (?:\w+ )?(?:considered|tried"
-    r"|prototyped|explored|experimented with|started (?:with|by))\b|^(?:at first|initially|originally),? (?:we|i)\b",
+    r"|prototyped|explored|experimented with|(?:started|began) (?:with|by))\b",
+    r"^(?:at first|initially|originally),? (?:we|i)\b",
     r"^(?:an|one|another|a \w+|the \w+) (?:\w+ )?alternative\b|^(?:another|one other) (?:\w+ )?"
     r"(?:option|approach|possibility|idea|design)\b[^.]{0,50}\b(?:would|was|considered)\b",
 )
@@ -136,7 +137,7 @@ SHORTLISTS = any_of(
     r"|short-?list) (?:are|were|is|was))\b[^.:]{0,60}:$",
 )
 DISMISSES_ALL = any_of(
-    r"^(?:\w+, |but )?(?:(?:both|all|each|either|neither|none)\b.*\b(?:instead|so we|better|simpler|rejected)"
+    r"^(?:\w+, |but )?(?:(?:both|all|each|either|neither|none)\b.*\b(?:instead|so we|better|simpler|rejected|too \w+)"
     r"|(?:neither|none)\b[^.]*\b(?:enough|works?|scales?|good|acceptable|satisf\w+|appeal\w*|worth|fits?|solves?)"
     r"|we (?:\w+ )?(?:rejected|ruled out|decided against) (?:both|all))\b"
 )
@@ -157,7 +158,7 @@ SAYS_IT_WON = any_of(
     rf"\bthis (?:{_A_DESIGN} )?(?:was|is|has been) (?:\w+ly |later )?(?:chosen|selected|adopted"
     rf"|accepted)\b(?! by (?!the))",
     r"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
-    r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-])",
+    r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-]| by the| after)",
     r"\b(?:we|the team) (?:\w+ )?(?:went (?:ahead|forward) with|settled on|agreed (?:on|to)|accepted) this\b",
     r"\bso we (?:kept|adopted|chose) (?:it|this)\.",
     rf"(?:^|[.;—–] )this (?:{_THE_WINNER}|decision)\.?$",

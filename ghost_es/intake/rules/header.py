@@ -24,6 +24,7 @@ _DEAD = re.compile(
 _REPLACED = re.compile(
     r"^\W*(?:\w+\W+)?(?:super[sc]eded|replaced|reversed)\b|(?:super[sc]ed|obsolet|replac)ed by\b", re.I
 )
+_UNFILLED = re.compile(r"\|.*\||by\W+(?:none|n/a)\b", re.I)
 _ALIVE = re.compile(r"[|/,] *\W*(?:accepted|proposed|draft|approved|superseded|deprecated)\b|\bor accepted\b", re.I)
 _STATUS_PREFIX = re.compile(r"^(?:status\W+|[\d/.-]{8,}\W+)(?=[a-z])", re.I)
 _ONE_STATUS = re.compile(r"\W*(proposed|accepted|rejected|declined|withdrawn|dropped)\W*(on )?[\d/.() -]*", re.I)
@@ -82,9 +83,7 @@ class Header:
         notes = passages(node for node in self._top if name_of(node.label) == "status")
         successors = (name for name, value in self.fields.items() if re.search(r"\d|\.md", value))
         stated = (self.fields.get("status", ""), *islice(notes, 6), *successors)
-        return any(
-            _REPLACED.search(text) and not re.search(r"\|.*\||by\W+(?:none|n/a)\b", text, re.I) for text in stated
-        )
+        return any(_REPLACED.search(text) and not _UNFILLED.search(text) for text in stated)
 
     @cached_property
     def preferred(self) -> list[str]:

@@ -52,7 +52,7 @@ DECISION = re.compile(
 SETTLEMENT = any_of(
     r"(?!open|pending|deferred|related|future|prior|previous|earlier|past|other|unresolved)(?:\w+ ){0,2}"
     r"(?:decisions?|verdict|recommendations?|conclusions?|agreement|consensus)"
-    r"(?: (?:made|taken|reached|summary|record|log|and \w+))?",
+    r"(?: (?:made|taken|reached|summary|record|log|and \w+|we \w+))?|(?:outcome|result|decision)s? (?:of|from) .+",
     rf"(?:agreed|adopted|accepted|approved|final|chosen|selected) (?:{_ONE}|plan|path|outcome)",
     r"what (?:we|was) (?:\w+ )?(?:decided|chose|chosen|agreed|picked)(?: on)?|(?:the )?(?:way|path) forward"
     r"|(?:final )?resolution|decided|agreed|where we landed",

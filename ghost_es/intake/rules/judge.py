@@ -11,8 +11,9 @@ from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.likeness import words
 from ghost_es.intake.rules.matching import Match
 from ghost_es.intake.rules.model import Contest, Option, Ruling
+from ghost_es.intake.rules.titles import MAX_TITLE_WORDS
 from ghost_es.intake.rules.winners import find_winner
-from ghost_es.intake.text import joined, sentences
+from ghost_es.intake.text import joined, sentences, shortened
 
 
 def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
@@ -26,7 +27,7 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
         chosen, problem = _chosen(match, stated, header), header.problem_at(contest.path)
         for option in contest.options:
             lost, why = _rule(option, contest, match, stated, header)
-            yield Ruling(_with_reasons(option, contest, stated), lost, why, chosen, problem)
+            yield Ruling(_with_reasons(_set_apart(option, header), contest, stated), lost, why, chosen, problem)
 
 
 def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision], header: Header) -> tuple[bool, str]:
@@ -82,6 +83,14 @@ def _chosen(match: Match, stated: list[Decision], header: Header) -> str:
             return joined(described)
         return joined(decided if words(joined(described)) <= words(joined(decided)) else described + decided)
     return joined(decided) or header.proposal
+
+
+def _set_apart(option: Option, header: Header) -> Option:
+    """Cut at "but", the title of a variation on the proposal would name the proposal."""
+    rest = "".join(option.aliases[:1]).replace(", but ", " but ").partition(f"{option.title[1:]} but ")[2]
+    if rest and not cues.FAULTS.search(rest) and words(option.title) <= words(header.proposal):
+        return replace(option, title=shortened(f"{option.title} but {rest}", MAX_TITLE_WORDS).rstrip("."))
+    return option
 
 
 def _with_reasons(option: Option, contest: Contest, stated: list[Decision]) -> Option:

@@ -13,9 +13,8 @@ _FILLER = re.compile(
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
     found = re.findall(r"[^\W_]+[+#]*", text.casefold())[:60]
-    return frozenset(
-        re.sub(r"(?<=\w{3})(?:ing|ions?|ed|es|e|s)$", "", word) for word in found if not _FILLER.fullmatch(word)
-    )
+    telling = (word for word in found if not _FILLER.fullmatch(word))
+    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ions?|ed|es|e|s)$", "", word) for word in telling)
 
 
 def overlap(these: frozenset[str], those: frozenset[str]) -> float:

@@ -104,10 +104,8 @@ def _names_a_design(item: Node) -> bool:
 
 
 def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stance) -> bool:
-    if node.kind == "code":
-        return (not run and previous is not None and _introduces(plain(previous.text))) or (
-            _is_bare_code(run) and previous is not None and not previous.text.endswith(":")
-        )
+    if node.kind == "code" and previous is not None:
+        return _is_bare_code(run) and not previous.text.endswith(":") if run else _introduces(plain(previous.text))
     text = plain(node.text)
     if node.kind != "paragraph" or headings.is_field(node.label) or blanks.PLACEHOLDER.search(text):
         return False

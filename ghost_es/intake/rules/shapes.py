@@ -88,15 +88,9 @@ def _category(node: Node, stance: Stance) -> list[Option]:
 
 
 def _reads_as_alternative(node: Node, option: Option) -> bool:
-    text = " ".join(option.description[:2] + option.objections[:1])
-    return bool(
-        option.id
-        or option.verdict
-        or cues.COMMANDS.match(option.title)
-        or cues.PROPOSES.search(plain(node.label))
-        or cues.PROPOSES.search(text)
-        or cues.SUPPOSES.search(f"{plain(node.label)} {text}")
-    )
+    texts = (plain(node.label), " ".join(option.description[:2] + option.objections[:1]))
+    proposes = any(cue.search(text) for cue in (cues.PROPOSES, cues.SUPPOSES) for text in texts)
+    return bool(option.id or option.verdict or cues.COMMANDS.match(option.title) or proposes)
 
 
 def _unheaded(blocks: Sequence[Node], stance: Stance) -> list[Option]:
