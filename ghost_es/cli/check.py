@@ -52,9 +52,7 @@ def check(args: argparse.Namespace) -> int:
     for proposal in (each for each in given if is_one_text or each.text.strip()):
         own = {source_at[path] for path in proposal.own_documents if path in source_at}
         for text in [proposal.text] if is_one_text else _in_parts(proposal.text):
-            checked = checks.check(
-                workspace, models, text.strip(), with_judge=not (args.no_judge or args.docs), ignoring=own
-            )
+            checked = checks.check(workspace, models, text, with_judge=not (args.no_judge or args.docs), ignoring=own)
             found.append(Finding(proposal, checked))
     action = max((each.checked.action for each in found), key=checks.SEVERITY.index, default="allow")
     notes = list(dict.fromkeys(note for each in found for note in each.checked.notes))

@@ -10,8 +10,11 @@ from ghost_es.intake import parsers, rules
 from ghost_es.intake.keys import essence, idea_key
 from ghost_es.intake.parsers import front_matter
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
+from ghost_es.intake.rules import headings
 from ghost_es.intake.rules.digest import SCHEMA, is_declared
 from ghost_es.intake.rules.header import Header
+from ghost_es.intake.rules.likeness import words
+from ghost_es.intake.rules.matching import choices
 from ghost_es.intake.rules.model import Option, Ruling
 from ghost_es.intake.source import Source, decode
 from ghost_es.intake.text import joined, shortened
@@ -24,6 +27,9 @@ MAX_CONTEXT_WORDS = 120
 MAX_REASONS = 12
 
 _BANNER = re.compile(r"^[\s#>*]*?SYNTHETIC COUNTERFACTUAL // this build never shipped\W*$", re.I)
+_ACCEPTED = re.compile(r"\W*(?:accepted|approved|adopted|final|implemented)\b", re.I)
+_RETIRES = re.compile(r"(?:we (?:will )?)?(?:remove|drop|deprecate|retire|stop|avoid|reject)\b", re.I)
+_CHOOSING = re.compile(r"\b(?:adopt|cho[os]+en?|switch|move|migrate|decided|have)\b", re.I)
 _KEY = re.compile("[0-9a-f]{16}")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # a YAML escape can spell any of them
 
@@ -64,11 +70,17 @@ def _read(source: Source) -> Reading:
     for idea in (_idea(ruling, source.name, header.date) for ruling in rulings if ruling.lost):
         ideas.append(replace(idea, key=idea_key(source.name, idea.approach, idea.sketch, repeats[idea.key])))
         repeats[idea.key] += 1
-    candidates = (
-        Candidate(r.option.line, _clean(r.option.title), r.lost, _clean(r.why), r.option.verdict == "won")
-        for r in rulings
-    )
-    return Reading(tuple(ideas), tuple(candidates))
+    candidates = (Candidate(r.option.line, _clean(r.option.title), r.lost, _clean(r.why), r.won) for r in rulings)
+    names = tuple(words(idea.title) for idea in ideas)
+    return Reading(tuple(ideas), tuple(candidates), date=header.date, adopts=_adopted(header), names=names)
+
+
+def _adopted(header: Header) -> tuple[frozenset[str], ...]:
+    if not _ACCEPTED.match(header.fields.get("status", "")) or header.is_superseded or header.is_rejected:
+        return ()
+    said = [] if _RETIRES.match(header.title) else choices([header.title])
+    said += [clause for clause in choices([header.first(headings.DECISION)])[:1] if not _RETIRES.match(clause)]
+    return tuple(filter(None, (words(_CHOOSING.sub("", clause)) for clause in said)))
 
 
 def _idea(ruling: Ruling, name: str, date: str) -> Idea:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from pathspec import GitIgnoreSpec
 
-HOME_FOLDERS = {"ghosts", "gates", "retired"}
+HOME_FOLDERS = {"ghosts", "gates", "retired", "digests"}
 TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules"}
 MAX_MARKER_BYTES = 8192
 

@@ -34,7 +34,8 @@ class Proposal(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "\n".join(line if n + 1 in self.lines else f"{line}\n" for n, line in self.lines.items())
+        """Lines that were not neighbours are not one paragraph."""
+        return "".join(("\n" if n - 1 in self.lines else "\n\n") + line for n, line in self.lines.items())[2:]
 
     def line_of(self, passage: str) -> int:
         wanted = letters(passage)

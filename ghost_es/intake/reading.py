@@ -25,3 +25,6 @@ class Reading(Struct, frozen=True):
     ideas: tuple[Idea, ...] = ()
     candidates: tuple[Candidate, ...] = ()
     failure: str = ""
+    date: str = ""
+    adopts: tuple[frozenset[str], ...] = ()  # the words of each thing that an accepted document chooses
+    names: tuple[frozenset[str], ...] = ()  # the words of each idea's title

@@ -14,6 +14,7 @@ from ghost_es.intake.collisions import with_keys_of_their_own
 from ghost_es.intake.corpus import Corpus, File
 from ghost_es.intake.digests import Digests
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
+from ghost_es.intake.reversals import still_lost
 from ghost_es.intake.source import Source
 from ghost_es.intake.workers import read_file, read_files
 
@@ -86,7 +87,7 @@ def scan_files(
     if cache is not None and after != before:
         after.save(cache)
 
-    ideas = [replace(i, source=file.source, date=i.date or dates[file]) for file in files for i in readings[file].ideas]
+    ideas = [replace(i, source=file.source, date=i.date or dates[file]) for file, i in still_lost(files, readings)]
     skipped = [Skipped(file.source, readings[file].failure) for file in files if readings[file].failure]
     once_read = digests.documents() if digests else set()
     changed = tuple(file.source for file in files if file.path in once_read and file not in digested)

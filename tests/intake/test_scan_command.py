@@ -11,7 +11,10 @@ from ghost_es.intake import NOTHING_FOUND
 def run(tmp_path, monkeypatch, capsys):
     def run(**arguments):
         monkeypatch.chdir(tmp_path)
-        assert scan(Namespace(**{"paths": ["."], "exclude": [], "explain": None, "json": False} | arguments)) == 0
+        assert (
+            scan(Namespace(**{"home": None, "paths": ["."], "exclude": [], "explain": None, "json": False} | arguments))
+            == 0
+        )
         return capsys.readouterr().out
 
     return run

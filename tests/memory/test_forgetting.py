@@ -19,7 +19,7 @@ def test_an_unused_memory_fades_and_feedback_restores_it(shop, time):
     time.tick(timedelta(days=600))
 
     assert (recalled(shop), recalled(shop, "--all")) == ([], [run])
-    assert "it has faded" in shop.cli("show", run).out
+    assert "Strength: faded" in shop.cli("show", run).out
     assert len(shop.memories()) == 1
     shop.json("feedback", run, "useful")
     assert recalled(shop) == [run]

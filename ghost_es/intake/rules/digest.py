@@ -49,7 +49,14 @@ def rule_on(header: Header, text: str) -> list[Ruling]:
     chosen = joined([part for o in options if o.verdict == "won" for part in (o.title, *o.description)])
     problem = header.problem_at(())
     return [
-        Ruling(o, o.verdict in ("lost", "salvage"), _WHY.get(o.verdict or "", "it has no verdict yet"), chosen, problem)
+        Ruling(
+            o,
+            o.verdict in ("lost", "salvage"),
+            _WHY.get(o.verdict or "", "it has no verdict yet"),
+            chosen,
+            problem,
+            o.verdict == "won",
+        )
         for o in options
         if o.title
     ]

@@ -27,7 +27,8 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
         chosen, problem = _chosen(match, stated, header), header.problem_at(contest.path)
         for option in contest.options:
             lost, why = _rule(option, contest, match, stated, header)
-            yield Ruling(_with_reasons(_set_apart(option, header), contest, stated), lost, why, chosen, problem)
+            won = option in match.winners and not header.is_rejected
+            yield Ruling(_with_reasons(_set_apart(option, header), contest, stated), lost, why, chosen, problem, won)
 
 
 def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision], header: Header) -> tuple[bool, str]:

@@ -47,3 +47,4 @@ class Ruling(NamedTuple):
     why: str
     chosen: str = ""
     problem: str = ""
+    won: bool = False
