@@ -23,7 +23,7 @@ from homes import empty_home
 
 from ghost_es.audit.replay import check_log
 from ghost_es.core import events as e
-from ghost_es.core.formats import read_event
+from ghost_es.core.formats import decoder
 from ghost_es.core.idea import Idea
 from ghost_es.storage.log import Log
 
@@ -73,8 +73,9 @@ class Floor:
             self.db.executemany("INSERT INTO events (data) VALUES (?)", [(msgspec.json.encode(x),) for x in events])
 
     def replay(self) -> None:
+        decode = decoder()
         for (data,) in self.db.execute("SELECT data FROM events ORDER BY seq"):
-            read_event(data, 1)
+            decode(data)
 
 
 class Ledger(Aggregate):

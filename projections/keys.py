@@ -74,13 +74,14 @@ class Keys(Table[Key]):
         if isinstance(event, e.KeyEvent):
             key = self.before(event)
             key.state = machine.next_state(key.state, type(event).__name__, key.attempts_left)
-            if isinstance(event, e.RunEvent) and event.run != key.run and not isinstance(event, e.RunStarted):
-                raise machine.Refused(type(event).__name__, f"in run {event.run}, which is not its key's open one")
-            _evolve(key, event, record.seq)
+            if isinstance(event, e.RunEvent):
+                _note_work(key, event, record.seq)
+            else:
+                _note_change(key, event, record.seq)
             self.put(key.key, key)
 
 
-def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
+def _note_change(key: Key, event: e.KeyEvent, seq: int) -> None:
     match event:
         case e.IdeaSeen():
             key.listed = True
@@ -110,8 +111,14 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
         case e.WorkLost():
             key.build = None if event.what == "build" else key.build
             key.evidence = None if event.what in ("build", "evidence") else key.evidence
+
+
+def _note_work(key: Key, event: e.RunEvent, seq: int) -> None:
+    match event:
         case e.RunStarted():
             key.run, key.shipped_seq = event.run, 0
+        case _ if event.run != key.run:
+            raise machine.Refused(type(event).__name__, f"in run {event.run}, which is not its key's open one")
         case e.SpecExpanded():
             key.plan, key.spec = event.plan, event.spec
         case e.SpecReused():
@@ -123,6 +130,8 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
             key.build = event.build
         case e.EvidenceMeasured():
             key.evidence = event.evidence
+        case e.MemoryEmitted():
+            key.pinned_seq, key.memory = 0, event.run
         case e.BuildDeclined():
             key.declines = {**key.declines, event.offer or event.seat: event}
             key.pinned_seq, key.shipped_seq = 0, seq * event.may_have_shipped
@@ -132,8 +141,6 @@ def _evolve(key: Key, event: e.KeyEvent, seq: int) -> None:
             _fail(key, event.reason, seq)
         case e.ValidationFailed():
             _fail(key, " ".join(event.findings), seq)
-        case e.MemoryEmitted():
-            key.pinned_seq, key.memory = 0, event.run
 
 
 def _fail(key: Key, reason: str, seq: int) -> None:

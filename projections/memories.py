@@ -12,6 +12,7 @@ class Memory(Struct, kw_only=True):
     title: str = ""
     sources: tuple[str, ...] = ()  # the runs that a lesson was made from
     origin: str = ""  # set if it was made elsewhere
+    lineage: str = ""
     draft: e.Draft
     file: e.File | None = None  # set once it is emitted
     verdict: e.Verdict | None = None
@@ -60,9 +61,14 @@ class Memories(Table[Memory]):
                 memory.file, memory.emitted_seq, memory.misplaced = event.memory, record.seq, True
                 memory.fresh_at = record.at
             case e.MemoryAdopted():
-                memory = Memory(run=event.run, key=event.key, title=event.title, draft=event.draft, origin=event.origin)
-                memory.file, memory.verdict, memory.level = event.draft.file, event.verdict, event.level
-                memory.emitted_seq, memory.fresh_at = record.seq, record.at
+                memory = Memory(
+                    run=event.run, key=event.key, draft=event.draft, emitted_seq=record.seq, fresh_at=record.at
+                )
+                if (before := self.get(event.run)) and before.draft.body_sha256 == event.draft.body_sha256:
+                    memory = before  # back after a change of branch, say, with what was thought of it
+                memory.title, memory.origin, memory.lineage = event.title, event.origin, event.lineage
+                memory.draft, memory.file = event.draft, event.draft.file
+                memory.verdict, memory.level = event.verdict, event.level
             case e.MemoryEmitted() | e.MemoryEvent():
                 memory = self[event.run]
                 _evolve(memory, record)

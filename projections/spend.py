@@ -1,6 +1,7 @@
 """The ledger: what is reserved, what was charged, and whether a cap has paused everything."""
 
 import time
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -28,7 +29,12 @@ class Pause(Struct, kw_only=True):
 
 
 def month_of(at: int) -> str:
-    return time.strftime("%Y-%m", time.gmtime(at))
+    return _month_of_day(at // 86_400)
+
+
+@lru_cache(maxsize=1)
+def _month_of_day(day: int) -> str:
+    return time.strftime("%Y-%m", time.gmtime(day * 86_400))
 
 
 class Spend:
@@ -79,9 +85,8 @@ class Spend:
             case e.CostReserved():
                 self.reservations.put(event.reservation, event)
             case e.CostCharged():
-                if not self.reservations.get(event.reservation):
+                if not self.reservations.remove(event.reservation):
                     raise Refused("CostCharged", f"to {event.reservation}, which is not an open reservation")
-                self.reservations.remove(event.reservation)
                 month = month_of(record.at)
                 self._add(record.seq, Charge(month, event.run, event.stage, event.model, event.micros, event.notional))
             case e.CostCorrected():

@@ -57,8 +57,8 @@ class StoredRows(Generic[T]):
     def __setitem__(self, id: str, row: T, /) -> None:
         self._execute(self._upsert, (id, msgspec.json.encode(row)))
 
-    def pop(self, id: str, default: None, /) -> None:
-        self._execute(self._delete, (id,))
+    def pop(self, id: str, default: None, /) -> object:
+        return self._execute(self._delete, (id,)).connection.changes() or None
 
 
 class Table(Generic[T]):
@@ -73,17 +73,22 @@ class Table(Generic[T]):
             raise KeyError(id)
         return row
 
-    def remove(self, id: str) -> None:
-        self._pop(id, None)
+    def remove(self, id: str) -> bool:
+        """Returns whether it was there."""
+        return self._pop(id, None) is not None
 
     def all(self) -> list[T]:
-        return self.where("true")
+        return self._read("ORDER BY id")
 
     def starting_with(self, prefix: str) -> list[T]:
         return self.where("substr(id, 1, ?) = ?", len(prefix), prefix)
 
     def where(self, condition: str, *values: str | int) -> list[T]:
-        rows = self.db.execute(f"SELECT CAST(value AS BLOB) FROM {self._name} WHERE {condition} ORDER BY id", values)
+        """The plus keeps SQLite from scanning by ID, for the order's sake, where an index has the few rows."""
+        return self._read(f"WHERE {condition} ORDER BY +id", *values)
+
+    def _read(self, clauses: str, *values: str | int) -> list[T]:
+        rows = self.db.execute(f"SELECT CAST(value AS BLOB) FROM {self._name} {clauses}", values)
         return [_decoded(value, self._row, self._name) for (value,) in rows]
 
 

@@ -12,7 +12,7 @@ from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance.adoption import objections_to
+from ghost_es.provenance.adoption import LESSON, objections_to
 from ghost_es.provenance.marking import body_sha256, sections_of
 from ghost_es.provenance.placement import whereabouts
 from ghost_es.provenance.reading import front_matter, lost_marks
@@ -56,6 +56,8 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
     facts, digest = front_matter(text), body_sha256(text)
     memory = memory or next((m for m in memories if m.run == facts.get("run") or m.draft.body_sha256 == digest), None)
     problems = list(lost_marks(text))
+    if not memory and LESSON.search(path.name) and facts.get("chain_root") != workspace.log.stamp()["chain_root"]:
+        return Stamp(file=str(path), ok=not problems, problems=problems, made_elsewhere=True)
     if not memory:
         problems = [*objections_to(path)] or problems
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])

@@ -8,7 +8,7 @@ from ghost_es import intake
 from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import result, warn
 from ghost_es.cli.setup.seat import ask
-from ghost_es.core.errors import Gated, GhostError, ModelRefused, UsageError
+from ghost_es.core.errors import Fault, Gated, GhostError, ModelRefused, UsageError
 from ghost_es.core.text import count, dollars, one_line
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source
@@ -51,6 +51,9 @@ def read(args: argparse.Namespace) -> int:
                 done.append(_read_one(workspace, Wiring(workspace).models, file, document))
             except (reader.Misread, ModelRefused) as why:
                 failed.append({"source": file.source, "reason": str(why)})
+            except Fault as fault:  # which the next document would meet too
+                failed.append({"source": file.source, "reason": f"{fault} The same command carries on from here."})
+                break
         sync(workspace)
     spent = workspace.log.state.spend.total_micros() - spent_before
     lines = [f"Not read: {each['source']}. {one_line(each['reason'], 600)}" for each in failed]
@@ -59,7 +62,9 @@ def read(args: argparse.Namespace) -> int:
     if outside := {file.path for file in files} - {file.path for file in documents(workspace)}:
         lines.append(f"Not in the corpus, so not queued until you add them to it: {count(len(outside), 'document')}.")
     value = {"read": done, "failed": failed, "read_before": before, "usd": spent / 1e6}
-    return result(args, value, "\n".join(lines), 1 if failed else 0)
+    if is_paused := bool(failed and workspace.log.state.spend.pause()):
+        lines.append("Spending is paused until you run: ghost-es resume")
+    return result(args, value, "\n".join(lines), Gated.exit_code if is_paused else 1 if failed else 0)
 
 
 def _agree_the_cost(workspace: Workspace, unread: list[Source], *, is_agreed: bool) -> None:

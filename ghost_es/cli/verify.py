@@ -36,7 +36,9 @@ def verify(args: argparse.Namespace) -> int:
 def _describe(stamp: Stamp) -> list[str]:
     made = {"built by": stamp.seat, "written by": stamp.distiller, "from": stamp.evidence}
     story = ", ".join(f"{label} {value}" for label, value in made.items() if value)
-    story = f"made elsewhere, {story}; its evidence cannot be checked here" if stamp.made_elsewhere else story
+    story = (
+        f"made elsewhere, so its evidence cannot be checked; {story}".rstrip("; ") if stamp.made_elsewhere else story
+    )
     return [
         f"{'ok' if stamp.ok else 'FAULT':<7} {stamp.file}",
         *(f"        {line}" for line in (story, *stamp.problems) if line),

@@ -388,6 +388,7 @@ class MemoryAdopted(MemoryEvent, frozen=True, kw_only=True):
     """Another home put it in the sink. The draft's file is that very one."""
 
     key: str
+    lineage: str
     title: str
     draft: Draft
     verdict: Verdict

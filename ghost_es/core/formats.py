@@ -40,7 +40,7 @@ UPGRADES: dict[int, dict[bytes, Callable[[Fields], None]]] = {
 
 
 @cache  # making it is a fortieth of an idle tick, which reads no event
-def _decoder() -> Callable[[bytes], Event]:
+def decoder() -> Callable[[bytes], Event]:
     return msgspec.json.Decoder(Union[EVENT_TYPES]).decode  # noqa: UP007
 
 
@@ -50,4 +50,4 @@ def read_event(data: bytes, written_in: int) -> Event:
             if data.startswith(b'{"type":"%b"' % kind):
                 upgrade(fields := msgspec.json.decode(data))
                 data = msgspec.json.encode(fields)
-    return _decoder()(data)
+    return decoder()(data)

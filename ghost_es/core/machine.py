@@ -32,7 +32,7 @@ TABLE: list[tuple[str, list[str], str]] = [
     ("KeySkipped",       UNBUILT,                                          SAME),
     ("KeyUnskipped",     UNBUILT,                                          SAME),
     ("KeyReopened",      ["emitted"],                                      "queued"),
-    ("KeyBuiltElsewhere", UNBUILT,                                         "emitted"),
+    ("KeyBuiltElsewhere", [*UNBUILT, "emitted"],                           "emitted"),
     ("WorkLost",         RUNNABLE,                                         SAME),
 
     ("RunStarted",       RUNNABLE,                                         "started"),

@@ -5,10 +5,13 @@ import re
 import unicodedata
 from pathlib import Path
 
+from ghost_es.core.idea import Idea
+
 GENERIC_NAMES = {"readme", "index", "design", "research", "proposal", "spec", "plan", "context", "brainstorm"}
 
 # These few symbols stay, because they are all that tells C++ from C#, or `x = T` from `x: T`.
 _FORM = re.compile(r"[^\w+#=<>]|_")
+_ONLY_AN_ID = re.compile(r"(?:approach|option|alternative|proposal|solution)?[a-z0-9]{0,2}")
 
 
 def essence(text: str) -> str:
@@ -28,3 +31,14 @@ def idea_key(name: str, approach: str, sketch: str, repeat: int = 0) -> str:
 
 def key_in_one_document(key: str, source: str) -> str:
     return hashlib.sha256(f"{key}\n{source}".encode()).hexdigest()[:16]
+
+
+def title_of(idea: Idea) -> str:
+    """Its essence; empty if it is no more than a letter or a number, which says nothing of the design."""
+    return "" if _ONLY_AN_ID.fullmatch(title := essence(idea.title)) else title
+
+
+def lineage_of(idea: Idea) -> str:
+    """What a key's successors share, for a home that never saw its earlier wording."""
+    named = f"{essence(document_name(Path(idea.source)))}\n{title_of(idea)}"
+    return hashlib.sha256(named.encode()).hexdigest()[:16] if idea.source and title_of(idea) else ""

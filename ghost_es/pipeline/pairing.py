@@ -7,11 +7,10 @@ from difflib import SequenceMatcher
 
 from ghost_es.core.english import UNSPACED
 from ghost_es.core.idea import Idea
-from ghost_es.intake.keys import essence
+from ghost_es.intake.keys import essence, title_of
 
 SAME_IDEA_FROM, SAME_ID_BONUS = 0.6, 0.15  # how alike an edited sketch stays
 MAX_SHARERS, MAX_COMPARED, MAX_WORDS = 16, 3, 400
-_ONLY_AN_ID = re.compile(r"(?:approach|option|alternative|proposal|solution)?\w{0,2}")
 
 
 def pair(arrived: list[Idea], just_gone: list[Idea], long_gone: list[Idea]) -> dict[str, str]:
@@ -45,7 +44,7 @@ def _traits(idea: Idea) -> set[Hashable]:
 
 def _likeness(new: Idea, old: Idea, *, is_recent: bool) -> float:
     title = essence(new.title)
-    has_its_title = title == essence(old.title) and not _ONLY_AN_ID.fullmatch(title)
+    has_its_title = title_of(new) == title_of(old) != ""
     likeness = _ratio(f"{old.title} {old.sketch}", f"{new.title} {new.sketch}")
     if new.source == old.source:
         return likeness + (SAME_IDEA_FROM if has_its_title else SAME_ID_BONUS * (new.approach == old.approach))

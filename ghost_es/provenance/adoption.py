@@ -1,6 +1,7 @@
 """Several homes can share a sink. Each adopts the others' memories, and leaves their files alone."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,9 @@ from ghost_es.core import events as e
 from ghost_es.core.machine import UNBUILT
 from ghost_es.core.marks import without_marks
 from ghost_es.core.text import one_line
+from ghost_es.intake.keys import lineage_of
 from ghost_es.projections import State
+from ghost_es.projections.keys import Key
 from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name
 from ghost_es.provenance.placement import place_in_sink
 from ghost_es.provenance.reading import front_matter, lost_marks
@@ -23,7 +26,8 @@ from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
 
 _RUN = re.compile(r"-(\d{8}-[0-9a-f]{8})\.md$")
-_NO_GHOSTS = re.compile(rf"-lesson-[0-9a-f]{{8}}\.md$|^{file_name(MOCK_TITLE, '').removesuffix('.md')}")
+LESSON = re.compile(r"-lesson-[0-9a-f]{8}\.md$")
+_NO_GHOSTS = re.compile(rf"{LESSON.pattern}|^{file_name(MOCK_TITLE, '').removesuffix('.md')}")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
@@ -36,6 +40,7 @@ class _Facts(msgspec.Struct):
     evidence_level: e.EvidenceLevel
     chain_root: str
     chain_head: str
+    lineage: str = ""
     models: dict[str, str] = {}
     reviewed: bool = False
     reviewer: str = ""
@@ -52,13 +57,15 @@ def adopt_from_the_sink(workspace: Workspace) -> None:
             continue
         path, before = Path(name), adopted.get(run)
         present.add(run)
-        if before and before.file and workspace.home.is_as_logged(before.file):
+        file = before.file if before and before.file and before.file.path.endswith(f"/{path.name}") else None
+        if file and workspace.home.is_as_logged(file):
             continue
         if objections := [*objections_to(path)]:
             workspace.reporter.warn(one_line(f"{path} was not adopted: {'; '.join(objections)}.", 600))
-        elif (event := _adoption(workspace, path)) and not (before and before.file and before.origin == event.origin):
-            log.append(event)  # it is new, or was distilled again; a mere edit is for `verify` to find
-    if workspace.sink.is_dir():
+        elif (event := _adoption(workspace, path)) and not (before and file and before.origin == event.origin):
+            log.append(event)  # it is new, renamed or distilled again; a mere edit is for `verify` to find
+    # git removes a folder with its last file. A sink elsewhere may only be unmounted.
+    if workspace.sink.is_dir() or workspace.sink.is_relative_to(workspace.home.root):
         log.append(*(e.AdoptionEnded(run=run) for run, memory in adopted.items() if memory.file and run not in present))
     if [*_built_elsewhere(state)]:
         with log.transaction():
@@ -73,7 +80,9 @@ def adopt_if_possible(workspace: Workspace) -> None:
 
 def objections_to(path: Path) -> Iterator[str]:
     try:
-        if not is_plain_file(path) or path.stat().st_size > MAX_NOTE_BYTES:
+        if not path.name.isprintable():
+            yield "its name is not plain text"
+        elif not is_plain_file(path) or path.stat().st_size > MAX_NOTE_BYTES:
             yield "it is not a plain file of under 1 MB"
         elif _CONFLICT.search(text := path.read_text(encoding="utf-8", errors="replace")):
             yield "it has merge conflict markers"
@@ -102,6 +111,7 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
     return e.MemoryAdopted(
         run=facts.run,
         key=facts.key,
+        lineage=one_line(facts.lineage, 20),
         title=title,
         draft=draft,
         verdict=facts.verdict,
@@ -111,12 +121,24 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
 
 
 def _built_elsewhere(state: State) -> Iterator[e.KeyBuiltElsewhere]:
-    """A memory may arrive before its document, or be about an earlier wording of it."""
-    found = {}
-    for memory in state.memories.adopted():
-        key = state.keys.get(memory.key)
-        while key and key.heir:
-            key = state.keys[key.heir]
-        if key and memory.file and key.state in UNBUILT and memory.run not in key.earlier:
-            found[key.key] = e.KeyBuiltElsewhere(key=key.key, run=memory.run)
+    """A memory may arrive before its document, be about an earlier wording of it, or replace one that has left."""
+    memories, found = [memory for memory in state.memories.adopted() if memory.file], {}
+    by_lineage = defaultdict(list)
+    if any(memory.lineage and not state.keys.get(memory.key) for memory in memories):
+        for idea in state.ideas.all():
+            by_lineage[lineage_of(idea)].append(idea.key)
+    for memory in memories:
+        kin = by_lineage[memory.lineage] if memory.lineage and not state.keys.get(memory.key) else [memory.key]
+        latest = {key.key: key for id in kin if (key := _last_heir(state, id))}
+        for key in latest.values() if len(latest) == 1 else ():
+            lost_its_memory = key.state == "emitted" and key.memory and not state.memories[key.memory].file
+            if (key.state in UNBUILT or lost_its_memory) and memory.run not in key.earlier:
+                found[key.key] = e.KeyBuiltElsewhere(key=key.key, run=memory.run)
     yield from found.values()
+
+
+def _last_heir(state: State, id: str) -> Key | None:
+    key = state.keys.get(id)
+    while key and key.heir:
+        key = state.keys[key.heir]
+    return key

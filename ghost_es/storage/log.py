@@ -1,5 +1,6 @@
 """The hash-chained event log, and the only writer of its database."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -32,7 +33,7 @@ class Log:
     def __init__(self, path: Path | None = None) -> None:
         """Opens or creates the log at `path`; with none, an empty one in memory."""
         self.db = database.connect(path)
-        self._path, self._inode = path, path and path.stat().st_ino
+        self._path, self._inode = path, _inode_of(path)
         version = self.db.pragma("user_version")
         is_an_old_archive = version < formats.FORMAT_VERSION and self.db.readonly("main")
         if is_an_old_archive:  # it cannot be folded afresh where it lies
@@ -52,7 +53,7 @@ class Log:
         """Appends all of the events, or none."""
         if not events:
             return
-        if self._path and not (self._path.exists() and self._path.stat().st_ino == self._inode):
+        if self._inode != _inode_of(self._path):
             raise LogUnusable(f"{self._path} was replaced meanwhile, so this was not recorded.\nRun the command again.")
         with self.db:
             for event in events:
@@ -91,14 +92,14 @@ class Log:
 
     def records(self) -> Iterator[Record]:
         """Every event in order, each checked against the chain."""
-        last_hash, read_event = GENESIS, formats.read_event
+        last_hash, decode, current = GENESIS, formats.decoder(), formats.FORMAT_VERSION
         for expected_seq, (seq, at, format, data, hash) in enumerate(self.db.execute(f"{_ROWS} ORDER BY seq"), start=1):
             if seq != expected_seq:
                 raise BrokenLog(expected_seq, "is missing")
             try:
                 if _link(last_hash, seq, at, format, data) != hash:
                     raise BrokenLog(seq, "does not match its hash")
-                event = read_event(data, format)
+                event = decode(data) if format == current else formats.read_event(data, format)
             except (msgspec.DecodeError, TypeError, UnicodeError) as error:
                 raise BrokenLog(seq, f"cannot be read ({error})") from None
             yield Record(seq, at, event)
@@ -108,12 +109,15 @@ class Log:
         """What the records imply, in dicts. Each is put to the machine's table on the way."""
         storage = Storage(self.db, in_dicts=True)
         apply = State(storage).apply
-        for record in records:
-            try:
+        gc.disable()  # which would search the growing state again and again, and find nothing
+        try:
+            for record in records:
                 apply(record)
-            except (machine.Refused, KeyError):
-                name = type(record.event).__name__
-                raise BrokenLog(record.seq, f"({name}) cannot follow from the events before it") from None
+        except (machine.Refused, KeyError):
+            name = type(record.event).__name__
+            raise BrokenLog(record.seq, f"({name}) cannot follow from the events before it") from None
+        finally:
+            gc.enable()
         return storage
 
     def rebuild(self, records: Iterable[Record] | None = None) -> None:
@@ -158,6 +162,13 @@ class Log:
         """For reading, deciding and appending with no other writer in between."""
         with self.db:
             yield self.state
+
+
+def _inode_of(path: Path | None) -> int | None:
+    try:
+        return path.stat().st_ino if path else None
+    except FileNotFoundError:
+        return None
 
 
 def _link(previous: bytes, seq: int, at: int, format: int, data: bytes) -> bytes:

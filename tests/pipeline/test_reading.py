@@ -84,8 +84,9 @@ def test_a_bad_answer_changes_nothing_and_is_reported_by_name(shop, document, ol
     assert (shop.queue(), list(shop.home.glob("digests/*"))) == (["alpha"], [])
 
 
-def test_the_winner_that_the_rules_found_is_not_taken_for_a_loser(shop):
-    answering(shop, "approaches:\n- {title: One SQLite table, verdict: kill, quote: Keep the events in a table.}")
+@pytest.mark.parametrize("title", ["One SQLite table", "A database"])
+def test_the_winner_that_the_rules_found_is_not_taken_for_a_loser(shop, title):
+    answering(shop, f"approaches:\n- {{title: {title}, verdict: kill, quote: One SQLite table. Keep the events}}")
 
     assert "what the team chose" in shop.cli("read", shop.home / "docs").out
 

@@ -122,3 +122,47 @@ def test_a_decision_records_who_made_it(shop, monkeypatch):
 
     decided = shop.events("MemoryScored", "RejectionRecorded", "KeySkipped", "RejectionLifted")
     assert [event["data"]["who"] for event in decided] == ["a colleague"] * 4
+
+
+def test_a_home_that_saw_only_a_later_wording_does_not_build_it_again(colleague):
+    colleague.idea("alpha", sketch=ALPHA.replace("a file", "one file"))
+
+    assert colleague.queue() == ["beta"]
+
+
+def test_an_opinion_outlives_a_change_of_branch_and_of_name(shop, colleague, tmp_path):
+    colleague.json("feedback", shop.made, "wrong")
+    colleague.sink.rename(tmp_path / "away")
+    assert colleague.json("show")["memories"] == []
+    (tmp_path / "away").rename(colleague.sink)
+    colleague.memories()[0].rename(colleague.sink / f"ghost--renamed-{shop.made}.md")
+
+    assert colleague.json("show", shop.made)["faded"]
+    assert colleague.json("verify")["ok"]
+
+
+def test_a_memory_that_was_built_again_replaces_the_one_that_left(shop, colleague):
+    colleague.queue()
+    shop.json("feedback", shop.made, "wrong")
+    again = shop.json("run", shop.json("show", shop.made)["key"])
+    shutil.rmtree(colleague.sink)
+    shutil.copytree(shop.sink, colleague.sink)
+
+    assert colleague.json("queue", again["key"])["ideas"][0]["run"] == again["run"]
+
+
+def test_another_homes_lesson_verifies_and_a_name_that_is_not_text_wedges_nothing(shop, colleague):
+    (path,) = colleague.memories()
+    shutil.copy(path, lesson := colleague.sink / "ghost--a-lesson-0123abcd.md")
+    lesson.write_text(lesson.read_text().replace(shop.made, "lesson-0123abcd"))
+    assert colleague.json("verify")["ok"]
+    path.rename(colleague.sink / f"ghost--caf\udce9-{shop.made}.md")
+
+    assert "not plain text" in colleague.cli("queue").err
+
+
+def test_init_leaves_a_projects_own_folder_alone(shop, tmp_path):
+    docs, shop.home = shop.home / "docs", tmp_path / "project"
+    (shop.home / "lessons/one").mkdir(parents=True)
+
+    assert "holds other files" in shop.json("init", docs, code=2)["error"]

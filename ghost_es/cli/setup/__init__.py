@@ -93,6 +93,9 @@ def init(args: argparse.Namespace) -> int:
     home = named_home(args.home) or default_home()
     if home.config.exists():
         raise UsageError(f"{home.config} exists already.\nEdit it, or start another home: ghost-es --home DIR init ...")
+    taken = [folder for folder in home.own_folders if any(folder.glob("*"))] if not home.events.exists() else []
+    if taken:
+        raise UsageError(f"A home needs {taken[0]} for itself, and it holds other files.\nName another: --home .ghosts")
     paths = args.paths or ["docs" if Path("docs").is_dir() else "."]
     choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or make("fixed", "best timer"))
     choose_store(args, choices, home)

@@ -4,6 +4,7 @@ from ghost_es.core import english
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.text import count
 from ghost_es.core.times import iso
+from ghost_es.intake.keys import lineage_of
 from ghost_es.pipeline.distil import measurements
 from ghost_es.pipeline.distil.drafting import Attempt
 from ghost_es.pipeline.run import Run
@@ -28,6 +29,7 @@ def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
     body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
     facts = {
         "key": run.key,
+        "lineage": lineage_of(idea),
         "run": run.id,
         "source": source if len(source) <= MAX_SOURCE_CHARS else f"…{source[-MAX_SOURCE_CHARS:]}",
         **({"commit": commit} if commit else {}),
