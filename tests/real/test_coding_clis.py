@@ -8,7 +8,7 @@ import socket
 import pytest
 from adapters.test_real_apis import login
 from scripted_api import scripted_api
-from workshop import EXPERIMENT, draft
+from workshop import EXPERIMENT, draft, review
 
 pytestmark = pytest.mark.real
 KEY = "sk-fake-0123456789abcdefghijklmn"
@@ -153,12 +153,13 @@ def test_codex_can_use_a_login_of_its_own(shop, hire):
 
 @pytest.mark.parametrize("payer", ["api_key", "subscription"])
 def test_claude_distils_with_no_tools(shop, hire, payer):
-    with scripted_api(*BUILD, *BUILD, {"text": draft()}) as api:
+    with scripted_api(*BUILD, *BUILD, {"text": draft()}, {"text": review()}) as api:
         hire("claude", api.url, payer=payer, distils=True)
         shop.json("run")
 
     assert not api.requests[-1]["body"].get("tools")
-    assert shop.json("spend", "--by", "stage")["rows"][-1]["stage"] == "distil"
+    assert shop.json("spend", "--by", "stage")["rows"][-1]["stage"] == "review"
+    assert "reviewed: true" in shop.memories()[0].read_text()
     assert spent_micros(shop) == pytest.approx(math.ceil(api.bill_micros), abs=3)
 
 

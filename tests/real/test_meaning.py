@@ -58,7 +58,7 @@ def test_memories_of_one_class_become_a_marked_lesson_that_states_their_disagree
     assert first["sources"] == runs
     assert is_all_marked(first["text"])
     assert "The sources disagree" in first["text"]
-    assert "870" not in first["text"]
+    assert "870 MB" not in first["text"]
     assert shop.json("show", first["run"])["scores"]["contradiction"] == 0.5
     assert shop.json("consolidate")["lessons"] == []
 

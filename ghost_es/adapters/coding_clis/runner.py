@@ -123,8 +123,7 @@ class CodingCli:
             if b"\n" in piece:
                 *lines, unread[:] = bytes(unread).split(b"\n")
                 for line in lines:
-                    for secret in secrets:
-                        line = line.replace(secret, b"[redacted]")
+                    line = _blanked(line, secrets)
                     if not (route.is_login and b'"content_block_delta"' in line):  # which could spell out the token
                         task.raw_log.write(line + b"\n")
                     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -141,7 +140,11 @@ class CodingCli:
                 and (login := self.cli.renewed_login(route.secret, its_home))
             ):
                 write_atomically(self._home.path(self.config.api_key_file).resolve(), login, is_private=True)
-                _scrub(task.directory.parent, _secrets_in(route._replace(secret=login)))
+                renewed = _secrets_in(route._replace(secret=login))
+                _scrub(task.directory.parent if task.with_tools else task.directory, renewed)  # with its raw.log
+                heard.transcript[:] = [
+                    _blanked(said.encode(errors="replace"), renewed).decode() for said in heard.transcript
+                ]
 
         launch = self.cli.launch(self.config.model_name, route, with_tools=task.with_tools)
         online = network_variables() if network == "open" and not is_loopback(route.base_url or "") else {}
@@ -184,4 +187,8 @@ def _scrub(directory: Path, secrets: list[bytes]) -> None:
         with suppress(OSError):
             content = path.read_bytes() if path.stat().st_size <= MAX_SCRUBBED_BYTES else b""
             if any(secret in content for secret in secrets):
-                path.write_bytes(re.sub(b"|".join(map(re.escape, secrets)), b"[redacted]", content))
+                path.write_bytes(_blanked(content, secrets))
+
+
+def _blanked(content: bytes, secrets: list[bytes]) -> bytes:
+    return re.sub(b"|".join(map(re.escape, secrets)), b"[redacted]", content)

@@ -14,6 +14,7 @@ _MEASUREMENT = re.compile(
     rf"(?<![\w.,-])({_NUMBER}) ?(%|percent\b|[x×](?!\w| ?\d)|(?:[nuµm]s|(?<= )s|seconds|minutes|bytes|[kmg]i?b)\b)",
     re.I,
 )
+_A_HASH = re.compile(r"\b(?:\d{8}-[0-9a-f]{8}|(?=\d*[a-f])[0-9a-f]{12,64})\b")  # whose digits are no figures
 _LOOSELY = re.compile(r"(?:about|around|roughly|some|nearly|almost|~) ?$")
 _A_BOUND = re.compile(r"(?:under|over|than|within|below|above|most|least) $")
 SCALES = [base**power for base in (1000, 1024) for power in range(-3, 4)]
@@ -23,8 +24,9 @@ MAX_MEASUREMENTS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
 def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
     told = [grounds.rejection, grounds.spec, grounds.document, grounds.transcript, grounds.computed, grounds.file_names]
     material = "\n".join([*told, grounds.evidence, grounds.second_run, *grounds.code, *grounds.code.values()])
-    plain = re.findall(r"\d{1,18}(?:\.\d{1,18})?(?:e[-+]?\d\d?)?", re.sub(r"(?<=\d)_(?=\d)", "", material))
-    given = {float(number.replace(",", "")) for number in {*plain, *re.findall(_NUMBER, material)}}
+    figures = re.sub(r"(?<=\d)_(?=\d)", "", _A_HASH.sub("", material))
+    plain = re.findall(r"\d{1,18}(?:\.\d{1,18})?(?:e[-+]?\d\d?)?", figures)
+    given = {float(number.replace(",", "")) for number in {*plain, *re.findall(_NUMBER, figures)}}
     amounts, ratios = _derived(grounds.evidence, sorted(n for n in given if n >= 100 and n % 100 == 0)[-MAX_SIZES:])
     for sentence in english.sentences(text):
         for found in (f for f in _MEASUREMENT.finditer(sentence) if not _A_BOUND.search(sentence[: f.start()].lower())):
