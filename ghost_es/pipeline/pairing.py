@@ -51,7 +51,7 @@ def _likeness(new: Idea, old: Idea, *, is_recent: bool) -> float:
     # Many documents reject "Add a cache" in much the same words, so the decision around it must have moved too.
     is_the_same_decision = _ratio(f"{old.problem} {old.chosen}", f"{new.problem} {new.chosen}") >= SAME_IDEA_FROM
     is_known = title == essence(old.title) or (is_recent and new.sketch == old.sketch)
-    return likeness if is_the_same_decision and is_known else 0
+    return likeness + SAME_ID_BONUS * has_its_title if is_the_same_decision and is_known else 0
 
 
 def _ratio(before: str, after: str) -> float:
