@@ -13,6 +13,7 @@ from proofs.choices import HOUR_S, Choices
 from proofs.simulation.journal import Asked, Began
 from proofs.stand_ins import Reply
 
+from ghost_es.provenance import sink
 from ghost_es.schedule.tick import tick
 from ghost_es.storage import config_file
 from ghost_es.storage.home import Home
@@ -48,6 +49,8 @@ class World:
         stand_ins.install(patch, self)
         patch.setattr(Workspace, "log", self.log)
         patch.setattr(config_file, "parse", cache(config_file.parse))
+        patch.setattr(sink, "covers", cache(sink.covers))  # no link changes here
+        patch.setattr(sink, "_lies_within", cache(sink._lies_within))
         patch.setattr(os, "fsync", lambda descriptor: None)  # the power never fails here
         patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0 if self.filler else stand_ins.DISK_BYTES))
         patch.setattr(Log, "append", self._mortal(Log.append))
