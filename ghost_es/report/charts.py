@@ -55,11 +55,17 @@ def chart_of(lines: list[str], cited: set[str]) -> Chart | None:
 
 
 def _comparable(row: list[Measurement]) -> list[int]:
-    """The most columns whose names end in one unit. The first column is taken for the setting, unless it is alone."""
+    """One thing as measured of several designs, as in files_p50_us and sql_p50_us; or else the most with one unit.
+
+    The first column is taken for the setting, unless it is alone.
+    """
+    by_quantity: dict[str, list[int]] = defaultdict(list)
     by_unit: dict[str, list[int]] = defaultdict(list)
     for column in range(len(row) > 1, len(row)):
+        by_quantity[row[column].name.partition("_")[2] or row[column].name].append(column)
         by_unit[row[column].name.rpartition("_")[2]].append(column)
-    return max(by_unit.values(), key=lambda columns: (len(columns), row[columns[0]].kind != "other"))[:MAX_SERIES]
+    groups = [columns for columns in by_quantity.values() if len(columns) > 1] or list(by_unit.values())
+    return max(groups, key=lambda columns: (len(columns), row[columns[0]].kind != "other"))[:MAX_SERIES]
 
 
 def _setting_of(line: str, row: list[Measurement]) -> str:

@@ -89,6 +89,7 @@ def test_a_design_is_not_steered_towards_what_it_says_it_does_without(shop):
     assert "share one file" not in asked
 
 
+@pytest.mark.exhaustive
 def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
     result, _ = try_idea(shop, small_model(FORGETFUL), code=1)
 
@@ -117,6 +118,7 @@ def test_a_design_that_never_passes_its_control_fails_the_attempt(shop):
         ({"title": "Rollpack", "sketch": "", "reason": "Slower."}, small_model(subject="arithmetic"), "no instrument"),
     ],
 )
+@pytest.mark.exhaustive
 def test_an_idea_that_cannot_be_tested_is_declined_never_faked(shop, idea, model, why):
     result, _ = try_idea(shop, model, **idea, code=1)
 
@@ -176,6 +178,7 @@ def test_an_algorithm_is_measured_only_once_it_gives_the_known_answers(shop):
         ("suites", "evasion", "def accepts(coverage, bugs_caught): return coverage >= 90"),
     ],
 )
+@pytest.mark.exhaustive
 def test_an_instrument_exposes_a_design_with_the_fault_that_it_looks_for(name, claim, code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     workload, design = WORKLOADS[name], module_of(code)
@@ -263,6 +266,7 @@ def test_a_rule_becomes_a_validator_and_its_memory_says_that_it_is_a_simulation(
 
 
 @pytest.mark.parametrize("name", [name for name, workload in WORKLOADS.items() if workload.reference])
+@pytest.mark.exhaustive
 def test_each_reference_passes_its_control_and_yields_every_metric(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     workload = WORKLOADS[name]

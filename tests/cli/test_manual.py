@@ -88,6 +88,7 @@ def test_version(capsys):
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
+@pytest.mark.exhaustive
 def test_no_color_leaves_a_terminal_without_colour(shop, no_color):
     ours, theirs = pty.openpty()
     env = os.environ | {"TERM": "xterm-256color", "NO_COLOR": no_color}

@@ -79,6 +79,7 @@ def test_a_crash_after_the_build_never_pays_for_it_twice(shop):
     assert shop.json("replay", "--verify")["ok"]
 
 
+@pytest.mark.exhaustive
 def test_three_crashes_in_one_stage_fail_the_attempt(shop):
     for _ in range(3):
         kill(stalled_in_distil(shop))

@@ -17,6 +17,7 @@ def test_a_link_named_declined_is_not_followed(shop):
     assert shop.outcome("run") == "emitted"
 
 
+@pytest.mark.exhaustive
 def test_the_expander_declines_twenty_before_the_slot_is_used(shop):
     for number in range(21):
         shop.idea(f"idea{number}", date="2025-01-01")

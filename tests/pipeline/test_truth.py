@@ -138,3 +138,16 @@ class TestRedistil:
         assert [(trial["passed"], trial["tries"]) for trial in trials] == [(True, 1), (False, 3)]
         assert trials[0]["text"].startswith(BANNER)
         assert shop.events() == events
+
+
+def test_a_draft_in_a_script_without_spaces_is_no_run_on(shop):
+    shop.distiller(
+        draft(
+            what_surprised="20000個のファイルがあっても、名前で開く時間は14 usのままで、遅くなったのは一覧の取得だけだった。",
+            technique_emerged="イベントのIDからパスを導けば、検索のたびにディレクトリを列挙する必要がなくなる。",
+            transfers_to="内容寻址的对象存储和包含大量小文件的构建缓存都可以使用这种方法。",
+            open_questions="ระบบไฟล์บนเครือข่ายจะให้ผลแบบเดียวกันหรือไม่เมื่อมีผู้เขียนพร้อมกันหลายราย?",
+        )
+    )
+
+    assert shop.outcome("run") == "emitted"

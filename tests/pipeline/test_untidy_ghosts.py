@@ -91,6 +91,7 @@ def test_a_closed_terminal_is_no_crash(shop):
         ("rm transcript.txt spec.md document.*", 1, 1),
     ],
 )
+@pytest.mark.exhaustive
 def test_kept_work_that_is_gone_or_changed_is_made_again(shop, first_ends, damage, builds, measures):
     shop.distiller("Nothing.", before="exit 1" * (first_ends == "waiting"))
     first = shop.json("run", code=1)

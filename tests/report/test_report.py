@@ -13,6 +13,7 @@ from ghost_es.core import events as e
 from ghost_es.core.idea import Idea
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.provenance.marking import body_sha256, render
+from ghost_es.report.charts import chart_of
 from ghost_es.storage.home import Home
 from ghost_es.wiring import open_home
 
@@ -288,3 +289,12 @@ def test_other_commands_do_not_import_it(shop, command):
     imported = subprocess.run(argv, capture_output=True, text=True).stderr
 
     assert "apsw" in imported and "jinja2" not in imported and "ghost_es.report" not in imported
+
+
+def test_a_chart_sets_one_quantity_of_the_design_against_the_controls():
+    lines = [f"n={n} files_p50_us={n} files_p99_us=9 sql_p50_us=4 sql_p99_us=9" for n in (1, 2, 8)]
+
+    chart = chart_of(lines, set())
+
+    assert chart.series == ["files_p50_us", "sql_p50_us"]
+    assert [(row.label, [bar.percent for bar in row.bars]) for row in chart.rows][-1] == ("n=8", [78, 39])

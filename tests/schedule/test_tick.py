@@ -129,6 +129,7 @@ def test_a_paid_run_waits_until_its_whole_cap_fits_in_the_month(shop, time):
     assert shop.outcome("tick") == "emitted"
 
 
+@pytest.mark.exhaustive
 def test_dropping_every_projection_table_gives_the_same_status(shop, time):
     add_ideas(shop, "beta", "gamma", "delta")
     shop.seat(f"echo '{{\"cost_usd\": 0.3}}'\n{FAILS_ON_BETA}")
@@ -196,6 +197,7 @@ def test_a_finished_build_waits_for_its_distiller_and_parks_after_one_cadence(sh
     assert len(shop.events("BuildStarted")) == 2
 
 
+@pytest.mark.exhaustive
 def test_five_declines_use_one_slot_and_hold_for_that_seat_only(shop, time):
     add_ideas(shop, *(f"idea{number}" for number in range(7)))
     shop.seat(f'case "$spec" in *idea6*) ;; *) echo \'{{"declined": "no GPU"}}\'; exit;; esac\n{EXPERIMENT}')

@@ -107,7 +107,9 @@ class Endpoint:
                 trust_env=not is_loopback(url),  # a proxy would take the prompt off the machine
             )
         except httpx.ReadTimeout:
-            raise Fault(f"No answer from {url} in {self.config.timeout}.\nRaise timeout, or use a quicker model.") from None
+            raise Fault(
+                f"No answer from {url} in {self.config.timeout}.\nRaise timeout, or use a quicker model."
+            ) from None
         except ValueError:
             raise Fault(UNUSABLE_PROXY) from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:

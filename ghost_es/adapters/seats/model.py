@@ -129,7 +129,8 @@ class ModelSeat(Seat):
         )
         ending = f"[stopped at its {finished.stopped} limit]" if finished.stopped else f"[exit {finished.code}]"
         task.raw_log.write(b"%b%b\n" % (finished.output, ending.encode()))
-        return f"{redact(printable(finished.text)).rstrip()}\n{ending}".lstrip("\n")
+        shown = keep_ends(finished.text, 10 * MAX_SHOWN_CHARS)  # cleaning megabytes would take a second
+        return f"{redact(printable(shown)).rstrip()}\n{ending}".lstrip("\n")
 
     def _seconds_until(self, deadline: float) -> int:
         if (left_s := deadline - time.monotonic()) <= 0:

@@ -54,6 +54,11 @@ class Match(Struct, kw_only=True):
     ghost: str | None  # what happened when it was built, marked
     run: str | None
 
+    @property
+    def stands(self) -> bool:
+        """Whether it is worth a warning."""
+        return self.confirmed or (self.judgement in (None, "same") and self.similarity >= shortlist.STRONG_FROM)
+
 
 class Checked(Struct):
     action: Action
@@ -155,7 +160,7 @@ def _answer(config: Config, shortlisted: list[Match], notes: list[str]) -> Check
         if match.confirmed:
             chosen: Action = getattr(config.policy, match.authority)
             return chosen
-        return "warn" if match.judgement in (None, "same") and match.similarity >= shortlist.STRONG_FROM else "allow"
+        return "warn" if match.stands else "allow"
 
     warned = [match for match in shortlisted if action(match) != "allow"]
     # The gravest first, so that the record that decides the action is never the one left out.
