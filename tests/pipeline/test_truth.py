@@ -143,7 +143,7 @@ class TestRedistil:
 def test_a_draft_in_a_script_without_spaces_is_no_run_on(shop):
     shop.distiller(
         draft(
-            what_surprised="20000個のファイルがあっても、名前で開く時間は14 usのままで、遅くなったのは一覧の取得だけだった。",
+            what_surprised="20000個のファイルでも開く時間は14 usのままで、遅いのは一覧の取得だけだった。",
             technique_emerged="イベントのIDからパスを導けば、検索のたびにディレクトリを列挙する必要がなくなる。",
             transfers_to="内容寻址的对象存储和包含大量小文件的构建缓存都可以使用这种方法。",
             open_questions="ระบบไฟล์บนเครือข่ายจะให้ผลแบบเดียวกันหรือไม่เมื่อมีผู้เขียนพร้อมกันหลายราย?",
