@@ -121,8 +121,9 @@ def write_config(home: Home, choices: Choices, header: str = "") -> None:
     check_sink(config_file.parse(text, "The options given"), home)
     write_atomically(home.config, text)
     if repository:
-        with (home.root / ".gitignore").open("a", encoding="utf-8") as ignored:
-            ignored.write(GITIGNORE)
+        with (home.root / ".gitignore").open("a+", encoding="utf-8", errors="replace") as ignored:
+            ignored.seek(0)
+            ignored.write("" if GITIGNORE in ignored.read() else GITIGNORE)
 
 
 def _portable(choices: Choices, home: Home, repository: Path) -> Choices:
