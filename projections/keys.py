@@ -57,6 +57,14 @@ class Keys(Table[Key]):
         key = None if memory.origin else self.get(memory.key)
         return key.as_of(memory.run) if key else None
 
+    def last_heir(self, key: Key) -> Key:
+        """Where its edits have left its history: the key itself, if it has had none."""
+        passed = set()
+        while key.heir and key.key not in passed:
+            passed.add(key.key)
+            key = self[key.heir]
+        return key
+
     def perhaps_shipped(self) -> list[Key]:
         return self.where("state = 'declined' AND value ->> 'shipped_seq'")
 

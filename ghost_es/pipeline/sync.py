@@ -63,7 +63,9 @@ def changes(state: State, scan: intake.Scan, known: dict[str, Idea]) -> Iterator
         key = keys.get(idea.key)
         if key and key.listed and replace(known[idea.key], line=idea.line) == idea:
             continue
-        forebear = keys[edited_from[idea.key]] if idea.key in edited_from else _last_heir(key, keys)
+        # An old wording that comes back takes up the history where its last edit left it.
+        last_edit = state.keys.last_heir(key) if key and key.heir else None
+        forebear = keys[edited_from[idea.key]] if idea.key in edited_from else last_edit
         history = forebear or key
         if history and history.state in machine.RUNNING:
             continue  # the next scan will see to it
@@ -82,12 +84,3 @@ def changes(state: State, scan: intake.Scan, known: dict[str, Idea]) -> Iterator
 
 def _may_inherit(key: Key | None) -> bool:
     return key is None or key.state == "superseded"
-
-
-def _last_heir(key: Key | None, keys: dict[str, Key]) -> Key | None:
-    """An old wording that comes back takes up the history where its last edit left it."""
-    if not key or not key.heir:
-        return None
-    for _ in keys:
-        key = keys[key.heir] if key.heir else key
-    return key

@@ -16,7 +16,6 @@ from ghost_es.core.marks import without_marks
 from ghost_es.core.text import one_line
 from ghost_es.intake.keys import lineage_of
 from ghost_es.projections import State
-from ghost_es.projections.keys import Key
 from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name
 from ghost_es.provenance.placement import place_in_sink
 from ghost_es.provenance.reading import front_matter, lost_marks
@@ -129,16 +128,9 @@ def _built_elsewhere(state: State) -> Iterator[e.KeyBuiltElsewhere]:
             by_lineage[lineage_of(idea)].append(idea.key)
     for memory in memories:
         kin = by_lineage[memory.lineage] if memory.lineage and not state.keys.get(memory.key) else [memory.key]
-        latest = {key.key: key for id in kin if (key := _last_heir(state, id))}
+        latest = {key.key: key for key in map(state.keys.last_heir, filter(None, map(state.keys.get, kin)))}
         for key in latest.values() if len(latest) == 1 else ():
             lost_its_memory = key.state == "emitted" and key.memory and not state.memories[key.memory].file
             if (key.state in UNBUILT or lost_its_memory) and memory.run not in key.earlier:
                 found[key.key] = e.KeyBuiltElsewhere(key=key.key, run=memory.run)
     yield from found.values()
-
-
-def _last_heir(state: State, id: str) -> Key | None:
-    key = state.keys.get(id)
-    while key and key.heir:
-        key = state.keys[key.heir]
-    return key
