@@ -63,6 +63,7 @@ def reject(
         )
     if build and not texts["sketch"]:
         raise UsageError("A builder needs to know what the design is.\nDescribe it with --sketch.")
+    person = who()
     with log.transaction() as state:
         fields = texts | {"kind": kind, "authority": authority, "source": by, "date": iso(clock.now())[:10]}
         links = [lookup.rejection(state, prefix).rejection.id for prefix in related]
@@ -76,7 +77,7 @@ def reject(
         except msgspec.ValidationError as error:
             raise UsageError(f"That cannot be recorded: {error}.") from None
         if not earlier:
-            log.append(e.RejectionRecorded(rejection=rejection, who=who()))
+            log.append(e.RejectionRecorded(rejection=rejection, who=person))
         if build and not state.keys.get(id):
             log.append(e.IdeaSeen(key=id, idea=_as_an_idea(rejection)))
     warnings = ["It was on record already."] if earlier else []
@@ -108,7 +109,7 @@ def rule(
     log: Log, action: Literal["appeal", "uphold", "lift", "supersede"], prefix: str, reason: str, by: str
 ) -> RejectionState:
     """`by` is who appeals, or for supersede the rejection that takes its place."""
-    reason = one_line(reason, 2000)
+    reason, person = one_line(reason, 2000), who()
     with log.transaction() as state:
         standing = lookup.rejection(state, prefix)
         id, status = standing.rejection.id, standing.status(clock.now())
@@ -119,17 +120,17 @@ def rule(
         if action == "appeal":
             if not reason:
                 raise UsageError("An appeal needs a reason: what has changed, or what the rejection got wrong.")
-            log.append(e.RejectionAppealed(id=id, reason=reason, by=by, who=who()))
+            log.append(e.RejectionAppealed(id=id, reason=reason, by=by, who=person))
         elif action == "supersede":
             heir = lookup.rejection(state, by)
             if heir.rejection.id == id or not heir.holds(clock.now()):
                 raise UsageError(
                     "It can only be superseded by another rejection that holds.\nRecord one: ghost-es reject"
                 )
-            log.append(e.RejectionSuperseded(id=id, reason=reason, heir=heir.rejection.id, who=who()))
+            log.append(e.RejectionSuperseded(id=id, reason=reason, heir=heir.rejection.id, who=person))
         else:
             log.append(
-                (e.RejectionUpheld if action == "uphold" else e.RejectionLifted)(id=id, reason=reason, who=who())
+                (e.RejectionUpheld if action == "uphold" else e.RejectionLifted)(id=id, reason=reason, who=person)
             )
         return state.rejections[id]
 
