@@ -31,13 +31,9 @@ class Finding(NamedTuple):
 
     def place(self, match: Match) -> dict[str, object]:
         file, commit = self.proposal.file, self.proposal.commit
-        return (
-            {"file": file, "line": self.proposal.line_of(match.passage)}
-            if file
-            else {"commit": commit}
-            if commit
-            else {}
-        )
+        if file:
+            return {"file": file, "line": self.proposal.line_of(match.passage)}
+        return {"commit": commit} if commit else {}
 
 
 def check(args: argparse.Namespace) -> int:

@@ -1,12 +1,13 @@
 """A scan: list the corpus, read what is new, and give each idea its source and date."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es.core.idea import Idea
+from ghost_es.core.progress import Advance
 from ghost_es.core.text import one_line
 from ghost_es.intake import age
 from ghost_es.intake.cache import Cache
@@ -18,7 +19,6 @@ from ghost_es.intake.reversals import still_lost
 from ghost_es.intake.source import Source
 from ghost_es.intake.workers import read_file, read_files
 
-Progress = Callable[[int, int], None]
 NOTHING_FOUND = """\
 No rejected designs were found. ghost-es looks in Markdown, reStructuredText, AsciiDoc and text files for
 sections such as "Alternatives considered" or "Rejected ideas", options that lost to a stated choice, tables with
@@ -59,7 +59,7 @@ def scan(
     exclude: Sequence[str] = (),
     never: Sequence[Path] = (),
     cache: Path | None = None,
-    on_progress: Progress | None = None,
+    on_progress: Advance | None = None,
 ) -> Scan:
     files = list_files(entries, base=base, exclude=exclude, never=never)
     return scan_files(files, cache=cache, on_progress=on_progress)
@@ -77,7 +77,7 @@ def scan_files(
     cache: Path | None = None,
     digests: Digests | None = None,
     known: Mapping[str, Idea] = {},
-    on_progress: Progress | None = None,
+    on_progress: Advance | None = None,
 ) -> Scan:
     """`known` holds the ideas that have keys already, which they keep if another document would have the same."""
     before, after = Cache.load(cache), Cache()
@@ -105,7 +105,7 @@ def explain(entry: str, *, base: Path) -> dict[str, list[Candidate]]:
 
 
 def _read(
-    files: Sequence[File], before: Cache, after: Cache, digests: Digests | None, on_progress: Progress | None
+    files: Sequence[File], before: Cache, after: Cache, digests: Digests | None, on_progress: Advance | None
 ) -> tuple[dict[File, Reading], set[File]]:
     readings = {file: Reading(failure=file.failure) for file in files if file.failure}
     new, new_bytes, digested = [], 0, set()

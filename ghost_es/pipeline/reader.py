@@ -139,9 +139,10 @@ def _quotes(approach: Approach) -> list[str]:
 def _rendered(answer: _Answer, document: str, text: str, earlier: list[Idea]) -> str:
     """Written afresh, so that it is sound YAML that a person can correct."""
     approaches, keys = [], _earlier_keys(answer, earlier)
+    lines = [letters(line) for line in text.split("\n")]
     for number, approach in enumerate(answer.approaches):
         fields: dict[str, Any] = msgspec.structs.asdict(approach)
-        fields |= {"id": str(number + 1), "line": _line_of(approach, text), "key": keys.get(number)}
+        fields |= {"id": str(number + 1), "line": _line_of(approach, lines), "key": keys.get(number)}
         approaches.append({name: value for name, value in fields.items() if value})
     date = next((idea.date for idea in earlier if idea.date), answer.date if answer.date in text else "")
     body = {"problem": answer.problem, **({"date": date} if date else {}), "approaches": approaches}
@@ -166,8 +167,8 @@ def _earlier_keys(answer: _Answer, earlier: list[Idea]) -> dict[int, str]:
     return keys
 
 
-def _line_of(approach: Approach, text: str) -> int:
-    lines = [letters(line) for line in text.split("\n")]
+def _line_of(approach: Approach, lines: list[str]) -> int:
+    """`lines` are the letters of each of the document's."""
     for cue in (approach.quote, approach.title, *_quotes(approach)):
         if letters(cue) and (at := "".join(lines).find(letters(cue)[:60])) >= 0:
             return bisect(list(accumulate(map(len, lines))), at) + 1
