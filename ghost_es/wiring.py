@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ghost_es.core.config import ModelConfig
 from ghost_es.core.errors import UsageError
 from ghost_es.core.progress import Reporter
-from ghost_es.storage.credentials import load_network_variables, secrets_folder
+from ghost_es.storage.credentials import load_network_variables
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
@@ -108,9 +108,7 @@ class Wiring:
 
     @cached_property
     def sandbox(self) -> "Sandbox":
-        home, workspace = self._workspace.home, self._workspace
-        private = [Path.home(), home.root, workspace.sink, secrets_folder(), *workspace.key_files]
-        return strongest_sandbox(self._config.build.sandbox, hidden=[*private, *map(home.path, self._config.layers)])
+        return strongest_sandbox(self._config.build.sandbox, hidden=self._workspace.private_paths())
 
     @cached_property
     def supplier(self) -> "Supplier":

@@ -36,6 +36,14 @@ class ModelRefused(AttemptFailed, GhostError):
         super().__init__("The model refused to work on this, under its maker's usage policy.")
 
 
+class OutOfRoom(AttemptFailed, GhostError):
+    """A model used all of its output before it had answered. The same idea would make it do so again."""
+
+
+class SourceGone(Fault):
+    """The commit that a ghost was built on has left the repository, as after a rebase."""
+
+
 class Declined(Exception):
     """This idea cannot be tested here, or has shipped since it was rejected."""
 

@@ -11,6 +11,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
 from ghost_es.core.progress import Reporter
 from ghost_es.storage import config_file
+from ghost_es.storage.credentials import secrets_folder
 from ghost_es.storage.database import LogIsGone
 from ghost_es.storage.home import Home
 from ghost_es.storage.log import Log
@@ -69,6 +70,11 @@ class Workspace:
     @property
     def key_files(self) -> list[Path]:
         return [self.home.path(each.api_key_file) for each in self.config.backends.values() if each.api_key_file]
+
+    def private_paths(self) -> list[Path]:
+        """What no ghost may read, wherever it lies."""
+        ours = [self.home.root, self.sink, *map(self.home.path, self.config.layers)]
+        return [Path.home(), *ours, secrets_folder(), *self.key_files]
 
 
 def without_a_home(folder: Path, documents: Sequence[str], reporter: Reporter) -> Workspace:
