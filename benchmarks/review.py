@@ -9,12 +9,11 @@ import json
 import sys
 from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 
 from ghost_es.core.events import Plan
 from ghost_es.core.idea import Idea
 from ghost_es.money.budget import budget_for
-from ghost_es.pipeline.distil.drafting import Writers, attempts
+from ghost_es.pipeline.distil.drafting import Subject, judged
 from ghost_es.pipeline.evidence import verdict_in
 from ghost_es.pipeline.review import reviewer_for
 from ghost_es.pipeline.sources import sources
@@ -37,11 +36,10 @@ def faults_in(draft: Path, workspace: Workspace) -> list[str]:
         evidence=evidence,
         verdict=verdict_in(evidence),
         document=next(ghost.glob("document.*")).read_text(),
-        code=sources(ghost / "build"),
+        code=sources(ghost / "build").texts,
     )
-    author = SimpleNamespace(steerable=False, answer=lambda ask: draft.read_text())
     reviewer = reviewer_for(workspace, Wiring(workspace), budget_for(workspace, "benchmark", "review"), "benchmark")
-    attempt = next(attempts(Writers(author, 100_000, reviewer), idea, plan, grounds))
+    attempt = judged(draft.read_text(), reviewer, Subject(idea, plan, grounds), ())
     if attempt.is_beside_the_point:
         print("   (beside the point, which is no fault of the draft)")
     return [*map(str, attempt.findings)]

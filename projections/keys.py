@@ -34,8 +34,13 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     plan: e.Plan | None = None
     spec: e.File | None = None
     inputs: e.BuildInputs | None = None
+    suspended: e.BuildSuspended | None = None
     build: e.Build | None = None
     evidence: e.Evidence | None = None
+    draft: e.DraftWritten | None = None  # which waits for its review
+    turned_down: e.DraftTurnedDown | None = None  # the last draft of this evidence that was
+    drafts_turned_down: int = 0  # in this attempt
+    unattended_runs: tuple[str, ...] = ()  # since a person last acted on it
     memory: str | None = None  # the run that emitted it
     earlier: dict[str, Ghost] = {}  # behind each memory that it had before it was reopened
 
@@ -90,6 +95,8 @@ class Keys(Table[Key]):
 
 
 def _note_change(key: Key, event: e.KeyEvent, seq: int) -> None:
+    if isinstance(event, e.KeyPinned | e.KeyUnskipped | e.KeyUnparked | e.KeyReopened):
+        key.unattended_runs = ()
     match event:
         case e.IdeaSeen():
             key.listed = True
@@ -119,25 +126,34 @@ def _note_change(key: Key, event: e.KeyEvent, seq: int) -> None:
         case e.WorkLost():
             key.build = None if event.what == "build" else key.build
             key.evidence = None if event.what in ("build", "evidence") else key.evidence
+            key.draft = None
 
 
 def _note_work(key: Key, event: e.RunEvent, seq: int) -> None:
     match event:
         case e.RunStarted():
             key.run, key.shipped_seq = event.run, 0
+            key.unattended_runs += (event.run,)
         case _ if event.run != key.run:
             raise machine.Refused(type(event).__name__, f"in run {event.run}, which is not its key's open one")
         case e.SpecExpanded():
-            key.plan, key.spec = event.plan, event.spec
+            key.plan, key.spec, key.suspended = event.plan, event.spec, None
         case e.SpecReused():
             key.spec = event.spec
             key.plan = replace(key.plan, document=event.document) if key.plan else None
         case e.BuildStarted():
             key.inputs = event.inputs
+        case e.BuildSuspended():
+            key.suspended = event
         case e.BuildFinished():
-            key.build = event.build
+            key.build, key.suspended = event.build, None
         case e.EvidenceMeasured():
-            key.evidence = event.evidence
+            key.evidence, key.draft, key.turned_down, key.drafts_turned_down = event.evidence, None, None, 0
+        case e.DraftWritten():
+            key.draft = event
+        case e.DraftTurnedDown():
+            key.draft, key.turned_down = None, event
+            key.drafts_turned_down += 1
         case e.MemoryEmitted():
             key.pinned_seq, key.memory = 0, event.run
         case e.BuildDeclined():
@@ -153,4 +169,5 @@ def _note_work(key: Key, event: e.RunEvent, seq: int) -> None:
 
 def _fail(key: Key, reason: str, seq: int) -> None:
     key.attempts_left -= 1
+    key.suspended, key.draft, key.drafts_turned_down = None, None, 0
     key.failure, key.failed_seq, key.pinned_seq = reason, seq, 0

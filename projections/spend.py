@@ -70,7 +70,9 @@ class Spend:
         last_before = "SELECT seq FROM events WHERE at < unixepoch(?1 || '-01') ORDER BY seq DESC LIMIT 1"
         return self._sum(f"month = ?1 OR ({misdated} AND CAST(id AS INTEGER) > coalesce(({last_before}), 0))", month)
 
-    def run_micros(self, run: str) -> int:
+    def run_micros(self, run: str, stage: e.Stage | None = None) -> int:
+        if stage:
+            return self._sum("run = ? AND value ->> 'stage' = ?", run, stage)
         return self._sum("run = ?", run)
 
     def has_charged(self, model: str) -> bool:

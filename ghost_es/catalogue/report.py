@@ -47,6 +47,7 @@ class Report:
         yield f"# because: {growth}{self._compare(self._claim, claimed, telling)}.{against}"
         yield f"# scope: {SCOPE.format(self._workload.about)}"
         if self._workload.assumes:
+            yield "# simulates: the design's surroundings, which this experiment makes up."
             yield f"# assumes: {self._workload.assumes}."
         by_size = {size: self._pair(claimed, size) for size in self._sizes}
         yield f"verdict={judge.verdict(self._claim, by_size, self._bar)}"

@@ -39,6 +39,11 @@ class Evidence(Struct, frozen=True, kw_only=True):
     level: EvidenceLevel
     doubts: tuple[str, ...] = ()  # why it is weak
     second_run: File | None = None
+    runs_disagree: bool = False
+
+    def level_after(self, review: "Review | None") -> EvidenceLevel:
+        """A builder may not say that it simulated the design, and the reviewer has read the code."""
+        return "simulated" if review and review.is_simulated and self.level == "measured" else self.level
 
 
 class Restated(Struct, frozen=True):
@@ -78,6 +83,15 @@ class Review(Struct, frozen=True):
     tests_the_reason: bool
     control: Control
     why: str = ""  # it does not test the reason
+    is_simulated: bool = False  # a model of the design was run, and not the design
+
+
+class Objection(Struct, frozen=True):
+    """What a reviewer faulted. No later draft passes while it has all of those sentences."""
+
+    why: str
+    quote: str
+    sentences: tuple[str, ...]  # by their tags
 
 
 class Draft(Struct, frozen=True, kw_only=True):
@@ -217,6 +231,14 @@ class BuildFinished(RunEvent, frozen=True, kw_only=True):
     raw_log: File
 
 
+class BuildSuspended(RunEvent, frozen=True, kw_only=True):
+    """The surroundings failed in mid-build. The next build of this plan starts from what was paid for."""
+
+    path: str
+    tree_sha256: str
+    steps: File  # the conversation so far, of a seat that can take one up
+
+
 class BuildReused(RunEvent, frozen=True, kw_only=True):
     pass
 
@@ -240,6 +262,17 @@ class EvidenceMeasured(RunEvent, frozen=True, kw_only=True):
 
 class EvidenceReused(RunEvent, frozen=True, kw_only=True):
     pass
+
+
+class DraftWritten(RunEvent, frozen=True, kw_only=True):
+    file: File
+    makers: str  # as in Draft: another distiller starts afresh
+
+
+class DraftTurnedDown(RunEvent, frozen=True, kw_only=True):
+    file: File  # the draft, with each finding beside its sentence
+    findings: tuple[str, ...]
+    objections: tuple[Objection, ...]  # to this draft and to those before it
 
 
 class ValidationFailed(RunEvent, frozen=True, kw_only=True):

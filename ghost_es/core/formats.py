@@ -28,7 +28,7 @@ def _note_a_judges_pause(event: Fields) -> None:
     event["may_be_unseen"] = event["run"].startswith("check-")
 
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # From that version to the next, by the event's type.
 UPGRADES: dict[int, dict[bytes, Callable[[Fields], None]]] = {
     1: {

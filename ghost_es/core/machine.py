@@ -15,7 +15,7 @@ ATTEMPTS = 2
 
 RUNNABLE = ["queued", "failed", "declined"]
 UNBUILT = [*RUNNABLE, "parked"]
-BUILD_DONE = ["built", "measured", "distilled"]
+BUILD_DONE = ["built", "measured", "drafted", "distilled"]
 RUNNING = ["started", "specified", "building", *BUILD_DONE]
 GONE = ["withdrawn", "superseded"]
 STATES = [NEW, *UNBUILT, *RUNNING, "emitted", *GONE]
@@ -40,20 +40,23 @@ TABLE: list[tuple[str, list[str], str]] = [
     ("SpecReused",       ["started"],                                      "specified"),
     ("BuildStarted",     ["specified"],                                    "building"),
     ("BuildFinished",    ["building"],                                     "built"),
+    ("BuildSuspended",   ["building"],                                     SAME),
     ("BuildReused",      ["started"],                                      "built"),
     ("EvidenceMeasured", ["built"],                                        "measured"),
     ("EvidenceReused",   ["built"],                                        "measured"),
-    ("MemoryDistilled",  ["measured"],                                     "distilled"),
+    ("DraftWritten",     ["measured"],                                     "drafted"),
+    ("DraftTurnedDown",  ["drafted"],                                      "measured"),
+    ("MemoryDistilled",  ["drafted", "measured"],                          "distilled"),  # measured: up to format 2
     ("MemoryEmitted",    ["distilled"],                                    "emitted"),
 
     ("BuildDeclined",    ["started", "building"],                          "declined"),
     ("BuildFailed",      ["started", "specified", "building", "built"],    "failed"),
-    ("BuildFailed",      ["measured"],                                     "failed"),  # it missed the point
-    ("ValidationFailed", ["measured", "distilled"],                        "failed"),
+    ("BuildFailed",      ["measured", "drafted"],                          "failed"),  # it missed the point
+    ("ValidationFailed", ["measured", "drafted", "distilled"],             "failed"),
     ("RunAborted",       RUNNING,                                          "queued"),
     ("RunWaiting",       BUILD_DONE,                                       SAME),
     ("RunResumed",       RUNNING,                                          SAME),
-    ("KeyParked",        ["failed", "queued", *BUILD_DONE],                "parked"),
+    ("KeyParked",        [*RUNNABLE, *RUNNING],                            "parked"),
     ("KeyUnparked",      ["parked"],                                       "queued"),
 ]
 # fmt: on

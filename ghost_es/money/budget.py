@@ -18,11 +18,19 @@ from ghost_es.storage import clock
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
 
+RUN_CAPS_A_KEY = 2  # between two acts of a person
 MIN_OUTPUT_TOKENS = 256  # a shorter answer would be paid for, and of no use
 
 
 class OverCap(Fault):
     """A call's worst case does not fit."""
+
+
+class KeySpent(OverCap):
+    """It is the key's own allowance that has run out, so the key is parked and the home goes on."""
+
+    def __init__(self) -> None:
+        super().__init__("This idea has used up twice run_usd since a person last acted on it.")
 
 
 class Grant(NamedTuple):
@@ -40,12 +48,25 @@ class Meter(Struct):
 
 class Budget:
     def __init__(
-        self, log: Log, settings: e.Settings, *, run: str, stage: e.Stage, shared_micros: int = 0, held_micros: int = 0
+        self,
+        log: Log,
+        settings: e.Settings,
+        *,
+        run: str,
+        stage: e.Stage,
+        shared_micros: int = 0,
+        earlier_micros: int = 0,
+        held_micros: int = 0,
     ) -> None:
-        """`shared_micros` went on declined ideas in the same slot; `held_micros` is kept for a later stage."""
+        """`shared_micros` went on declined ideas in the same slot, and `earlier_micros` on this key's earlier runs.
+
+        `held_micros` is kept for a later stage.
+        """
         self._log, self._settings = log, settings
         self._run, self._stage = run, stage
-        self._shared_micros, self._held_micros = shared_micros, held_micros
+        beyond_the_allowance = earlier_micros - (RUN_CAPS_A_KEY - 1) * settings.run_cap_micros
+        self._is_the_keys_last = beyond_the_allowance > shared_micros
+        self._withheld_micros, self._held_micros = max(shared_micros, beyond_the_allowance), held_micros
         self._overpaid = Decimal()
 
     def reserve(self, model: str, input_micros: Decimal, micros_a_token: Decimal, wanted_tokens: int) -> Grant | None:
@@ -63,9 +84,8 @@ class Budget:
                 if worst(tokens) > self.left_micros(less_reserved=True):
                     return None
                 return Grant(self._open(model, worst(tokens)), tokens)
-            reason = self._shortfall(model, worst(least), left)
-            self._reach_cap(reason)
-        raise OverCap(reason)
+            refusal = self._refuse(self._shortfall(model, worst(least), left))
+        raise refusal
 
     def settle(self, reserved: e.CostReserved, exact_micros: Decimal | None) -> None:
         """None means that the cost is unknown. Rounding is carried over, so that it does not add up."""
@@ -105,9 +125,10 @@ class Budget:
 
     def require_money(self, model: str) -> None:
         if (left := self.left_micros()) <= 0:
-            reason = f"The caps leave nothing for {model} in the {self._stage} stage ({dollars(left)})."
-            self._reach_cap(reason)
-            raise OverCap(reason)
+            raise self._refuse(f"The caps leave nothing for {model} in the {self._stage} stage ({dollars(left)}).")
+
+    def has_spent(self) -> bool:
+        return self._log.state.spend.run_micros(self._run, self._stage) > 0
 
     def has_paid(self, model: str) -> bool:
         return self._log.state.spend.has_charged(model)
@@ -116,7 +137,7 @@ class Budget:
         spend = self._log.state.spend
         if spend.pause():
             raise OverCap("Spending is paused.")
-        run_left = self._settings.run_cap_micros - self._shared_micros - spend.run_micros(self._run)
+        run_left = self._settings.run_cap_micros - self._withheld_micros - spend.run_micros(self._run)
         month_left = self._settings.month_cap_micros - spend.month_micros(clock.now())
         for reserved in spend.reservations.all() if less_reserved else ():
             run_left -= reserved.micros * (reserved.run == self._run)
@@ -130,6 +151,12 @@ class Budget:
         )
         self._log.append(reserved)
         return reserved
+
+    def _refuse(self, reason: str) -> OverCap:
+        if self._is_the_keys_last:
+            return KeySpent()
+        self._reach_cap(reason)
+        return OverCap(reason)
 
     def _reach_cap(self, reason: str) -> None:
         if not self._log.state.spend.cap_reached():

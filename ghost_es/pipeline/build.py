@@ -1,7 +1,10 @@
 """Stage 2: one seat builds the ghost. Files count; talk does not."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from ghost_es.core import events as e
 from ghost_es.core.config import seconds
@@ -10,13 +13,18 @@ from ghost_es.core.errors import AttemptFailed, Fault
 from ghost_es.core.text import size
 from ghost_es.pipeline import transcript
 from ghost_es.pipeline.run import Run
+from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Sandbox
 from ghost_es.ports.seats import BuildTask, Seat
 from ghost_es.ports.supplies import Supplier
-from ghost_es.storage.files import disk_bytes, is_plain_file, plain_files, write_atomically
+from ghost_es.storage.files import disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
+from ghost_es.storage.scratch import remove_tree
 
 MIN_FREE_BYTES = 20_000_000
 SPARE_BYTES = 500_000
+RESUMED = (
+    "\nAn outage cut this build off. The files that it had written are in the current directory: carry on from them.\n"
+)
 
 
 def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
@@ -33,6 +41,7 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     seat.prepare()
     inputs = supplier.gather(history.plan)
     supplies = supplier.supplies(inputs, history.plan.document)
+    steps = _take_up_suspended(run)
     workspace.log.append(
         e.BuildStarted(key=run.key, run=run.id, seat=history.plan.seat, sandbox=sandbox.name, inputs=inputs)
     )
@@ -42,7 +51,7 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     ):
         task = BuildTask(
             idea=run.idea,
-            spec=workspace.home.read(history.spec),
+            spec=workspace.home.read(history.spec) + ("" if steps is None else RESUMED),
             instrument=history.plan.instrument,
             last_failure=history.failure,
             directory=run.directory / "build",
@@ -50,9 +59,37 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
             raw_log=raw_log,
             timeout_s=seconds(workspace.config.build.timeout),
             budget=run.budget("build"),
+            steps=steps or [],
         )
-        files = seat_builds(seat, task)
+        try:
+            files = seat_builds(seat, task)
+        except (Fault, KeyboardInterrupt):
+            with suppress(OSError):  # on a full disk, there is no keeping it
+                _suspend(run, task)
+            raise
     _record(run, files)
+
+
+def _suspend(run: Run, task: BuildTask) -> None:
+    has_paid_files = task.budget.has_spent() and any(plain_files(task.directory))
+    if task.steps or has_paid_files:
+        steps, path = run.save("steps.json", msgspec.json.encode(task.steps)), f"ghosts/{run.id}/build"
+        tree = tree_sha256(task.directory)
+        run.workspace.log.append(e.BuildSuspended(key=run.key, run=run.id, path=path, tree_sha256=tree, steps=steps))
+
+
+def _take_up_suspended(run: Run) -> list[Turn] | None:
+    """Copies its files, since the ghost that was cut off stays as it is. None if the build starts from nothing."""
+    home, suspended = run.workspace.home, run.history.suspended
+    if not (suspended and home.is_as_logged(suspended.steps)):
+        return None
+    if tree_sha256(earlier := home.path(suspended.path)) != suspended.tree_sha256:
+        return None
+    remove_tree(run.directory / "build")  # what a crash left of this very copy
+    with suppress(OSError, RecursionError):  # a ghost may hold pipes and locked files
+        shutil.copytree(earlier, run.directory / "build", symlinks=True)
+    run.workspace.reporter.note(f"going on from {suspended.path}")
+    return msgspec.json.decode(home.read(suspended.steps), type=list[Turn])
 
 
 def adopt_build(run: Run) -> None:
@@ -81,7 +118,7 @@ def _record(run: Run, files: list[Path]) -> None:
 def seat_builds(seat: Seat, task: BuildTask) -> list[Path]:
     """Leaves transcript.txt beside the build's directory, and returns the files that were built."""
     directory, ghost = task.directory, task.directory.parent
-    directory.mkdir()
+    directory.mkdir(exist_ok=True)
     try:
         account = transcript.clean(seat.build(task))
     except (AttemptFailed, Fault):

@@ -31,9 +31,8 @@ def adopt(run: Run) -> bool:
         return False
     memory = e.File(_destination(run), draft.file.sha256)
     with log.transaction():
-        log.append(
-            e.MemoryEmitted(key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=evidence.level)
-        )
+        level = evidence.level_after(draft.review)
+        log.append(e.MemoryEmitted(key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=level))
         appeal_if_refuted(run)
     return True
 
@@ -52,7 +51,7 @@ def appeal_if_refuted(run: Run) -> None:
         if standing.appeal and standing.appeal.run == run.id:
             log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))
     elif standing.ruling == "standing":
-        reason = f"Its ghost refuted the team's reason, on {evidence.level} evidence. {trust_of(review)}"
+        reason = f"Its ghost refuted the team's reason, on {evidence.level_after(review)} evidence. {trust_of(review)}"
         log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
 
 

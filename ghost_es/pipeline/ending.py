@@ -5,6 +5,7 @@ from ghost_es.core.errors import AttemptFailed, Declined, PlanFailed
 from ghost_es.core.machine import BUILD_DONE, RUNNING
 from ghost_es.core.outcome import Ending, Outcome
 from ghost_es.core.text import redact
+from ghost_es.money.budget import RUN_CAPS_A_KEY, KeySpent
 from ghost_es.pipeline.build import disk_filler
 from ghost_es.pipeline.emit import adopt
 from ghost_es.pipeline.run import Run
@@ -37,13 +38,13 @@ def fail(run: Run, failure: AttemptFailed) -> Outcome:
     """Uses an attempt, and parks the key if that was its last."""
     log, reason, blames_the_plan = run.workspace.log, " ".join(failure.args), isinstance(failure, PlanFailed)
     with log.transaction():
-        if run.history.state in ("measured", "distilled") and not blames_the_plan:
+        if run.history.state in ("measured", "drafted", "distilled") and not blames_the_plan:
             log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
         else:
             log.append(e.BuildFailed(key=run.key, run=run.id, reason=reason, blames_the_plan=blames_the_plan))
-        if run.history.attempts_left:
+        if run.history.attempts_left and not _is_spent(run):
             return _ended(run, "failed", f"{reason}\nIt gets one more attempt, on a later run.")
-        return _park(run, reason)
+        return park(run, reason)
 
 
 def put_off(run: Run, reason: str) -> Outcome:
@@ -52,11 +53,13 @@ def put_off(run: Run, reason: str) -> Outcome:
     if filler := disk_filler(run):
         return fail(run, AttemptFailed(f"The ghost filled the disk. To go on, delete its large files from {filler}."))
     reason = redact(reason)
+    if _is_spent(run) and not adopt(run):
+        return park(run, f"{KeySpent()} Its last trouble: {reason}")
     if run.history.state not in BUILD_DONE or adopt(run):
         return abort(run, reason)
     open_run = run.workspace.log.state.schedule.get().open_run
     if open_run and open_run.waiting_since and clock.now() - open_run.waiting_since >= run.workspace.settings.cadence_s:
-        return _park(run, reason)
+        return park(run, reason)
     run.workspace.log.append(e.RunWaiting(key=run.key, run=run.id, reason=reason))
     return _ended(run, "waiting", reason)
 
@@ -68,7 +71,22 @@ def abort(run: Run, reason: str, *, interrupted: bool = False) -> Outcome:
     return _ended(run, "aborted", reason)
 
 
-def _park(run: Run, reason: str) -> Outcome:
+def lose_the_build(run: Run, reason: str) -> Outcome:
+    """It cannot be measured any more, and that is nobody's fault."""
+    reason = f"{reason}\nThe next run builds it again, on the code as it is now."
+    aborted, lost = (
+        e.RunAborted(key=run.key, run=run.id, reason=reason),
+        e.WorkLost(key=run.key, what="build", reason=reason),
+    )
+    run.workspace.log.append(aborted, lost)
+    return _ended(run, "aborted", reason)
+
+
+def _is_spent(run: Run) -> bool:
+    return 0 < run.unattended_micros() >= RUN_CAPS_A_KEY * run.workspace.settings.run_cap_micros
+
+
+def park(run: Run, reason: str) -> Outcome:
     run.workspace.log.append(e.KeyParked(key=run.key, run=run.id, reason=reason))
     return _ended(run, "parked", f"{reason}\nTo grant one more attempt: ghost-es unpark {run.key}")
 

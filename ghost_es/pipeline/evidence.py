@@ -54,7 +54,7 @@ def measured_lines(evidence: str) -> list[str]:
     return [line for line in lines if _PAIR.search(line) and not line.startswith(("#", "+"))]
 
 
-def remarks(kind: Literal["because", "finding", "merit", "assumes", "scope"], evidence: str) -> list[str]:
+def remarks(kind: Literal["because", "finding", "merit", "assumes", "simulates", "scope"], evidence: str) -> list[str]:
     """An experiment may put its results into words, on lines such as `# finding: ...`."""
     return [one_line(remark, 2000) for remark in re.findall(rf"^# {kind}: *(\S.*)$", evidence, re.MULTILINE)]
 

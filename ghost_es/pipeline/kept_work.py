@@ -31,5 +31,7 @@ def _lost(home: Home, state: State, history: Key) -> Iterator[tuple[e.Work, str]
     for file in filter(None, (history.evidence.file, history.evidence.second_run) if history.evidence else ()):
         if not home.is_as_logged(file):
             yield "evidence", file.path
+    if history.state == "drafted" and history.draft and not home.is_as_logged(history.draft.file):
+        yield "draft", history.draft.file.path
     if history.state == "distilled" and not home.is_as_logged(draft := state.memories[history.run].draft.file):
         yield "draft", draft.path

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import apsw
 
 from ghost_es.core import events as e
-from ghost_es.core.errors import AttemptFailed, Declined, GhostError, describe_os_error
+from ghost_es.core.errors import AttemptFailed, Declined, GhostError, SourceGone, describe_os_error
 from ghost_es.core.outcome import Outcome
+from ghost_es.money.budget import KeySpent
 from ghost_es.pipeline import ending
 from ghost_es.pipeline.build import adopt_build, build
-from ghost_es.pipeline.distil import distil
+from ghost_es.pipeline.distil import distil, review
 from ghost_es.pipeline.emit import emit
 from ghost_es.pipeline.expand import expand
 from ghost_es.pipeline.rerun import rerun
@@ -23,7 +24,8 @@ STAGES: dict[str, tuple[e.Stage, Callable[[Run, Adapters], None]]] = {
     "specified": ("build", lambda run, a: build(run, a.seat, a.sandbox, a.supplier)),
     "building": ("build", lambda run, a: adopt_build(run)),  # only after a crash
     "built": ("rerun", lambda run, a: rerun(run, a.sandbox, a.supplier)),
-    "measured": ("distil", lambda run, a: distil(run, a.models)),  # which has each draft checked and reviewed
+    "measured": ("distil", lambda run, a: distil(run, a.models)),
+    "drafted": ("review", lambda run, a: review(run, a.models)),  # which may send it back
     "distilled": ("emit", lambda run, a: emit(run)),
 }
 
@@ -38,6 +40,10 @@ def carry_out(run: Run, adapters: Adapters) -> Outcome:
         return ending.decline(run, why)
     except AttemptFailed as failure:
         return ending.fail(run, failure)
+    except KeySpent as spent:
+        return ending.park(run, str(spent))
+    except SourceGone as gone:
+        return ending.lose_the_build(run, str(gone))
     except GhostError as fault:
         return ending.put_off(run, str(fault))
     except OSError as error:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from ghost_es.core import events as e
 from ghost_es.core.config import ModelConfig
-from ghost_es.core.errors import Gated
+from ghost_es.core.errors import AttemptFailed, Gated
 from ghost_es.core.marks import with_marks
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import costs_money
-from ghost_es.pipeline.distil import write_memory, writers_for
-from ghost_es.pipeline.distil.drafting import Writers, attempts
-from ghost_es.pipeline.distil.material import grounds_of
+from ghost_es.pipeline.distil import distiller_for, keep_memory, keep_turned_down, require_relevance, subject_of
+from ghost_es.pipeline.distil.drafting import Distiller, attempts
 from ghost_es.pipeline.emit import appeal_if_refuted
+from ghost_es.pipeline.review import Reviewer, reviewer_for
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
@@ -39,7 +39,15 @@ def redistil(workspace: Workspace, models: Models, memory: Memory) -> None:
     run = _finished_run(workspace, memory, workspace.config.distil)
     number = len(list(run.directory.glob("memory*.md"))) + 1
     writers = _writers(workspace, models, workspace.config.distil, _account(workspace.log, "redistil"))
-    _, draft = write_memory(run, writers, run.directory / f"memory-{number}.md")
+    subject = subject_of(run)
+    with workspace.reporter.step("Distilling the memory again"):
+        for attempt in attempts(*writers, subject):
+            if not attempt.passed:
+                keep_turned_down(run, attempt)
+                require_relevance(attempt)
+    if not attempt.passed:
+        raise AttemptFailed(*map(str, attempt.findings))
+    draft = keep_memory(run, attempt, subject, run.directory / f"memory-{number}.md")
     assert memory.file
     with workspace.log.transaction() as state:
         file = e.File(memory.file.path, draft.file.sha256)
@@ -55,16 +63,14 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
     account = _account(workspace.log, "evaluate")
     for memory in memories:
         run, writers = _finished_run(workspace, memory, distiller), _writers(workspace, models, distiller, account)
-        assert run.history.plan
-        grounds = grounds_of(workspace.home, run.idea, run.history)
         started, spent = time.monotonic(), workspace.log.state.spend.run_micros(account)
         with workspace.reporter.step(f"{distiller.identity} distils {memory.run}"):
-            *_, last = tried = list(attempts(writers, run.idea, run.history.plan, grounds))
-        missed = ["The experiment does not test the team's reason."] * last.is_beside_the_point
+            *_, last = tried = list(attempts(*writers, subject_of(run)))
+        missed = ["The experiment does not test the team's reason."] if last.is_beside_the_point else []
         yield Trial(
             run=memory.run,
             distiller=distiller.identity,
-            passed=not (last.findings or missed),
+            passed=last.passed,
             tries=len(tried),
             seconds=round(time.monotonic() - started, 1),
             usd=(workspace.log.state.spend.run_micros(account) - spent) / 1e6,
@@ -74,15 +80,13 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
         )
 
 
-def _writers(workspace: Workspace, models: Models, distiller: ModelConfig, account: str) -> Writers:
+def _writers(
+    workspace: Workspace, models: Models, distiller: ModelConfig, account: str
+) -> tuple[Distiller, Reviewer | None]:
     """The home's own reviewer reads every distiller's drafts, so that they are held to one standard."""
-    return writers_for(
-        workspace,
-        models,
-        distiller,
-        budget_for(workspace, account, "distil"),
-        budget_for(workspace, account, "review"),
-        account,
+    return (
+        distiller_for(workspace, models, distiller, budget_for(workspace, account, "distil")),
+        reviewer_for(workspace, models, budget_for(workspace, account, "review"), account),
     )
 
 

@@ -56,8 +56,13 @@ class Run:
             run=self.id,
             stage=stage,
             shared_micros=shared,
+            earlier_micros=self.unattended_micros() - self.workspace.log.state.spend.run_micros(self.id),
             held_micros=held,
         )
+
+    def unattended_micros(self) -> int:
+        """What the key has cost since a person last acted on it."""
+        return sum(map(self.workspace.log.state.spend.run_micros, {self.id, *self.history.unattended_runs}))
 
     def save(self, name: str, content: str | bytes) -> File:
         write_atomically(self.directory / name, content)

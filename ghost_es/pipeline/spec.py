@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ghost_es.core.events import Account, Part, Plan
 from ghost_es.core.idea import Idea
-from ghost_es.core.text import quoted
+from ghost_es.core.text import quoted, redact
 
 ACCEPTANCE = """\
 - Write files in the current directory. A build that leaves none has failed, whatever it says.
@@ -14,7 +14,8 @@ ACCEPTANCE = """\
 - Its last line is `verdict=` and one word, computed from those measurements: `confirmed` if the rejection was right,
   `refuted` if it was wrong, `mixed`, or `inconclusive`.
 - It is run twice, and should give the same verdict both times. No result may be typed into the script.
-- If it is a simulation, it prints a line `# assumes: ` with what it takes for granted, one line for each thing."""
+- It prints a line `# assumes: ` for each thing that it takes for granted.
+- If it runs a model of the design in place of the design itself, it prints a line `# simulates: ` and says of what."""
 APPROACH = """\
 The code will be thrown away. What is kept is a short memory of what only building could teach, so work for that.
 
@@ -69,7 +70,7 @@ def compose(
         "Declining": "" if plan.method else DECLINING,
         "Acceptance": ACCEPTANCE,
     }
-    return (
+    return redact(
         f"# Ghost build: {idea.title}\n\n"
         "This design was rejected. Build it as a throwaway experiment, to find out whether the rejection was right.\n\n"
         f"{_sections({'The plan': plan.text, 'The method': plan.method})}\n\n"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from ghost_es.core.config import ModelConfig
+from ghost_es.core.text import redact
 from ghost_es.money.budget import Budget
 
 if TYPE_CHECKING:
@@ -17,8 +18,10 @@ DIMENSIONS = 384  # of an embedding
 CAPABLE_PROMPT_CHARS = 120_000  # far less than such a model can read, since every character is paid for
 CHARS_A_TOKEN = 3  # code and figures take more tokens than prose
 Purpose = Literal["expand", "build", "distil", "review", "judge", "consolidate", "read"]
-_THINKING = re.compile(r"<(think|thinking|reasoning|scratchpad)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_THINKING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
+_THINKING = re.compile(
+    r"[<\[](think|thinking|reasoning|scratchpad)[>\]].*?(?:[<\[]/\1[>\]]|\Z)", re.DOTALL | re.IGNORECASE
+)
+_THINKING_END = re.compile(r"[<\[]/(?:think|thinking|reasoning)[>\]]", re.IGNORECASE)
 
 
 class Turn(NamedTuple):
@@ -37,7 +40,7 @@ class Ask(Struct, frozen=True, kw_only=True):
     grammar: str | None = None  # GBNF, for what follows the prefill
 
     def messages(self) -> list[dict[str, str]]:
-        texts = [self.prompt, *(text for turn in self.turns for text in turn)]
+        texts = [redact(self.prompt), *(text for turn in self.turns for text in (turn.answer, redact(turn.reply)))]
         return [{"role": ("user", "assistant")[number % 2], "content": text} for number, text in enumerate(texts)]
 
     def as_text(self) -> str:
@@ -45,7 +48,7 @@ class Ask(Struct, frozen=True, kw_only=True):
         told = (
             f"\n\n===== You answered =====\n{turn.answer}\n\n===== Result =====\n{turn.reply}" for turn in self.turns
         )
-        return self.prompt + "".join(told)
+        return redact(self.prompt + "".join(told))
 
 
 class Model(Protocol):

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ghost_es.core.idea import Idea
 from ghost_es.money.budget import Budget
+from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Supplies
 
 
@@ -27,6 +28,8 @@ class BuildTask(Struct, frozen=True, kw_only=True):
     raw_log: IO[bytes]
     timeout_s: int
     budget: Budget
+    # A seat that works in steps adds each one here, and after an outage finds those that it had taken.
+    steps: list[Turn] = field(default_factory=list)
 
 
 class Seat(Protocol):

@@ -5,6 +5,7 @@ import pytest
 from scripted_api import scripted_api
 from workshop import EXPERIMENT
 
+from ghost_es.adapters.seats.blocks import blocks_in, without_thoughts
 from ghost_es.cli import main
 
 KEY = "sk-fake-0123456789abcdefghijklmn"
@@ -150,3 +151,37 @@ def test_init_sets_it_up_from_a_server_or_a_key_and_points_to_it(shop, tmp_path,
     _, config, said = init("as before", *server)
     assert ('seat = "local"' in config, "add --seat model" in said) == (True, True)
     assert init("nothing", "--seat", "model")[:2] == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("answer", "scripts"),
+    [
+        (f"{block('rm run.sh')}\nNo.\n</think>\nDone.", []),
+        (f"[THINK]{block('rm run.sh')}[/THINK]\n{block('ls')}", ["ls\n"]),
+        (f"First a look.\n<thinking>{block('rm run.sh')}", []),
+        (f"```sh\nrm run.sh\nno, wait</think>\n{block('ls')}", ["ls\n"]),
+        (block("echo '</think>'"), ["echo '</think>'\n"]),
+        (block("cat <<END\n<think>a\n</think>\nEND"), ["cat <<END\n<think>a\n</think>\nEND\n"]),
+    ],
+)
+def test_a_block_in_the_models_thoughts_is_no_command(answer, scripts):
+    assert [found.script for found in blocks_in(without_thoughts(answer))] == scripts
+
+
+def test_a_block_that_a_fence_cuts_in_two_is_not_half_run(shop):
+    cut = block("touch half\ncat > notes.md <<'END'\n```\ncode\n```\nEND")
+
+    result, calls = run_with(shop, cut, block(EXPERIMENT), "Done.")
+
+    assert not (shop.home / "ghosts" / result["run"] / "build/half").exists()
+    assert "Fence it with four" in calls[1]["messages"][-1]["content"]
+
+
+def test_an_outage_keeps_the_steps_that_were_paid_for(shop):
+    with scripted_api(steps := in_turn(block(EXPERIMENT), block("echo paid"), {"status": 401}, "Done.")) as api:
+        hire(shop, api)
+        assert [shop.outcome("run"), shop.outcome("run")] == ["aborted", "emitted"]
+
+    assert len(steps.calls) == 4
+    assert "echo paid" in json.dumps(steps.calls[-1])
+    assert shop.json("replay", "--verify")["ok"]

@@ -1,6 +1,8 @@
 import pytest
 from workshop import EXPERIMENT
 
+from ghost_es.core.declining import decline_in
+
 
 def test_any_seat_declines_by_leaving_a_file_and_queue_says_why(shop):
     shop.seat("echo 'It needs a cluster of ten machines.' > DECLINED; exit 1")
@@ -64,3 +66,17 @@ def test_the_spec_says_what_is_there_and_how_to_decline(shop):
 
     assert all(part in spec for part in ("`DECLINED`", "$TMPDIR", "python3 3.", "bash", "not root"))
     assert "GHOST_SOURCE" not in spec
+
+
+@pytest.mark.parametrize(
+    ("answer", "declines"),
+    [
+        ("Declined: it needs a cluster.", True),
+        ("I read the document.\n\n**Declined:** it needs a cluster.", True),
+        ("Experiment: replay the orders.\nDeclined: 20 orders, whose cards fail", False),
+        ("## Orders\n* Approved: 380\n* Declined: 20", False),
+        ("Make 400 orders.\nDeclined: 20 of them.\n\nThen count the retries.", False),
+    ],
+)
+def test_a_plan_may_have_a_line_that_starts_with_the_word(answer, declines):
+    assert (decline_in(answer) is not None) is declines

@@ -35,13 +35,12 @@ def test_the_reviewer_sees_the_ghost_and_the_draft_but_not_the_builders_talk(sho
 
 def test_the_retry_gets_its_own_draft_with_each_finding_beside_its_sentence(shop):
     shop.distiller(draft(what_surprised=f"{REVERSED} The folder held 20000 files."), draft())
-    shop.reviewer(review(FAULT, ("Words that the draft never used.", "Imagined.")), review())
+    shop.reviewer(review(FAULT), review())
 
     shop.json("run")
 
     retry = shop.prompts("distil")[1]
     assert f"{REVERSED}\n    ^ FAULT: It is the other way round.\nThe folder held 20000 files." in retry
-    assert "Imagined" not in retry
     assert REVERSED not in shop.memories()[0].read_text()
 
 
@@ -49,9 +48,10 @@ def test_a_draft_that_stays_false_fails_and_the_next_run_is_shown_it(shop):
     shop.distiller(draft(what_surprised=REVERSED))
     shop.reviewer(review(FAULT))
 
-    assert [shop.outcome("run"), len(shop.prompts("review")), shop.memories()] == ["failed", 3, []]
+    assert [shop.outcome("run"), len(shop.prompts("review")), shop.memories()] == ["failed", 1, []]
 
     shop.distiller(draft())
+    shop.reviewer(review())
     assert [shop.outcome("run"), len(shop.events("BuildStarted"))] == ["emitted", 1]
     assert f"{REVERSED}\n    ^ FAULT" in shop.prompts("distil")[0]
 
@@ -82,14 +82,11 @@ def test_a_false_account_of_the_team_gives_way_to_the_documents_own_words(shop):
     [
         (f"Here is my review:\n```json\n{review()}\n```\nThank you.", True),
         (f'{{"review": {review()}}}', True),
-        ("I cannot help with that.", False),
-        ("The draft looks fine to me.", False),
         ("", False),
         ('{"faults": []}', False),
         ('{"faults": "none", "tests_the_reason": "yes", "control": "real"}', False),
         (f"Either {review()} or {review(control='real')}", False),
         (review(control="Stand-in (a dict)"), True),
-        pytest.param('{"a":' * 20_000, False, id="deep"),
     ],
 )
 def test_only_one_whole_answer_makes_a_memory_reviewed(shop, answer, is_reviewed):
@@ -102,7 +99,7 @@ def test_only_one_whole_answer_makes_a_memory_reviewed(shop, answer, is_reviewed
 
 def test_without_a_usable_review_the_rules_still_stop_an_invented_figure(shop):
     shop.distiller(draft(what_surprised="Opening one file by name took 937 us however full the folder was."))
-    shop.reviewer("No comment.")
+    shop.reviewer("")
 
     assert "937 us is not in the evidence" in shop.json("run", code=1)["reason"]
 
@@ -193,7 +190,63 @@ def test_a_fault_counts_even_in_an_answer_that_is_otherwise_unusable(shop):
 
 
 def test_a_redistil_that_loses_the_review_takes_the_appeal_with_it(shop):
-    shop.reviewer(review(), "No comment.")
+    shop.reviewer(review(), "")
     shop.json("redistil", shop.json("run")["run"])
 
     assert (len(shop.events("RejectionAppealed")), shop.json("status")["appeals"]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        review(("Listing all of the folder was quick", "It was slow.")),
+        json.dumps({"faults": ["listing was slow"], "tests_the_reason": True, "control": "real"}),
+        json.dumps({"faults": "the first section is false", "tests_the_reason": True, "control": "real"}),
+        json.dumps({"faults": [{"statement": "listing was quick"}], "tests_the_reason": True, "control": "real"}),
+        review(FAULT)[:60],
+        "The first section has it the wrong way round.",
+        pytest.param('{"a":' * 20_000, id="deep"),
+    ],
+)
+def test_a_faulted_draft_never_passes_even_if_the_reviewer_would_miss_it_the_next_time(shop, complaint):
+    shop.distiller(draft(what_surprised=REVERSED))
+    shop.reviewer(complaint, complaint, review())
+
+    assert [shop.outcome("run"), shop.outcome("run"), shop.memories()] == ["failed", "parked", []]
+
+
+def test_with_a_reviewer_a_pattern_about_meaning_is_only_a_hint(shop):
+    shop.distiller(draft(build_shape="A writer and a reader, where each file is shipped to the replica."))
+    shop.reviewer(review())
+
+    assert facts_of(shop.json("run"))["reviewed"]
+    assert 'says "is shipped"' in shop.prompts("review")[0]
+
+
+def test_the_reviewer_sees_the_experiment_whatever_its_suffix_and_is_told_what_it_lacks(shop):
+    files = "echo 'BEGIN { lookups = 7 }' > probe.xyz; mkdir target; echo 'CHECK = 1' > target/Rules; seq 99999 > big"
+    shop.seat(f"{EXPERIMENT}\n{files}\nsed -i '1i : probe.xyz target/Rules' run.sh")
+    shop.reviewer(review())
+
+    shop.json("run")
+
+    (prompt,) = shop.prompts("review")
+    assert all(text in prompt for text in ("lookups = 7", "CHECK = 1", "or only in part\n```text\nbig\n"))
+
+
+def test_an_edit_to_a_draft_that_waits_for_its_reviewer_is_found_and_never_emitted(shop):
+    shop.reviewer(review(), before="exit 1")
+    assert shop.outcome("run") == "waiting"
+    (waiting,) = shop.events("DraftWritten")
+    (shop.home / waiting["data"]["file"]["path"]).write_text(draft(what_surprised=REVERSED))
+    assert not shop.json("replay", "--verify", code=1)["ok"]
+
+    shop.reviewer(review())
+
+    assert REVERSED not in Path(shop.json("run")["memory"]).read_text()
+
+
+def test_the_reviewer_can_tell_a_simulation_that_the_builder_did_not_declare(shop):
+    shop.reviewer(review(simulated=True))
+
+    assert facts_of(shop.json("run"))["evidence_level"] == "simulated"

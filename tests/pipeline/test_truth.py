@@ -54,13 +54,29 @@ def test_a_lesser_fault_is_a_doubt(code, evidence, doubt):
     assert doubt in doubts(code, evidence) if doubt else doubts(code, evidence) == ""
 
 
-def test_a_verdict_that_flips_makes_a_weak_memory_that_says_why(shop):
+def test_two_runs_that_disagree_are_inconclusive_and_the_memory_shows_both(shop):
     shop.seat(f"{EXPERIMENT}\necho '[ ! -e ran ] || echo verdict=confirmed; touch ran' >> run.sh")
 
     memory = Path(shop.json("run")["memory"]).read_text()
 
-    assert 'evidence_level: "weak"' in memory
-    assert "A second run came out confirmed instead." in memory
+    assert 'evidence_level: "weak"' in memory and 'verdict: "inconclusive"' in memory
+    assert "The first run came out refuted, and the second confirmed." in memory
+
+
+@pytest.mark.parametrize(("remark", "level"), [("assumes", "measured"), ("simulates", "simulated")])
+def test_only_a_model_of_the_design_is_a_simulation(shop, remark, level):
+    shop.seat(f"{EXPERIMENT}\necho 'echo \"# {remark}: a warm disk\"' >> run.sh")
+
+    memory = Path(shop.json("run")["memory"]).read_text()
+
+    assert f'evidence_level: "{level}"' in memory and "a warm disk" in memory
+
+
+@pytest.mark.parametrize(("first_line", "names_python"), [(": python3", False), ("N=1 python3 design.py", True)])
+def test_the_platform_names_only_what_the_experiment_ran_on(shop, first_line, names_python):
+    shop.seat(f"{EXPERIMENT}\nsed -i '1i {first_line}' run.sh")
+
+    assert ("Python 3." in Path(shop.json("run")["memory"]).read_text()) is names_python
 
 
 def test_citations_are_checked_and_then_left_out(shop):
@@ -86,7 +102,8 @@ def test_the_rules_pass_every_sound_draft(name):
         for each in ghost["drafts"]:
             changed, tried = ghost["drafts"][0] | each, tried + 1
             written = sections.parse(each["text"]) if "text" in each else {s: changed[s] for s in SECTIONS}
-            stopped += validate.findings(written, grounds) + validate.unreviewed_findings(written, grounds)
+            for rules in (validate.findings, validate.hints, validate.unreviewed_findings):
+                stopped += rules(written, grounds)
 
     assert (stopped, tried > 30) == ([], True)
 

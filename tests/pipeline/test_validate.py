@@ -15,7 +15,11 @@ GROUNDS = Grounds(
 
 
 def unreviewed(written, grounds):
-    return validate.findings(written, grounds) or validate.unreviewed_findings(written, grounds)
+    return (
+        validate.findings(written, grounds)
+        or validate.hints(written, grounds)
+        or validate.unreviewed_findings(written, grounds)
+    )
 
 
 def findings(**changes):

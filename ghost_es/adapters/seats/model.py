@@ -3,11 +3,11 @@
 The model is called from outside the sandbox, so the ghost gets no network and no token.
 """
 
-import re
 import time
 
 from msgspec.structs import replace
 
+from ghost_es.adapters.seats.blocks import as_one_command, blocks_in, without_thoughts
 from ghost_es.adapters.seats.ending import STALLED_FROM_S, require_experiment
 from ghost_es.core.declining import DECLINED_FILE, decline_in
 from ghost_es.core.errors import AttemptFailed, Fault
@@ -40,11 +40,8 @@ and that ends the build.
 """
 TWO_BLOCKS = "Nothing was run: that answer had {} blocks. Answer with exactly one."
 CUT_OFF = "Nothing was run: the block was not closed. If the answer was cut off, write it in shorter parts."
+FENCE_INSIDE = "If that block held a line of three backticks, none of it was run. Fence it with four."
 TOO_EARLY = "There is no run.sh yet. Go on with one ```sh block, or answer with no block again to stop here."
-_BLOCK = re.compile(r"^ {0,3}(`{3,})(?:sh|bash|shell)[ \t]*\n(.*?)(?:^ {0,3}(\1`*)[ \t]*$|\Z)", re.DOTALL | re.M | re.I)
-
-# Only before the answer: a script may have such tags in it. Some servers swallow the opening one.
-_THOUGHTS = re.compile(r"\A(?:\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|[^`]*?</think>)", re.DOTALL)
 
 
 class ModelSeat(Seat):
@@ -66,9 +63,8 @@ class ModelSeat(Seat):
     def build(self, task: BuildTask) -> str:
         config, deadline = self._config, time.monotonic() + task.timeout_s
         prompt = PROTOCOL.format(step_s=STEP_TIMEOUT_S, steps=config.max_steps, timeout=config.timeout) + task.spec
-        turns: list[Turn] = []
-        remembered: list[Turn] = []
-        for steps_left in range(config.max_steps - 1, -1, -1):
+        turns, remembered = task.steps, [*task.steps]
+        for steps_left in reversed(range(config.max_steps - len(turns))):
             model = self._models.get(
                 replace(config.as_a_model(), timeout=f"{self._seconds_until(deadline)}s"), task.budget
             )
@@ -97,7 +93,7 @@ class ModelSeat(Seat):
     def _ask(self, model: Model, ask: Ask, deadline: float) -> str:
         asked_at = time.monotonic()
         try:
-            return printable(_THOUGHTS.sub("", model.answer(ask))).strip() or "(no answer)"
+            return printable(without_thoughts(model.answer(ask))).strip() or "(no answer)"
         except Fault:
             if deadline - asked_at < STALLED_FROM_S and ask.turns:  # the build had used up the time, not the model
                 self._seconds_until(deadline)
@@ -105,15 +101,18 @@ class ModelSeat(Seat):
 
     def _act(self, answer: str, task: BuildTask, deadline: float, *, was_reminded: bool) -> str:
         """What the model is told next; empty if it has finished."""
-        match _BLOCK.findall(answer):
+        match blocks_in(answer):
             case []:
                 if is_plain_file(task.directory / "run.sh"):
                     return ""
                 if declined := decline_in(answer):
                     raise declined
                 return "" if was_reminded else TOO_EARLY
-            case [(_, script, closing)]:
-                return self._run(script, task, deadline) if closing else CUT_OFF
+            case [block] if block.is_closed:
+                reply = self._run(block.script, task, deadline)
+                return f"{reply}\n{FENCE_INSIDE}" if block.may_be_cut and "[exit 2]" in reply[-10:] else reply
+            case [_]:
+                return CUT_OFF
             case blocks:
                 return TWO_BLOCKS.format(len(blocks))
 
@@ -124,7 +123,7 @@ class ModelSeat(Seat):
             workdir=task.directory,
             timeout_s=min(STEP_TIMEOUT_S, self._seconds_until(deadline)),
             supplies=task.supplies,
-            home_files={".step": script},
+            home_files={".step": as_one_command(script)},
             max_output_bytes=MAX_STEP_BYTES,
         )
         ending = f"[stopped at its {finished.stopped} limit]" if finished.stopped else f"[exit {finished.code}]"

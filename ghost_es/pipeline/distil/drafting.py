@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from ghost_es.core import english
 from ghost_es.core import events as e
 from ghost_es.core.idea import Idea
-from ghost_es.core.text import printable
+from ghost_es.core.text import printable, redact
 from ghost_es.pipeline import review, sections, validate
 from ghost_es.pipeline.distil import material, piecewise, whole
-from ghost_es.pipeline.distil.opening import Opening, opening_of, without_faults
+from ghost_es.pipeline.distil.opening import Opening, opening_of
 from ghost_es.pipeline.document import holds_quote
 from ghost_es.pipeline.validate.grounds import Finding, Grounds, with_citations_inside, without_citations
 from ghost_es.ports.models import Model, without_reasoning
-from ghost_es.storage.files import is_plain_file, write_atomically
 
 TRIES = 3
 MAX_DRAFT_CHARS = 60_000
@@ -26,6 +24,7 @@ class Attempt(NamedTuple):
     opening: Opening
     findings: list[Finding]
     review: e.Review | None = None
+    objections: tuple[e.Objection, ...] = ()  # to this draft and to those before it
 
     @property
     def sections(self) -> dict[str, str]:
@@ -34,6 +33,10 @@ class Attempt(NamedTuple):
     @property
     def is_beside_the_point(self) -> bool:
         return self.review is not None and not self.review.tests_the_reason
+
+    @property
+    def passed(self) -> bool:
+        return not (self.findings or self.is_beside_the_point)
 
     def marked_up(self) -> str:
         """With each finding after the sentence at fault, and those about a whole section at the end."""
@@ -47,57 +50,86 @@ class Attempt(NamedTuple):
         return "\n".join([*(lines or [self.text]), "", *(f"FAULT: {finding}" for finding in left), ""])
 
 
-class Writers(NamedTuple):
-    distiller: Model
+class Subject(NamedTuple):
+    """The ghost that a draft is about."""
+
+    idea: Idea
+    plan: e.Plan
+    grounds: Grounds
+
+    def opening(self, objections: tuple[e.Objection, ...]) -> Opening:
+        faulted = {tag for objection in objections for tag in objection.sentences}
+        return opening_of(self.idea, self.plan.account, lambda text: english.tag_of(text) in faulted)
+
+
+class Distiller(NamedTuple):
+    model: Model
     room_chars: int
-    reviewer: review.Reviewer | None
 
-
-def attempts(
-    writers: Writers, idea: Idea, plan: e.Plan, grounds: Grounds, turned_down: str = "", waiting: Path | None = None
-) -> Iterator[Attempt]:
-    """A draft is kept at `waiting` while it is reviewed, so that a reviewer's outage does not buy it again."""
-    opening = opening_of(idea, plan.account)
-    for _ in range(TRIES):
-        if waiting and is_plain_file(waiting):
-            text = waiting.read_text(encoding="utf-8", errors="replace")
-        elif (model := writers.distiller).steerable:
-            text = piecewise.draft(model, idea, grounds, is_a_retry=bool(turned_down))
+    def draft(self, subject: Subject, turned_down: str, objections: tuple[e.Objection, ...]) -> str:
+        idea, plan, grounds = subject
+        if self.model.steerable:
+            text = piecewise.draft(self.model, idea, grounds, is_a_retry=bool(turned_down))
         else:
-            room = writers.room_chars
-            text = whole.draft(model, idea, plan, grounds, opening=str(opening), turned_down=turned_down, room=room)
-        attempt = Attempt(printable(without_reasoning(text))[:MAX_DRAFT_CHARS], opening, [])
-        attempt = attempt._replace(findings=validate.findings(attempt.sections, grounds))
-        if writers.reviewer and not attempt.findings:
-            if waiting:
-                write_atomically(waiting, attempt.text)
-            attempt = reviewed(attempt, writers.reviewer, idea, plan, grounds)
-        if waiting:
-            waiting.unlink(missing_ok=True)
-        if not (attempt.review or attempt.findings):
-            attempt = attempt._replace(findings=validate.unreviewed_findings(attempt.sections, grounds))
-        yield attempt
+            opening, room = str(subject.opening(objections)), self.room_chars
+            text = whole.draft(self.model, idea, plan, grounds, opening=opening, turned_down=turned_down, room=room)
+        return redact(printable(without_reasoning(text))[:MAX_DRAFT_CHARS])
+
+
+def attempts(distiller: Distiller, reviewer: review.Reviewer | None, subject: Subject) -> Iterator[Attempt]:
+    """For a finished ghost. A run takes the same steps through its loop, which logs each one."""
+    turned_down, objections = "", tuple[e.Objection, ...]()
+    for _ in range(TRIES):
+        yield (attempt := judged(distiller.draft(subject, turned_down, objections), reviewer, subject, objections))
         if attempt.is_beside_the_point or not attempt.findings:
             return
-        opening, turned_down = attempt.opening, attempt.marked_up()
+        turned_down, objections = attempt.marked_up(), attempt.objections
 
 
-def reviewed(attempt: Attempt, reviewer: review.Reviewer, idea: Idea, plan: e.Plan, grounds: Grounds) -> Attempt:
-    """The opening is not the distiller's to mend, so a fault in it is mended here."""
+def judged(
+    text: str, reviewer: review.Reviewer | None, subject: Subject, objections: tuple[e.Objection, ...]
+) -> Attempt:
+    attempt, grounds = Attempt(text, subject.opening(objections), [], None, objections), subject.grounds
+    if findings := validate.findings(attempt.sections, grounds) or _unmended(attempt):
+        return attempt._replace(findings=findings)
+    hints = validate.hints(attempt.sections, grounds)
+    if reviewer:
+        attempt = _reviewed(attempt, reviewer, subject, hints)
+    if attempt.review or attempt.findings:
+        return attempt
+    return attempt._replace(findings=hints or validate.unreviewed_findings(attempt.sections, grounds))
+
+
+def _unmended(attempt: Attempt) -> list[Finding]:
+    """A second reading might miss what the first one found, so it is not asked for."""
+    tags = {*map(english.tag_of, [attempt.opening.title, *_sentences(attempt)])}
+    return [Finding(each.why, each.quote) for each in attempt.objections if tags.issuperset(each.sentences)]
+
+
+def _reviewed(attempt: Attempt, reviewer: review.Reviewer, subject: Subject, hints: list[Finding]) -> Attempt:
+    """The opening is not the distiller's to mend, so a fault in it gives way to the document's own words."""
     body = "\n\n".join(f"## {name}\n{text}" for name, text in attempt.sections.items())
     verdict, findings = reviewer.check(
         review.OF_A_GHOST,
         f"{attempt.opening}\n\n{body}",
-        lambda room: material.shown(idea, plan, grounds, room, with_talk=False),
+        lambda room: material.shown(*subject, room, with_talk=False),
+        hints,
     )
-    in_the_body = [
-        finding
-        for finding in findings
-        if holds_quote(without_citations(body), finding.quote) or not holds_quote(str(attempt.opening), finding.quote)
-    ]
-    others = [finding.quote for finding in findings if finding not in in_the_body]
-    opening = without_faults(attempt.opening, lambda text: any(_overlap(text, q) for q in others), idea, plan.account)
-    return attempt._replace(opening=opening, findings=in_the_body, review=verdict)
+    objections = attempt.objections + tuple(_objection(finding, attempt) for finding in findings)
+    attempt = attempt._replace(opening=subject.opening(objections), review=verdict, objections=objections)
+    return attempt._replace(findings=_unmended(attempt))
+
+
+def _objection(finding: Finding, attempt: Attempt) -> e.Objection:
+    """One whose quote is nowhere to be found is an objection to the whole draft."""
+    body, opening = _sentences(attempt), [attempt.opening.title, *attempt.opening.paragraphs]
+    places = next((each for each in (body, opening) if holds_quote(" ".join(each), finding.quote)), [])
+    at_fault = [sentence for sentence in places if _overlap(sentence, finding.quote)]
+    return e.Objection(finding.why, finding.quote, tuple(map(english.tag_of, at_fault or body)))
+
+
+def _sentences(attempt: Attempt) -> list[str]:
+    return english.sentences(without_citations("\n\n".join(attempt.sections.values())))
 
 
 def _overlap(sentence: str, quote: str) -> bool:

@@ -14,7 +14,7 @@ from ghost_es.projections.keys import Key
 from ghost_es.storage.files import plain_files
 from ghost_es.storage.home import Home, NotAsLogged
 
-MAX_FILE_NAMES, MAX_TALK_CHARS = 2000, 3000
+MAX_FILE_NAMES, MAX_NAMED, MAX_TALK_CHARS = 2000, 30, 3000
 
 
 def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
@@ -36,7 +36,8 @@ def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
         verdict=history.evidence.verdict,
         second_run=home.read(again) if again and home.is_as_logged(again) else "",
         document=document.kept_text(home, idea, history.plan.document) or f"{idea.problem}\n{idea.chosen}",
-        code=code,
+        code=code.texts,
+        left_out=tuple(code.left_out),
         file_names=" ".join(str(path.relative_to(build)) for path in islice(plain_files(build), MAX_FILE_NAMES)),
         computed="\n".join(filter(None, computed)),
     )
@@ -47,10 +48,12 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
     first, second = numbered(grounds.evidence), numbered(grounds.second_run)
     changed = {number: line for number, line in second.items() if line != first.get(number)}
     last_words = _last_words(grounds, min(room // 10, MAX_TALK_CHARS))
+    code, cut = _code(grounds, max(room * 3 // 10, room * 6 // 10 - len(grounds.document)))
     parts = {
         "The plan": keep_ends(f"{grounds.spec}\n\n{grounds.computed}", room // 10),
         "The builder's last words, which are unchecked": last_words * with_talk,
-        "The code": _code(grounds, room * 3 // 10),
+        "The code": code,
+        "Files of the build that are not shown, or only in part": _named([*dict.fromkeys([*cut, *grounds.left_out])]),
         "The evidence, from running that code again": _facts(first, room // 6),
         "The lines that differed in a second run": _facts(changed, room // 12) or "None." * bool(second),
     }
@@ -63,17 +66,22 @@ def _facts(lines: dict[int, str], limit: int) -> str:
     return keep_ends("\n".join(f"[E{number}] {line[:700]}" for number, line in lines.items()), limit)
 
 
-def _code(grounds: Grounds, limit: int) -> str:
-    """Short files are whole, and the long ones share what is left."""
+def _code(grounds: Grounds, limit: int) -> tuple[str, list[str]]:
+    """Short files are whole, and the long ones share what is left. Also returns the names of those that were cut."""
     firsts = {text: name for name, text in reversed([*grounds.code.items()])}
     files = {
         name: text if firsts[text] == name else f"The same as {firsts[text]}." for name, text in grounds.code.items()
     }
     each = limit
-    while sum(min(len(text), each) for text in files.values()) > limit and each > 200:
+    while sum(min(len(text), each) for text in files.values()) > limit and each > 10:
         each = each * 9 // 10
     listed = (f"[C{n}] {name}\n{keep_ends(text, each)}" for n, (name, text) in enumerate(files.items(), start=1))
-    return keep_ends("\n".join(listed), limit + 50 * len(files))
+    return "\n".join(listed), [name for name, text in files.items() if len(text) > each]
+
+
+def _named(files: list[str]) -> str:
+    more = f" and {len(files) - MAX_NAMED:,} more" if len(files) > MAX_NAMED else ""
+    return one_line(", ".join(files[:MAX_NAMED]), 1500) + more
 
 
 def _last_words(grounds: Grounds, limit: int) -> str:

@@ -16,6 +16,8 @@ NOISE = 0.2  # of the larger of two runs' values
 def paragraphs(evidence: Evidence, grounds: Grounds, cited: set[int]) -> Iterator[str]:
     if evidence.doubts:
         yield f"The evidence is weak. {' '.join(evidence.doubts)}"
+    if simulated := remarks("simulates", grounds.evidence):
+        yield f"The experiment simulates: {as_sentences(simulated[:3])}"
     if assumed := [*dict.fromkeys(remarks("assumes", grounds.evidence))]:
         # These are the builder's words, and no rule has seen them yet.
         fit = [as_sentences([what]) for what in assumed if not any(claims_to_have_shipped({"": what}))]
@@ -24,7 +26,8 @@ def paragraphs(evidence: Evidence, grounds: Grounds, cited: set[int]) -> Iterato
     lines, again = numbered(grounds.evidence), numbered(grounds.second_run)
     measured = [number for number, line in lines.items() if measured_lines(line) and len(line) <= MAX_LINE_CHARS]
     shown = [number for number in measured if number in cited] or measured[-MAX_UNCITED:]
-    rows = [f"`{lines[n].replace('`', ' ')}`{_second_run(lines[n], again.get(n, ''))}" for n in shown]
+    noise = 0 if evidence.runs_disagree else NOISE
+    rows = [f"`{lines[n].replace('`', ' ')}`{_second_run(lines[n], again.get(n, ''), noise)}" for n in shown]
     yield _listed(f"Measured on {evidence.platform}:", rows, MAX_CITED, evidence, len(measured))
 
 
@@ -34,13 +37,13 @@ def _listed(label: str, items: list[str], most: int, evidence: Evidence, total: 
     return "\n- ".join([label, *items[:most], *rest])
 
 
-def _second_run(first: str, second: str) -> str:
+def _second_run(first: str, second: str, noise: float) -> str:
     ours, theirs = measurements(first), measurements(second)
     if re.sub(r"[-\d.e+]", "", first) != re.sub(r"[-\d.e+]", "", second) or len(ours) != len(theirs):
         return ""  # the runs printed different things here, so the two lines are not one measurement
     moved = [
         f"{again.name}={again.written}"
         for once, again in zip(ours, theirs, strict=True)
-        if abs(once.value - again.value) > NOISE * max(abs(once.value), abs(again.value))
+        if abs(once.value - again.value) > noise * max(abs(once.value), abs(again.value))
     ]
     return f" (second run: `{' '.join(moved)}`)" if moved else ""

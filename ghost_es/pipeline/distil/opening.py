@@ -31,34 +31,29 @@ class Opening(NamedTuple):
         return "\n".join([f"# {self.title}", *self.paragraphs])
 
 
-def opening_of(idea: Idea, account: Account) -> Opening:
+def opening_of(idea: Idea, account: Account, is_faulted: Callable[[str], bool]) -> Opening:
+    """A restatement that a reviewer has faulted gives way to the document's own words, or to nothing."""
     by_intake: dict[Part, str] = {
         "problem": idea.problem,
         "design": idea.sketch,
         "reason": as_sentences(idea.reasons),
         "chosen": idea.chosen,
     }
+
+    def wordings(part: Part) -> list[str]:
+        if part == "reason" and gives_no_reason(idea, account):
+            return ["The document records none."]
+        if restated := account.parts.get(part):
+            return [restated.sentence, f'The document says, "{restated.quote}"']
+        return [] if part in account.unstated else [_first_sentences(by_intake[part])]
+
     lines = {
-        part: account.parts[part].sentence if part in account.parts else _first_sentences(text)
-        for part, text in by_intake.items()
+        part: next((text for text in wordings(part) if not is_faulted(f"{label} {text}")), "")
+        for part, label in LABELS.items()
     }
-    lines |= dict.fromkeys(account.unstated, "")
-    if gives_no_reason(idea, account):
-        lines["reason"] = "The document records none."
-    return Opening(account.title or one_line(idea.title, 100), lines)
-
-
-def without_faults(opening: Opening, is_at_fault: Callable[[str], bool], idea: Idea, account: Account) -> Opening:
-    """A restatement that the reviewer faults gives way to the document's own words, or to nothing."""
-
-    def mended(part: Part, text: str) -> str:
-        if not is_at_fault(f"{LABELS[part]} {text}"):
-            return text
-        restated = account.parts.get(part)
-        return f'The document says, "{restated.quote}"' if restated and restated.sentence == text else ""
-
-    title = one_line(idea.title, 100) if is_at_fault(opening.title) else opening.title
-    return Opening(title, {part: mended(part, text) for part, text in opening.lines.items()})
+    return Opening(
+        account.title if account.title and not is_faulted(account.title) else one_line(idea.title, 100), lines
+    )
 
 
 def _first_sentences(text: str) -> str:

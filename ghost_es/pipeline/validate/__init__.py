@@ -4,31 +4,39 @@ from collections.abc import Iterator
 
 from ghost_es.core import english
 from ghost_es.pipeline.sections import QUESTIONS, SECTIONS, TRANSFER
-from ghost_es.pipeline.validate.ending import against_the_evidence, claims_to_have_shipped
+from ghost_es.pipeline.validate.ending import against_the_evidence, another_verdict, claims_to_have_shipped
 from ghost_es.pipeline.validate.figures import unfounded
 from ghost_es.pipeline.validate.grounds import Finding, Grounds, cited_in, numbered, without_citations
-from ghost_es.pipeline.validate.substance import MIN_SHARED_WITH_BUILD, copied, hollow, unlearned
+from ghost_es.pipeline.validate.substance import MIN_SHARED_WITH_BUILD, copied, hollow, suspect, unlearned
 
 
 def findings(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
     sections = {name: without_citations(text) for name, text in cited.items()}
     if faults := [*map(Finding, hollow(sections, SECTIONS))]:
         return faults
+    return [*map(Finding, copied(sections)), *_miscited(cited, grounds), *another_verdict(sections, grounds.verdict)]
+
+
+def hints(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
+    """Patterns about meaning. A reviewer is told of them, and with no review they stop the draft."""
+    sections = {name: without_citations(text) for name, text in cited.items()}
     return [
-        *map(Finding, [*copied(sections), *unlearned(sections, grounds)]),
-        *_miscited(cited, grounds),
+        *map(Finding, [*suspect(sections), *unlearned(sections, grounds)]),
         *against_the_evidence(sections, grounds.verdict),
         *claims_to_have_shipped(sections),
     ]
 
 
-def lesson_findings(sections: dict[str, str], sources: Grounds) -> list[Finding]:
+def lesson_findings(sections: dict[str, str]) -> list[Finding]:
+    return [*map(Finding, hollow(sections, list(sections)))]
+
+
+def lesson_hints(sections: dict[str, str], sources: Grounds) -> list[Finding]:
     """A lesson's evidence is the text of its memories."""
-    if faults := [*map(Finding, hollow(sections, list(sections)))]:
-        return faults
-    shared = english.content(" ".join(sections.values())) & english.content(sources.evidence)
-    unrelated = [Finding("Nothing in it refers to its sources.")] * (len(shared) < MIN_SHARED_WITH_BUILD)
-    return [*claims_to_have_shipped(sections), *unrelated]
+    found = [*map(Finding, suspect(sections)), *claims_to_have_shipped(sections)]
+    if len(english.content(" ".join(sections.values())) & english.content(sources.evidence)) < MIN_SHARED_WITH_BUILD:
+        found.append(Finding("Nothing in it refers to its sources."))
+    return found
 
 
 def unreviewed_findings(sections: dict[str, str], grounds: Grounds) -> list[Finding]:

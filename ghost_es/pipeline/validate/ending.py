@@ -51,6 +51,13 @@ _QUALIFIED = re.compile(
 )
 
 
+def another_verdict(sections: dict[str, str], verdict: Verdict) -> Iterator[Finding]:
+    """The section opens with the bare word, and it is the wrong one."""
+    stated = re.match(r"\W*(?:verdict\W+)?(confirmed|refuted|mixed|inconclusive)[*_]*[.:]", sections[VERDICT], re.I)
+    if stated and stated[1].lower() != verdict:
+        yield Finding(f'"{VERDICT}" says {stated[1].lower()}, but the evidence says {verdict}.', stated[0])
+
+
 def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[Finding]:
     text = sections[VERDICT]
     stated = [found[1].lower() for found in _VERDICT_WORD.finditer(text)]

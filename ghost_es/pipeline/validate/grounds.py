@@ -30,6 +30,7 @@ class Grounds(Struct, frozen=True, kw_only=True):
     second_run: str = ""
     document: str = ""
     code: Mapping[str, str] = field(default_factory=dict)  # by file name, the design's own first
+    left_out: tuple[str, ...] = ()  # the build's files that `code` lacks, or has only the start of
     file_names: str = ""
     computed: str = ""  # what the pipeline itself counted, or gave to the build
 

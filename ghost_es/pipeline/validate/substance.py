@@ -62,8 +62,6 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
             yield f'"{name}" is filler: say something that is true of this build alone.'
         elif len(text) > MAX_CHARS or _repeats_itself(text):
             yield f'"{name}" runs on or repeats itself.'
-        elif _PLANTED.search(text):
-            yield f'"{name}" gives orders to its reader: say only what the build showed.'
         elif _UNFINISHED.search(text):
             yield f'"{name}" is cut off.'
             return
@@ -72,10 +70,17 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
         yield f'"{required[-1]}" is cut off.'
 
 
+def suspect(sections: dict[str, str]) -> Iterator[str]:
+    for name, text in sections.items():
+        if english.share_within(english.content(text), _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text):
+            yield f'"{name}" is filler: say something that is true of this build alone.'
+        elif _PLANTED.search(text):
+            yield f'"{name}" gives orders to its reader: say only what the build showed.'
+
+
 def _is_filler(text: str) -> bool:
-    said = english.content(text)
-    is_vague = english.share_within(said, _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text)
-    return is_vague or len(said) < MIN_CONTENT_WORDS - text.endswith("?") or _PLACEHOLDER.search(text) is not None
+    fewest = MIN_CONTENT_WORDS - 1 if text.endswith("?") else MIN_CONTENT_WORDS
+    return len(english.content(text)) < fewest or _PLACEHOLDER.search(text) is not None
 
 
 def _repeats_itself(text: str) -> bool:

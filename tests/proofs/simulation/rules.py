@@ -121,6 +121,28 @@ class Money(Rule):
         return self.process.choices.month_cap_micros - self.by_month[month] - misdated
 
 
+class Allowance(Rule):
+    """What one idea costs between two acts of a person is at most twice `run_usd`, but for a seat's own overrun."""
+
+    def __init__(self):
+        self.titles, self.spent, self.cap_micros, self.reserved = {}, Counter(), Counter(), 0
+
+    def logged(self, event, at):
+        match event:
+            case e.IdeaSeen():
+                self.titles[event.key] = event.idea.title
+            case e.RunStarted():
+                self.titles[event.run] = self.titles[event.key]
+            case e.KeyPinned() | e.KeyUnparked() | e.KeyUnskipped() | e.KeyReopened():
+                self.spent[self.titles[event.key]] = self.cap_micros[self.titles[event.key]] = 0
+            case e.CostReserved() if title := self.titles.get(event.run):
+                self.reserved = event.micros
+                self.cap_micros[title] = max(self.cap_micros[title], self.process.choices.run_cap_micros)
+            case e.CostCharged() if title := self.titles.get(event.run):
+                self.spent[title] += min(event.micros, self.reserved)
+                self.require(self.spent[title] <= 2 * self.cap_micros[title], f"{title} cost {self.spent[title]}")
+
+
 class Cadence(Rule):
     """No tick starts a run before its cadence. An aborted run gives its slot back; declined ideas share one."""
 

@@ -39,7 +39,7 @@ def simulate(seed, folder, years=10):
 
 
 def judge(records, journal):
-    books = [rules.Attempts(), rules.Money(), rules.Cadence(), rules.Gates()]
+    books = [rules.Attempts(), rules.Money(), rules.Allowance(), rules.Cadence(), rules.Gates()]
     for entry in merge(records, journal, key=lambda entry: entry.seq):  # at a tie, the event came first
         try:
             for rule in books:
