@@ -2,6 +2,8 @@
 
 from workshop import draft
 
+from ghost_es.adapters.models.local import LocalModel
+
 FLOATS = "def total(amounts, rate):\n    return round(sum(map(float, amounts)) * float(rate), 2)"
 FILE_EACH = """
 class Store:
@@ -35,3 +37,10 @@ def small_model(*designs, product="none", subject="storage", memory=MEMORY):
         return memory if "six sections" in prompt else "Unusual: it has no index."
 
     return answer
+
+
+def stand_in(model, set_attribute=setattr):
+    """Makes the function `model(prompt)` the local provider of this process. It writes whole answers, unsteered."""
+    set_attribute(LocalModel, "answer", lambda _, ask: model(ask.prompt))
+    set_attribute(LocalModel, "prepare", lambda _: None)
+    set_attribute(LocalModel, "steerable", False)

@@ -28,7 +28,11 @@ IDEAS = Option("names", "keys or their prefixes, documents, folders or globs", n
 REASON = Option("--reason", "kept in the log", default="")
 DRY_RUN = flag("--dry-run", "show the idea, the command, the sandbox and the caps; spend and record nothing")
 SEAT = (
-    Option("--seat", "who builds the ghosts", choices=(*ADAPTERS["seat"],), default="local"),
+    Option(
+        "--seat",
+        "who builds the ghosts; without it, try uses local, and init asks at a terminal",
+        choices=(*ADAPTERS["seat"],),
+    ),
     Option(
         "--provider",
         "the model seat's provider (default: told from the other options)",
@@ -42,7 +46,10 @@ SEAT = (
         choices=("pypi", "npm"),
     ),
     Option("--command", "a command seat's or provider's command line, or where claude or codex is", metavar="CMD"),
-    Option("--model", "the seat's model; for the local seat, a GGUF file or a Hugging Face repository"),
+    Option(
+        "--model",
+        "the model (default: follow each release's); for the local seat, a GGUF file or a Hugging Face repository",
+    ),
     Option("--base-url", "an OpenAI-compatible server, or where the seat's API is", metavar="URL"),
     Option("--payer", "who pays for claude or codex; without it, you are asked", choices=("api_key", "subscription")),
     Option("--api-key-file", "where the key or the subscription's token is", metavar="FILE"),
@@ -75,7 +82,7 @@ COMMANDS = [
     Command("init", "setup:init", "write a commented config for your documents",
         ["init docs/adr --notes ~/notes", "init docs --seat claude --store qmd",
          "init docs --seat model --api-key-file ~/.anthropic-key --source . --packages pypi",
-         "init docs --seat codex --payer api_key --api-key-file ~/.openai-key --models payer"],
+         "init docs --seat codex --payer api_key --api-key-file ~/.openai-key"],
         (Option("paths", "files, folders or globs (default: docs, else this folder)", nargs="*", metavar="PATH"), *SEAT,
          Option("--store", "what recalls the memories (default: files with --notes, else builtin)",
                 choices=(*ADAPTERS["store"],)),

@@ -8,10 +8,20 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
+from ghost_es.core.errors import UsageError
 from ghost_es.core.events import Settings
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
-DEFAULT_MODELS = {"claude": "claude-sonnet-4-6", "anthropic": "claude-sonnet-4-6", "codex": "gpt-5.5"}
+# Stored fingerprints know "the default" by these names. Never change one: that would stop timers and reopen declines.
+FIRST_DEFAULT_MODELS = {
+    "local": DEFAULT_MODEL,
+    "anthropic": "claude-sonnet-4-6",
+    "claude": "claude-sonnet-4-6",
+    "openai": "gpt-5.5",
+    "codex": "gpt-5.5",
+    "codex by subscription": "gpt-6.1-sol",  # ChatGPT sign-in does not offer the other
+}
+DEFAULT_MODELS = FIRST_DEFAULT_MODELS | {"anthropic": "claude-sonnet-5-6", "claude": "claude-sonnet-5-6"}
 CLIS = ("claude", "codex")
 BUILDER_CONTEXT_TOKENS = 32_768  # assumed of a server of one's own: a build does not fit in much less
 MAX_USD = 1e9
@@ -19,7 +29,7 @@ SYNTHETIC = "synthetic"
 SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 Api = Literal["anthropic", "openai"]
-Provider = Literal["local", "openai", "anthropic", "claude", "command"]
+Provider = Literal["", "local", "openai", "anthropic", "claude", "command"]  # empty until the user names one
 Registry = Literal["pypi", "npm"]
 Action = Literal["warn", "escalate", "block"]
 Payer = Literal["api_key", "subscription"]
@@ -63,8 +73,17 @@ class Backend(Section, frozen=True, kw_only=True):
         raise NotImplementedError
 
     @property
+    def is_set(self) -> bool:
+        """No seat or provider is chosen for the user."""
+        return bool(self.kind)
+
+    @property
+    def is_a_demonstration(self) -> bool:
+        return self.kind == "local"
+
+    @property
     def model_name(self) -> str:
-        return self.model or default_model(self.kind, self.payer)
+        return self._model_among(DEFAULT_MODELS)
 
     @property
     def names_a_key(self) -> bool:
@@ -72,29 +91,40 @@ class Backend(Section, frozen=True, kw_only=True):
 
     @property
     def identity(self) -> str:
+        """Who does the work today."""
+        return self._identity_with(self.model_name)
+
+    @property
+    def choice(self) -> str:
+        """What the user chose, which stays the same when a release changes the default model."""
+        return self._identity_with(self._model_among(FIRST_DEFAULT_MODELS))
+
+    def _model_among(self, defaults: dict[str, str]) -> str:
+        return self.model or defaults.get(f"{self.kind} by {self.payer}") or defaults.get(self.kind, self.kind)
+
+    def _identity_with(self, model: str) -> str:
         if self.kind == "command":
             return f"command:{self.command[0].rpartition('/')[2]}#{fingerprint(self.command, self.model)[:6]}"
-        return f"{self.kind}:{self.model_name}"
+        return f"{self.kind}:{model}" if self.is_set else "none"
 
     def __post_init__(self) -> None:
         if self.kind == "command" and not self.command:
             raise ValueError('"command" needs a command, such as command = ["./my-script"]')
         if self.command and self.kind not in ("command", *CLIS):
-            raise ValueError(f'command is set, but "{self.kind}" would not use it; change that to "command"')
+            raise ValueError('command is set but would not be used; make the seat or provider "command"')
         if self.payer == "subscription" and self.kind not in CLIS:
             raise ValueError('only "claude" and "codex" can be paid for by a subscription')
         if self.api_key_env and not re.fullmatch(r"[A-Za-z_]\w{0,39}", self.api_key_env):
             raise ValueError('api_key_env takes the name of a variable, such as "MY_KEY", and not the key itself')
         if self.api_key_env and self.api_key_file:
             raise ValueError("api_key_env and api_key_file are both set; keep one")
-        is_a_server = self.kind == "openai" or (self.kind == "local" and self.base_url)
-        if is_a_server and not (self.model and (self.base_url or self.names_a_key)):
+        if self.kind == "openai" and not (self.model if self.base_url else self.names_a_key):
             raise ValueError('a server needs both model and base_url, such as "http://localhost:11434/v1"')
 
 
 class BuildConfig(Backend, frozen=True, kw_only=True):
-    seat: Literal["local", "model", "claude", "codex", "command"] = "local"
-    provider: Provider | None = None
+    seat: Literal["", "local", "model", "claude", "codex", "command"] = ""
+    provider: Provider = ""
     max_steps: Annotated[int, Meta(ge=1, le=1000)] = 50
     source: Text | None = None
     packages: tuple[Registry, ...] = ()
@@ -105,6 +135,8 @@ class BuildConfig(Backend, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.provider and self.seat != "model":
             raise ValueError('provider is only for seat = "model"')
+        if self.base_url and self.is_a_demonstration:
+            raise ValueError('base_url is for a server, which needs seat = "model" and provider = "openai"')
         if self.seat == "model":
             self.as_a_model()  # which has its own checks
         super().__post_init__()
@@ -113,35 +145,32 @@ class BuildConfig(Backend, frozen=True, kw_only=True):
 
     @property
     def kind(self) -> str:
-        return self.provider or "local" if self.seat == "model" else self.seat
+        return self.provider if self.seat == "model" else self.seat
 
-    @property
-    def identity(self) -> str:
-        return ("model:" if self.seat == "model" else "") + super().identity
+    def _identity_with(self, model: str) -> str:
+        return ("model:" if self.seat == "model" else "") + super()._identity_with(model)
 
     @property
     def offer(self) -> str:
         """What an idea is offered. A decline or a plan holds until this changes."""
         extras = (self.source, sorted(set(self.packages)))
-        return self.identity + (f"+{fingerprint(extras)[:6]}" if any(extras) and self.seat != "local" else "")
+        return self.choice + (f"+{fingerprint(extras)[:6]}" if any(extras) and self.seat != "local" else "")
 
     def as_a_model(self) -> "ModelConfig":
         """The seat's model, to be asked directly."""
         shared = {name: getattr(self, name) for name in Backend.__struct_fields__}
-        if self.seat == "local":
-            return ModelConfig(provider="openai" if self.base_url else "local", **shared)
-        if self.seat == "claude":
-            return ModelConfig(provider="claude", **shared)
+        if self.seat == "local" or self.seat == "claude":
+            return ModelConfig(provider=self.seat, **shared)
         if self.kind in ("local", "openai") and not self.names_a_key:
             shared["context_tokens"] = self.context_tokens or BUILDER_CONTEXT_TOKENS
-        return ModelConfig(provider=self.provider or "local", **shared)
+        return ModelConfig(provider=self.provider, **shared)
 
 
 class ModelConfig(Backend, frozen=True, kw_only=True):
-    provider: Provider = "local"
+    provider: Provider = ""
 
     def __post_init__(self) -> None:
-        if self.provider == "local" and self.base_url:
+        if self.base_url and (self.is_a_demonstration or not self.is_set):
             raise ValueError('base_url is set but would not be used; add provider = "openai"')
         super().__post_init__()
 
@@ -201,7 +230,7 @@ class Config(Section, frozen=True, kw_only=True):
     distil: ModelConfig = field(default_factory=ModelConfig)
     review: ModelConfig | None = None
     read: ModelConfig | None = None
-    judge: ModelConfig = field(default_factory=ModelConfig)
+    judge: ModelConfig | None = None
     recall: RecallConfig = field(default_factory=RecallConfig)
     timer: TimerConfig = field(default_factory=TimerConfig)
     hooks: Hooks = field(default_factory=Hooks)
@@ -212,7 +241,7 @@ class Config(Section, frozen=True, kw_only=True):
     def backends(self) -> dict[str, Backend]:
         """By the name of its table."""
         tables = {name: getattr(self, name) for name in ("build", "expand", "distil", "review", "read", "judge")}
-        return {name: backend for name, backend in tables.items() if backend}
+        return {name: backend for name, backend in tables.items() if backend and backend.is_set}
 
     @property
     def reviewer(self) -> ModelConfig | None:
@@ -221,7 +250,9 @@ class Config(Section, frozen=True, kw_only=True):
 
     @property
     def reader(self) -> ModelConfig:
-        return self.read or self.expand
+        if not (reader := self.read or self.expand).is_set:
+            raise UsageError("No model is named to read documents.\nSet provider under [read] in ghost.toml.")
+        return reader
 
     @property
     def writers(self) -> list[ModelConfig]:
@@ -239,7 +270,7 @@ class Config(Section, frozen=True, kw_only=True):
         """Nobody knows what a command costs until it says so."""
         if self.build.seat == "model":
             return self.build.kind == "command" or self.may_cost(self.build.as_a_model())
-        return self.build.seat != "local"
+        return self.build.is_set and not self.build.is_a_demonstration
 
     @property
     def paid(self) -> bool:
@@ -252,7 +283,7 @@ class Config(Section, frozen=True, kw_only=True):
         storage = fingerprint(
             self.sink, self.layers, store.store, store.name, store.command, store.ingest, store.recall
         )
-        seat = (self.build.identity, self.build.base_url)
+        seat = (self.build.choice, self.build.base_url)
         payer = (self.build.payer or "api_key", self.build.api, self.build.api_key_env, self.build.api_key_file)
         return Settings(
             cadence_s=seconds(self.cadence),
@@ -262,17 +293,11 @@ class Config(Section, frozen=True, kw_only=True):
                 "inspect": storage,
                 "provenance": storage,
                 "executor": fingerprint(seat, payer, self.build.sandbox, self.build.readable, self.timer),
-                "score": fingerprint(seat, self.distil.identity, self.distil.base_url),
+                "score": fingerprint(seat, self.distil.choice, self.distil.base_url),
                 "timer": fingerprint(self.timer),
             },
             announces_memories=bool(self.hooks.emitted),
         )
-
-
-def default_model(kind: str, payer: Payer | None) -> str:
-    if (kind, payer) == ("codex", "subscription"):
-        return "gpt-6.1-sol"  # ChatGPT sign-in no longer offers the other
-    return DEFAULT_MODELS.get(kind, DEFAULT_MODEL)
 
 
 def seconds(duration: str) -> int:

@@ -13,6 +13,7 @@ from ghost_es.ports import Adapters
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
+from ghost_es.schedule.gates.makers import require_makers, what_to_change
 from ghost_es.storage import clock
 from ghost_es.storage.home import Busy
 from ghost_es.storage.workspace import Workspace
@@ -26,7 +27,8 @@ def tick(workspace: Workspace, adapters: Adapters) -> Outcome:
         if not isinstance(error, LogUnusable):  # calling for help needs the log
             _call_for_help(workspace, adapters, str(error))
         raise
-    if outcome.outcome == "aborted" and not outcome.run:
+    lacks_a_maker = outcome.outcome == "gated" and what_to_change(workspace.config, by_hand=False)
+    if lacks_a_maker or (outcome.outcome == "aborted" and not outcome.run):
         _call_for_help(workspace, adapters, outcome.reason)
     return outcome
 
@@ -77,6 +79,7 @@ def _act(workspace: Workspace, adapters: Adapters, by_hand: bool, wanted: str | 
         money.pause_if_due(workspace.log)
     if clock_went_back(workspace.log.state.schedule.get(), clock.now()):
         workspace.log.append(ClockWentBack())
+    require_makers(workspace.config, by_hand=by_hand)
     if not by_hand:
         require(workspace, adapters, ("inspect", "provenance", "executor", "score", "timer"), by_hand=False)
 

@@ -33,7 +33,7 @@ def _type_at(kind: inspect.Type, path: str) -> inspect.Type:
 def _describe(kind: inspect.Type) -> str:
     match kind:
         case inspect.LiteralType():
-            return " or ".join(f'"{value}"' for value in kind.values)
+            return " or ".join(f'"{value}"' for value in kind.values if value)
         case inspect.StrType(pattern=str(pattern)) if "smhdw" in pattern:
             return 'a whole number and a unit (s, m, h, d or w), such as "3d"'
         case inspect.StrType(pattern=str(pattern)) if "http" in pattern:

@@ -4,8 +4,7 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from servers import chat
-from small_model import FILE_EACH, small_model
+from small_model import FILE_EACH, small_model, stand_in
 from workshop import draft
 
 from ghost_es.adapters.seats.local.claims import bar_in, claims_in
@@ -50,11 +49,10 @@ def try_idea(
     (shop.home / "docs/alpha.txt").write_text(
         f"Approach A: {chosen}\nVerdict: CHOSEN\n\nApproach B: {title}\n{sketch}\nVerdict: KILL\nReason: {reason}\n"
     )
-    with chat(model) as url:
-        server = f'model = "small"\nbase_url = "{url}/v1"\n'
-        (shop.home / "ghost.toml").write_text(
-            f'[build]\n{server}[expand]\nprovider = "openai"\n{server}[distil]\nprovider = "openai"\n{server}'
-        )
+    local = 'provider = "local"\ncontext_tokens = 8192'
+    shop.configure(seat='seat = "local"', expand=local, distil=local)
+    with pytest.MonkeyPatch.context() as patch:
+        stand_in(model, patch.setattr)
         result = shop.json("run", code=code)
     return result, shop.home / "ghosts" / result["run"]
 

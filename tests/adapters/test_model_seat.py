@@ -147,6 +147,6 @@ def test_init_sets_it_up_from_a_server_or_a_key_and_points_to_it(shop, tmp_path,
     server = ("--base-url", "http://localhost:11434/v1", "--model", "coder:30b")
     assert 'seat = "model"\nprovider = "openai"\nmodel = "coder:30b"' in init("own", "--seat", "model", *server)[1]
     assert init("key", "--seat", "model", "--api-key-file", "key")[1].count('\nprovider = "anthropic"') == 4
-    _, config, said = init("as before", *server)
-    assert ('seat = "local"' in config, "add --seat model" in said) == (True, True)
+    code, config, said = init("no seat", *server)
+    assert (code, config, "--seat model" in said) == (2, "", True)
     assert init("nothing", "--seat", "model")[:2] == (2, "")

@@ -61,7 +61,7 @@ def test_a_missing_runtime_is_named_before_anything_is_downloaded(shop, monkeypa
 
 def test_a_file_that_is_no_model_is_named(shop):
     (shop.home / "broken.gguf").write_bytes(WEIGHTS)
-    shop.configure(expand='model = "broken.gguf"')
+    shop.configure(expand='provider = "local"\nmodel = "broken.gguf"')
 
     assert "broken.gguf could not be loaded" in shop.json("run", code=1)["reason"]
 

@@ -135,7 +135,7 @@ def test_init_names_the_repository_and_uses_it_only_when_told(shop, team, tmp_pa
 
     config, said = init("asked")
     assert "\nsource =" not in config
-    assert all(part in said for part in (str(team), "will reach", "--source", "demonstration", "--seat model"))
+    assert all(part in said for part in (str(team), "will reach", "--source", "--seat model"))
     config, said = init("told", "--source", str(team), "--packages", "npm", "--seat", "model", "--command", "cat")
     assert f'\nsource = "{team}"\npackages = ["npm"]\n' in config
     assert "will reach" in said

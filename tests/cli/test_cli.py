@@ -39,6 +39,10 @@ def test_each_command_has_examples_that_parse(command, capsys):
         ),
         ('[build]\nseat = "command"', 'in [build], "command" needs a command'),
         ('[distil]\nprovider = "openai"', "in [distil], a server needs both model and base_url"),
+        (
+            '[build]\nseat = "local"\nmodel = "m"\nbase_url = "http://localhost:1/v1"',
+            'needs seat = "model" and provider',
+        ),
         ('corpus = "docs"', "Set it to a list of text"),
         ("corpus = [", "is not valid TOML"),
     ],

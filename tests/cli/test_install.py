@@ -6,8 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from servers import chat
-from small_model import small_model
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,8 +30,13 @@ def test_try_works_once_installed(source, tmp_path):
     pinned = ("--constraint", ROOT / "requirements/core.txt")
     pip("--python", "env/bin/python", "install", "--no-compile", *pinned, package, cwd=tmp_path)
 
-    with chat(small_model()) as url:
-        result = run("env/bin/ghost-es", "try", "--json", "--base-url", url, "--model", "small", cwd=tmp_path)
+    # In every process of that environment, since the executor gate starts one of its own.
+    site = next(tmp_path.glob("env/lib/*/site-packages"))
+    (site / "scripted.pth").write_text(
+        f"{ROOT / 'tests'}\nimport small_model; small_model.stand_in(small_model.small_model())\n"
+    )
+
+    result = run("env/bin/ghost-es", "try", "--json", cwd=tmp_path)
 
     memory = Path(json.loads(result)["memory"]).read_text()
     assert "site-packages/ghost_es/examples/event-storage.md" in memory

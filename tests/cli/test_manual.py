@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from workshop import EXPERIMENT, digest, draft
+from servers import chat
+from workshop import EXPERIMENT, digest, draft, review
 
 from ghost_es import __version__
 from ghost_es.adapters.models.local import LocalModel
@@ -19,7 +20,6 @@ from ghost_es.cli.parser import make_parser
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SEAT = ["--seat", "command", "--command", "sh ./seat.sh"]
-ANSWERS = {"try": SEAT, "init": SEAT, "score": ["4"]}
 
 
 def commands_on(page):
@@ -28,9 +28,15 @@ def commands_on(page):
     return [words[1:] for words in lines if words and words[0].endswith("ghost-es")]
 
 
+def capable_model(prompt):
+    if "tests_the_reason" in prompt:
+        return review()
+    return draft() if "six sections" in prompt else "different" if "bring one back" in prompt else "Time a lookup."
+
+
 @pytest.fixture
 def newcomer(tmp_path, monkeypatch):
-    """In a project with the folders that the manual speaks of, where only the model and the seat are scripted."""
+    """In a project with the folders that the manual speaks of, with a scripted model and seat. Gives the answers."""
     for name in ("notes", "project/docs/adr"):
         (tmp_path / name).mkdir(parents=True)
     (tmp_path / "project/docs/adr/events.txt").write_text(digest("One JSON file per event"))
@@ -42,6 +48,8 @@ def newcomer(tmp_path, monkeypatch):
     monkeypatch.setattr(LocalModel, "answer", lambda _, ask: draft() if ask.stage == "distil" else "Time a lookup.")
     monkeypatch.setattr(LocalModel, "prepare", lambda _: None)
     monkeypatch.setattr(LocalModel, "steerable", False)
+    with chat(capable_model) as url:
+        yield {"try": SEAT, "init": [*SEAT, "--base-url", f"{url}/v1", "--model", "capable"], "score": ["4"]}
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_on(page)], ids=lambda page: page.name)
@@ -62,7 +70,7 @@ def test_the_commands_on_a_page_run_in_order(page, newcomer, tmp_path, capfd):
                     rf'"{placeholder.lower()}": "(.*)"', capfd.readouterr().out
                 )[-1]
 
-        assert main(argv + ANSWERS.get(words[0], [])) == 0, f"{words}: {capfd.readouterr().err}"
+        assert main(argv + newcomer.get(words[0], [])) == 0, f"{words}: {capfd.readouterr().err}"
 
 
 def test_the_generated_parts_have_not_drifted():

@@ -189,7 +189,7 @@ class TestSetUp:
         assert not shop.home.exists()
 
     def test_init_asks_who_pays_and_keeps_the_key_outside_the_home(self, shop, cli, monkeypatch, tmp_path):
-        typed = io.StringIO("1\ny\n")
+        typed = io.StringIO("1\n")
         typed.isatty = lambda: True
         monkeypatch.setattr(sys, "stdin", typed)
         monkeypatch.setattr("getpass.getpass", lambda prompt: KEY)

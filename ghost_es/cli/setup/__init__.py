@@ -3,6 +3,7 @@
 import argparse
 import re
 import shlex
+import sys
 import tempfile
 from collections.abc import Iterator
 from itertools import count
@@ -11,7 +12,7 @@ from pathlib import Path
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
-from ghost_es.cli.setup.seat import check_login, choose_seat
+from ghost_es.cli.setup.seat import DEMONSTRATION, check_login, choose_seat, offer_seats
 from ghost_es.cli.setup.source import choose_supplies
 from ghost_es.cli.setup.store import choose_store
 from ghost_es.cli.setup.template import Choices, repository_around, write_config
@@ -19,6 +20,7 @@ from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.outcome import Outcome
 from ghost_es.decisions import queue
+from ghost_es.schedule.gates.makers import CAPABLE_SEATS, what_to_change
 from ghost_es.schedule.tick import run_now
 from ghost_es.storage.home import Home, default_home, named_home
 from ghost_es.wiring import Wiring, make
@@ -26,13 +28,10 @@ from ghost_es.wiring import Wiring, make
 EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
 TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
 MAX_DECLINED_RUNS = 20
-ONLY_A_DEMONSTRATION = """\
+ONLY_A_DEMONSTRATION = f"""\
 The local seat is a demonstration: it runs a fixed set of experiments, and declines most real ideas.
 For your own documents, choose a capable seat:
-  --seat model --api-key-file FILE            an API key, with nothing to install
-  --seat model --base-url URL --model NAME    your own server, such as Ollama with a 30B model
-  --seat claude, --seat codex                 Claude Code or Codex, on a key or a subscription
-"""
+{CAPABLE_SEATS}"""
 GOING_ON = """
 Where to go from here
   Search the memories:    {ghost_es} --home {home} recall 'some problem'
@@ -44,9 +43,11 @@ Where to go from here
 def try_it(args: argparse.Namespace) -> int:
     """Its config is written here every time, so it can cost money only if this very call says who pays."""
     choices = Choices(corpus=[_corpus_entry(args.path) if args.path else str(EXAMPLES)])
-    choose_seat(args, choices, about_to_spend=not args.dry_run)
+    args.seat = args.seat or DEMONSTRATION
+    choose_seat(args, choices, is_a_try=True)
+    choices.models = choices.models or {"provider": DEMONSTRATION}
     choose_supplies(args, choices, may_offer=False)
-    if args.path and args.seat == "local":
+    if args.path and args.seat == DEMONSTRATION:
         warn(ONLY_A_DEMONSTRATION)
     if args.dry_run:
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
@@ -99,8 +100,10 @@ def init(args: argparse.Namespace) -> int:
     paths = args.paths or ["docs" if Path("docs").is_dir() else "."]
     choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or make("fixed", "best timer"))
     choose_store(args, choices, home)
-    choose_seat(args, choices, about_to_spend=False)
-    if args.seat == "local":
+    if not args.seat and sys.stdin.isatty():
+        args.seat = offer_seats()
+    choose_seat(args, choices, is_a_try=False)
+    if args.seat == DEMONSTRATION:
         warn(ONLY_A_DEMONSTRATION)
     choose_supplies(args, choices, may_offer=True)
     write_config(home, choices)
@@ -111,10 +114,14 @@ def init(args: argparse.Namespace) -> int:
     workspace = open_workspace(args, home)
     check_login(workspace, Wiring(workspace).models)
     ghost_es = invocation(home if args.home else None)
+    if missing := what_to_change(workspace.config, by_hand=True):
+        warn(missing)
+        then = f"Check a proposal:         {ghost_es} check 'some plan'"
+    else:
+        then = f"Build the first ghost:    {ghost_es} run"
     text = (
         f"Wrote {home.config}\nMemories will go to {workspace.sink}\n\n"
-        f"  See what would be built:  {ghost_es} queue\n"
-        f"  Build the first ghost:    {ghost_es} run"
+        f"  See what would be built:  {ghost_es} queue\n  {then}"
     )
     return result(args, {"home": str(home.root), "config": str(home.config), "sink": str(workspace.sink)}, text)
 

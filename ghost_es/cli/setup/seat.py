@@ -4,13 +4,14 @@ import argparse
 import getpass
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 from ghost_es import money
 from ghost_es.cli.output import warn
 from ghost_es.cli.setup.template import Choices, Table
-from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, BuildConfig, Config, Payer, default_model
+from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, BuildConfig, Config, Payer
 from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.money.budget import budget_for
 from ghost_es.ports.models import Ask, Models
@@ -19,7 +20,11 @@ from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import make
 
+DEMONSTRATION = "local"
+CLI_NAMES = {"claude": "Claude Code", "codex": "Codex"}
+SEAT_OPTIONS = ("command", "model", "base_url", "payer", "api_key_file", "api_key_env", "models")
 PROVIDERS = {("claude", "api_key"): "anthropic", ("claude", "subscription"): "claude", ("codex", "api_key"): "openai"}
+COMMAND_SEAT = "A command seat needs both options: --seat command --command './your-builder'"
 SETUP_TOKEN = """\
 The sandbox hides your login, so the seat needs a token of its own. In another terminal, run:
     claude setup-token"""
@@ -28,34 +33,72 @@ The sandbox hides your login, so the seat needs one of its own. In another termi
     CODEX_HOME={folder} codex login"""
 
 
-def choose_seat(args: argparse.Namespace, choices: Choices, *, about_to_spend: bool) -> None:
+def offer_seats() -> str | None:
+    """A coding CLI is only looked for here, and not run."""
+    offers: dict[str | None, str] = {"model": "an API key, with nothing to install"}
+    offers |= {seat: f"{name}, at {path}" for seat, name in CLI_NAMES.items() if (path := shutil.which(seat))}
+    offers[None] = "nobody yet; check and recall work without a seat"
+    numbered = {str(number): seat for number, seat in enumerate(offers, start=1)}
+    warn("\n".join(f"  {number}: {offers[seat]}" for number, seat in numbered.items()))
+    warn("For a server of your own, run this again with: --seat model --base-url URL --model NAME")
+    return numbered[ask("Who builds the ghosts?", "".join(numbered))]
+
+
+def choose_seat(args: argparse.Namespace, choices: Choices, *, is_a_try: bool) -> None:
     choices.budget = {"run_usd": args.run_usd, "month_usd": args.month_usd}
+    about_to_spend = is_a_try and not args.dry_run
     if args.provider and args.seat != "model":
         raise UsageError("--provider names the model seat's provider.\nAdd --seat model.")
     if args.seat in CLIS:
-        _choose_cli(args, choices, about_to_spend)
-        return
-    if args.seat == "model":
-        _choose_model(args, choices, about_to_spend)
-        return
+        _choose_cli(args, choices, is_a_try=is_a_try, about_to_spend=about_to_spend)
+    elif args.seat == "model":
+        choices.models = _choose_model(args, args.command, about_to_spend)
+        choices.build = {"seat": "model", **choices.models}
+    elif args.seat == "command":
+        _choose_command(args, choices, is_a_try=is_a_try)
+    elif args.seat:
+        _choose_demonstration(args, choices)
+    elif given := next((option for option in SEAT_OPTIONS if getattr(args, option)), None):
+        raise UsageError(f"--{given.replace('_', '-')} needs a seat.\nAdd one, such as --seat model.")
+    if args.models == DEMONSTRATION and args.seat != DEMONSTRATION:
+        choices.models = {"provider": DEMONSTRATION}
+
+
+def _choose_demonstration(args: argparse.Namespace, choices: Choices) -> None:
     if args.base_url:
-        warn("If that server has a capable model, add --seat model, and it will build any idea with a shell.")
-    if (args.seat == "command") != bool(args.command):
-        raise UsageError("A command seat needs both options: --seat command --command './your-builder'")
-    if args.base_url and not args.model:
-        raise UsageError("--base-url needs --model too: the server's name for the model.")
-    is_a_file = args.model and Path(args.model).is_file()
-    model: Table = {"model": str(Path(args.model).resolve()) if is_a_file else args.model, "base_url": args.base_url}
-    model |= _key_from(args) if args.base_url else {}
-    choices.build = {"seat": args.seat} | ({"command": _command(args.command)} if args.command else model)
-    choices.models = {"provider": "openai" if args.base_url else "local"} | model
+        raise UsageError("--base-url names a server, which only the model seat builds with.\nAdd --seat model.")
+    if args.command:
+        raise UsageError(COMMAND_SEAT)
+    model = _file_or_name(args.model)
+    choices.build, choices.models = {"seat": args.seat, "model": model}, {"provider": args.seat, "model": model}
 
 
-def _choose_model(args: argparse.Namespace, choices: Choices, about_to_spend: bool) -> None:
+def _choose_command(args: argparse.Namespace, choices: Choices, *, is_a_try: bool) -> None:
+    """A builder has no model to share, so the model's options name the providers."""
+    if not args.command:
+        raise UsageError(COMMAND_SEAT)
+    choices.build = {"seat": "command", "command": _command(args.command)}
+    if args.base_url:
+        if not args.model:
+            raise UsageError("--base-url needs --model too: the server's name for the model.")
+        choices.models = {"provider": "openai", "model": args.model, "base_url": args.base_url, **_key_from(args)}
+    elif is_a_try:
+        choices.models = {"provider": DEMONSTRATION, "model": _file_or_name(args.model)}
+    elif _key_from(args):
+        choices.models = _choose_model(args, None, about_to_spend=False)
+    elif args.models != DEMONSTRATION:
+        warn("To plan and write, this seat also needs a model: --api-key-file FILE, or --base-url URL --model NAME.")
+
+
+def _file_or_name(model: str | None) -> str | None:
+    return str(Path(model).resolve()) if model and Path(model).is_file() else model
+
+
+def _choose_model(args: argparse.Namespace, command: str | None, about_to_spend: bool) -> Table:
     is_anthropics = (args.model or "claude").startswith("claude") and not (args.base_url or "").endswith(
         ("/v1", "/v1/")
     )
-    provider = args.provider or ("command" if args.command else "anthropic" if is_anthropics else "openai")
+    provider = args.provider or ("command" if command else "anthropic" if is_anthropics else "openai")
     if provider == "openai" and not args.model:
         raise UsageError("This server needs --model too: its name for the model.")
     key, is_hosted = _key_from(args), provider == "anthropic" or (provider == "openai" and not args.base_url)
@@ -72,16 +115,14 @@ def _choose_model(args: argparse.Namespace, choices: Choices, about_to_spend: bo
         if about_to_spend and ask("Build one ghost now?", "yn") == "n":
             raise GhostError("Nothing was spent.")
     model: Table = {"provider": provider, "model": args.model, "base_url": args.base_url, **key}
-    model["command"] = _command(args.command) if args.command else None
+    model["command"] = _command(command) if command else None
     if provider == "openai" and args.base_url:
         model["context_tokens"] = BUILDER_CONTEXT_TOKENS
         warn(
             f"The server must give this model a context of {BUILDER_CONTEXT_TOKENS} tokens (for Ollama, set "
             "OLLAMA_CONTEXT_LENGTH), or else change context_tokens in ghost.toml."
         )
-    choices.build = {"seat": "model", **model}
-    if args.models != "local":
-        choices.models = model
+    return model
 
 
 def _say_the_cost(args: argparse.Namespace, firmness: str | None) -> None:
@@ -91,7 +132,7 @@ def _say_the_cost(args: argparse.Namespace, firmness: str | None) -> None:
     )
 
 
-def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool) -> None:
+def _choose_cli(args: argparse.Namespace, choices: Choices, *, is_a_try: bool, about_to_spend: bool) -> None:
     seat, key = args.seat, _key_from(args)
     try:
         command = make("fixed", "resolve command", _command(args.command or seat), Home(Path.cwd()))
@@ -113,24 +154,26 @@ def _choose_cli(args: argparse.Namespace, choices: Choices, about_to_spend: bool
     _say_the_cost(args, money.firmness(Config(build=BuildConfig(seat=seat, payer=payer))))
     provider = PROVIDERS.get((seat, payer or ""))
     if args.models == "payer" and not provider:
-        raise UsageError("This payer cannot expand, distil or judge.\nUse --models local, or an API key.")
-    same_payer = args.models == "payer"
-    if provider and not args.models and must_ask:
+        raise UsageError("This payer cannot expand, distil or judge.\nLeave out --models, or use an API key.")
+    same_payer = args.models == "payer" or not is_a_try
+    if is_a_try and provider and not args.models and must_ask:
         question = "Use the same payer to expand, distil and judge? If not, a local model of some gigabytes is fetched."
         same_payer = ask(question, "yn") == "y"
     if about_to_spend and must_ask and ask("Build one ghost now?", "yn") == "n":
         raise GhostError("Nothing was spent.")
     if not key:
-        warn("Nobody is named to pay yet. Set payer and api_key_file under [build] before the first run.")
+        warn(
+            "Nobody is named to pay yet: that takes --payer and --api-key-file. Before the first run, set payer and "
+            "api_key_file under [build], and for each provider."
+        )
+    elif not (provider or is_a_try or args.models):
+        warn("This subscription can only build. To plan and write too, use --payer api_key --api-key-file FILE.")
 
-    shared: Table = {
-        "model": args.model or default_model(seat, payer),
-        "base_url": args.base_url,
-        "payer": payer,
-        **key,
-    }
+    shared: Table = {"model": args.model, "base_url": args.base_url, "payer": payer, **key}
     choices.build = {"seat": seat, "command": command, **shared}
-    if same_payer:
+    if provider == "openai" and args.base_url:  # a server has no default model
+        shared["model"] = args.model or DEFAULT_MODELS[provider]
+    if provider and same_payer and (key or is_a_try):
         choices.models = {"provider": provider, "command": command if provider == "claude" else None, **shared}
 
 

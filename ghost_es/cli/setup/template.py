@@ -20,6 +20,7 @@ SUPPLIES = {
     "source": '"../shop"  # a git repository whose committed files ghosts may read; they reach the model',
     "packages": '["pypi", "npm"]  # where a plan may install from, with your own pip and npm settings',
 }
+A_PROVIDER = '# provider = "anthropic"\n# api_key_file = "~/.anthropic-key"'
 GITIGNORE = """
 # ghost-es: each clone has its own log and ghosts. ghost.toml, digests/ and the sink are for sharing.
 /events.db*
@@ -50,18 +51,19 @@ consolidate = true  # after each run, gather memories of one class of problem in
 [layers]
 {layers}
 
-# Reaching a cap pauses everything until you run `ghost-es resume`. The local seat costs nothing.
+# Reaching a cap pauses everything until you run `ghost-es resume`.
 [budget]
 {budget}
 
-# A seat is "local", "model" (with a provider), "claude", "codex" or "command".
+# A seat is "model" (with a provider), "claude", "codex" or "command". Without one, nothing is built.
 # A payer is "api_key" or "subscription", with api_key_file.
 [build]
 {build}
 {supplies}timeout = "20m"
 sandbox = "auto"
 
-# A provider is "local", "openai" (any compatible server), "anthropic", "claude" or "command".
+# A provider is "openai" (any compatible server), "anthropic", "claude" or "command". A run needs these two.
+# A table with no model line follows the default model of each release.
 [expand]
 {models}
 
@@ -72,8 +74,8 @@ sandbox = "auto"
 # [review]
 # provider = "anthropic"
 
-[judge]
-{models}
+# Without [judge], `check` can only warn.
+{judge}
 
 # A store is "builtin", "files", "qmd", "basic-memory", or "command" with ingest = [...] and recall = [...].
 [recall]
@@ -102,7 +104,7 @@ class Choices(Struct, kw_only=True):
     notes: str | None = None
     budget: Table = field(default_factory=dict)
     build: Table = field(default_factory=dict)
-    models: Table = field(default_factory=lambda: {"provider": "local"})
+    models: Table = field(default_factory=dict)
     recall: Table = field(default_factory=lambda: {"store": "builtin"})
     runner: str = "external"
 
@@ -168,7 +170,11 @@ def _render(choices: Choices) -> str:
         layers="\n".join(f"{_toml(rule)} = {_toml(layer)}" for rule, layer in layers.items()),
         runner=_toml(choices.runner),
         supplies="".join(f"# {key} = {hint}\n" for key, hint in SUPPLIES.items() if not choices.build.get(key)),
-        **{name: _lines(getattr(choices, name)) for name in ("budget", "build", "models", "recall")},
+        budget=_lines(choices.budget),
+        build=_lines(choices.build) or f'# seat = "model"\n{A_PROVIDER}',
+        models=_lines(choices.models) or A_PROVIDER,
+        judge=f"[judge]\n{_lines(choices.models)}" if choices.models else f"# [judge]\n{A_PROVIDER}",
+        recall=_lines(choices.recall),
     )
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es import money
-from ghost_es.core.config import Config
+from ghost_es.core.config import Config, ModelConfig
 from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.core.events import ProposalMatched
 from ghost_es.core.marks import with_marks
@@ -105,12 +105,18 @@ def checking(
     matches = [_describe(workspace, candidate) for candidate in candidates]
     yield _answer(config, matches, notes)
 
-    trusted = config.judge.provider != "local"  # which says "same" too often: it can only dismiss a strong match
+    if not with_judge:
+        return
+    if not (config.judge and config.judge.is_set):
+        if any(match.stands for match in matches):
+            yield _answer(config, matches, [*notes, "Unconfirmed, since ghost.toml names no provider under [judge]."])
+        return
+    trusted = not config.judge.is_a_demonstration  # which says "same" too often: it can only dismiss a strong match
     related = [candidate for candidate in candidates if candidate.paragraphs]
     asked = related if trusted else [candidate for candidate in related[:MAX_MATCHES] if candidate.is_strong]
-    if with_judge and asked:
+    if asked:
         try:
-            for said in judge(_judge_model(workspace, models, in_a_hurry), asked):
+            for said in judge(_judge_model(workspace, models, config.judge, in_a_hurry), asked):
                 matches = [
                     replace(match, judgement=said[match.id], confirmed=trusted and said[match.id] == "same")
                     if match.id in said
@@ -132,10 +138,9 @@ def record(log: Log, proposal: str, checked: Checked) -> None:
             log.append(ProposalMatched(ids=ids, action=checked.action, text_sha256=digest))
 
 
-def _judge_model(workspace: Workspace, models: Models, in_a_hurry: bool) -> Model:
-    wanted = workspace.config.judge
+def _judge_model(workspace: Workspace, models: Models, wanted: ModelConfig, in_a_hurry: bool) -> Model:
     if in_a_hurry and not models.is_downloaded(wanted):
-        raise Fault("The local model has not been downloaded.")
+        raise Fault("Its model has not been downloaded.")
     if wanted.provider == "claude" and in_a_hurry:
         raise Fault("Claude Code starts too slowly to judge in a hook.")
     if costs_money(wanted, workspace.config) and not _can_record_a_charge(workspace):

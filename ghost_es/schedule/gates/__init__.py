@@ -6,6 +6,7 @@ from ghost_es.core import events as e
 from ghost_es.core.errors import Gated
 from ghost_es.decisions.attention import NEXT_COMMAND, next_command
 from ghost_es.ports import Adapters
+from ghost_es.schedule.gates.makers import require_a_seat
 from ghost_es.schedule.gates.proof import NotProved, Occasion
 from ghost_es.storage.workspace import Workspace
 
@@ -41,6 +42,7 @@ def attempt(workspace: Workspace, adapters: Adapters, gate: e.Gate, occasion: Oc
     """Runs one of the first three gates and logs the result. A Fault is no result, and is left to the caller."""
     fingerprint = workspace.settings.gates[gate]
     if gate == "executor":
+        require_a_seat(workspace.config)
         adapters.seat.prepare()  # a download belongs out here, where it can be seen
     try:
         with workspace.reporter.step(AUTOMATIC[gate]):

@@ -48,6 +48,8 @@ def store_rules(workspace: Workspace, store: Store) -> dict[Path, str]:
 
 def _ask_the_distiller(workspace: Workspace, models: Models, occasion: Occasion) -> str:
     distiller = workspace.config.distil
+    if not distiller.is_set:
+        return "is named under [distil] yet"
     if occasion != "asked for":
         return "was not asked; `ghost-es gate inspect` asks it"
     if not models.is_downloaded(distiller):

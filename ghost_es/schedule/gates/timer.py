@@ -5,11 +5,13 @@ from ghost_es.core.config import Config
 from ghost_es.core.errors import UsageError
 from ghost_es.ports import Adapters
 from ghost_es.schedule.gates import attempt, require
+from ghost_es.schedule.gates.makers import require_makers
 from ghost_es.storage.workspace import Workspace
 
 
 def enable(workspace: Workspace, adapters: Adapters) -> None:
     name, gates = workspace.config.timer.runner, workspace.log.state.gates
+    require_makers(workspace.config, by_hand=False)
     _require_key_files(workspace.config)
     trial = gates.get("executor")
     was_proved_there = name == "external" or (trial and trial.report.get("under") == name)
