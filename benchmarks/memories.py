@@ -34,7 +34,8 @@ LABELS = ("valid", "true", "verdict_right", "new")
 def home_with(designs: dict[str, Design], folder: Path) -> Workspace:
     (folder / "docs").mkdir(parents=True, exist_ok=True)
     (folder / "to-label").mkdir(exist_ok=True)
-    (folder / "ghost.toml").touch()
+    if not (config := folder / "ghost.toml").exists():
+        config.write_text('[build]\nseat = "local"\n[expand]\nprovider = "local"\n[distil]\nprovider = "local"\n')
     for number, design in designs.items():
         title, _, sketch = design["chosen"].partition(": ")
         rejected = {"title": design["title"], "sketch": design["sketch"], "refutations": [design["reason"]]}

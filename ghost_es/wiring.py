@@ -126,6 +126,8 @@ class Wiring:
         return cast("Timer", make("timer", name, self._workspace))
 
     def get(self, config: ModelConfig, budget: "Budget | None") -> "Model":
+        if not config.is_set:
+            raise UsageError("No model is named to write or review.\nSet provider under [distil], and any [review].")
         return cast("Model", make("provider", config.provider, self._workspace, config, budget, lambda: self.sandbox))
 
     def is_downloaded(self, config: ModelConfig) -> bool:

@@ -12,6 +12,7 @@ from ghost_es.money import firmness
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
 from ghost_es.provenance.sink import exposure
+from ghost_es.schedule.gates.makers import what_to_change
 from ghost_es.storage import clock
 from ghost_es.storage.files import disk_bytes
 from ghost_es.storage.home import Home
@@ -116,7 +117,9 @@ def live(workspace: Workspace) -> Live:
 
 def live_needs(workspace: Workspace) -> list[Need]:
     (ticked_at, error), timer, found = _last_tick(workspace.home), workspace.log.state.gates.get("timer"), []
-    if error:
+    if missing := what_to_change(workspace.config, by_hand=False):
+        found.append(Need("", "needs a model", one_line(missing, 1000)))
+    elif error:
         found.append(Need("", "cannot tick", f"The last tick was refused. {one_line(error, 500)}"))
     if timer and (silent_s := clock.now() - max(ticked_at, timer.at)) > SILENT_TIMER_S:
         text = f"The timer has not ticked for {silent_s // HOUR_S} hours."

@@ -30,10 +30,9 @@ RESUMED = (
 def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     workspace, history = run.workspace, run.history
     assert history.plan and history.spec
-    if history.plan.seat != workspace.config.build.identity or history.plan.offer not in (
-        "",
-        workspace.config.build.offer,
-    ):
+    plan, chosen = history.plan, workspace.config.build
+    is_for_this_seat = plan.offer == chosen.offer if plan.offer else plan.seat == chosen.choice
+    if not is_for_this_seat:
         raise Fault("[build] was changed while this run was under way.\nStart it afresh with: ghost-es run")
     require_space(workspace.home.root)
     if not workspace.home.spare_space.exists():

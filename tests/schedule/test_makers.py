@@ -1,8 +1,9 @@
 """Who may make a ghost, and what a new default model leaves alone."""
 
 import pytest
+from scripted_api import scripted_api
 from small_model import stand_in
-from workshop import draft
+from workshop import EXPERIMENT, draft
 
 from ghost_es.core.config import DEFAULT_MODELS
 from ghost_es.money.prices import Tariff, Usage
@@ -74,3 +75,26 @@ def test_the_default_model_costs_no_more_than_the_first_did(kind):
     assert (
         0 < Tariff.of(config().distil, {}).micros(usage) <= Tariff("claude-sonnet-4-6", "anthropic", {}).micros(usage)
     )
+
+
+def test_a_plan_made_under_the_last_default_is_built_under_the_next(shop, monkeypatch):
+    (shop.home / "key").write_text("made-up-key")
+    builds, stops = {"text": f"```sh\n{EXPERIMENT}\n```"}, {"text": "Done."}
+    with scripted_api(builds, stops, {"status": 401}) as api:
+        shop.configure(seat=f'seat = "model"\n{PAID}\nbase_url = "{api.url}"')
+        assert shop.outcome("run") == "aborted"
+
+    monkeypatch.setitem(DEFAULT_MODELS, "anthropic", "claude-sonnet-4-6")
+    with scripted_api(builds, stops, builds, stops) as api:
+        shop.configure(seat=f'seat = "model"\n{PAID}\nbase_url = "{api.url}"')
+        assert shop.outcome("run") == "emitted"
+    assert len(shop.events("SpecExpanded")) == 1
+
+
+def test_status_and_redistil_say_that_the_distiller_is_missing(shop):
+    run = shop.json("run")["run"]
+    shop.configure(distil="# nobody")
+
+    assert "No model is named under [distil]" in shop.cli("status").out
+    assert "[distil]" in shop.json("redistil", run, code=2)["error"]
+    assert "[distil]" in shop.json("evaluate", code=2)["error"]
