@@ -1,6 +1,6 @@
-"""The gateway under hostile clients, its overhead, and what the bare CLIs spend under the same cap.
+"""The cap under hostile clients, the gateway's overhead, and what the bare CLIs spend under the same cap.
 
-gateway.py cap        200 seeded runs of looping, parallel clients
+gateway.py cap        200 seeded runs of looping, parallel clients, through the gateway and directly
 gateway.py overhead   the time that it adds to a call, and to the first byte of a stream
 gateway.py bare       Claude Code and Codex from .tools/, looping, with the gateway and without
 """
@@ -18,11 +18,11 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from hostile_clients import budget_of, hostile_run, request_for  # noqa: E402
+from hostile_clients import PATHS, budget_of, hostile_run, metered, request_for  # noqa: E402
 from scripted_api import scripted_api  # noqa: E402
 
 from ghost_es.adapters.coding_clis import Route, claude, codex  # noqa: E402
-from ghost_es.adapters.gateway import open_gateway  # noqa: E402
+from ghost_es.adapters.gateway.server import open_gateway  # noqa: E402
 from ghost_es.storage.log import Log  # noqa: E402
 
 MESSAGES = "/v1/messages"
@@ -30,13 +30,15 @@ CAP_USD, BARE_SECONDS = 0.5, 20
 
 
 def cap() -> None:
-    runs = [hostile_run(seed) for seed in range(200)]
-    print(f"{len(runs)} runs, {sum(run.calls for run in runs)} calls")
-    print("billed past the cap:", sum(run.billed > run.cap for run in runs))
-    print("stopped although the worst case fitted:", sum(run.stopped_early for run in runs))
-    for name in ("charged", "billed"):
-        shares = sorted(getattr(run, name) / run.cap for run in runs)
-        print(f"share of the cap {name}: median {statistics.median(shares):.0%}, tenth percentile {shares[20]:.0%}")
+    for path in PATHS:
+        runs = [hostile_run(seed, path) for seed in range(200)]
+        print(f"{path}: {len(runs)} runs, {sum(run.calls for run in runs)} calls")
+        print("  billed past the cap:", sum(run.billed > run.cap for run in runs))
+        print("  charged less than the bill:", sum(run.charged < run.billed for run in runs))
+        print("  stopped although the worst case fitted:", sum(run.stopped_early for run in runs))
+        for name in ("charged", "billed"):
+            shares = sorted(getattr(run, name) / run.cap for run in runs)
+            print(f"  share of the cap {name}: median {statistics.median(shares):.0%}, 10th centile {shares[20]:.0%}")
 
 
 def first_line_ms(port: int, token: str, body: str) -> tuple[float, float]:
@@ -52,7 +54,7 @@ def first_line_ms(port: int, token: str, body: str) -> tuple[float, float]:
 def overhead() -> None:
     with tempfile.TemporaryDirectory() as folder, scripted_api({"text": "hi"}) as api:
         _, budget = budget_of(10**12, Log(Path(folder, "events.db")))
-        with open_gateway("anthropic", api.url, "key", budget, {}) as gateway:
+        with open_gateway(metered("anthropic", api.url, budget)) as gateway:
             for size in (2_000, 200_000):
                 body = dumps(request_for(MESSAGES, "x" * size, stream=True))
                 ports = (int(api.url.rpartition(":")[2]), gateway.address.port)
@@ -88,7 +90,7 @@ def bare() -> None:
             f"{cli.NAME}, bare, for at most {BARE_SECONDS} s: ${api.bill_micros / 10**6:.2f} under a cap of ${CAP_USD}"
         )
         _, budget = budget_of(int(CAP_USD * 10**6))
-        with scripted_api(step) as api, open_gateway(cli.API, api.url + path, "fake", budget, {}) as gateway:
+        with scripted_api(step) as api, open_gateway(metered(cli.API, api.url, budget)) as gateway:
             run_cli(cli, model, Route(gateway.base_url, gateway.token, is_login=False), [])
         print(f"{cli.NAME}, through the gateway: ${api.bill_micros / 10**6:.2f}")
 

@@ -1,17 +1,19 @@
-"""One seeded run of looping, parallel clients against a gateway whose upstream bills as dearly as it can."""
+"""One seeded run of looping, parallel clients against an upstream that bills as dearly as it can."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from json import dumps
 from typing import NamedTuple
 
 from scripted_api import scripted_api
 
-from ghost_es.adapters.gateway import open_gateway
+from ghost_es.adapters.gateway.metered import MeteredApi
+from ghost_es.adapters.gateway.server import open_gateway
+from ghost_es.adapters.gateway.upstream import Exchange, Upstream
 from ghost_es.core.events import Settings
-from ghost_es.money.budget import MIN_OUTPUT_TOKENS, Budget
+from ghost_es.money.budget import MIN_OUTPUT_TOKENS, Budget, OverCap
 from ghost_es.storage.log import Log
 
 ROUTES = {
@@ -35,6 +37,11 @@ def budget_of(cap_micros, log=None):
     return log, Budget(log, settings, run="r", stage="build")
 
 
+def metered(name, url, budget, key="key", timeout="1m"):
+    upstream = Upstream(name, url + "/v1" * (name == "openai"), key, timeout, "Change the model.")
+    return MeteredApi(upstream, budget, {})
+
+
 def post(gateway, route, body, token=None):
     connection = HTTPConnection("127.0.0.1", gateway.address.port, timeout=30)
     try:
@@ -52,7 +59,29 @@ def request_for(route, text="hello", limit=1000, **more):
     return {"model": model, limit_name: limit, **said, **more}
 
 
-def hostile_run(seed):
+@contextmanager
+def through_the_gateway(api, route):
+    """Yields a function that makes one call, and tells whether the cap refused it."""
+    with open_gateway(api) as gateway:
+        yield lambda body: post(gateway, route, body)[0] in (400, 402)
+
+
+@contextmanager
+def directly(api, route):
+    def is_refused(body):
+        try:
+            api.call(Exchange(route, {}), body)
+        except OverCap:
+            return True
+        return False
+
+    yield is_refused
+
+
+PATHS = {"gateway": through_the_gateway, "direct": directly}
+
+
+def hostile_run(seed, path):
     dice = random.Random(seed)
     route = dice.choice(list(ROUTES))
     api_name, _, _, input_rate, output_rate = ROUTES[route]
@@ -69,12 +98,12 @@ def hostile_run(seed):
         while True:
             body = request_for(route, "x" * mine.randrange(largest), mine.choice((300, 4000, 32_000)))
             with suppress(HTTPException):
-                if post(gateway, route, body | {"stream": mine.random() < 0.7})[0] in (400, 402):
+                if is_refused(body | {"stream": mine.random() < 0.7}):
                     return (len(dumps(body)) + 1100) * input_rate + MIN_OUTPUT_TOKENS * output_rate
 
     with (
         scripted_api(dearly) as api,
-        open_gateway(api_name, api.url + "/v1" * (api_name == "openai"), "key", budget, {}) as gateway,
+        PATHS[path](metered(api_name, api.url, budget), route) as is_refused,
         ThreadPoolExecutor(4) as clients,
     ):
         refused_worst_cases = list(clients.map(loop, [dice.random() for _ in range(dice.randint(1, 4))]))

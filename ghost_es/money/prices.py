@@ -51,7 +51,8 @@ class Tariff:
         self.model = model
         self._override = overrides.get(model)
         # A reseller has names and prices of its own. A proxy of one's own passes on the maker's.
-        self._sellers: list[dict[str, Any]] = [{"provider_api_url": url}] * bool(url) + [{"provider_id": api}]
+        self._sellers: list[dict[str, Any]] = [{"provider_api_url": url}] if url else []
+        self._sellers.append({"provider_id": api})
         self.micros(Usage())
 
     @classmethod

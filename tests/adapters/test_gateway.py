@@ -1,4 +1,5 @@
 import math
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from decimal import Decimal
@@ -6,11 +7,13 @@ from http.client import HTTPConnection
 from json import dumps
 
 import pytest
-from hostile_clients import ROUTES, budget_of, hostile_run, post, request_for
+from hostile_clients import PATHS, ROUTES, budget_of, hostile_run, metered, post, request_for
 from scripted_api import scripted_api
+from servers import serving
 
-from ghost_es.adapters.gateway import open_gateway
+from ghost_es.adapters.gateway.server import open_gateway
 from ghost_es.core.config import Price
+from ghost_es.core.text import redact
 from ghost_es.money.budget import Budget
 from ghost_es.money.prices import Tariff, Usage
 
@@ -24,7 +27,7 @@ def gateway_to(route, *steps, cap=2_000_000):
     name = ROUTES[route][0]
     with (
         scripted_api(*steps or [{"text": "hi"}]) as api,
-        open_gateway(name, api.url + "/v1" * (name == "openai"), KEY, budget, {}) as gateway,
+        open_gateway(metered(name, api.url, budget, KEY)) as gateway,
     ):
         yield gateway, api, log.state.spend
 
@@ -82,10 +85,83 @@ def test_a_stream_is_passed_on_as_it_comes():
         connection = HTTPConnection("127.0.0.1", gateway.address.port, timeout=20)
         connection.request("POST", MESSAGES, dumps(request_for(MESSAGES, stream=True)), {"x-api-key": gateway.token})
 
-        assert connection.getresponse().readline() == b"event: message_start\n"
+        response = connection.getresponse()
+        assert response.readline() == b"event: message_start\n"
         reserved = spend.reserved_micros()
 
     assert spend.total_micros() == reserved > api.bill_micros  # it was abandoned in mid-stream
+
+
+@pytest.mark.parametrize("who_leaves", ["the client", "the gateway"])
+def test_a_call_that_is_left_before_any_answer_is_ended_upstream_and_settled(who_leaves):
+    called, ended = threading.Event(), threading.Event()
+
+    def never_answer(request):
+        called.set()
+        request.rfile.read()
+        ended.set()
+
+    log, budget = budget_of(2_000_000)
+    with serving(never_answer) as url:
+        with open_gateway(metered("anthropic", url, budget, timeout="1h")) as gateway:
+            connection = HTTPConnection("127.0.0.1", gateway.address.port)
+            connection.request("POST", MESSAGES, dumps(request_for(MESSAGES)), {"x-api-key": gateway.token})
+            assert called.wait(30)
+            reserved = log.state.spend.reserved_micros()
+            if who_leaves == "the client":
+                connection.close()
+                assert ended.wait(30)
+        assert ended.wait(30)
+    connection.close()
+
+    assert (log.state.spend.total_micros(), log.state.spend.reserved_micros()) == (reserved, 0)
+    assert (gateway.ending().error, gateway.ending().silent_s > 0) == (None, True)
+
+
+def test_a_request_may_come_in_chunks():
+    content = dumps(request_for(MESSAGES)).encode()
+    with gateway_to(MESSAGES) as (gateway, _, _):
+        connection = HTTPConnection("127.0.0.1", gateway.address.port, timeout=20)
+        connection.request("POST", MESSAGES, [content[:30], content[30:]], {"x-api-key": gateway.token})
+
+        assert b'"hi"' in connection.getresponse().read()
+
+
+SECRET = "ghp_R7mK2xQ9vL4nB8cT1wZ6yH3jD5fS0aE9uP2g"
+TEXT = {"type": "text", "text": SECRET}
+SEATS_AND_MODELS_OWN = {
+    MESSAGES: (
+        [
+            {"role": "user", "content": SECRET},
+            {"role": "user", "content": [TEXT, {"type": "tool_result", "tool_use_id": "t", "content": [TEXT]}]},
+            {"role": "user", "content": [{"type": "document", "source": {"type": "text", "data": SECRET}}]},
+        ],
+        [{"role": "assistant", "content": [{"type": "thinking", "thinking": SECRET, "signature": SECRET}, TEXT]}],
+    ),
+    RESPONSES: (
+        [{"role": "user", "content": [TEXT]}, {"type": "function_call_output", "output": SECRET}],
+        [
+            {"type": "reasoning", "content": [TEXT], "encrypted_content": SECRET},
+            {"type": "custom_tool_call", "input": SECRET},
+            {"type": "function_call", "arguments": SECRET},
+        ],
+    ),
+    CHAT: (
+        [{"role": "system", "content": SECRET}, {"role": "tool", "content": SECRET}],
+        [{"role": "assistant", "content": SECRET}],
+    ),
+}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_seats_text_is_redacted_and_the_models_own_turns_go_back_as_they_came(route):
+    field, (seats, models) = "input" if route == RESPONSES else "messages", SEATS_AND_MODELS_OWN[route]
+    with gateway_to(route) as (gateway, api, _):
+        post(gateway, route, request_for(route) | {field: [*seats, *models]})
+
+    sent = api.requests[0]["body"][field]
+    assert dumps(sent[: len(seats)]) == dumps(seats).replace(SECRET, redact(SECRET)) != dumps(seats)
+    assert sent[len(seats) :] == models
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -99,7 +175,7 @@ def test_unknown_usage_is_charged_its_reservation(route, stream, step):
         post(gateway, route, request_for(route, stream=stream))
 
     assert spend.total_micros() > 1000 * ROUTES[route][4]
-    assert "worst case was charged" in str(gateway.relay.fault)
+    assert "worst case was charged" in str(gateway.ending().error)
 
 
 @pytest.mark.parametrize("status", [401, 429, 529])
@@ -108,8 +184,8 @@ def test_an_error_costs_nothing_is_named_and_never_shows_the_key(status):
         answer = post(gateway, MESSAGES, request_for(MESSAGES))
 
     assert answer[0] == status
-    assert f"answered {status}" in str(gateway.relay.fault)
-    assert KEY not in f"{answer} {gateway.relay.fault}"
+    assert f"answered {status}" in str(gateway.ending().error)
+    assert KEY not in f"{answer} {gateway.ending().error}"
     assert spend.total_micros() == 0
 
 
@@ -159,9 +235,10 @@ def test_a_price_in_the_config_wins_and_its_cache_is_never_free():
     assert Tariff("claude-sonnet-4-6", "anthropic", {}).micros(usage) == 63_933
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_hostile_clients_never_pass_the_cap(seed):
-    result = hostile_run(seed)
+@pytest.mark.parametrize("path", PATHS)
+@pytest.mark.parametrize("seed", range(8))
+def test_hostile_clients_never_pass_the_cap(seed, path):
+    result = hostile_run(seed, path)
 
     assert result.billed <= result.charged <= result.cap
     assert not result.stopped_early

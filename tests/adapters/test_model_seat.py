@@ -21,7 +21,7 @@ def in_turn(*answers):
 
     def step(body, raw):
         if b"only a test of the builder" in raw:
-            return {"text": block(EXPERIMENT) if len(body["messages"]) == 1 else "Done."}
+            return {"text": block(EXPERIMENT) if b'"assistant"' not in raw else "Done."}
         calls.append(body)
         answer = answers[min(len(calls), len(answers)) - 1]
         return answer if isinstance(answer, dict) else {"text": answer.replace("{n}", str(len(calls)))}
@@ -54,7 +54,8 @@ def test_it_builds_a_ghost_with_no_network_or_token_and_the_ledger_equals_the_bi
         ghost = shop.home / "ghosts" / shop.json("run")["run"]
 
     assert abs(round(shop.json("status")["spend"]["total_usd"] * 1e6) - api.bill_micros) < 2
-    assert [message["role"] for message in steps.calls[-1]["messages"]] == ["user", "assistant"] * 2 + ["user"]
+    roles = [message["role"] for message in steps.calls[-1]["messages"]]
+    assert roles == ["system"] * (provider == "openai") + ["user", "assistant"] * 2 + ["user"]
     assert "un0reachable" in json.dumps(steps.calls[1])
     assert json.dumps(steps.calls[-1]).count("cache_control") == (2 if provider == "anthropic" else 0)
     assert "It is built." in (ghost / "transcript.txt").read_text()

@@ -34,7 +34,7 @@ def test_an_error_inside_an_answer_is_named_and_charged_what_was_reported(route,
         post(gateway, route, request_for(route, stream=stream))
 
     assert spend.total_micros() == math.ceil(api.bill_micros)
-    assert "Overloaded" in str(gateway.relay.fault)
+    assert "Overloaded" in str(gateway.ending().error)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_the_advice_fits_the_error(status, error, advice):
     with gateway_to(MESSAGES, {"status": status, "error": error}) as (gateway, _, _):
         post(gateway, MESSAGES, request_for(MESSAGES))
 
-    assert advice in str(gateway.relay.fault)
+    assert advice in str(gateway.ending().error)
 
 
 @pytest.mark.parametrize(
@@ -99,12 +99,12 @@ def test_a_refusal_uses_an_attempt_and_a_reviewers_leaves_the_memory_unreviewed(
 
 
 @pytest.mark.parametrize("kind", ["anthropic", "openai"])
-def test_a_model_that_thinks_is_given_room_and_one_that_never_answers_uses_no_attempt(shop, kind):
+def test_a_model_that_thinks_is_given_room_and_one_that_never_answers_uses_an_attempt(shop, kind):
     thinker = {"text": draft(), "thinks": 6000}
     with scripted_api(thinker, thinker, thinker, PASS) as api:
         shop.configure(distil=provider(shop, kind, api.url, "output_tokens = 5000"))
         result = shop.json("run", code=1)
-        assert (result["outcome"], "output_tokens" in result["reason"], len(api.requests)) == ("waiting", True, 1)
+        assert (result["outcome"], "output_tokens" in result["reason"], len(api.requests)) == ("failed", True, 1)
         shop.configure(distil=provider(shop, kind, api.url))
         assert shop.outcome("run") == "emitted"
 
@@ -129,7 +129,7 @@ def test_a_socks_proxy_is_used_and_one_of_another_kind_is_named(shop, monkeypatc
     greetings = []
 
     def refuse(server):
-        while len(greetings) < 4:
+        while len(greetings) < 6:
             with server.accept()[0] as client:
                 greetings.append(client.recv(1))
                 client.sendall(b"\x05\xff")
@@ -147,7 +147,7 @@ def test_a_socks_proxy_is_used_and_one_of_another_kind_is_named(shop, monkeypatc
             monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{server.getsockname()[1]}")
             assert "ALL_PROXY" in shop.json("run", code=1)["reason"]
 
-    assert (greetings, shop.json("status")["spend"]["total_usd"]) == ([b"\x05"] * 4, 0)
+    assert (greetings, shop.json("status")["spend"]["total_usd"]) == ([b"\x05"] * 6, 0)
 
 
 def login(user, refresh_token, **more):

@@ -41,6 +41,11 @@ class Heard(Struct):
     heard_at: float = 0.0
     own_usd: float | None = None
 
+    @property
+    def ran_out_of_output(self) -> bool:
+        """Both CLIs report that as an error of the API, though it would happen every time."""
+        return "output token maximum" in self.error or "max_output_tokens" in self.error
+
 
 class Cli(Protocol):
     NAME: str

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ghost_es.adapters.coding_clis import Cli, Heard, Route, claude, codex
-from ghost_es.adapters.gateway import Gateway, base_url
-from ghost_es.adapters.gateway.access import ApiAccess
+from ghost_es.adapters.gateway.dialects import MALFORMED
+from ghost_es.adapters.gateway.payer import Payer
+from ghost_es.adapters.gateway.server import Ending, base_url, open_gateway
 from ghost_es.adapters.processes import programs
 from ghost_es.core.config import Backend, is_loopback, micros, seconds
 from ghost_es.core.errors import Fault
@@ -44,18 +45,18 @@ class CliTask(NamedTuple):
 class Session(NamedTuple):
     finished: Finished
     heard: Heard
-    gateway: Gateway | None
+    calls: Ending  # empty with a subscription, whose calls pass no gateway
 
 
 class CodingCli:
     def __init__(self, workspace: Workspace, config: Backend, sandbox: Sandbox) -> None:
         self.cli, self.config = CLIS[config.kind], config
         self._home, self._sandbox, self._reporter = workspace.home, sandbox, workspace.reporter
-        self._payer = ApiAccess(config, self.cli.API, workspace.home, workspace.config.prices)
+        self.payer = Payer(workspace, config, self.cli.API)
 
     def prepare(self) -> None:
-        self._payer.secret()
-        self._payer.tariff()
+        self.payer.secret()
+        self.payer.tariff()
         if (program := tuple(self.program)) not in _CHECKED:
             _check_version(self.cli, program, self._sandbox, self._reporter)
             _CHECKED.add(program)
@@ -68,22 +69,23 @@ class CodingCli:
             raise Fault(f"{fault} To install it: {self.cli.INSTALL}") from None
 
     def command_line(self) -> list[str]:
-        is_login = self._payer.is_subscription
+        is_login = self.payer.is_subscription
         route = Route(self.config.base_url if is_login else base_url(self.cli.API, "PORT"), "", is_login)
         return [*self.program, *self.cli.launch(self.config.model_name, route, with_tools=True).arguments]
 
     def run(self, task: CliTask) -> Session:
         heard = Heard()
-        if not self._payer.is_subscription:
-            with self._payer.gateway(task.budget) as gateway:
+        if not self.payer.is_subscription:
+            with open_gateway(self.payer.metered_api(task.budget)) as gateway:
                 route = Route(gateway.base_url, gateway.token, is_login=False)
-                return Session(self._listen(task, route, gateway.address, heard, lambda: True), heard, gateway)
+                finished = self._listen(task, route, gateway.address, heard, lambda: True)
+            return Session(finished, heard, gateway.ending())
 
-        tariff = self._payer.tariff()
+        tariff = self.payer.tariff()
         one_answer = Usage(cache_write_1h=len(task.prompt.encode(errors="replace")) + 8000, output=16_000)
-        with self._payer.subscription(
-            task.budget, math.inf if task.with_tools else int(tariff.micros(one_answer))
-        ) as meter:
+        at_most = math.inf if task.with_tools else int(tariff.micros(one_answer))
+        task.budget.require_money(self.config.model_name)
+        with task.budget.metered(self.config.model_name, notional=True, at_most=at_most) as meter:
 
             def update_the_meter() -> None:
                 counted = math.ceil(sum(map(tariff.micros, heard.usage)))
@@ -93,9 +95,9 @@ class CodingCli:
                 update_the_meter()
                 return meter.spent_micros <= meter.allowed_micros
 
-            route = Route(self.config.base_url, self._payer.secret(), is_login=True)
+            route = Route(self.config.base_url, self.payer.secret(), is_login=True)
             try:
-                return Session(self._listen(task, route, "open", heard, within_the_cap), heard, None)
+                return Session(self._listen(task, route, "open", heard, within_the_cap), heard, Ending())
             finally:
                 meter.unknown = heard.usage_is_unreadable or (heard.in_mid_call and heard.own_usd is None)
                 _scrub(task.directory, _secrets_in(route))
@@ -105,7 +107,8 @@ class CodingCli:
         said = redact(session.heard.error or session.finished.last_line)
         return Fault(
             f"{self.cli.NAME} could not work: {one_line(said)}\n"
-            f"Check its login, the service and that your plan has {self.config.model_name}."
+            f"Check its login, the service and that your plan has {self.config.model_name}. "
+            f"Has that model been retired? {self.payer.how_to_change_model()}"
         )
 
     def _companions(self) -> list[Path]:
@@ -126,7 +129,7 @@ class CodingCli:
                     line = _blanked(line, secrets)
                     if not (route.is_login and b'"content_block_delta"' in line):  # which could spell out the token
                         task.raw_log.write(line + b"\n")
-                    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                    with suppress(*MALFORMED):
                         self.cli.hear(json.loads(line), heard)  # a line of another shape is passed over
             while heard.doing:
                 self._reporter.note(one_line(redact(heard.doing.pop(0)), 110))

@@ -4,55 +4,52 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import NamedTuple
 
+from ghost_es.adapters.gateway.dialects import Body
+from ghost_es.adapters.gateway.upstream import Upstream
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.core.text import one_line
 from ghost_es.storage import clock
 
-BUSY = (429, 500, 502, 503, 529)
+BUSY = (429, 500, 502, 503, 504, 529)
 BACKOFF_S, MAX_WAIT_S = (0.5, 1.0), 120
 # By code where there is one. Anthropic gives an empty account and a long prompt the type of any bad request.
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_error|billing_hard_limit|credit balance|usage limits", re.I)
 _TOO_LONG = re.compile(r"too long|context.?(?:length|size|window)|max(?:imum)?.model.len", re.I)
 _REFUSED = re.compile(r'"(?:content_filter|content_policy_violation|invalid_prompt|(?:cyber|bio)_policy)"')
+_NO_MODEL = re.compile(r"not_found|\bmodel.{0,120}(?:deprecated|retired|decommissioned)", re.I)
 
 
-class ApiError(NamedTuple):
-    url: str
-    status: int  # 200 for an error inside an answer
-    said: str
+class ApiError(Fault):
+    def __init__(self, upstream: Upstream, status: int, said: str, headers: Mapping[str, str]) -> None:
+        """The status is 200 for an error inside an answer."""
+        self.headers, self.may_pass = headers, False
+        self.is_too_long = status == 413 or (status in (200, 400) and bool(_TOO_LONG.search(said)))
+        if status == 402 or _NO_CREDIT.search(said):
+            advice = "The account is out of credit, or at its spending limit. Add credit, or raise that limit."
+        elif self.is_too_long or _TOO_LONG.search(said):  # llama.cpp says so with a 500
+            advice = "Set context_tokens to what this server allows."
+        elif status == 404 or (status not in BUSY and _NO_MODEL.search(said)):
+            advice = f"The model is retired or unknown there, unless base_url is wrong. {upstream.how_to_change_model}"
+        elif status in (401, 403):
+            advice = "Check the key."
+        else:
+            self.may_pass = status in (200, *BUSY)
+            advice = "Try again later." if self.may_pass or status >= 500 else "Check model and base_url."
+        how = "ended its answer with an error" if status == 200 else f"answered {status}"
+        super().__init__(f"{upstream.url} {how}: {one_line(upstream.without_the_key(said), 200)}\n{advice}")
 
-    @property
-    def is_too_long(self) -> bool:
-        return self.status == 413 or (self.status in (200, 400) and bool(_TOO_LONG.search(self.said)))
 
-    @property
-    def has_no_credit(self) -> bool:
-        return self.status == 402 or bool(_NO_CREDIT.search(self.said))
+def error_in(message: Body) -> Body | None:
+    """An answer that began with 200 can still end in one. The three APIs put it in nearly the same place."""
+    error = message.get("error") or (message.get("response") or {}).get("error")
+    if error:
+        return error if isinstance(error, dict) else {"message": error}
+    return message if message.get("type") in ("error", "response.failed") else None
 
-    @property
-    def is_refusal(self) -> bool:
-        return bool(_REFUSED.search(self.said))
 
-    @property
-    def may_pass(self) -> bool:
-        return self.status in (200, *BUSY) and not (self.has_no_credit or self.is_too_long or self.is_refusal)
-
-    def explained(self) -> Fault | ModelRefused:
-        if self.is_refusal:
-            return ModelRefused()
-        how = "ended its answer with an error" if self.status == 200 else f"answered {self.status}"
-        return Fault(f"{self.url} {how}: {one_line(self.said, 200)}\n{self._advice()}")
-
-    def _advice(self) -> str:
-        if self.has_no_credit:
-            return "The account is out of credit, or at its spending limit. Add credit, or raise that limit."
-        if self.is_too_long or _TOO_LONG.search(self.said):  # llama.cpp says so with a 500
-            return "Set context_tokens to what this server allows."
-        if self.status in (401, 403):
-            return "Check the key."
-        return "Try again later." if self.may_pass or self.status >= 500 else "Check model and base_url."
+def explained(upstream: Upstream, status: int, said: str, headers: Mapping[str, str]) -> ApiError | ModelRefused:
+    return ModelRefused() if _REFUSED.search(said) else ApiError(upstream, status, said, headers)
 
 
 def wait_s(headers: Mapping[str, str], tries: int) -> float | None:

@@ -1,38 +1,33 @@
 """Anthropic's Messages API."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Mapping
+from typing import ClassVar
 
-from ghost_es.adapters.gateway.dialects.anthropic import is_refusal
-from ghost_es.adapters.models.http import Completion, Endpoint
-from ghost_es.core.config import ModelConfig
-from ghost_es.money.budget import Budget
-from ghost_es.ports.models import Ask, Model, prompt_chars
-from ghost_es.ports.sandbox import Sandbox
-from ghost_es.storage.workspace import Workspace
+from ghost_es.adapters.gateway.dialects import Body
+from ghost_es.adapters.models.http import HttpModel, Piece
+from ghost_es.ports.models import Ask
 
 
-class AnthropicModel(Model):
-    steerable = False
+class AnthropicModel(HttpModel):
+    ROUTE = "/v1/messages"
+    HEADERS: ClassVar[Mapping[str, str]] = {"anthropic-version": "2023-06-01"}
 
-    def __init__(
-        self, workspace: Workspace, config: ModelConfig, budget: Budget | None, sandbox: Callable[[], Sandbox]
-    ) -> None:
-        self.prompt_chars = prompt_chars(config.context_tokens)
-        self._endpoint = Endpoint(workspace, config, budget)
+    def _request(self, ask: Ask) -> Body:
+        messages: list[Body] = [*ask.messages()]
+        if ask.stage == "build":
+            # A build's next call repeats this one. The first message is marked too, since it outlives any trimming.
+            for message in messages[:1] + messages[1:][-1:]:
+                text = message["content"]
+                message["content"] = [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]
+        return {"messages": messages}
 
-    def prepare(self) -> None:
-        self._endpoint.prepare()
-
-    def answer(self, ask: Ask) -> str:
-        messages: list[dict[str, Any]] = [*ask.messages()]
-        # A build's next call repeats this one. The first message is marked too, since it outlives any trimming.
-        for message in (messages[:1] + messages[1:][-1:]) * (ask.stage == "build"):
-            message["content"] = [{"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}]
-        return self._endpoint.ask(ask.stage, "/v1/messages", {"messages": messages}, _read)
-
-
-def _read(message: Any) -> Completion:
-    text = "".join(block["text"] for block in message["content"] if block["type"] == "text")
-    is_cut = message.get("stop_reason") in ("max_tokens", "model_context_window_exceeded")
-    return Completion(text, is_cut, is_refusal(message))
+    def _piece_in(self, message: Body) -> Piece:
+        match message:
+            case {"content": [*blocks]}:
+                text = "".join(block["text"] for block in blocks if block["type"] == "text")
+                return Piece(text, message.get("stop_reason") or "end_turn")
+            case {"delta": {"text": str(text)}} | {"content_block": {"text": str(text)}}:
+                return Piece(text)
+            case {"type": "message_delta", "delta": {"stop_reason": stop_reason}}:
+                return Piece(stop_reason=stop_reason)
+        return Piece()

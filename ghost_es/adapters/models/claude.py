@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
 from ghost_es.core.config import ModelConfig
-from ghost_es.core.errors import Fault, ModelRefused
+from ghost_es.core.errors import Fault, ModelRefused, OutOfRoom
 from ghost_es.money.budget import Budget, OverCap, paying_from
 from ghost_es.ports.models import Ask, Model, prompt_chars
 from ghost_es.ports.sandbox import Sandbox
@@ -29,15 +29,18 @@ class ClaudeModel(Model):
     def answer(self, ask: Ask) -> str:
         with scratch_folder() as folder:
             task = CliTask(ask.as_text(), folder, self._budget, io.BytesIO(), with_tools=False)
-            finished, heard, gateway = session = self._cli.run(task)
+            finished, heard, calls = session = self._cli.run(task)
         if heard.was_refused:
             raise ModelRefused
         if heard.answer:
             return heard.answer
-        if trouble := gateway and (gateway.relay.over_cap or gateway.relay.fault):
+        if trouble := calls.over_cap or calls.error:
             raise trouble
+        if heard.ran_out_of_output:
+            raise OutOfRoom("claude reached its output limit before it had answered.\nUse a model that thinks less.")
         if finished.stopped == "asked":
             raise OverCap(f"claude was stopped at the cap, in the {ask.stage} stage.")
         if finished.stopped:
-            raise Fault(f"claude gave no answer in {self._cli.config.timeout}.\nRaise timeout under [{ask.stage}].")
+            timeout, table = self._cli.config.timeout, self._cli.payer.table
+            raise Fault(f"claude gave no answer in {timeout}.\nRaise timeout under [{table}].")
         raise self._cli.explain(session)

@@ -1,116 +1,119 @@
-"""A model behind an HTTP API. A paid one is called through the gateway, so there is one way of counting money."""
+"""What the models behind an HTTP API share: room to think, waiting for a busy server, and reading a stream."""
 
+import json
 import time
-from collections.abc import Callable
-from itertools import count
-from typing import Any, NamedTuple
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import ClassVar, NamedTuple
 
-import httpx
-
-from ghost_es.adapters.gateway.access import ApiAccess
 from ghost_es.adapters.gateway.api_errors import ApiError, wait_s
-from ghost_es.adapters.gateway.dialects import error_in
-from ghost_es.core.config import ModelConfig, is_loopback, seconds
-from ghost_es.core.errors import Fault, ModelRefused
-from ghost_es.core.network import UNUSABLE_PROXY
+from ghost_es.adapters.gateway.dialects import MALFORMED, Body
+from ghost_es.adapters.gateway.metered import MeteredApi, Outcome
+from ghost_es.adapters.gateway.payer import Payer
+from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, messages_in
+from ghost_es.core.config import ModelConfig, is_loopback
+from ghost_es.core.errors import Fault, ModelRefused, OutOfRoom
 from ghost_es.core.text import one_line
 from ghost_es.money.budget import Budget, paying_from
 from ghost_es.money.prices import costs_money
-from ghost_es.ports.models import Purpose, without_reasoning
+from ghost_es.ports.models import CAPABLE_PROMPT_CHARS, Ask, Model, Purpose, prompt_chars, without_reasoning
+from ghost_es.ports.sandbox import Sandbox
 from ghost_es.storage.workspace import Workspace
 
-CONNECT_TIMEOUT_S = 10
 OUTPUT_TOKENS, BUILD_OUTPUT_TOKENS = 4096, 8192  # which nearly every model accepts
 THINKING_TOKENS = 32_000  # for one that has shown that it needs more
+FREE_PROMPT_CHARS = 9000  # fits Ollama's default context of 4,096 tokens, beside the answer
+OUT_OF_ROOM = {"max_tokens", "model_context_window_exceeded", "length"}
 
 
-class Completion(NamedTuple):
-    text: str
-    is_cut: bool  # at the output limit
-    is_refusal: bool
+class Piece(NamedTuple):
+    """Of an answer, or all of it."""
+
+    text: str = ""
+    stop_reason: str | None = None
 
 
-Reader = Callable[[Any], Completion]
+class HttpModel(Model):
+    steerable = False
+    ROUTE: ClassVar[str]
+    HEADERS: ClassVar[Mapping[str, str]] = {}
 
-
-class Endpoint:
-    def __init__(self, workspace: Workspace, config: ModelConfig, budget: Budget | None) -> None:
-        self.config, self._payer = config, ApiAccess(config, config.api, workspace.home, workspace.config.prices)
-        self.is_paid = costs_money(config, workspace.config)
-        self._budget = paying_from(budget, config) if self.is_paid else None
+    def __init__(
+        self, workspace: Workspace, config: ModelConfig, budget: Budget | None, sandbox: Callable[[], Sandbox]
+    ) -> None:
+        self._config, self._payer = config, Payer(workspace, config, config.api)
+        self._is_paid = costs_money(config, workspace.config)
+        self._budget = paying_from(budget, config) if self._is_paid else budget
         self._needs_room = False
+        self.prompt_chars = prompt_chars(
+            config.context_tokens, CAPABLE_PROMPT_CHARS if self._is_paid else FREE_PROMPT_CHARS
+        )
+
+    @abstractmethod
+    def _request(self, ask: Ask) -> Body: ...
+
+    @abstractmethod
+    def _piece_in(self, message: Body) -> Piece:
+        """From one event of a stream, or from a whole answer."""
 
     def prepare(self) -> None:
         self._payer.secret()
-        if self._budget:
+        if self._is_paid:
             self._payer.tariff()
 
-    def ask(self, stage: Purpose, path: str, body: dict[str, object], read: Reader) -> str:
+    def answer(self, ask: Ask) -> str:
         """Thinking counts as output, so an answer that is cut off is asked for once more, with room for it."""
-        for limit in self._limits(stage):
-            answer = self._complete(path, {"model": self.config.model_name, "max_tokens": limit, **body}, read)
-            if answer.is_refusal:
-                raise ModelRefused
+        api, model = self._payer.metered_api(self._budget, is_free=not self._is_paid), self._config.model_name
+        for limit in self._limits(ask.stage):
+            outcome = self._call(api, {"model": model, "max_tokens": limit, "stream": True, **self._request(ask)})
+            text, stop_reason = self._whole_answer(api, outcome)
             # A builder is told that its block was cut off, and writes it in parts.
-            if not answer.is_cut or (stage == "build" and without_reasoning(answer.text).strip()):
-                return answer.text
+            if stop_reason not in OUT_OF_ROOM or (ask.stage == "build" and without_reasoning(text).strip()):
+                return text
+            if outcome.limit_was_lowered:
+                raise OutOfRoom(
+                    f"{model} used all the output that the cap left it before it had answered. Thinking counts as "
+                    "output.\nRaise run_usd under [budget], or use a model that thinks less."
+                )
             self._needs_room = True
-        table = "distil" if stage == "consolidate" else stage
-        raise Fault(
-            f"{self.config.model_name} reached its output limit of {limit:,} tokens, or what the cap or its context "
-            f"left of them, before it had answered. Thinking counts as output.\n"
-            f"Raise output_tokens and context_tokens for [{table}], or use a model that thinks less."
+        raise OutOfRoom(
+            f"{model} reached its output limit of {limit:,} tokens, or what its context left of them, before it had "
+            "answered. Thinking counts as output.\n"
+            f"Raise output_tokens and context_tokens under [{self._payer.table}], or use a model that thinks less."
         )
 
     def _limits(self, stage: Purpose) -> list[int]:
-        if self.config.output_tokens:
-            return [self.config.output_tokens]
-        context = self.config.context_tokens or 1 << 20
+        if self._config.output_tokens:
+            return [self._config.output_tokens]
+        context = self._config.context_tokens or 1 << 20
         usual, roomy = BUILD_OUTPUT_TOKENS if stage == "build" else OUTPUT_TOKENS, min(THINKING_TOKENS, context // 4)
         return [roomy] if self._needs_room or roomy <= usual else [usual, roomy]
 
-    def _complete(self, path: str, body: dict[str, object], read: Reader) -> Completion:
-        if not self._budget:
-            return self._post(self.config.base_url or "", path, self._payer.secret(), body, read)
-        with self._payer.gateway(self._budget) as gateway:
-            try:
-                return self._post(gateway.base_url, path, gateway.token, body, read)
-            except Fault as fault:
-                raise gateway.relay.over_cap or gateway.relay.fault or fault from None
+    def _call(self, api: MeteredApi, body: Body, tries: int = 1) -> Outcome:
+        outcome = api.call(Exchange(self.ROUTE, self.HEADERS), dict(body))
+        match outcome.error:
+            case ApiError(may_pass=True, headers=headers):
+                wait = wait_s(headers, tries)
+            case Unreachable() if not is_loopback(api.upstream.url):
+                wait = wait_s({}, tries)
+            case _:
+                wait = None
+        if wait is None:
+            return outcome
+        time.sleep(wait)
+        return self._call(api, body, tries + 1)
 
-    def _post(self, base_url: str, path: str, key: str, body: dict[str, object], read: Reader) -> Completion:
-        url = base_url.rstrip("/") + path
-        for tries in count(1):
-            response = self._send(url, key, body)
-            said = response.text.replace(key, "[redacted]") if key else response.text
-            if response.is_success:
-                try:
-                    if not error_in(answer := response.json()):
-                        return read(answer)
-                except (ValueError, LookupError, TypeError, AttributeError):
-                    raise Fault(
-                        f"{url} answered with no completion: {one_line(said, 200)}\nCheck model and base_url."
-                    ) from None
-            error = ApiError(url, response.status_code, said)
-            if not error.may_pass or (wait := wait_s(response.headers, tries)) is None:
-                break
-            time.sleep(wait)
-        raise error.explained()
-
-    def _send(self, url: str, key: str, body: dict[str, object]) -> httpx.Response:
-        try:
-            return httpx.post(
-                url,
-                json=body,
-                headers={"anthropic-version": "2023-06-01"} | ({"Authorization": f"Bearer {key}"} if key else {}),
-                timeout=httpx.Timeout(seconds(self.config.timeout), connect=CONNECT_TIMEOUT_S),
-                trust_env=not is_loopback(url),  # a proxy would take the prompt off the machine
-            )
-        except httpx.ReadTimeout:
-            raise Fault(
-                f"No answer from {url} in {self.config.timeout}.\nRaise timeout, or use a quicker model."
-            ) from None
-        except ValueError:
-            raise Fault(UNUSABLE_PROXY) from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise Fault(f"No answer from {url}: {error}.\nStart the server, or correct base_url.") from None
+    def _whole_answer(self, api: MeteredApi, outcome: Outcome) -> Piece:
+        """One that came to its end is used even if its usage did not: that would only buy it again."""
+        if isinstance(outcome.error, ApiError | ModelRefused):
+            raise outcome.error
+        pieces: list[Piece] = []
+        with suppress(*MALFORMED):
+            pieces = [self._piece_in(json.loads(message)) for message in messages_in(outcome.answer)]
+        if stop_reasons := [piece.stop_reason for piece in pieces if piece.stop_reason]:
+            return Piece("".join(piece.text for piece in pieces), stop_reasons[-1])
+        if outcome.error and (b"data:" in outcome.answer or not outcome.answer):
+            raise outcome.error
+        said = api.upstream.without_the_key(outcome.answer.decode(errors="replace"))
+        raise Fault(f"{api.upstream.url} answered with no completion: {one_line(said, 200)}\nCheck model and base_url.")

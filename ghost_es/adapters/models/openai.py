@@ -1,41 +1,26 @@
 """Any server that speaks OpenAI's Chat Completions: Ollama, llama.cpp, vLLM, or OpenAI itself."""
 
-from collections.abc import Callable
-from typing import Any
-
-from ghost_es.adapters.gateway.dialects.chat import is_refusal
-from ghost_es.adapters.models.http import Completion, Endpoint
-from ghost_es.core.config import ModelConfig
-from ghost_es.money.budget import Budget
-from ghost_es.ports.models import CAPABLE_PROMPT_CHARS, Ask, Model, prompt_chars
-from ghost_es.ports.sandbox import Sandbox
-from ghost_es.storage.workspace import Workspace
-
-FREE_PROMPT_CHARS = 9000  # fits Ollama's default context of 4,096 tokens, beside the answer
+from ghost_es.adapters.gateway.dialects import Body
+from ghost_es.adapters.models.http import HttpModel, Piece
+from ghost_es.ports.models import Ask
 
 
-class OpenAIModel(Model):
-    steerable = False
+class OpenAIModel(HttpModel):
+    ROUTE = "/v1/chat/completions"
 
-    def __init__(
-        self, workspace: Workspace, config: ModelConfig, budget: Budget | None, sandbox: Callable[[], Sandbox]
-    ) -> None:
-        self._endpoint = Endpoint(workspace, config, budget)
-        self.prompt_chars = prompt_chars(
-            config.context_tokens, CAPABLE_PROMPT_CHARS if self._endpoint.is_paid else FREE_PROMPT_CHARS
-        )
-
-    def prepare(self) -> None:
-        self._endpoint.prepare()
-
-    def answer(self, ask: Ask) -> str:
-        body: dict[str, object] = {"messages": ask.messages()}
-        if not self._endpoint.is_paid:  # hosted reasoning models refuse a temperature
+    def _request(self, ask: Ask) -> Body:
+        messages = ask.messages()
+        if ask.stage == "build":  # when its context is full, Ollama drops the oldest messages but the system's
+            messages[:1] = [{"role": "system", "content": ask.prompt}, {"role": "user", "content": "Begin."}]
+        body: Body = {"messages": messages, "stream_options": {"include_usage": True}}
+        if not self._is_paid:  # hosted reasoning models refuse a temperature
             body["temperature"] = ask.temperature
-        return self._endpoint.ask(ask.stage, "/chat/completions", body, _read)
+        return body
 
-
-def _read(answer: Any) -> Completion:
-    choice = answer["choices"][0]
-    text = str(choice["message"].get("content") or "")
-    return Completion(text, choice.get("finish_reason") == "length", is_refusal(answer))
+    def _piece_in(self, message: Body) -> Piece:
+        match message.get("choices"):
+            case [{"message": {**said}} as choice, *_] if "delta" not in choice:
+                return Piece(str(said.get("content") or ""), choice.get("finish_reason") or "stop")
+            case [choice, *_]:
+                return Piece(str((choice.get("delta") or {}).get("content") or ""), choice.get("finish_reason"))
+        return Piece()

@@ -29,21 +29,14 @@ class CodingCliSeat(Seat):
 
     def build(self, task: BuildTask) -> str:
         asked = CliTask(task.spec, task.directory, task.budget, task.raw_log, with_tools=True, supplies=task.supplies)
-        finished, heard, gateway = session = self._cli.run(asked)
-        if gateway:
-            blame_the_surroundings(gateway, task.directory, succeeded=heard.finished and not heard.error)
-        elif heard.was_refused:
+        finished, heard, calls = session = self._cli.run(asked)
+        blame_the_surroundings(calls, task.directory, succeeded=heard.finished and not heard.error)
+        if heard.was_refused and self._cli.payer.is_subscription:
             raise ModelRefused
-        silent_s = (time.monotonic() - heard.heard_at) * heard.awaits_the_model
+        silent_s = time.monotonic() - heard.heard_at if heard.awaits_the_model else 0
         blame_the_limits(finished, self._cli.config.timeout, silent_s=silent_s)
         if finished.stopped:
             require_experiment(task.directory)
-        elif not (gateway and gateway.relay.over_cap) and _is_not_the_builds_doing(heard.error, heard.finished):
+        elif not calls.over_cap and (not heard.finished or (heard.error and not heard.ran_out_of_output)):
             raise self._cli.explain(session)
         return "\n".join(heard.transcript)
-
-
-def _is_not_the_builds_doing(error: str, finished: bool) -> bool:
-    """An answer that ran past its output limit is reported as an API error too, and would do so every time."""
-    ran_on = "output token maximum" in error or "max_output_tokens" in error
-    return not finished or (bool(error) and not ran_on)

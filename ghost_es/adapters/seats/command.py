@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Callable
 
-from ghost_es.adapters.gateway.access import ApiAccess
+from ghost_es.adapters.gateway.payer import Payer
+from ghost_es.adapters.gateway.server import open_gateway
 from ghost_es.adapters.processes import programs
 from ghost_es.adapters.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
 from ghost_es.core.config import MAX_USD, micros
@@ -26,11 +27,8 @@ class CommandSeat(Seat):
     trial_method = Method()
 
     def __init__(self, workspace: Workspace, sandbox: Sandbox, models: Models) -> None:
-        config, home, prices = workspace.config.build, workspace.home, workspace.config.prices
-        self._config = config
-        self._home = home
-        self._sandbox = sandbox
-        self._payer = ApiAccess(config, config.api, home, prices) if config.api else None
+        self._config, self._home, self._sandbox = workspace.config.build, workspace.home, sandbox
+        self._payer = Payer(workspace, self._config, self._config.api) if self._config.api else None
 
     def prepare(self) -> None:
         self.command_line()
@@ -52,14 +50,15 @@ class CommandSeat(Seat):
             raise decline_for(reports.declined)
         return finished.text
 
-    def _through_gateway(self, task: BuildTask, payer: ApiAccess, reports: "_Reports") -> Finished:
+    def _through_gateway(self, task: BuildTask, payer: Payer, reports: "_Reports") -> Finished:
         """The gateway counts the cost, so the seat's own reports of it are not charged again."""
-        with payer.gateway(task.budget) as gateway:
+        with open_gateway(payer.metered_api(task.budget)) as gateway:
             prefix = payer.api.upper()
             env = {f"{prefix}_BASE_URL": gateway.base_url, f"{prefix}_API_KEY": gateway.token}
             finished = self._run(task, env, gateway.address, lambda piece: reports.read(piece, None))
-        blame_the_surroundings(gateway, task.directory, succeeded=not finished.code and not finished.stopped)
-        blame_the_limits(finished, self._config.timeout, silent_s=gateway.relay.silent_s)
+        calls = gateway.ending()
+        blame_the_surroundings(calls, task.directory, succeeded=not finished.code and not finished.stopped)
+        blame_the_limits(finished, self._config.timeout, silent_s=calls.silent_s)
         return finished
 
     def _on_trust(self, task: BuildTask, reports: "_Reports") -> Finished:

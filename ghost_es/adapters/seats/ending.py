@@ -10,7 +10,7 @@ from ghost_es.ports.sandbox import Finished
 from ghost_es.storage.files import is_plain_file
 
 if TYPE_CHECKING:
-    from ghost_es.adapters.gateway import Gateway
+    from ghost_es.adapters.gateway.server import Ending
 
 STALLED_FROM_S = 120
 
@@ -25,13 +25,12 @@ def blame_the_limits(finished: Finished, timeout: str, *, silent_s: float) -> No
         raise AttemptFailed("The seat printed more than its limit, and was stopped.")
 
 
-def blame_the_surroundings(gateway: "Gateway", directory: Path, *, succeeded: bool) -> None:
+def blame_the_surroundings(calls: "Ending", directory: Path, *, succeeded: bool) -> None:
     """A build that the cap cut short goes on if it got as far as run.sh. One that the API cut short does not."""
-    if over_cap := gateway.relay.over_cap:
-        require_experiment(directory, over_cap)
-    elif gateway.relay.fault and not (succeeded and is_plain_file(directory / "run.sh")):
-        fault = gateway.relay.fault
-        raise AttemptFailed(str(fault).partition("\n")[0]) if gateway.relay.is_the_seats_fault else fault
+    if calls.over_cap:
+        require_experiment(directory, calls.over_cap)
+    elif calls.error and not (succeeded and is_plain_file(directory / "run.sh")):
+        raise AttemptFailed(str(calls.error).partition("\n")[0]) if calls.is_the_seats_fault else calls.error
 
 
 def require_experiment(directory: Path, over_cap: OverCap | None = None) -> None:

@@ -1,18 +1,22 @@
-"""What the gateway must know of an API: what a request could cost, how to limit it, and where the usage is."""
+"""What a metered call must know of an API: what a request could cost, how to limit it, and where the usage is."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, Protocol
 
+from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
 from ghost_es.money.prices import Usage
 
 Body = dict[str, Any]
 STANDARD_TIERS = (None, "auto", "default", "standard", "standard_only", "flex")
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)  # from JSON of the wrong shape
 
 
-class Unpriceable(Exception):
+class Unpriceable(Fault):
     def __init__(self, what: str) -> None:
-        super().__init__(f"It cannot price {one_line(what, 100)}.\nTurn that off in the seat.")
+        super().__init__(
+            f"A call was refused, since the cap cannot price {one_line(what, 100)}.\nTurn that off in the seat."
+        )
 
 
 class Demand(NamedTuple):
@@ -37,14 +41,6 @@ class Dialect(Protocol):
         """From a whole answer or one event of a stream. `earlier` carries what the events before it said."""
 
     def is_refusal(self, message: Body) -> bool: ...
-
-
-def error_in(message: Body) -> Body | None:
-    """An answer that began with 200 can still end in one. The three APIs put it in nearly the same place."""
-    error = message.get("error") or (message.get("response") or {}).get("error")
-    if error:
-        return error if isinstance(error, dict) else {"message": error}
-    return message if message.get("type") in ("error", "response.failed") else None
 
 
 def refuse_extras(body: Body, fields: Collection[str]) -> None:

@@ -1,0 +1,134 @@
+"""One call under a hard cap: price the request, reserve its worst case, lower its limit, send, read usage, settle."""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ghost_es.adapters.gateway.api_errors import error_in, explained
+from ghost_es.adapters.gateway.dialects import MALFORMED, Body, Dialect, Unpriceable, anthropic, chat, responses
+from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, messages_in
+from ghost_es.core.config import Api, Price, seconds
+from ghost_es.core.errors import Fault, ModelRefused
+from ghost_es.money.budget import Budget, Grant
+from ghost_es.money.prices import Tariff, Usage
+
+ROUTES: dict[tuple[Api, str], Dialect] = {
+    ("anthropic", "/v1/messages"): anthropic,
+    ("openai", "/v1/responses"): responses,
+    ("openai", "/v1/chat/completions"): chat,
+}
+TEMPLATE_TOKENS = 1000  # what a provider adds of its own, such as the instructions for tools
+MAYBE_BILLED = (408, 504, 524)  # something on the way gave up, and the model may have gone on
+RECHECK_S = 0.25  # another process may hold the reservation that a call waits for
+_WORTH_DECODING = re.compile(rb'"(?:usage|error|refusal|content_filter|response\.failed)"')
+
+
+class Outcome(NamedTuple):
+    usage: Usage | None  # None if it is unknown
+    error: Fault | ModelRefused | None = None
+    answer: bytes = b""  # as much of a successful one as came
+    limit_was_lowered: bool = False
+
+
+class _Reservation(NamedTuple):
+    grant: Grant
+    tariff: Tariff
+    wanted_tokens: int
+
+
+class MeteredApi:
+    def __init__(
+        self, upstream: Upstream, budget: Budget | None, prices: Mapping[str, Price], *, is_free: bool = False
+    ) -> None:
+        """Calls to a free server are neither priced nor reserved for, and only they can do without a budget."""
+        assert budget or is_free
+        self.upstream, self._budget, self._prices, self._is_free = upstream, budget, prices, is_free
+        self._ledger = threading.Condition()  # parallel calls share one connection to the log
+
+    def call(self, exchange: Exchange, body: Body) -> Outcome:
+        """Raises only if nothing was sent, as with OverCap, Unpriced and Unpriceable, or if the log fails."""
+        dialect = ROUTES[self.upstream.api, exchange.route.partition("?")[0]]
+        deadline, reservation = time.monotonic() + seconds(self.upstream.timeout), None
+        if self._budget and not self._is_free:
+            reservation = self._reserve(self._budget, dialect, exchange, body, deadline)
+        outcome, sent_at = Outcome(usage=None), time.monotonic()
+        try:
+            if reservation:
+                dialect.limit(body, reservation.grant.output_tokens, self.upstream.url)
+            outcome = self._send(dialect, exchange, body, deadline)
+        finally:
+            self._settle(reservation, outcome.usage, time.monotonic() - sent_at)
+        if not reservation:
+            return outcome
+        if outcome.usage is None and type(outcome.error) is Fault:
+            outcome = outcome._replace(error=Fault(f"A call's worst case was charged: {outcome.error}"))
+        return outcome._replace(limit_was_lowered=reservation.grant.output_tokens < reservation.wanted_tokens)
+
+    def _reserve(
+        self, budget: Budget, dialect: Dialect, exchange: Exchange, body: Body, deadline: float
+    ) -> _Reservation:
+        try:
+            tariff = Tariff(body["model"].strip(), self.upstream.api, self._prices, self.upstream.url)
+            demand = dialect.demand(body)
+            # No token is shorter than a byte.
+            input_tokens = len(_encode(body)) + TEMPLATE_TOKENS + demand.extra_input_tokens
+        except MALFORMED:
+            raise Unpriceable("a request that is not well formed") from None
+        input_micros, micros_a_token = tariff.worst_case(input_tokens, demand.billable_as)
+        with self._ledger:
+            while not exchange.is_abandoned and time.monotonic() < deadline:
+                grant = budget.reserve(
+                    tariff.model, input_micros, micros_a_token * demand.answers, demand.output_tokens
+                )
+                if grant:
+                    return _Reservation(grant, tariff, demand.output_tokens)
+                self._ledger.wait(RECHECK_S)
+        raise Fault("Other calls held the money that this one needed, for as long as it could wait.\nTry again later.")
+
+    def _settle(self, reservation: _Reservation | None, usage: Usage | None, elapsed_s: float) -> None:
+        """Every call that was tried ends here, paid or free, however it ended."""
+        if self._budget and reservation:
+            with self._ledger:
+                self._budget.settle(reservation.grant.reserved, reservation.tariff.micros(usage) if usage else None)
+                self._ledger.notify_all()
+
+    def _send(self, dialect: Dialect, exchange: Exchange, body: Body, deadline: float) -> Outcome:
+        trouble = exchange.post(self.upstream, _encode(body), deadline)
+        if isinstance(trouble, Unreachable):
+            return Outcome(Usage(), trouble)
+        if exchange.status < 300:
+            return self._read(dialect, bytes(exchange.received), trouble)
+        said = exchange.received.decode(errors="replace")
+        if exchange.status == 400 and chat.drop_the_old_limit(body, said):
+            return self._send(dialect, exchange, body, deadline)
+        error = explained(self.upstream, exchange.status, said, exchange.headers)
+        return Outcome(None if exchange.status in MAYBE_BILLED else Usage(), error)
+
+    def _read(self, dialect: Dialect, answer: bytes, trouble: Fault | None) -> Outcome:
+        """An answer that ends in an error is billed for what it had reported by then."""
+        usage, is_final = Usage(), False
+        error: Fault | ModelRefused | None = None
+        earlier: Body = {}
+        try:
+            for message in map(json.loads, filter(_WORTH_DECODING.search, messages_in(answer))):
+                if said := error_in(message):
+                    error, is_final = explained(self.upstream, 200, json.dumps(said), {}), True
+                elif dialect.is_refusal(message):
+                    error = ModelRefused()
+                if report := dialect.report(message, earlier):
+                    usage, is_final = report.usage.checked(), is_final or report.is_final
+        except MALFORMED:
+            is_final = False
+            trouble = trouble or Fault(f"{self.upstream.url} reported usage that cannot be read.\nTry again later.")
+        if is_final:
+            return Outcome(usage, error, answer)
+        trouble = trouble or Fault(f"{self.upstream.url} cut its answer short.\nTry again later.")
+        return Outcome(None, error or trouble, answer)
+
+
+def _encode(body: Body) -> bytes:
+    """What was checked is what is sent, so a repeated key cannot mean one thing here and another upstream."""
+    return json.dumps(body, ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode(errors="replace")

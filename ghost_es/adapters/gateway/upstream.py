@@ -1,0 +1,140 @@
+"""The API that calls go to, and one request to it."""
+
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+import httpx
+from socksio import SOCKSError
+
+from ghost_es.core.config import Api, is_loopback, seconds
+from ghost_es.core.errors import Fault
+from ghost_es.core.network import UNUSABLE_PROXY
+from ghost_es.core.text import redact
+
+CONNECT_TIMEOUT_S = 10
+MAX_ERROR_BYTES = 10_000
+NOTHING_WAS_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL, SOCKSError)
+
+
+class Unreachable(Fault):
+    """Nothing was sent, so nothing is billed."""
+
+
+class Upstream(NamedTuple):
+    api: Api
+    url: str
+    key: str
+    timeout: str  # of one call
+    how_to_change_model: str
+
+    def url_of(self, route: str) -> str:
+        return self.url.removesuffix("/v1") + route if self.api == "anthropic" else self.url + route.removeprefix("/v1")
+
+    def without_the_key(self, said: str) -> str:
+        return said.replace(self.key, "[redacted]") if self.key else said
+
+    def client(self) -> httpx.Client:
+        key = {"x-api-key": self.key} if self.api == "anthropic" else {"authorization": f"Bearer {self.key}"}
+        try:
+            return httpx.Client(
+                headers={"content-type": "application/json"} | (key if self.key else {}),
+                timeout=httpx.Timeout(seconds(self.timeout), connect=CONNECT_TIMEOUT_S),
+                verify=_certificates(),
+                trust_env=not is_loopback(self.url),  # a proxy would take a local call off the machine
+            )
+        except (ValueError, httpx.InvalidURL):
+            raise Unreachable(UNUSABLE_PROXY) from None
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    context = httpx.create_ssl_context()
+    context.load_default_certs()  # where a company puts its own authority
+    return context
+
+
+class Exchange:
+    """One request, and as much of its answer as has come. Another thread may abandon it."""
+
+    def __init__(
+        self, route: str, headers: Mapping[str, str], pass_on: Callable[[str, bytes], None] | None = None
+    ) -> None:
+        """`pass_on` is given the content type and each piece of a successful answer, as it comes."""
+        self.route, self._sent_headers, self._pass_on = route, headers, pass_on
+        self.status, self.headers, self.received = 0, httpx.Headers(), bytearray()
+        self.heard_at = time.monotonic()
+        self.is_abandoned = False
+        self._socket: socket.socket | None = None
+        self._lock = threading.Lock()
+
+    def post(self, upstream: Upstream, content: bytes, deadline: float) -> Fault | None:
+        """Returns what went wrong on the way, if anything did."""
+        self.status, self.received, self.heard_at = 0, bytearray(), time.monotonic()
+        url, tracing = upstream.url_of(self.route), {"trace": self._keep_the_socket}
+        try:
+            with (
+                upstream.client() as client,
+                client.stream("POST", url, content=content, headers=self._sent_headers, extensions=tracing) as answer,
+            ):
+                self._read(answer, deadline)
+        except Unreachable as unusable_proxy:
+            return unusable_proxy
+        except NOTHING_WAS_SENT as error:
+            return Unreachable(
+                f"{upstream.url} cannot be reached ({redact(str(error))}).\n"
+                "Start the server, or check the network and base_url."
+            )
+        except httpx.TimeoutException:
+            return Fault(
+                f"No whole answer from {upstream.url} in {upstream.timeout}.\nRaise timeout, or use a quicker model."
+            )
+        except httpx.HTTPError:
+            return Fault(f"{upstream.url} cut its answer short.\nTry again later.")
+        finally:
+            self._disconnect()
+        return None
+
+    def abandon(self) -> None:
+        self.is_abandoned = True
+        self._disconnect()
+
+    def _read(self, answer: httpx.Response, deadline: float) -> None:
+        self.status, self.headers = answer.status_code, answer.headers
+        for piece in answer.iter_bytes():
+            self.received += piece
+            self.heard_at = time.monotonic()
+            if answer.is_success and self._pass_on:
+                self._pass_on(answer.headers.get("content-type", "application/json"), piece)
+            if not answer.is_success and len(self.received) > MAX_ERROR_BYTES:
+                return
+            if self.heard_at > deadline:
+                raise httpx.ReadTimeout("past the deadline")
+
+    def _keep_the_socket(self, event: str, details: dict[str, Any]) -> None:
+        """Only shutting its socket down wakes a thread that waits for an answer."""
+        if event.endswith("connect_tcp.complete"):
+            with self._lock:
+                if self.is_abandoned:
+                    details["return_value"].close()
+                    raise httpx.ConnectError("the call was abandoned")
+                self._socket = details["return_value"].get_extra_info("socket").dup()  # TLS takes over the original
+
+    def _disconnect(self) -> None:
+        with self._lock:
+            if self._socket:
+                with self._socket, suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_RDWR)
+                self._socket = None
+
+
+def messages_in(answer: bytes) -> list[bytes]:
+    """The JSON of each event of a stream, or of a whole answer, whichever was asked for."""
+    if answer.lstrip().startswith(b"{"):
+        return [answer]
+    return [line[5:] for line in answer.splitlines() if line.startswith(b"data:") and b"{" in line]
