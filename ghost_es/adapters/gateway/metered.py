@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     usage: Usage | None  # None if it is unknown
     error: Fault | ModelRefused | None = None
     answer: bytes = b""  # as much of a successful one as came
+    is_unfinished: bool = False  # it ended before its usage, or an error, had come
     limit_was_lowered: bool = False
 
 
@@ -120,13 +121,15 @@ class MeteredApi:
                     error = ModelRefused()
                 if report := dialect.report(message, earlier):
                     usage, is_final = report.usage.checked(), is_final or report.is_final
-        except MALFORMED:
+        except (json.JSONDecodeError, UnicodeError):
             is_final = False
-            trouble = trouble or Fault(f"{self.upstream.url} reported usage that cannot be read.\nTry again later.")
+        except MALFORMED:
+            unreadable = Fault(f"{self.upstream.url} reported usage that cannot be read.\nTry again later.")
+            return Outcome(None, error or unreadable, answer)
         if is_final:
             return Outcome(usage, error, answer)
         trouble = trouble or Fault(f"{self.upstream.url} cut its answer short.\nTry again later.")
-        return Outcome(None, error or trouble, answer)
+        return Outcome(None, error or trouble, answer, is_unfinished=True)
 
 
 def _encode(body: Body) -> bytes:

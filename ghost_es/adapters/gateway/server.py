@@ -68,7 +68,7 @@ class Gateway:
         with self._lock:
             if isinstance(outcome.error, OverCap):
                 self._ending = self._ending._replace(over_cap=outcome.error)
-            elif exchange.is_abandoned and not (exchange.status and outcome.usage):
+            elif exchange.is_abandoned and (outcome.is_unfinished or not exchange.status):
                 self._ending = self._ending._replace(silent_s=time.monotonic() - exchange.heard_at)
             else:
                 self._ending = Ending(
