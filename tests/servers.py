@@ -41,6 +41,9 @@ def chat(answer):
 
     def respond(request):
         body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
-        request.reply({"choices": [{"message": {"content": answer(body["messages"][-1]["content"])}}]})
+        first, last = body["messages"][0], body["messages"][-1]
+        opens_a_build = first["role"] == "system" and len(body["messages"]) == 2
+        prompt = first["content"] if opens_a_build else last["content"]
+        request.reply({"choices": [{"message": {"content": answer(prompt)}}]})
 
     return serving(respond)
