@@ -27,6 +27,7 @@ def nothing_of_the_users(request, tmp_path, monkeypatch):
     monkeypatch.delenv("GHOST_HOME", raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("KF_RULE_CACHE_DIR", str(request.config.rootpath / ".tools/secret-rules"))  # slow to compile
     if not request.node.get_closest_marker("real_model"):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         monkeypatch.setenv("HF_ENDPOINT", "no-hub://")

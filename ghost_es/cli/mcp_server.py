@@ -14,6 +14,7 @@ from ghost_es import __version__
 from ghost_es.api import Ghost
 from ghost_es.core.errors import GhostError
 from ghost_es.core.rejection import Kind
+from ghost_es.core.secrets import redact, redact_json
 
 INSTRUCTIONS = (
     "Before you settle on a design, call check with it. For a new problem, call recall. Whatever is marked (synthetic) "
@@ -33,7 +34,7 @@ def make_server(ghost: Ghost) -> MCPServer:
             with lock:
                 yield
         except GhostError as error:
-            raise ToolError(str(error)) from None
+            raise ToolError(redact(str(error))) from None
 
     @server.tool()
     def recall(query: str, limit: int = 5, faded_too: bool = False) -> Json:
@@ -75,7 +76,7 @@ def make_server(ghost: Ghost) -> MCPServer:
 
 
 def _json(value: object) -> Json:
-    return dict(msgspec.to_builtins(value))
+    return dict(redact_json(msgspec.to_builtins(value)))
 
 
 def mcp(args: argparse.Namespace) -> int:

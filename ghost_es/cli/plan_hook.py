@@ -11,6 +11,7 @@ import apsw
 
 from ghost_es.cli.opening import open_workspace
 from ghost_es.core.errors import GhostError
+from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line
 from ghost_es.memory.rejections import check, corpus
 from ghost_es.memory.rejections.wording import in_words
@@ -23,9 +24,12 @@ DECISIONS = {"escalate": "ask", "block": "deny"}
 def hook(args: argparse.Namespace) -> int:
     """Always exits with 0: to Claude Code, 2 would mean that the plan is refused."""
     try:
-        plan = json.loads(sys.stdin.buffer.read())["tool_input"]["plan"][: check.MAX_CHARS]
-    except (ValueError, LookupError, TypeError):
+        plan = json.loads(sys.stdin.buffer.read())["tool_input"]["plan"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        plan = None
+    if not isinstance(plan, str):
         return _reply({"systemMessage": "ghost-es was given no plan. Its hook is for PreToolUse on ExitPlanMode."})
+    plan = plan[: check.MAX_CHARS]
     answers: list[check.Checked] = []
     trouble = ["It ran out of time."]
 
@@ -65,5 +69,5 @@ def _for_claude(checked: check.Checked) -> dict[str, object]:
 
 
 def _reply(message: dict[str, object]) -> int:
-    print(json.dumps(message), flush=True)
+    print(json.dumps(redact_json(message)), flush=True)
     return 0

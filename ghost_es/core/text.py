@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from ghost_es.core.secrets import redact as redact
+
 # Left for `re` to compile when each is first used, which an idle tick never does.
 _ESCAPE_SEQUENCE = (
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # colours and cursor moves
@@ -10,23 +12,11 @@ _ESCAPE_SEQUENCE = (
     r"|\x1b[ -/]*[0-~]"
 )
 _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_PRIVATE_KEY = r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"
-_SECRET = r"""(?x)
-      \b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|eyJ)[\w.-]{16,} | \bAKIA[0-9A-Z]{16}\b
-    | (?P<label>(?i:api[_-]?key|secret(?:_\w{1,20})?|password|_token)["']?\s?[=:]\s?["']?|\bBearer\ )
-      (?![\d.]+\b)[\w./+~-]{8,}+(?![(\[])
-    | (?P<user>://[^\s/:@]{1,99}:)[^\s/@]{1,99}(?=@)
-"""
 
 
 def printable(text: str) -> str:
     """Without escape sequences or control characters, other than newline and tab."""
     return re.sub(_CONTROL, "", re.sub(_ESCAPE_SEQUENCE, "", text))
-
-
-def redact(text: str) -> str:
-    text = re.sub(_PRIVATE_KEY, "[redacted]", text)
-    return re.sub(_SECRET, lambda found: f"{found['label'] or found['user'] or ''}[redacted]", text)
 
 
 def one_line(text: str, limit: int = 300) -> str:

@@ -10,6 +10,7 @@ from typing import Self
 
 import msgspec
 
+from ghost_es.core import secrets
 from ghost_es.intake.reading import Reading
 
 FILE_NAME = "intake.msgpack"
@@ -51,6 +52,7 @@ def _seal(payload: bytes | memoryview) -> bytes:
 
 @cache
 def rules_version() -> bytes:
-    code = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    parsers = [version(name).encode() for name in ("markdown-it-py", "docutils")]
-    return hashlib.sha256(b"".join(code + parsers)).digest()
+    folders = (Path(__file__).parent, Path(secrets.__file__).parent)
+    code = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
+    libraries = [version(name).encode() for name in ("markdown-it-py", "docutils", "kingfisher-secret-scanner")]
+    return hashlib.sha256(b"".join(code + libraries)).digest()

@@ -6,6 +6,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from ghost_es.core.idea import Idea
+from ghost_es.core.text import redact
 from ghost_es.intake import parsers, rules
 from ghost_es.intake.keys import essence, idea_key
 from ghost_es.intake.parsers import front_matter
@@ -68,9 +69,11 @@ def _read(source: Source) -> Reading:
 
     ideas, repeats = [], Counter[str]()
     for idea in (_idea(ruling, source.name, header.date) for ruling in rulings if ruling.lost):
-        ideas.append(replace(idea, key=idea_key(source.name, idea.approach, idea.sketch, repeats[idea.key])))
+        key = idea_key(source.name, idea.approach, idea.sketch, repeats[idea.key])
+        # Only after the key is made, which must not change when the rules for secrets do.
+        ideas.append(replace(idea, key=key, approach=redact(idea.approach), sketch=redact(idea.sketch)))
         repeats[idea.key] += 1
-    candidates = (Candidate(r.option.line, _clean(r.option.title), r.lost, _clean(r.why), r.won) for r in rulings)
+    candidates = (Candidate(r.option.line, _safe(r.option.title), r.lost, _safe(r.why), r.won) for r in rulings)
     names = tuple(words(idea.title) for idea in ideas)
     return Reading(tuple(ideas), tuple(candidates), date=header.date, adopts=_adopted(header), names=names)
 
@@ -93,11 +96,11 @@ def _idea(ruling: Ruling, name: str, date: str) -> Idea:
         source="",
         line=option.line,
         approach=approach,
-        title=_clean(option.title),
+        title=_safe(option.title),
         sketch=sketch,
-        reasons=tuple(_clean(shortened(reason, MAX_REASON_WORDS)) for reason in reasons),
-        chosen=_clean(shortened(ruling.chosen, MAX_CONTEXT_WORDS)),
-        problem=_clean(shortened(ruling.problem, MAX_CONTEXT_WORDS)),
+        reasons=tuple(_safe(shortened(reason, MAX_REASON_WORDS)) for reason in reasons),
+        chosen=_safe(shortened(ruling.chosen, MAX_CONTEXT_WORDS)),
+        problem=_safe(shortened(ruling.problem, MAX_CONTEXT_WORDS)),
         verdict="kill-with-salvage" if option.verdict == "salvage" else "kill",
         date=date,
     )
@@ -109,6 +112,10 @@ def _sketch(option: Option) -> str:
     if len(description.split()) > MAX_REMARK_WORDS or essence(option.title) in essence(description):
         return description
     return joined([option.title, description])
+
+
+def _safe(text: str) -> str:
+    return redact(_clean(text))
 
 
 def _clean(text: str) -> str:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from ghost_es.core.english import letters
 from ghost_es.core.errors import Fault
 from ghost_es.core.events import File, Plan
@@ -21,6 +23,13 @@ _DECISION = re.compile(r"^[\W\d]{0,12}(?:decision(?! drivers)|resolution|outcome
 
 
 def original(home: Home, idea: Idea) -> Source:
+    """Without its secrets. One that has none is kept byte for byte."""
+    source = _as_written(home, idea)
+    text = printable(decode(source.content))
+    return source if (safe := redact(text)) == text else replace(source, content=safe.encode())
+
+
+def _as_written(home: Home, idea: Idea) -> Source:
     if not idea.source:
         parts = {
             "Problem": idea.problem,

@@ -14,6 +14,7 @@ import yaml
 from ghost_es.core.english import letters
 from ghost_es.core.errors import GhostError
 from ghost_es.core.idea import Idea
+from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line, quoted
 from ghost_es.intake import Digests, File
 from ghost_es.intake.document import read
@@ -146,7 +147,7 @@ def _rendered(answer: _Answer, document: str, text: str, earlier: list[Idea]) ->
         approaches.append({name: value for name, value in fields.items() if value})
     date = next((idea.date for idea in earlier if idea.date), answer.date if answer.date in text else "")
     body = {"problem": answer.problem, **({"date": date} if date else {}), "approaches": approaches}
-    dumped = yaml.safe_dump(body, allow_unicode=True, sort_keys=False, width=110)
+    dumped = yaml.safe_dump(redact_json(body), allow_unicode=True, sort_keys=False, width=110)
     return f"---\nschema: {SCHEMA}\ndocument: {json.dumps(document)}\n{dumped}---\n"
 
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Mapping
 
 from ghost_es.core.english import CODE_SPAN, sentences
 from ghost_es.core.marks import BANNER, MARK, body_of, without_marks
-from ghost_es.core.text import one_line, printable
+from ghost_es.core.secrets import redact_json
+from ghost_es.core.text import one_line, printable, redact
 
 WIDTH, MIN_LAST_LINE_CHARS = 120, 20
 PROBLEM = "The problem:"  # opens a paragraph under the title
@@ -19,7 +20,7 @@ _ACTIVE_MARKUP = re.compile(r"(`[^`]*`)|\\*(<(?=[A-Za-z/!?])|(?<=!)\[)")
 
 
 def file_name(title: str, run: str) -> str:
-    ascii_title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+    ascii_title = unicodedata.normalize("NFKD", _safe(title)).encode("ascii", "ignore").decode()
     slug = "-".join(re.findall(r"[a-z0-9]+", ascii_title.lower()))[:48].strip("-")
     return f"ghost--{slug or 'idea'}-{run}.md"
 
@@ -30,7 +31,7 @@ def render(title: str, facts: Mapping[str, object], lead: str, sections: Mapping
         "layer": "synthetic",
         "counterfactual": True,
         "shipped": False,
-        **facts,
+        **redact_json(dict(facts)),
     }
     blocks = [_heading("#", title), *_paragraphs(lead)]
     for name, text in sections.items():
@@ -50,13 +51,18 @@ def sections_of(memory: str) -> dict[str, str]:
     return {heading.strip(): " ".join(text.split()) for heading, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 
+def _safe(text: str) -> str:
+    """Before the text is cut or wrapped, which would part a secret from what gives it away."""
+    return redact(printable(text))
+
+
 def _heading(level: str, text: str) -> str:
-    first, *rest = _wrapped(one_line(text), WIDTH - 4) or [""]
+    first, *rest = _wrapped(one_line(_safe(text)), WIDTH - 4) or [""]
     return f"{level} {MARK} {first}{'…' * bool(rest)}".rstrip()
 
 
 def _paragraphs(text: str) -> Iterator[str]:
-    for paragraph in re.split(r"\n\s*\n", without_marks(printable(text))):
+    for paragraph in re.split(r"\n\s*\n", _safe(without_marks(printable(text)))):
         if lines := [f"{MARK} {line}" for sentence in sentences(paragraph) for line in _evenly_wrapped(sentence)]:
             yield "\n".join(lines)
 

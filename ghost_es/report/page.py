@@ -32,20 +32,25 @@ def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
-        finalize=_printable,
+        finalize=_safe,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.globals.update(BANNER=BANNER, MARK=MARK, STEPS_AT_EACH_END=STEPS_AT_EACH_END)
-    environment.filters.update(one_line=text.one_line, counted=text.count, spans=spans, tag_of=english.tag_of)
+    environment.filters.update(one_line=_one_line, counted=text.count, spans=spans, tag_of=english.tag_of)
     environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=iso, duration=_duration)
     return environment
 
 
-def _printable(value: object) -> object:
+def _safe(value: object) -> object:
     """Every value passes through here, so no template can forget. Markup is the templates' own, and is left alone."""
-    return text.printable(value) if type(value) is str else value
+    return text.redact(text.printable(value)) if type(value) is str else value
+
+
+def _one_line(value: str, limit: int = 300) -> str:
+    """Half a secret might not be known for one."""
+    return text.one_line(text.redact(value), limit)
 
 
 def _hash(source: str) -> str:

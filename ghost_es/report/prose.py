@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ghost_es.core.english import sentences
 from ghost_es.core.marks import body_of, without_marks
+from ghost_es.core.text import redact
 
 _HEADING = re.compile(r"^#{2,6} +(.*)$", re.MULTILINE)
 _CODE = re.compile(r"`([^`]+)`")
@@ -18,7 +19,7 @@ class Section(NamedTuple):
 
 def sections(memory: str) -> list[Section]:
     """Without the title. A sentence that the file wrapped is joined again, since a screen has a width of its own."""
-    body = re.sub(r"\A\s*# .*", "", without_marks(body_of(memory)))
+    body = re.sub(r"\A\s*# .*", "", redact(without_marks(body_of(memory))))
     parts = ["", *_HEADING.split(body)]
     return [Section(heading.strip(), sentences(text)) for heading, text in zip(parts[::2], parts[1::2], strict=True)]
 

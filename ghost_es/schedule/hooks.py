@@ -8,6 +8,7 @@ from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import Fault
 from ghost_es.core.marks import BANNER, MARK
+from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line
 from ghost_es.decisions.attention import Need
 from ghost_es.ports import Commands
@@ -56,7 +57,9 @@ def announce_a_lost_log(workspace: Workspace, commands: Commands, error: str) ->
 def _run(
     workspace: Workspace, commands: Commands, command: Sequence[str], cause: str, news: Mapping[str, object]
 ) -> None:
-    payload = json.dumps({**news, "cause": cause, "home": str(workspace.home.root), "sink": str(workspace.sink)})
+    payload = json.dumps(
+        {**redact_json(dict(news)), "cause": cause, "home": str(workspace.home.root), "sink": str(workspace.sink)}
+    )
     env = {"GHOST_SINK": str(workspace.sink)}
     commands.run(command, "hooks", timeout=workspace.config.hooks.timeout, stdin=f"{payload}\n", env=env)
 

@@ -4,7 +4,9 @@ import subprocess
 import pytest
 from workshop import EXPERIMENT
 
+from ghost_es.adapters.supplies.source import Repository
 from ghost_es.cli import main
+from ghost_es.core.errors import SourceGone
 
 
 def git(folder, *arguments):
@@ -141,3 +143,73 @@ def test_init_names_the_repository_and_uses_it_only_when_told(shop, team, tmp_pa
     assert "will reach" in said
     assert main(["--home", str(tmp_path / "bad"), "init", str(team / "docs"), "--source", str(shop.home)]) == 2
     assert not (tmp_path / "bad/ghost.toml").exists()
+
+
+TOKEN = "ghp_" + "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"
+PRIVATE_KEY = f"-----BEGIN EC PRIVATE KEY-----\n{'MHcCAQEE' * 8}\n-----END EC PRIVATE KEY-----\n"
+
+
+@pytest.fixture
+def repository(tmp_path):
+    git(tmp_path, "init", "repository")
+    return tmp_path / "repository"
+
+
+def snapshot_of(repository, files):
+    return Repository(repository, repository.with_name("cache")).snapshot(commit(repository, files))
+
+
+def names_in(tree):
+    return sorted(str(path.relative_to(tree)) for path in tree.rglob("*") if path.is_symlink() or path.is_file())
+
+
+def test_files_that_hold_secrets_by_convention_are_left_out_and_named(repository):
+    secret = [".env", "api/.env.production", "prod.env", ".npmrc", ".netrc", ".pypirc", ".aws/credentials", "id_rsa"]
+    secret += ["tls.key", "config/secrets.yml", "credentials.json", "prod.tfvars"]
+    ordinary = [".env.example", "ca.pem", "credentials.py", "env.go", "id_rsa.pub", "secrets.md"]
+
+    snapshot = snapshot_of(repository, dict.fromkeys(secret + ordinary, "A=1") | {"tls.pem": PRIVATE_KEY})
+
+    assert names_in(snapshot.tree) == ordinary
+    assert snapshot.left_out.startswith("13 secret files (")
+    assert all(name in snapshot.left_out for name in [*secret, "tls.pem"])
+
+
+def test_a_secret_file_is_left_out_at_both_ends_of_a_link(repository):
+    for link, target in {".env": "hop", "hop": "live.conf", "settings": ".netrc", ".kube": "cluster"}.items():
+        (repository / link).symlink_to(target)
+
+    snapshot = snapshot_of(repository, dict.fromkeys(["live.conf", ".netrc", "cluster/config", "store.py"], "A=1"))
+
+    assert names_in(snapshot.tree) == [".kube", "store.py"]
+    assert snapshot.left_out == "6 secret files (.env, .netrc, cluster/config, hop, live.conf, settings)"
+
+
+def test_tokens_and_keys_in_other_files_are_blanked_and_the_rest_is_untouched(repository):
+    code = "# café\nTOKEN = '{}'\nKEY = '''{}'''\npassword = 'for-tests'\n"
+
+    snapshot = snapshot_of(repository, {"settings.py": code.format(TOKEN, PRIVATE_KEY), "store.py": "A = 1"})
+
+    assert (snapshot.tree / "settings.py").read_text() == code.format("[redacted]", "[redacted]\n")
+    assert snapshot.left_out == "the secrets in 1 file (settings.py)"
+
+
+def test_a_snapshot_made_under_earlier_rules_is_not_used_again(repository, monkeypatch):
+    source, head = Repository(repository, repository.with_name("cache")), commit(repository, {"store.py": ""})
+    with monkeypatch.context() as patch:
+        patch.setattr("ghost_es.adapters.supplies.source.RULES_VERSION", 1)
+        (source.snapshot(head).tree / ".env").write_text("A=1")
+
+    assert names_in(source.snapshot(head).tree) == ["store.py"]
+
+
+def test_a_commit_that_has_left_the_repository_is_gone_unless_it_is_cached(repository, tmp_path):
+    old = snapshot_of(repository, {"store.py": "A = 1"})
+    shutil.rmtree(repository / ".git")
+    git(repository, "init")
+    new, source = commit(repository, {"store.py": "A = 2"}), Repository(repository, tmp_path / "cache")
+
+    assert (source.has(new), source.has(old.commit), source.snapshot(old.commit)) == (True, False, old)
+    shutil.rmtree(tmp_path / "cache")
+    with pytest.raises(SourceGone, match=old.commit[:12]):
+        source.snapshot(old.commit)

@@ -1,9 +1,9 @@
 """The files tracked at one commit, read from git's objects: no working tree, hook, filter or history is involved."""
 
 import os
-import subprocess
+import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -12,15 +12,29 @@ import msgspec
 
 from ghost_es.adapters.supplies import staging_in
 from ghost_es.core.config import fingerprint
-from ghost_es.core.errors import Fault, UsageError
+from ghost_es.core.errors import Fault, SourceGone, UsageError
+from ghost_es.core.secrets import redact_unmistakable
 from ghost_es.core.text import count, one_line, size
 from ghost_es.ports.supplies import Snapshot
+from ghost_es.storage import git
 
 MAX_FILES, MAX_BYTES = 200_000, 1_000_000_000
 LINK, SUBMODULE, EXECUTABLE = "120000", "160000", "100755"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
-NAMES_SHOWN = 3
+NAMES_SHOWN = 20
+RULES_VERSION = 2  # raise it when more is left out, so that no earlier snapshot is used again
 MEND = "Correct source under [build] in ghost.toml, or take it out."
+SECRET_FILE = re.compile(
+    r"""(?ix) (?:^|/) (?![^/]*\b(?:example|sample|template|tmpl|dist|pub|md|py|[cm]?[jt]s|go|rs|rb)\b[^/]*$)
+    (?: \.env(?:rc|[._-][^/]*)? | [^/]+\.env | \.(?:flaskenv|dev\.vars|secrets?|vault[_-]pass[^/]*|vault-token)
+      | [._]netrc | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)
+      | id_(?:rsa|dsa|ecdsa|ed25519)[^/]* | [^/]+\.(?:key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|tfvars|tfstate)
+      | [^/]+\.(?:tfvars\.json|tfstate\.backup) | kubeconfig | \.kube/config | \.docker/config\.json
+      | (?:[^/]*[._-])?(?:credentials|secrets?)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|csv|txt|xml|properties|conf|cfg)
+      | \.?credentials | (?:client[_-]secret|service[_-]?account)[^/]*\.json | \.(?:ssh|gnupg|aws|secrets)/.+
+    )$"""
+)
+PRIVATE_KEY_FILE = re.compile(rb"\s*(?:-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File)")
 
 
 class Entry(NamedTuple):
@@ -43,9 +57,19 @@ class Repository:
             self._git("rev-parse", "--verify", "--quiet", "HEAD^{commit}", failure="has no commit yet").decode().strip()
         )
 
+    def has(self, commit: str) -> bool:
+        asked = f"{commit}^{{commit}}\n".encode()
+        answer = self._git("cat-file", "--batch-check", stdin=asked, failure="is not a git repository that can be read")
+        return answer.split()[1:2] == [b"commit"]
+
     def snapshot(self, commit: str) -> Snapshot:
-        kept = self._cache / f"{commit[:12]}-{fingerprint(commit, str(self._folder), self._private)[:8]}"
+        kept = self._cache / f"{commit[:12]}-{fingerprint(commit, str(self._folder), self._private, RULES_VERSION)[:8]}"
         if not ((kept / "left-out.json").is_file() and (kept / "tree").is_dir()):
+            if not self.has(commit):
+                raise SourceGone(
+                    f"The source {self._folder} no longer has the commit {commit[:12]}, as happens after a rebase.\n"
+                    "Fetch that commit from a clone that still has it."
+                )
             entries = self.entries(commit)
             with staging_in(self._cache) as staging:
                 (staging / "left-out.json").write_bytes(msgspec.json.encode(self._write(entries, staging / "tree")))
@@ -54,7 +78,7 @@ class Repository:
         return Snapshot(commit, kept / "tree", msgspec.json.decode((kept / "left-out.json").read_bytes(), type=str))
 
     def entries(self, commit: str) -> list[Entry]:
-        listed = self._git("ls-tree", "-r", "-l", "-z", commit, failure=f"no longer has the commit {commit[:12]}")
+        listed = self._git("ls-tree", "-r", "-l", "-z", commit, failure=f"cannot be read at {commit[:12]}")
         entries = []
         for row in os.fsdecode(listed).split("\0")[:-1]:
             facts, _, name = row.partition("\t")
@@ -75,53 +99,80 @@ class Repository:
 
     def _write(self, entries: list[Entry], tree: Path) -> str:
         """Returns what was left out. Links are made last, so that nothing is ever written through one."""
-        blobs, links, pointers = [entry for entry in entries if entry.mode != SUBMODULE], {}, []
+        blobs = [entry for entry in entries if entry.mode != SUBMODULE]
+        links, pointers, secret, blanked = {}, [], [], []
         for folder in {entry.path.parent for entry in blobs}:
             (tree / folder).mkdir(parents=True, exist_ok=True)
+        for entry, content in self._contents(blobs):
+            if entry.mode == LINK:
+                links[entry.path] = os.fsdecode(content)
+            elif SECRET_FILE.search(str(entry.path)) or PRIVATE_KEY_FILE.match(content):
+                secret.append(entry.path)
+            elif content.startswith(LFS_POINTER):
+                pointers.append(entry.path)
+            else:
+                if (safe := _without_secrets(content)) != content:
+                    blanked.append(entry.path)
+                (tree / entry.path).write_bytes(safe)
+                (tree / entry.path).chmod(0o755 if entry.mode == EXECUTABLE else 0o644)
+        outward = _link_within(tree, links)
+        secret += _remove_linked_secrets(tree, links, secret)
+        left_out = [
+            _listed("submodule", [entry.path for entry in entries if entry.mode == SUBMODULE]),
+            _listed("Git LFS file", pointers),
+            _listed("outward link", outward),
+            _listed("secret file", sorted(secret)),
+            f"the secrets in {_listed('file', blanked)}" if blanked else "",
+        ]
+        return ", ".join(filter(None, left_out))
+
+    def _contents(self, blobs: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
         with tempfile.TemporaryFile() as wanted:
             wanted.write("".join(f"{entry.id}\n" for entry in blobs).encode())
             wanted.seek(0)
-            with self._start("cat-file", "--batch", "--buffer", stdin=wanted.fileno()) as git:
-                assert git.stdout
+            with git.started(self._folder, "cat-file", "--batch", "--buffer", stdin=wanted) as batch:
+                assert batch.stdout
                 for entry in blobs:
-                    if git.stdout.readline().split()[1:2] != [b"blob"]:
+                    if batch.stdout.readline().split()[1:2] != [b"blob"]:
                         raise Fault(f"The source {self._folder} lacks {entry.path}.\nUse a clone with no --filter.")
-                    content = git.stdout.read(entry.size_bytes + 1)[:-1]
-                    if entry.mode == LINK:
-                        links[entry.path] = os.fsdecode(content)
-                    elif content.startswith(LFS_POINTER):
-                        pointers.append(entry.path)
-                    else:
-                        (tree / entry.path).write_bytes(content)
-                        (tree / entry.path).chmod(0o755 if entry.mode == EXECUTABLE else 0o644)
-        left_out = {
-            "submodule": [entry.path for entry in entries if entry.mode == SUBMODULE],
-            "Git LFS file": pointers,
-            "outward link": _link_within(tree, links),
-        }
-        named = (
-            f"{count(len(paths), kind)} ({one_line(', '.join(map(str, paths[:NAMES_SHOWN])), 150)})"
-            for kind, paths in left_out.items()
-            if paths
-        )
-        return ", ".join(named)
+                    yield entry, batch.stdout.read(entry.size_bytes + 1)[:-1]
 
-    def _git(self, *arguments: str, failure: str) -> bytes:
-        with self._start(*arguments) as git:
-            output, errors = git.communicate()
-        if git.returncode:
-            said = f" ({one_line(errors.decode(errors='replace'), 200)})" if errors else ""
-            raise UsageError(f"The source {self._folder} {failure}{said}.\n{MEND}")
-        return output
-
-    def _start(self, *arguments: str, stdin: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
-        # Inside a git hook, GIT_DIR and its like would name another repository.
-        env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name}
-        argv = ["git", "-C", str(self._folder), "-c", "protocol.allow=never", *arguments]
+    def _git(self, *arguments: str, failure: str, stdin: bytes = b"") -> bytes:
         try:
-            return subprocess.Popen(argv, env=env, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        except FileNotFoundError:
-            raise Fault("source needs git, which was not found.\nInstall git.") from None
+            return git.ask(self._folder, *arguments, stdin=stdin)
+        except git.GitFailed as error:
+            said = f" ({error})" if str(error) else ""
+            raise UsageError(f"The source {self._folder} {failure}{said}.\n{MEND}") from None
+
+
+def _without_secrets(content: bytes) -> bytes:
+    """Binary files are left alone. Latin-1 gives every byte of the others back, whatever their encoding."""
+    return content if b"\0" in content else redact_unmistakable(content.decode("latin-1")).encode("latin-1")
+
+
+def _listed(kind: str, paths: Sequence[PurePosixPath]) -> str:
+    names = [*map(str, paths[:NAMES_SHOWN]), *(["…"] if len(paths) > NAMES_SHOWN else [])]
+    return f"{count(len(paths), kind)} ({one_line(', '.join(names), 1000)})" if paths else ""
+
+
+def _remove_linked_secrets(
+    tree: Path, links: Iterable[PurePosixPath], unwritten: Sequence[PurePosixPath]
+) -> list[PurePosixPath]:
+    """If .env is a link, the file that it leads to holds the secrets. Returns those files, and all links to any."""
+    root = tree.resolve()
+    targets = {link: Path(os.path.realpath(root / link)) for link in links if (root / link).is_symlink()}
+    files = set()
+    for link, target in targets.items():
+        if target.is_file() and SECRET_FILE.search(str(link)):
+            files.add(target)
+        elif target.is_dir() and link.name.startswith("."):
+            inside = (path for path in target.rglob("*") if path.is_file() and not path.is_symlink())
+            files |= {path for path in inside if SECRET_FILE.search(f"{link}/{path.relative_to(target)}")}
+    gone = files | {root / path for path in unwritten}
+    removed = files | {root / link for link, target in targets.items() if target in gone}
+    for path in removed:
+        path.unlink()
+    return [PurePosixPath(path.relative_to(root)) for path in removed]
 
 
 def _link_within(tree: Path, links: dict[PurePosixPath, str]) -> list[PurePosixPath]:

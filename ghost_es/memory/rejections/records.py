@@ -12,7 +12,7 @@ from ghost_es.core.config import fingerprint, seconds
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import Idea
 from ghost_es.core.rejection import Authority, Kind, Rejection
-from ghost_es.core.text import one_line, printable
+from ghost_es.core.text import one_line, printable, redact
 from ghost_es.core.times import iso
 from ghost_es.decisions import lookup
 from ghost_es.projections.rejections import RejectionState
@@ -55,8 +55,14 @@ def reject(
     by: str,
     build: bool = False,
 ) -> Recorded:
-    texts = {"title": one_line(title, 300), "sketch": sketch, "reason": reason, "chosen": chosen, "context": context}
-    texts = {name: printable(text).strip() for name, text in texts.items()}
+    texts = {
+        "title": one_line(redact(title), 300),
+        "sketch": sketch,
+        "reason": reason,
+        "chosen": chosen,
+        "context": context,
+    }
+    texts = {name: redact(printable(text)).strip() for name, text in texts.items()}
     if not texts["title"] or not texts["reason"] or max(map(len, texts.values())) > MAX_FIELD_CHARS:
         raise UsageError(
             f"A rejection needs a title and a reason, and no part may pass {MAX_FIELD_CHARS:,} characters."
@@ -109,7 +115,7 @@ def rule(
     log: Log, action: Literal["appeal", "uphold", "lift", "supersede"], prefix: str, reason: str, by: str
 ) -> RejectionState:
     """`by` is who appeals, or for supersede the rejection that takes its place."""
-    reason, person = one_line(reason, 2000), who()
+    reason, person = one_line(redact(printable(reason)), 2000), who()
     with log.transaction() as state:
         standing = lookup.rejection(state, prefix)
         id, status = standing.rejection.id, standing.status(clock.now())
