@@ -72,6 +72,12 @@ SECRETS = [
     ("The password is @.", "hunter2hunter2"),
     ("machine example.org login app password @", "hunter2hunter2"),
     ("//registry.example.org/:_authToken=@", HEX[:30]),
+    ("Set DB_PASS=@, then start it.", "horse"),
+    ("API key: @", HEX[:16]),
+    ('JWT_SECRET="@"', "super-secret-key"),
+    ('DB_PASSWORD="@"', "Correct horse battery staple"),
+    ('password := []byte("@")', "horse"),
+    ("https://api.telegram.org/bot123456789:@/send", f"AA{NOISE[:33]}"),
     ("token=@ took_ms=4", HEX[:32]),
 ]
 HARMLESS = [

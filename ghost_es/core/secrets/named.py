@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from ghost_es.core.secrets.shapes import PLACEHOLDER, Span
+from ghost_es.core.secrets.shapes import BLANK, PLACEHOLDER, Span
 
 JUDGED_CHARS = 300  # bounds the work for each name
 Hint = Literal["secret", "perhaps", "key", "none"]
 
 _NAME = r"""(?x)
-    (?<![\w-]) (?=[\w-]{0,80}?(?i:pass|pw|secret|key|token|webhook|credential|auth|salt))
-    (?P<name>[\w-]{2,100}+)
+    (?<![\w-])
+    (?P<name> (?i:api|secret|access)[ ](?i:key|token)(?=\**:)
+            | (?=[\w-]{0,80}?(?i:pass|pw|secret|key|token|webhook|credential|auth|salt))[\w-]{2,100}+ )
     (?: \\?["'`]?\]?\*{0,2}
         (?: (?::[ ]?&?[\w.\[\]]{1,30}+|[ ]string)(?=[ ]=[ ]["'`]) )?  # a type
         (?P<sign>[ \t]{0,40}+(?::=|=>|[?]=|=(?![=~])|:(?!:))(?:\*\*(?=[ ]))?[ \t]{0,40}+)
@@ -20,7 +21,8 @@ _NAME = r"""(?x)
       | ["'`]?(?P<loose>[ ](?:is|was|to|\|)[ ]|,[ ]?(?=["'])|[ \t(]) )
 """
 _VALUE = r"""(?x)
-    [bru@]?(?P<quote>\\?["']|`|“)(?:(?P=quote){2})?+(?P<quoted>(?:(?!(?P=quote))(?:[^\n\\”]|\\.))++)(?:(?P=quote)|”|\Z)
+    (?:[bru@]|(?:SecretStr|Secret|\[\]byte|String::from)\()?
+    (?P<quote>\\?["']|`|“)(?:(?P=quote){2})?+(?P<quoted>(?:(?!(?P=quote))(?:[^\n\\”]|\\.))++)(?:(?P=quote)|”|\Z)
   | (?P<bare>(?:(?!\\[nrt"]|</|[;&][\w ]{1,30}=|,\w{1,30}=)[^\s"'`])++)
 """
 
@@ -32,7 +34,7 @@ _ABOUT_A_SECRET = (
     r"(?:key|token)s?$"
 )
 _SECRET = (
-    r"(?:password|passwd|passphrase|secret|(?:^|_)(?:credentials?|pwd|pw)"
+    r"(?:password|passwd|passphrase|passcode|secret|(?:^|_)(?:credentials?|pwd|pw)"
     r"|(?:db|pg|sql|redis|smtp|mail|ftp|admin|root|user|auth|ssh|proxy)_?pass"
     r"|(?:api|secret|private|access|account|signing|encryption|master|license|auth)_?key"
     r"|(?:api|access|auth|refresh|bearer|session|bot|secret|private)_?token)"
@@ -42,9 +44,9 @@ _PERHAPS = r"password|secret|(?:^|_)(?:pass|webhook|auth|authorization|salt)(?:_
 
 _NO_VALUE = (
     r"(?i:true|false|none|null|nil|undefined|required|optional|missing|string|bool(?:ean)?|bytes|unknown|include|omit"
-    r"|same-origin|options?|flags?|password|secret|token|enabled|disabled|(?:u?int|float|bytes)\d+)$"
+    r"|same-origin|continue|options?|flags?|password|secret|token|enabled|disabled|(?:u?int|float|bytes)\d+)$"
     r"|[-+]?(?:\d{1,5}|[\d,]*\.\d+(?:e[-+]?\d+)?|\d+/\d+|\d+(?=\D))(?:[nuµm]?s|[kKMG]i?B?|[%xhd])?(?:/\w{1,3})?$"
-    r"|(?:~|\.{0,2})/[a-z_.-]+(?:/|$)"
+    r"|(?:~|\.{0,2})/[a-z_.-]+(?:/|$)|/\^"
 )
 _IDENTIFIER = r"[A-Za-z_]\w*+"
 _EXPRESSION = (
@@ -53,7 +55,7 @@ _EXPRESSION = (
 )
 _NAMES_ONE = (
     r"(?:^|[_.])(?i:key|token|secret|password|credential|bytes|str)s?$"
-    r"|[a-z\d](?:Key|Token|Secret|Password|Bytes|Str)(?:s|Types?)?$"
+    r"|[a-z\d](?:Key|Token|Secret|Password|Credential|Auth|Bytes|Str)(?:s|Types?)?$"
 )
 _MIXED = r"[A-Za-z]\d{1,40}[A-Za-z]{2}|\d[A-Za-z]{1,9}\d|[A-Za-z]{5}\d\d|[A-Za-z]{2}\d{4}|[A-Z]{5}[a-z]{8}"
 
@@ -86,7 +88,9 @@ def _hint(name: str) -> Hint:
 
 def _is_secret(hint: Hint, name: re.Match[str], found: re.Match[str]) -> bool:
     value = found["quoted"] or _without_closers(found["bare"])
-    if len(value) < 4 or re.match(PLACEHOLDER, value) or re.match(_NO_VALUE, value) or "[redacted]" in value:
+    if len(value) < 4 or re.match(PLACEHOLDER, value) or re.match(_NO_VALUE, value) or BLANK in found[0]:
+        return False
+    if value.lower() == name["name"].lower():  # a member of an enum
         return False
     if "://" in value:
         return "webhook" in name["name"].lower() and bool(re.search(_MIXED, value.split("/", 3)[-1]))
@@ -94,6 +98,10 @@ def _is_secret(hint: Hint, name: re.Match[str], found: re.Match[str]) -> bool:
         return False
     if name["loose"] and not name["name"].startswith("--"):
         return hint == "secret" and _is_opaque(value)
+    if name["name"].endswith("_KEY") and name["sign"] == "=":
+        return len(value) >= 8
+    if name["name"].lower() == "token" and found["quoted"] and re.fullmatch(r"[A-Za-z0-9-]{10,}", value):
+        return True
     if hint == "key":
         return len(value) >= 20 and _is_opaque(value) and bool(re.fullmatch(r"(?![0-9a-f-]+$)[\w+/=-]+", value))
     return hint == "secret" or _is_opaque(value)
@@ -106,8 +114,8 @@ def _is_opaque(value: str) -> bool:
 def _is_a_string(value: str) -> bool:
     """Not the code between two strings, a message, a template, or the name of a setting."""
     return not re.search(
-        r"^[\s,;)\]}+.]|\s$|^[A-Z][a-z]* [a-z]+ |(?i:password|secret|token|key) | (?i:password|secret|token|key)"
-        r"|\{[\w.]*\}|^[A-Za-z_.-]*[_.-](?i:key|token|secret|password)$|^[a-z]+(?:Key|Token|Secret|Password)$",
+        r"^[\s,;)\]}+.]|\s$|^(?:[A-Z][a-z]* |(?:\S+ ){3}).*(?i:password|secret|token|key)|^(?:Password|Secret|Token) "
+        r"|\{[\w.]*\}|^[A-Z_]*_(?:KEY|TOKEN|SECRET|PASSWORD)$|^[a-z]+(?:Key|Token|Secret|Password)$",
         value,
     )
 
@@ -125,14 +133,14 @@ def _is_a_bare_literal(name: re.Match[str], value: str, as_written: str) -> bool
     if re.search(_NAMES_ONE, value):
         return False
     if code["call"] or not value[0].isalpha() or re.search(r"\.|::|->", value):
-        return not code["call"] and bool(re.search(r"(?:\d[A-Za-z]{1,9}){2}\d|[A-Z]{5}\d\d", value))
-    if is_a_setting and not is_an_argument:
+        return not code["call"] and bool(re.search(r"(?:\d[A-Za-z]{1,9}){2}\d|[A-Za-z]\d{4}|[A-Z]{5}\d\d", value))
+    if is_a_setting and (is_in_capitals or not is_an_argument):
         return True
     if re.search(r"\d", value):
         return len(value) >= 6 and ("_" not in value or _is_opaque(value))
-    if is_in_capitals and name["sign"] == ": ":
-        return not is_an_argument and value.islower()
-    return not is_an_argument and bool(re.fullmatch(r"[A-Z]*[a-z]{12,}|[a-z]+(?:-[a-z]+){2,}", value))
+    shortest = 12 if name["sign"] != ": " else 4 if is_in_capitals else 8  # YAML needs no quotes
+    is_no_identifier = rf"[a-z]{{{shortest},}}|[A-Za-z]+(?:-[A-Za-z]+)+|[A-Z]{{4,}}_?[a-z][a-z_]+"
+    return not is_an_argument and bool(re.fullmatch(is_no_identifier, value))
 
 
 def _without_closers(bare: str) -> str:

@@ -12,10 +12,10 @@ _KEY_MATERIAL = r"[A-Za-z0-9+/]{40}|\A(?:\s|\\[nr])++[\w+/=]{6}[\w+/=\s\\.]*+\Z"
 _KEY_WITH_NO_END = r"""(?:(?:[\s"'+,>#]|\\[nr]|[\w-]{4,12}: \S{1,60}){1,40}+[A-Za-z0-9+/=]{16,}+)++"""
 _KEY_WITH_NO_START = rf"(?m)(?:^[A-Za-z0-9+/=]{{4,80}}+\r?\n){{1,100}}+-{{4,5}} ?END {_KEY_LABEL}"
 
-# The scanner wants a token's exact length, so it misses one that was cut short or mistyped.
+# The scanner wants a token's exact length, so it misses one that was cut short. Some it finds only by a name nearby.
 _TOKEN = (
     r"(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|hf_|npm_|pypi-|AIza"
-    r"|A[KS]IA(?=[A-Z0-9]{16}\b)|SG\.|eyJ)(?P<body>[\w-]{16,}+(?:\.[\w-]{6,}+)*+)"
+    r"|A[KS]IA(?=[A-Z0-9]{16}\b)|SG\.|eyJ|GOCSPX-|ya29\.)(?P<body>[\w-]{16,}+(?:\.[\w-]{6,}+)*+)"
 )
 _GENERATED = r"[A-Za-z]\d{1,9}[A-Za-z]{1,9}\d|[A-Za-z0-9]{20}|[A-Z0-9]{12}|(?:[a-z][A-Z0-9]{1,3}[a-z]?){4}"
 _ENDS_A_WORD = r"(?<!\\[nrt])(?<!%\w\w)(?<=[A-Za-z0-9])|(?<=\w-)"
@@ -32,6 +32,8 @@ _IN_PROTOCOLS = (
     r"""(?i:cookie):[ ](?P<secret>[\w.-]{1,99}+=[\w%.+/=:-]{8,}+(?:;[ ][\w.-]{1,99}+=[\w%.+/=:-]++)*+)""",
     r"""https?://(?:(?:web)?hooks?\.[\w.-]{1,99}+|[\w.-]{1,99}+(?:/api(?:/v\d+)?)?/(?:web)?hook(?:s|b2)?(?=/))/"""
     r"""(?P<secret>(?=[\w/@.-]{0,200}?(?:[A-Za-z]\d\d|\d[A-Za-z]|[A-Z]{4}))[\w/@%.=-]{16,}+(?<!\.))""",
+    r"""A[KS]IA[A-Z0-9]{16}["']?[,:\s]{1,9}["']?(?P<secret>[A-Za-z0-9+/]{40})\b""",  # AWS's pair
+    r"""\d{8}:(?P<secret>AA[\w-]{33})""",  # a Telegram bot's
     r"""[?&;](?i:sig|signature|x-amz-signature|key|code)=(?P<secret>[\w%+/=-]{20,}+)""",
     r"""curl[ ][^\n]{0,200}?(?<=[ ])(?:-u|--user)[ =]?["']?[\w.@-]{0,99}+:(?P<secret>[^\s"']++)""",
     r"""(?:mysql\w{0,9}[ ][^\n]{0,200}?(?<=[ ])-p|(?:sshpass|docker[ ]login[^\n]{0,99}?)[ ]-p[ ]?"""
