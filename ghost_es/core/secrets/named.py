@@ -97,7 +97,7 @@ def _is_secret(hint: Hint, name: re.Match[str], found: re.Match[str]) -> bool:
     if not (_is_a_string(value) if found["quoted"] else _is_a_bare_literal(name, value, found["bare"])):
         return False
     if name["loose"] and not name["name"].startswith("--"):
-        return hint == "secret" and _is_opaque(value)
+        return hint == "secret" and len(value) >= 8 and " " not in value and bool(re.search(_MIXED, value))
     if name["name"].endswith("_KEY") and name["sign"] == "=":
         return len(value) >= 8
     if name["name"].lower() == "token" and found["quoted"] and re.fullmatch(r"[A-Za-z0-9-]{10,}", value):

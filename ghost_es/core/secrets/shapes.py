@@ -13,10 +13,11 @@ _KEY_WITH_NO_END = r"""(?:(?:[\s"'+,>#]|\\[nr]|[\w-]{4,12}: \S{1,60}){1,40}+[A-Z
 _KEY_WITH_NO_START = rf"(?m)(?:^[A-Za-z0-9+/=]{{4,80}}+\r?\n){{1,100}}+-{{4,5}} ?END {_KEY_LABEL}"
 
 # The scanner wants a token's exact length, so it misses one that was cut short. Some it finds only by a name nearby.
-_TOKEN = (
-    r"(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|hf_|npm_|pypi-|AIza"
-    r"|A[KS]IA(?=[A-Z0-9]{16}\b)|SG\.|eyJ|GOCSPX-|ya29\.)(?P<body>[\w-]{16,}+(?:\.[\w-]{6,}+)*+)"
+_TOKEN_STARTS = (
+    *("sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+    *("glpat-", "xox", "xapp-", "hf_", "npm_", "pypi-", "AIza", "AKIA", "SG.", "eyJ", "GOCSPX-", "ya29."),
 )
+_TOKEN_BODY = r"[\w-]{16,}+(?:\.[\w-]{6,}+)*+"
 _GENERATED = r"[A-Za-z]\d{1,9}[A-Za-z]{1,9}\d|[A-Za-z0-9]{20}|[A-Z0-9]{12}|(?:[a-z][A-Z0-9]{1,3}[a-z]?){4}"
 _ENDS_A_WORD = r"(?<!\\[nrt])(?<!%\w\w)(?<=[A-Za-z0-9])|(?<=\w-)"
 
@@ -38,7 +39,7 @@ _IN_PROTOCOLS = (
     r"""curl[ ][^\n]{0,200}?(?<=[ ])(?:-u|--user)[ =]?["']?[\w.@-]{0,99}+:(?P<secret>[^\s"']++)""",
     r"""(?:mysql\w{0,9}[ ][^\n]{0,200}?(?<=[ ])-p|(?:sshpass|docker[ ]login[^\n]{0,99}?)[ ]-p[ ]?"""
     r"""|redis-cli[^\n]{0,99}?[ ]-a[ ])["']?(?P<secret>[^\s"']{4,}+)""",
-    r"""(?i:identified[ ]by|(?:with|encrypted|login)[ ]password)[ ]'(?P<secret>[^'\s]{4,200}+)'""",
+    r"""(?i:(?:'|user[ ]\w{1,64}+)[ ]identified[ ]by|(?:with|encrypted|login)[ ]password)[ ]'(?P<secret>[^'\s]{4,200}+)'""",
 )
 PLACEHOLDER = (
     r"""\$[{(]|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%])|[#]?\{|<[\w <-]*(?:>|$)|%[({]"""
@@ -59,9 +60,10 @@ def private_keys(text: str) -> Iterator[Span]:
 
 
 def tokens(text: str) -> Iterator[Span]:
-    for token in re.finditer(_TOKEN, text):
-        if re.search(_GENERATED, token["body"]) and not re.compile(_ENDS_A_WORD).match(text, token.start()):
-            yield token.span()
+    for start in (start for start in _TOKEN_STARTS if start in text):  # several times as fast as one pattern
+        for token in re.finditer(f"{re.escape(start)}({_TOKEN_BODY})", text):
+            if re.search(_GENERATED, token[1]) and not re.compile(_ENDS_A_WORD).match(text, token.start()):
+                yield token.span()
 
 
 def in_protocols(text: str) -> Iterator[Span]:
