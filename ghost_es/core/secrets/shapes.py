@@ -39,7 +39,8 @@ _IN_PROTOCOLS = (
     r"""curl[ ][^\n]{0,200}?(?<=[ ])(?:-u|--user)[ =]?["']?[\w.@-]{0,99}+:(?P<secret>[^\s"']++)""",
     r"""(?:mysql\w{0,9}[ ][^\n]{0,200}?(?<=[ ])-p|(?:sshpass|docker[ ]login[^\n]{0,99}?)[ ]-p[ ]?"""
     r"""|redis-cli[^\n]{0,99}?[ ]-a[ ])["']?(?P<secret>[^\s"']{4,}+)""",
-    r"""(?i:(?:'|user[ ]\w{1,64}+)[ ]identified[ ]by|(?:with|encrypted|login)[ ]password)[ ]'(?P<secret>[^'\s]{4,200}+)'""",
+    r"""(?i:(?:'|user[ ]\w{1,64}+)[ ]identified[ ]by|(?:with|encrypted|login)[ ]password)"""
+    r"""[ ]'(?P<secret>[^'\s]{4,200}+)'""",
 )
 PLACEHOLDER = (
     r"""\$[{(]|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|\d)(?![\w$!@#%])|[#]?\{|<[\w <-]*(?:>|$)|%[({]"""
