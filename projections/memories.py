@@ -46,6 +46,11 @@ class Memories(Table[Memory]):
     def runs(self) -> set[str]:
         return {run for (run,) in self.db.execute("SELECT id FROM memories")}
 
+    def places(self) -> list[tuple[str, str, e.Retirement | None]]:
+        """Of this home's own: each run, where it was emitted to, and why it is retired."""
+        columns = "id, value ->> '$.file.path' AS path, value ->> '$.retired'"
+        return list(self.db.execute(f"SELECT {columns} FROM memories WHERE NOT adopted AND path NOTNULL"))
+
     def with_lessons(self) -> list[Memory]:
         return sorted((memory for memory in self.all() if memory.file), key=lambda memory: memory.emitted_seq)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,7 +16,7 @@ from ghost_es.projections import TABLES, State
 from ghost_es.projections.table import how_to_refold
 from ghost_es.provenance.placement import holds, whereabouts
 from ghost_es.provenance.reading import front_matter
-from ghost_es.storage import database
+from ghost_es.storage import clock, database
 from ghost_es.storage.files import is_plain_file, tree_sha256
 from ghost_es.storage.home import Home
 from ghost_es.storage.log import BrokenLog, Log
@@ -35,11 +35,26 @@ class Unsound(GhostError):
 
 
 def state_at(log: Log, at: int) -> State:
-    """Order is by sequence, so this is the log up to its first event after `at`."""
     past = Log()
     with log.snapshot():
-        past.rebuild(takewhile(lambda record: record.at <= at, log.records()))
+        past.rebuild(islice(log.records(), _length_at(log, at)))
     return past.state
+
+
+def _length_at(log: Log, at: int) -> int:
+    """Order is by sequence, and a clock may have been ahead or behind: this is the cut that the most dates agree with.
+
+    A date that has not come yet is certainly wrong, and has no say.
+    """
+    now, length, lead, best_lead = clock.now(), 0, 0, 0
+    for seq, is_earlier, has_come in log.db.execute("SELECT seq, at <= ?, at <= ? FROM events ORDER BY seq", (at, now)):
+        if is_earlier:
+            lead += 1
+            if lead >= best_lead:
+                length, best_lead = seq, lead
+        elif has_come:
+            lead -= 1
+    return length
 
 
 def audit(workspace: Workspace) -> Audit:

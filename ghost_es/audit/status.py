@@ -1,16 +1,20 @@
 """Status: a pure function of the projections, the settings and a time; and what must be looked up now."""
 
+from collections.abc import Collection, Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es.core.events import Gate, Settings
-from ghost_es.core.text import one_line
+from ghost_es.core.text import count, one_line
 from ghost_es.core.times import iso
-from ghost_es.decisions.attention import Need, needs
+from ghost_es.decisions.attention import Need, needs, reason_for
 from ghost_es.decisions.decide import HOUR_S, next_due
 from ghost_es.money import firmness
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
+from ghost_es.provenance import drift
+from ghost_es.provenance.appeals import edited_under_appeal
 from ghost_es.provenance.sink import exposure
 from ghost_es.storage import clock
 from ghost_es.storage.files import disk_bytes
@@ -64,8 +68,8 @@ class Live(Struct, kw_only=True):
     cap: str | None  # how firmly it holds
 
 
-def status(state: State, settings: Settings, now: int) -> Status:
-    schedule, spend, needed = state.schedule.get(), state.spend, list(needs(state, settings, now))
+def status(state: State, settings: Settings, now: int, edited: Collection[str] = ()) -> Status:
+    schedule, spend, needed = state.schedule.get(), state.spend, list(needs(state, settings, now, edited))
     pause, executor, due_at = spend.pause(), state.gates.get("executor"), next_due(schedule, settings, now)
     appealed = (standing for standing in state.rejections.appealed() if standing.holds(now))
     return Status(
@@ -73,7 +77,7 @@ def status(state: State, settings: Settings, now: int) -> Status:
         labels=[need.label for need in needed],
         paused=Paused(iso(pause.at), pause.run, pause.reason) if pause else None,
         parked=[Item(key.key, state.ideas[key.key].title, key.parked_for) for key in state.keys.in_state("parked")],
-        appeals=[Item(s.rejection.id, s.rejection.title, s.appeal.reason) for s in appealed if s.appeal],
+        appeals=[Item(s.rejection.id, s.rejection.title, reason_for(s.appeal, edited)) for s in appealed if s.appeal],
         open_run=schedule.open_run.run if schedule.open_run else None,
         keys=state.keys.counts(),
         spend=Spent(
@@ -94,7 +98,7 @@ def status(state: State, settings: Settings, now: int) -> Status:
 
 def status_now(workspace: Workspace) -> Status:
     with workspace.log.snapshot() as state:
-        return status(state, settings_in_force(workspace), clock.now())
+        return status(state, settings_in_force(workspace), clock.now(), edited_under_appeal(workspace))
 
 
 def settings_in_force(workspace: Workspace) -> Settings:
@@ -125,7 +129,27 @@ def live_needs(workspace: Workspace) -> list[Need]:
         found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))
-    return found
+    return [*found, *_sink_needs(workspace)]
+
+
+def _sink_needs(workspace: Workspace) -> Iterator[Need]:
+    if drift.is_settled(workspace):
+        return
+    missing, returned = drift.drift_of(workspace)
+    if missing and not drift.is_in_reach(workspace):
+        text = f"The sink {workspace.sink} is gone. Mount it, or make the folder and its memories are put back."
+        yield Need("", "sink gone", one_line(text, 1000), "ghost-es tick")
+        return
+    lost = [run for run in missing if not workspace.home.is_as_logged(workspace.log.state.memories[run].draft.file)]
+    for run in lost:
+        text = f"Memory {run} has left the sink, and the home's copy is gone or changed. Restore it, or give it up."
+        yield Need("", "memory lost", text, f"ghost-es feedback {run} wrong")
+    if to_put_back := len(missing) - len(lost):
+        text = f"The sink lacks {count(to_put_back, 'file')} that this home made. A tick puts that right."
+        yield Need("", "memory missing", text, "ghost-es tick")
+    if returned:
+        text = f"The sink again holds {count(len(returned), 'retired file')}. A tick puts that right."
+        yield Need("", "retired memory in the sink", text, "ghost-es tick")
 
 
 def _last_tick(home: Home) -> tuple[int, str]:

@@ -10,12 +10,15 @@ from msgspec import Struct
 from ghost_es.core.english import UNSPACED
 from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
+from ghost_es.decisions.lessons import wrong_among
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
+from ghost_es.provenance import seal
 from ghost_es.provenance.adoption import LESSON, objections_to
 from ghost_es.provenance.marking import body_sha256, sections_of
 from ghost_es.provenance.placement import whereabouts
 from ghost_es.provenance.reading import front_matter, lost_marks
+from ghost_es.provenance.vouching import vouch_by_seal
 from ghost_es.storage.files import is_plain_file, sha256_of
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
@@ -57,12 +60,22 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
     memory = memory or next((m for m in memories if m.run == facts.get("run") or m.draft.body_sha256 == digest), None)
     problems = list(lost_marks(text))
     if not memory and LESSON.search(path.name) and facts.get("chain_root") != workspace.log.stamp()["chain_root"]:
+        vouched = vouch_by_seal(workspace.log.state, text)
+        if vouched.doubt == "edited":
+            problems.append("it was edited")
+        problems += _about_wrong(vouched.wrong_sources)
         return Stamp(file=str(path), ok=not problems, problems=problems, made_elsewhere=True)
     if not memory:
         problems = [*objections_to(path)] or problems
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])
     if digest != memory.draft.body_sha256:
         problems.insert(0, "its text was edited, or is from before a redistil")
+    if seal.is_broken(facts):
+        problems.append("its front matter was edited")
+    if path.parent.resolve() == workspace.sink.resolve():
+        problems += _about_wrong(wrong_among(memory.sources, workspace.log.state))
+        if memory.retired:
+            problems.append(f"it was retired as {memory.retired}, and is in the sink; `ghost-es tick` takes it out")
     stamp = Stamp(file=str(path), ok=True, problems=problems, run=memory.run, distiller=memory.draft.distiller)
     logged: dict[str, object] = {"run": memory.run, "layer": "synthetic", "counterfactual": True, "shipped": False}
     if (key := workspace.log.state.keys.behind(memory)) and key.build and key.evidence:
@@ -74,11 +87,16 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
     if memory.origin:  # its ghost and its log are out of reach
         stamp.made_elsewhere, stamp.seat = True, one_line(str(facts.get("seat", "")), 100)
         logged |= {"key": memory.key, "verdict": memory.verdict, "evidence_level": memory.level}
-    if memory.draft.review or "reviewed" in facts:  # format 1 had no such line
+    # Format 1 had no such line, and another home's counts only with a seal.
+    if memory.draft.review or ("reviewed" in facts and not memory.origin):
         logged["reviewed"] = memory.draft.review is not None
     problems += [f"its front matter should have {n}: {v}" for n, v in logged.items() if facts.get(n) != v]
     stamp.ok = not problems
     return stamp
+
+
+def _about_wrong(sources: list[str]) -> list[str]:
+    return [f"it rests on {run}, which has been marked wrong" for run in sources]
 
 
 def leaks(workspace: Workspace, runs: set[str]) -> Iterator[Leak]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from ghost_es.core.text import one_line, printable
+from ghost_es.cli.output import inert
+from ghost_es.core.text import one_line
 from ghost_es.memory.rejections.check import Action, Checked, Match
 from ghost_es.memory.rejections.wording import in_words
 
@@ -20,11 +21,6 @@ def command(name: str, properties: Mapping[str, object], message: str) -> str:
     values = (_escaped(str(value)).replace(":", "%3A").replace(",", "%2C") for value in properties.values())
     listed = ",".join(f"{key}={value}" for key, value in zip(properties, values, strict=True))
     return f"::{name}{' ' * bool(listed)}{listed}::{_escaped(message)}"
-
-
-def inert(text: str) -> str:
-    """A runner also obeys an older form of command, anywhere in a line."""
-    return printable(text).replace("##[", "## [")
 
 
 def _escaped(text: str) -> str:

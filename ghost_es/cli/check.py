@@ -57,11 +57,11 @@ def check(args: argparse.Namespace) -> int:
     elif args.format == "github":
         for finding in found:
             for match in finding.checked.matches:
-                say(annotations.of(match, finding.place(match), finding.checked.action))
+                print(annotations.of(match, finding.place(match), finding.checked.action))
         for note in notes:
-            say(annotations.command("notice", {}, note))
+            print(annotations.command("notice", {}, note))
     else:
-        say(annotations.inert(in_words(found[0].checked) if is_one_text else _summary(found, notes)))
+        say(in_words(found[0].checked) if is_one_text else _summary(found, notes))
     return EXIT_CODES[action]
 
 

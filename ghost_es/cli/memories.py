@@ -7,20 +7,19 @@ import sys
 import msgspec
 
 from ghost_es.cli.opening import alone_in, open_workspace
-from ghost_es.cli.output import print_json, result, say, table, warn
+from ghost_es.cli.output import inert, print_json, result, say, table, warn
 from ghost_es.core.config import SYNTHETIC
 from ghost_es.core.errors import UsageError
 from ghost_es.core.marks import BANNER, MARK, body_of
-from ghost_es.core.text import count, printable
+from ghost_es.core.text import count
 from ghost_es.decisions import lookup
 from ghost_es.decisions.strength import FADED_UNDER, Strength, in_a_word, strength_of
 from ghost_es.memory import feedback as opinions
 from ghost_es.memory import search
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.adoption import adopt_if_possible
-from ghost_es.provenance.placement import read_memory, whereabouts
+from ghost_es.provenance.placement import read_memory, vouched_for, whereabouts
 from ghost_es.provenance.sink import require_sound_sink
-from ghost_es.provenance.trust import trust_of
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
 from ghost_es.storage import clock
@@ -62,7 +61,7 @@ def show(args: argparse.Namespace) -> int:
         print_json(_describe(workspace, memory) | {"text": text, "scores": strength})
     else:
         print_memory(text)
-        say(f"\n{_explain(memory, strength, with_arithmetic=args.explain)}")
+        say(f"\n{_explain(workspace, memory, strength, with_arithmetic=args.explain)}")
     return 0
 
 
@@ -72,7 +71,9 @@ def feedback(args: argparse.Namespace) -> int:
         workspace, args.run, useful=args.opinion == "useful", reason=args.reason, by="person"
     )
     value = _describe(workspace, memory) | msgspec.structs.asdict(strength)
-    return result(args, value, f"Recorded. Its file is {whereabouts(workspace, memory)}\n{_explain(memory, strength)}")
+    return result(
+        args, value, f"Recorded. Its file is {whereabouts(workspace, memory)}\n{_explain(workspace, memory, strength)}"
+    )
 
 
 def consolidate(args: argparse.Namespace) -> int:
@@ -95,10 +96,12 @@ def consolidate(args: argparse.Namespace) -> int:
     return result(args, {"lessons": described, "failures": failures}, "\n".join(lines), 1 if failures else 0)
 
 
-def _explain(memory: Memory, s: Strength, *, with_arithmetic: bool = False) -> str:
-    trust = trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))
-    trust += " It was made elsewhere." * bool(memory.origin)
-    way_back = f". It has left recall; to restore it: ghost-es feedback {memory.run} useful" if s.faded else ""
+def _explain(workspace: Workspace, memory: Memory, s: Strength, *, with_arithmetic: bool = False) -> str:
+    vouched = vouched_for(workspace, memory)
+    trust = f"{vouched.trust} It was made elsewhere." if memory.origin else vouched.trust
+    way_back = ""
+    if s.faded and not vouched.wrong_sources:
+        way_back = f". It has left recall; to restore it: ghost-es feedback {memory.run} useful"
     if not with_arithmetic:
         return f"{trust}\nStrength: {in_a_word(s)}{way_back}"
     return (
@@ -135,14 +138,14 @@ def _list(args: argparse.Namespace, workspace: Workspace) -> int:
 
 
 def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
-    strength = strength_of(memory, workspace.log.state, clock.now())
+    strength, vouched = strength_of(memory, workspace.log.state, clock.now()), vouched_for(workspace, memory)
     return {
         "run": memory.run,
         "key": memory.key or None,
         "title": f"{MARK} {memory.title}",
         "verdict": memory.verdict,
-        "reviewed": memory.draft.review is not None,
-        "control": memory.control,
+        "reviewed": vouched.reviewed,
+        "control": vouched.control,
         "sources": memory.sources,
         "memory": str(whereabouts(workspace, memory)),
         "strength": strength.strength,
@@ -153,7 +156,7 @@ def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
 
 
 def print_memory(memory: str) -> None:
-    body = printable(body_of(memory))
+    body = inert(body_of(memory))
     if not sys.stdout.isatty():
         say(body)
         return

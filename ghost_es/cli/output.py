@@ -1,8 +1,9 @@
-"""Results, on stdout. Whatever is printed is text: never markup, never an escape sequence."""
+"""Results, on stdout. Whatever is printed is text: never markup, never an escape sequence, never a CI command."""
 
 import argparse
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,19 +16,35 @@ from ghost_es.core.text import printable
 from ghost_es.storage.home import Home
 
 MAX_COLUMN_CHARS = 70  # a longer cell pushes its own row along, and no other
+# GitHub obeys a line that starts with :: after any blank or unseen characters. It also obeys ##[ anywhere in a line,
+# as Azure does ##vso[ and TeamCity ##teamcity[.
+_LINE_COMMAND = r"(?m)^((?:[^\S\n]|[\xad\u200b-\u200f\u2060\ufeff])*):(?=:)"
+_INLINE_COMMAND = r"##(?=[A-Za-z]*\[)"
+
+
+def inert(text: str) -> str:
+    """Printable, and with a space in whatever a CI runner would take for a command."""
+    text = printable(text)
+    if "::" in text:
+        text = re.sub(_LINE_COMMAND, r"\1: ", text)
+    return re.sub(_INLINE_COMMAND, "## ", text) if "##" in text else text
 
 
 def say(text: str = "") -> None:
-    print(printable(text))
+    print(inert(text))
 
 
 def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    print(inert(text), file=sys.stderr)
+
+
+def as_json(value: object, indent: int | None = None) -> str:
+    """In ASCII and with escapes, so that it parses to the same value and neither a terminal nor a runner obeys it."""
+    return re.sub(_INLINE_COMMAND, r"#\\u0023", json.dumps(msgspec.to_builtins(value), indent=indent))
 
 
 def print_json(value: object) -> None:
-    # ASCII, so that no control character reaches a terminal unescaped.
-    print(json.dumps(msgspec.to_builtins(value), indent=2))
+    print(as_json(value, indent=2))
 
 
 def result(args: argparse.Namespace, value: object, text: str, code: int = 0) -> int:
@@ -41,11 +58,11 @@ def result(args: argparse.Namespace, value: object, text: str, code: int = 0) ->
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """On a terminal, long cells wrap. Anywhere else a row is one line, for grep."""
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    cells = [[inert(str(cell)) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         lines = [[" ".join(cell.split()) for cell in row] for row in (headers, *cells)]
         widths = [min(max(map(len, column)), MAX_COLUMN_CHARS) for column in zip(*lines, strict=True)]
-        print("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+        say("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
         return
 
     from rich.console import Console

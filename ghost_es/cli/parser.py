@@ -3,9 +3,11 @@
 import argparse
 from collections.abc import Sequence
 from functools import partial
+from typing import NoReturn
 
 from ghost_es import __version__
 from ghost_es.cli.commands import COMMANDS, GROUPS
+from ghost_es.cli.output import inert
 
 HELP_WIDTH = 100  # to measure the terminal, argparse would import three compression libraries
 DESCRIPTION = "Builds the designs you rejected, and remembers what happened, marked as counterfactual."
@@ -16,6 +18,11 @@ exit codes:
   2  bad usage, config or sink
   3  a person is needed: paused, gated, or check escalates
   4  check blocks"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(inert(message))  # it quotes the arguments, which may be other people's file names
 
 
 class _Grouped(argparse.RawDescriptionHelpFormatter):
@@ -30,7 +37,7 @@ class _Grouped(argparse.RawDescriptionHelpFormatter):
 def make_parser(argv: Sequence[str] = ()) -> argparse.ArgumentParser:
     """Given `argv`, it may leave out the commands that are not called for, since a tick should start quickly."""
     raw, grouped = (partial(kind, width=HELP_WIDTH) for kind in (argparse.RawDescriptionHelpFormatter, _Grouped))
-    parser = argparse.ArgumentParser(prog="ghost-es", description=DESCRIPTION, epilog=EPILOG, formatter_class=grouped)
+    parser = _Parser(prog="ghost-es", description=DESCRIPTION, epilog=EPILOG, formatter_class=grouped)
     parser.add_argument("--home", metavar="DIR", help="default: GHOST_HOME, the nearest ghost.toml, your data folder")
     parser.add_argument("--verbose", action="store_true", help="log each stage to stderr")
     parser.add_argument("--version", action="version", version=f"ghost-es {__version__}")

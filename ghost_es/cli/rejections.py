@@ -3,18 +3,23 @@
 import argparse
 
 import msgspec
+from msgspec.structs import replace
 
 from ghost_es.audit.history import gist, row
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, result, say, table, warn
+from ghost_es.core import events as e
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import one_line
 from ghost_es.core.times import iso
 from ghost_es.decisions import lookup
+from ghost_es.decisions.attention import reason_for
 from ghost_es.memory.rejections import corpus, records
 from ghost_es.projections.rejections import RejectionState
+from ghost_es.provenance.placement import edited_among
 from ghost_es.storage import clock
 from ghost_es.storage.log import Log
+from ghost_es.storage.workspace import Workspace
 
 FIELDS = ("title", "sketch", "reason", "chosen", "kind", "authority", "context", "related", "expires", "build")
 
@@ -37,7 +42,7 @@ def rejections(args: argparse.Namespace) -> int:
         example = "supersede ID --by OTHER" if args.action == "supersede" else f"{args.action} ID"
         raise UsageError(f"Say which: ghost-es rejections {example}")
     if args.action == "show":
-        return _show(args, workspace.log, lookup.rejection(workspace.log.state, args.id))
+        return _show(args, workspace, lookup.rejection(workspace.log.state, args.id))
     described = _describe(records.rule(workspace.log, args.action, args.id, args.reason, args.by or "person"))
     return result(args, described, f'"{described["title"]}" is now {described["status"]}.')
 
@@ -59,9 +64,16 @@ def _list(args: argparse.Namespace, log: Log) -> int:
     return 0
 
 
-def _show(args: argparse.Namespace, log: Log, standing: RejectionState) -> int:
+def _as_it_stands(workspace: Workspace, record: e.Record) -> e.Record:
+    if not (isinstance(appeal := record.event, e.RejectionAppealed) and appeal.run):
+        return record
+    reason = reason_for(appeal, edited_among(workspace, [appeal.run]))
+    return replace(record, event=replace(appeal, reason=reason))
+
+
+def _show(args: argparse.Namespace, workspace: Workspace, standing: RejectionState) -> int:
     described = _describe(standing)
-    trail = list(log.about(standing.rejection.id))
+    trail = [_as_it_stands(workspace, record) for record in workspace.log.about(standing.rejection.id)]
     if args.json:
         print_json(described | {"trail": [row(record) for record in trail]})
         return 0

@@ -1,7 +1,6 @@
 """replay. It prints as it reads, since a log can be long."""
 
 import argparse
-import json
 from collections.abc import Iterator
 
 import apsw
@@ -10,7 +9,7 @@ from ghost_es.audit import history
 from ghost_es.audit.history import Step
 from ghost_es.audit.replay import Audit, audit, condition_of
 from ghost_es.cli.opening import open_workspace
-from ghost_es.cli.output import say, warn
+from ghost_es.cli.output import as_json, say, warn
 from ghost_es.core import events as e
 from ghost_es.core import machine
 from ghost_es.core.text import count, dollars
@@ -42,7 +41,7 @@ def replay(args: argparse.Namespace) -> int:
             fault = fault or describe_database_error(error)
 
     if args.json:
-        print(f"], {json.dumps({'ok': not fault, 'fault': fault, 'notes': notes})[1:]}")
+        print(f"], {as_json({'ok': not fault, 'fault': fault, 'notes': notes})[1:]}")
     else:
         for note in notes:
             say(f"Noted: {note}")
@@ -69,7 +68,7 @@ def _with_earlier_keys(log: Log, name: str) -> set[str]:
 def _print_json_events(told: Iterator[Step]) -> None:
     print('{"events": [')
     for number, step in enumerate(told):
-        print("," if number else " ", json.dumps(step.row()))
+        print("," if number else " ", as_json(step.row()))
 
 
 def _line(step: Step) -> str:

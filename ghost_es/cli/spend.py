@@ -8,10 +8,10 @@ from collections import Counter
 
 from ghost_es import money
 from ghost_es.cli.opening import open_workspace
-from ghost_es.cli.output import print_json, result, say, table
+from ghost_es.cli.output import inert, print_json, result, say, table
 from ghost_es.core.config import MAX_USD, micros
 from ghost_es.core.errors import UsageError
-from ghost_es.core.text import dollars, printable
+from ghost_es.core.text import dollars
 from ghost_es.decisions import lookup
 from ghost_es.projections.spend import Charge, month_of
 from ghost_es.storage import clock
@@ -45,7 +45,7 @@ def spend(args: argparse.Namespace) -> int:
         ]
         print_json({"rows": listed, "total_usd": sums.total() / 1e6})
     elif args.csv:
-        body = ([*map(_inert, group), f"{usd / 1e6:.6f}", f"{part / 1e6:.6f}"] for group, usd, part in rows)
+        body = ([*map(_no_formula, group), f"{usd / 1e6:.6f}", f"{part / 1e6:.6f}"] for group, usd, part in rows)
         csv.writer(sys.stdout, lineterminator="\n").writerows([[*by, "usd", "notional_usd"], *body])
     elif rows:
         cells = [(*group, dollars(usd), dollars(part) if part else "") for group, usd, part in rows]
@@ -68,7 +68,7 @@ def _correct(args: argparse.Namespace, log: Log, run: str | None, charges: list[
     return result(args, {"month": month, "run": run, "usd": after / 1e6}, text)
 
 
-def _inert(cell: str) -> str:
+def _no_formula(cell: str) -> str:
     """A seat chooses its model's name, and a spreadsheet would run one that looks like a formula."""
-    text = printable(cell)
+    text = inert(cell)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ghost_es.cli.output import inert
 from ghost_es.core.progress import Advance, Reporter
-from ghost_es.core.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,13 +28,13 @@ class TerminalReporter(Reporter):
         return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def note(self, text: str) -> None:
-        self._console.print(printable(f"    {text}" if self._in_step else text), style="dim" if self._in_step else None)
+        self._console.print(inert(f"    {text}" if self._in_step else text), style="dim" if self._in_step else None)
 
     @contextmanager
     def step(self, label: str) -> Iterator[None]:
         from rich.progress import SpinnerColumn, TimeElapsedColumn
 
-        self._console.print(printable(f"  {label}"), style="bold")
+        self._console.print(inert(f"  {label}"), style="bold")
         self._in_step = True
         try:
             with self._display(SpinnerColumn(), TimeElapsedColumn()) as display:
@@ -72,7 +72,7 @@ class TerminalReporter(Reporter):
         amount = p.DownloadColumn() if in_bytes else p.MofNCompleteColumn()
         name = p.TextColumn("{task.description}", markup=False)
         display = self._display(name, p.BarColumn(), amount, p.TimeRemainingColumn())
-        display.add_task(printable(label))
+        display.add_task(inert(label))
         display.start()
         return display
 

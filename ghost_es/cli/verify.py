@@ -28,7 +28,7 @@ def verify(args: argparse.Namespace) -> int:
     lines.append(
         f"{sound} of {count(len(checked), 'file')} as logged; {count(len(copied), 'unmarked passage')} in other layers."
     )
-    if not ok:
+    if copied:
         lines.append("Nothing was changed. To mend a copy, put (synthetic) at the start of each of its lines.")
     return result(args, {"ok": ok, "files": checked, "leaks": copied}, "\n".join(lines), 0 if ok else 1)
 

@@ -1,9 +1,9 @@
 """What needs a person, the most urgent first. A pure function of the projections, the settings and a time."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ghost_es.core.events import Gate, Settings
+from ghost_es.core.events import Gate, RejectionAppealed, Settings
 from ghost_es.core.text import one_line
 from ghost_es.projections import State
 
@@ -36,7 +36,14 @@ def next_command(gate: Gate, state: State, settings: Settings) -> str:
     return NEXT_COMMAND[gate]
 
 
-def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
+def reason_for(appeal: RejectionAppealed, edited: Collection[str]) -> str:
+    """A ghost's appeal vouches for its memory. `edited` has the runs whose memory is no longer what was reviewed."""
+    if appeal.run in edited:
+        return "Its ghost refuted the team's reason. Its memory was edited since, and now counts as unreviewed."
+    return appeal.reason
+
+
+def needs(state: State, settings: Settings, now: int, edited: Collection[str] = ()) -> Iterator[Need]:
     schedule, owed = state.schedule.get(), state.outbox.get()
     if pause := state.spend.pause():
         yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason}", "ghost-es resume")
@@ -76,7 +83,7 @@ def needs(state: State, settings: Settings, now: int) -> Iterator[Need]:
         if standing.appeal and standing.holds(now):
             id, appeal = standing.rejection.id, standing.appeal
             read = f"ghost-es show {appeal.run}, then " if appeal.run else ""
-            text = f'Appealed: "{one_line(standing.rejection.title, 80)}". {one_line(appeal.reason)}'
+            text = f'Appealed: "{one_line(standing.rejection.title, 80)}". {one_line(reason_for(appeal, edited))}'
             yield Need(
                 f"appeal:{appeal.id}:{standing.appealed_seq}",
                 "appealed",

@@ -31,6 +31,8 @@ def unique(prefix: str, names: Iterable[str], noun: str, listed_by: str) -> str:
 
 
 def key(state: State, prefix: str) -> Key:
+    if whole := state.keys.get(prefix):  # a prefix costs a pass over every key
+        return whole
     return state.keys[unique(prefix, (key.key for key in state.keys.starting_with(prefix)), "key", "queue")]
 
 

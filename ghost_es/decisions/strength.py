@@ -50,7 +50,7 @@ def strength_of(memory: Memory, state: State, now: int) -> Strength:
         idle_days=round(idle_days, 1),
         half_life_days=round(half_life_days, 1),
         strength=round(strength, 3),
-        faded=strength < FADED_UNDER,
+        faded=strength < FADED_UNDER or any(map(is_marked_wrong, sources)),
     )
 
 

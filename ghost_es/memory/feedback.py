@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from ghost_es.core import events as e
+from ghost_es.core.errors import UsageError
 from ghost_es.core.text import one_line
 from ghost_es.decisions import lookup
+from ghost_es.decisions.lessons import is_outdated
 from ghost_es.decisions.strength import DAY_S, Strength, is_marked_wrong, strength_of
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
@@ -14,9 +16,14 @@ from ghost_es.storage.workspace import Workspace
 
 
 def give(workspace: Workspace, prefix: str, *, useful: bool, reason: str, by: str) -> tuple[Memory, Strength]:
-    """A wrong memory leaves the sink at once, and a useful one comes back."""
+    """A wrong memory leaves the sink at once, with any lesson drawn from it, and a useful one comes back."""
     with workspace.log.transaction() as state:
         memory = lookup.memory(state, prefix)
+        if useful and memory.sources and memory.retired and is_outdated(memory, state):
+            raise UsageError(
+                f"{memory.run} rests on a memory that was marked wrong or written again, so it stays retired.\n"
+                "For a lesson from the sound ones: ghost-es consolidate"
+            )
         workspace.log.append(e.FeedbackGiven(run=memory.run, useful=useful, reason=one_line(reason, 2000), by=by))
         if useful and memory.retired in ("wrong", "faded"):
             workspace.log.append(e.MemoryRestored(run=memory.run))

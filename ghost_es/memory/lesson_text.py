@@ -18,6 +18,7 @@ from ghost_es.ports.models import Ask, Models, without_reasoning
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import render, sections_of
 from ghost_es.provenance.placement import read_memory, whereabouts
+from ghost_es.provenance.seal import sealed
 from ghost_es.provenance.trust import trust_of
 from ghost_es.storage import clock
 from ghost_es.storage.files import write_atomically
@@ -123,4 +124,4 @@ def _compose(
     }
     lead = f"This lesson is drawn from {len(sources)} rejected designs, each built only as an experiment."
     lead += f" {trust_of(review, is_a_lesson=True)}"
-    return title, render(title, facts, lead, written | {"Disagreement": disagreement, "Sources": listed})
+    return title, sealed(render(title, facts, lead, written | {"Disagreement": disagreement, "Sources": listed}))

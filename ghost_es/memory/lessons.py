@@ -7,12 +7,14 @@ from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import AttemptFailed, GhostError
 from ghost_es.core.text import one_line
+from ghost_es.decisions.lessons import lesson_id
 from ghost_es.decisions.strength import is_marked_wrong, strength_of
 from ghost_es.memory.lesson_text import write_lesson
 from ghost_es.memory.vectors import VectorFile
 from ghost_es.pipeline.distil import keep_draft
 from ghost_es.pipeline.sections import TECHNIQUE, TRANSFER
 from ghost_es.ports.models import Models
+from ghost_es.projections import State
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
 from ghost_es.provenance.marking import file_name, sections_of
@@ -26,9 +28,15 @@ MAX_SOURCES = 8
 def consolidate(workspace: Workspace, models: Models, *, most: int | None = None) -> Iterator[Memory | AttemptFailed]:
     """Yields each new lesson, or why one could not be written. A lesson that a new one covers is retired."""
     state = workspace.log.state
-    written = {memory.run for memory in state.memories.with_lessons()}
-    for sources in [group for group in _classes(workspace, models) if _id_of(group) not in written][:most]:
-        id, runs = _id_of(sources), tuple(source.run for source in sources)
+    for sources in [group for group in _classes(workspace, models) if _lacks_a_lesson(state, group)][:most]:
+        id, runs = lesson_id(sources), tuple(source.run for source in sources)
+        older = [m for m in state.memories.with_lessons() if not m.retired and not set(m.sources).isdisjoint(runs)]
+        replacements = [e.MemoryRetired(run=lesson.run, why="replaced") for lesson in older]
+        if state.memories.get(id):
+            workspace.log.append(e.MemoryRestored(run=id), *replacements)
+            placement.tidy(workspace)
+            yield state.memories[id]
+            continue
         try:
             with workspace.reporter.step(f"Consolidating {len(sources)} memories into a lesson"):
                 title, text, review = write_lesson(workspace, models, id, sources)
@@ -39,11 +47,10 @@ def consolidate(workspace: Workspace, models: Models, *, most: int | None = None
         file = e.File(
             placement.place_in_sink(workspace, file_name(re.sub("^Lesson: ", "", title), id)), draft.file.sha256
         )
-        older = [m for m in state.memories.with_lessons() if not m.retired and not set(m.sources).isdisjoint(runs)]
         seqs = tuple(source.emitted_seq for source in sources)
         workspace.log.append(
             e.LessonConsolidated(run=id, title=title, sources=runs, source_seqs=seqs, draft=draft, memory=file),
-            *(e.MemoryRetired(run=lesson.run, why="replaced") for lesson in older),
+            *replacements,
         )
         placement.tidy(workspace)
         yield state.memories[id]
@@ -64,7 +71,7 @@ def _classes(workspace: Workspace, models: Models) -> list[list[Memory]]:
     fit = [
         m for m in state.memories.emitted() if not is_marked_wrong(m) and not strength_of(m, state, clock.now()).faded
     ]
-    fit = [memory for memory in fit if placement.whereabouts(workspace, memory).is_file()]
+    fit = [memory for memory in fit if placement.holds(placement.whereabouts(workspace, memory), memory.draft)]
     if len(fit) < 2:
         return []
     gists = [sections_of(placement.read_memory(workspace, memory)) for memory in fit]
@@ -81,5 +88,7 @@ def _classes(workspace: Workspace, models: Models) -> list[list[Memory]]:
     return [[fit[n] for n in members] for members in sorted(classes, key=max, reverse=True) if len(members) > 1]
 
 
-def _id_of(sources: list[Memory]) -> str:
-    return f"lesson-{fingerprint([source.draft.body_sha256 for source in sources])[:8]}"
+def _lacks_a_lesson(state: State, sources: list[Memory]) -> bool:
+    """One that left through no fault of its own can come back, and is not paid for again."""
+    lesson = state.memories.get(lesson_id(sources))
+    return not lesson or (lesson.retired in ("wrong", "replaced") and not is_marked_wrong(lesson))

@@ -17,12 +17,11 @@ from ghost_es.decisions.strength import is_marked_wrong, strength_of
 from ghost_es.memory.feedback import note_use
 from ghost_es.memory.layers import notes
 from ghost_es.ports.models import Models
-from ghost_es.projections.memories import Memory
 from ghost_es.provenance.adoption import adopt_if_possible
+from ghost_es.provenance.drift import run_in
 from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
-from ghost_es.provenance.trust import trust_of
+from ghost_es.provenance.vouching import vouch, vouch_by_seal
 from ghost_es.storage import clock
-from ghost_es.storage.log import Log
 from ghost_es.storage.search_index import Chunk, Index, memory_files
 from ghost_es.storage.workspace import Workspace
 
@@ -32,7 +31,6 @@ RELATED_FROM, USED_FROM = 0.2, 0.4  # cosine similarity
 HAS_EVERY_WORD, HAS_THE_PHRASE = 0.2, 0.8
 GIST = ("What surprised", "Technique emerged", "Transfers to", "Summary", "Generalisation", "Disagreement")
 PART = "+"  # before the ID of a vector that stands for part of a memory
-_RUN = re.compile(r"-((?:\d{8}|lesson)-[0-9a-f]{8})\.md$")
 
 
 class Found(Struct, kw_only=True):
@@ -77,7 +75,7 @@ def recall(
         except Fault as fault:
             note = f"This search was by keyword only. {one_line(str(fault))}"
             scores = {id: 1 / rank for rank, id in enumerate(index.matching(terms[:MAX_TERMS]), start=1)}
-        every = (found for found in _best_first(workspace.log, index, scores) if found.layer in (layers or known))
+        every = (found for found in _best_first(workspace, index, scores) if found.layer in (layers or known))
         results = list(islice((found for found in every if faded_too or not found.faded), limit))
     if results and results[0].run and results[0].score >= USED_FROM and not faded_too:
         note_use(workspace.log, workspace.log.state.memories[results[0].run])
@@ -139,7 +137,7 @@ def _prose(chunk: Chunk) -> str:
     return " ".join(without_marks(chunk.text.partition("\n")[2]).split())
 
 
-def _best_first(log: Log, index: Index, scores: dict[int, float]) -> Iterator[Found]:
+def _best_first(workspace: Workspace, index: Index, scores: dict[int, float]) -> Iterator[Found]:
     seen = set()
     for id in sorted(scores, key=scores.__getitem__, reverse=True):
         if (chunk := index.chunk(id)).path not in seen:
@@ -153,25 +151,34 @@ def _best_first(log: Log, index: Index, scores: dict[int, float]) -> Iterator[Fo
                 score=round(scores[id], 3),
             )
             if chunk.layer == SYNTHETIC:
-                _as_a_memory(log, found, [c for c in index.chunks(chunk.path) if c == chunk or _heading(c) in GIST])
+                try:
+                    whole = Path(chunk.path).read_text(encoding="utf-8", errors="replace")
+                except OSError:  # it has been moved since it was indexed
+                    continue
+                shown = [each for each in index.chunks(chunk.path) if each == chunk or _heading(each) in GIST]
+                _as_a_memory(workspace, found, whole, shown)
             elif MARK in chunk.text:
                 found.text = f"{BANNER}\n\n{chunk.text}"
             yield found
 
 
-def _as_a_memory(log: Log, found: Found, chunks: list[Chunk]) -> None:
-    named = _RUN.search(found.memory)
-    memory: Memory | None = log.state.memories.get(named[1]) if named else None
-    body = "\n\n".join(chunk.text for chunk in chunks)
-    found.title = f"{MARK} {found.title}"
+def _as_a_memory(workspace: Workspace, found: Found, whole: str, chunks: list[Chunk]) -> None:
+    state = workspace.log.state
+    memory = state.memories.get(run_in(found.memory))
+    vouched = vouch(state, memory, whole) if memory else vouch_by_seal(state, whole)
+    body = vouched.amend("\n\n".join(chunk.text for chunk in chunks))
+    found.title, found.reviewed, found.control = f"{MARK} {found.title}", vouched.reviewed, vouched.control
+    found.faded = bool(vouched.wrong_sources) or Path(found.memory).parent == workspace.home.retired
     opening = "" if body.startswith("# ") else f"# {found.title}\n\n"
-    verdict = ""
+    closing = vouched.trust
     if memory:
-        strength = strength_of(memory, log.state, clock.now())
-        found.run, found.strength, found.faded = memory.run, strength.strength, strength.faded or bool(memory.retired)
-        found.reviewed, found.control = memory.draft.review is not None, memory.control
-        verdict = f"\n\nThe rejection was {memory.verdict}, on {memory.level} evidence." if memory.verdict else "\n"
-        verdict += f"\n{trust_of(memory.draft.review, is_a_lesson=bool(memory.sources))}"
-        verdict += " It was made elsewhere." * bool(memory.origin)
-        verdict += "\n\nThis memory has been marked wrong." if is_marked_wrong(memory) else ""
-    found.text = with_marks(f"{opening}{body}{verdict}")
+        strength = strength_of(memory, state, clock.now())
+        found.run, found.strength = memory.run, strength.strength
+        found.faded = found.faded or strength.faded or bool(memory.retired)
+        if memory.verdict:
+            closing = f"The rejection was {memory.verdict}, on {memory.level} evidence.\n{closing}"
+        if memory.origin:
+            closing += " It was made elsewhere."
+        if is_marked_wrong(memory):
+            closing += "\n\nThis memory has been marked wrong."
+    found.text = with_marks(f"{opening}{body}\n\n{closing}")

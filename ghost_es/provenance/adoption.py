@@ -12,11 +12,11 @@ from msgspec import Meta
 
 from ghost_es.core import events as e
 from ghost_es.core.machine import UNBUILT
-from ghost_es.core.marks import without_marks
 from ghost_es.core.text import one_line
 from ghost_es.intake.keys import lineage_of
 from ghost_es.projections import State
-from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name
+from ghost_es.provenance import drift, seal
+from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name, sections_of
 from ghost_es.provenance.placement import place_in_sink
 from ghost_es.provenance.reading import front_matter, lost_marks
 from ghost_es.storage.files import is_plain_file, sha256_of
@@ -31,7 +31,6 @@ _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
 class _Facts(msgspec.Struct):
-    title: str
     layer: Literal["synthetic"]
     key: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")]
     run: str
@@ -44,6 +43,7 @@ class _Facts(msgspec.Struct):
     reviewed: bool = False
     reviewer: str = ""
     control: e.Control = "none"
+    body_sha256: str = ""  # an earlier release wrote none
 
 
 def adopt_from_the_sink(workspace: Workspace) -> None:
@@ -63,8 +63,7 @@ def adopt_from_the_sink(workspace: Workspace) -> None:
             workspace.reporter.warn(one_line(f"{path} was not adopted: {'; '.join(objections)}.", 600))
         elif (event := _adoption(workspace, path)) and not (before and file and before.origin == event.origin):
             log.append(event)  # it is new, renamed or distilled again; a mere edit is for `verify` to find
-    # git removes a folder with its last file. A sink elsewhere may only be unmounted.
-    if workspace.sink.is_dir() or workspace.sink.is_relative_to(workspace.home.root):
+    if drift.is_in_reach(workspace):
         log.append(*(e.AdoptionEnded(run=run) for run, memory in adopted.items() if memory.file and run not in present))
     if [*_built_elsewhere(state)]:
         with log.transaction():
@@ -87,8 +86,10 @@ def objections_to(path: Path) -> Iterator[str]:
             yield "it has merge conflict markers"
         elif lost := [*lost_marks(text)]:
             yield from lost
-        elif [msgspec.convert(front_matter(text), _Facts).run] != _RUN.findall(path.name):
+        elif [msgspec.convert(facts := front_matter(text), _Facts).run] != _RUN.findall(path.name):
             yield "its name does not end with its run"
+        elif seal.is_broken(facts):
+            yield "its front matter was edited"
     except (msgspec.ValidationError, OSError) as error:
         yield f"its front matter cannot be used ({error})"
 
@@ -99,14 +100,15 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
     # Two homes that began in the same second with the same config have the same root, but not each other's ghosts.
     if facts.chain_root == workspace.log.stamp()["chain_root"] and (workspace.home.ghosts / facts.run).exists():
         return None
+    is_reviewed = facts.reviewed and facts.body_sha256  # without that hash, an edit could not be told
     draft = e.Draft(
         file=e.File(place_in_sink(workspace, path.name), sha256_of(path)),
-        body_sha256=body_sha256(text),
+        body_sha256=facts.body_sha256 or body_sha256(text),
         makers="",
         distiller=one_line(facts.models.get("distil", ""), 100),
-        review=e.Review(one_line(facts.reviewer, 100), True, facts.control) if facts.reviewed else None,
+        review=e.Review(one_line(facts.reviewer, 100), True, facts.control) if is_reviewed else None,
     )
-    title, origin = one_line(without_marks(facts.title)), one_line(f"{facts.chain_root}/{facts.chain_head}")
+    title, origin = one_line(next(iter(sections_of(text)), "")), one_line(f"{facts.chain_root}/{facts.chain_head}")
     return e.MemoryAdopted(
         run=facts.run,
         key=facts.key,

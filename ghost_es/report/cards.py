@@ -10,8 +10,7 @@ from ghost_es.pipeline.validate.grounds import numbered
 from ghost_es.projections import rejections
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import body_sha256
-from ghost_es.provenance.placement import whereabouts
-from ghost_es.provenance.trust import trust_of
+from ghost_es.provenance.placement import vouched_for, whereabouts
 from ghost_es.report import prose
 from ghost_es.report.charts import Chart, chart_of
 from ghost_es.report.excerpts import excerpt
@@ -44,6 +43,7 @@ class Card(Struct, frozen=True, kw_only=True):
     output: Shown
     cited: dict[int, str]  # the lines of evidence that its sentences lead to
     chart: Chart | None
+    reviewed: bool
     trust: str
     sources: list[Memory]
 
@@ -61,19 +61,21 @@ def _card(workspace: Workspace, memory: Memory, now: int) -> Card:
     lines = _logged_lines(workspace.home, evidence.file) if evidence else {}
     cited = {n: lines[n] for n in sorted({n for each in memory.draft.citations.values() for n in each}) if n in lines}
     has_faded = strength.faded or memory.retired == "faded"
+    vouched = vouched_for(workspace, memory)
     return Card(
         memory=memory,
         kind=memory.verdict or "lesson",
-        standing="wrong" if is_marked_wrong(memory) else "faded" if has_faded else "current",
+        standing="wrong" if is_marked_wrong(memory) or vouched.wrong_sources else "faded" if has_faded else "current",
         strength=strength.strength,
-        sections=prose.sections(body.text),
+        sections=prose.sections(vouched.amend(body.text)),
         caveat=body.caveat,
         rejection=state.rejections.get(memory.key),
         evidence=evidence,
         output=_output(workspace.home, evidence.file) if evidence else Shown(),
         cited=cited,
         chart=chart_of([*lines.values()], {*cited.values()}),
-        trust=trust_of(memory.draft.review, is_a_lesson=bool(memory.sources)),
+        reviewed=vouched.reviewed,
+        trust=vouched.trust,
         sources=[state.memories[run] for run in memory.sources],
     )
 

@@ -13,6 +13,7 @@ from ghost_es.decisions.attention import Need, needs
 from ghost_es.decisions.queue import Entry, held_back, in_order, runnable
 from ghost_es.money import firmness
 from ghost_es.provenance.adoption import adopt_from_the_sink
+from ghost_es.provenance.appeals import edited_under_appeal
 from ghost_es.report.cards import Card, cards
 from ghost_es.report.months import Spending, spending
 from ghost_es.report.timelines import Timeline, timelines
@@ -46,7 +47,7 @@ def gather(workspace: Workspace) -> Contents:
     adopt_from_the_sink(workspace)
     state, records, now = workspace.log.state, list(workspace.log.records()), clock.now()
     status, memories = status_now(workspace), cards(workspace, now)
-    needed = [*needs(state, settings_in_force(workspace), now), *live_needs(workspace)]
+    needed = [*needs(state, settings_in_force(workspace), now, edited_under_appeal(workspace)), *live_needs(workspace)]
     kinds = Counter(card.kind for card in memories)
     return Contents(
         home=workspace.home.root.name,

@@ -7,6 +7,8 @@ from ghost_es.core.text import one_line
 from ghost_es.decisions.attention import Need, needs
 from ghost_es.ports import Adapters
 from ghost_es.ports.stores import Store
+from ghost_es.provenance import drift
+from ghost_es.provenance.appeals import edited_under_appeal
 from ghost_es.schedule import hooks
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
@@ -18,7 +20,7 @@ def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = F
         from ghost_es.memory.lessons import consolidate_in_passing
 
         consolidate_in_passing(workspace, adapters.models)
-    if workspace.config.retire_faded or state.memories.misplaced():
+    if workspace.config.retire_faded or state.memories.misplaced() or not drift.is_settled(workspace):
         from ghost_es.provenance import placement
 
         placement.tidy(workspace)
@@ -26,11 +28,8 @@ def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = F
         _ingest(workspace, adapters.store)
     if workspace.config.hooks.emitted or workspace.config.hooks.attention:
         hooks.announce_memories(workspace, adapters.commands)
-        hooks.announce_needs(
-            workspace,
-            adapters.commands,
-            [need for need in needs(state, workspace.settings, clock.now()) if need.is_news],
-        )
+        needed = needs(state, workspace.settings, clock.now(), edited_under_appeal(workspace))
+        hooks.announce_needs(workspace, adapters.commands, [need for need in needed if need.is_news])
 
 
 def call_for_help(workspace: Workspace, adapters: Adapters, error: str) -> None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from ghost_es.core.machine import UNBUILT
 from ghost_es.core.text import one_line, printable
 from ghost_es.decisions import lookup
 from ghost_es.projections import State
-from ghost_es.projections.keys import Key
 from ghost_es.storage.home import Home
 from ghost_es.storage.log import Log
+from ghost_es.storage.paths import user_path
 from ghost_es.storage.person import who
 
 
@@ -29,31 +30,52 @@ def pin(log: Log, prefixes: Sequence[str]) -> list[str]:
 def skip(log: Log, home: Home, names: Sequence[str], reason: str, *, undo: bool) -> list[str]:
     """All or none. Returns the keys that changed."""
     kind, person = e.KeyUnskipped if undo else e.KeySkipped, who()
+    named = _keys_named(log.state, home, names)
     with log.transaction() as state:
-        named = {key.key: key for name in names for key in _unbuilt(state, home, name)}
-        keys = [id for id, key in named.items() if bool(key.skipped) == undo]
+        unbuilt = (key for id in named if (key := state.keys[id]).state in UNBUILT)
+        keys = [key.key for key in unbuilt if bool(key.skipped) == undo]
         log.append(*(kind(key=key, reason=one_line(reason, 2000), who=person) for key in keys))
     return keys
 
 
-def _unbuilt(state: State, home: Home, name: str) -> list[Key]:
-    """`name` is a key, or a document, a folder or a glob: from here, or as `queue` shows it."""
-    if re.fullmatch(r"[0-9a-f]+", name) and not Path(name).exists():
-        if (key := lookup.key(state, name)).state not in UNBUILT:
-            raise UsageError(f"Key {key.key} is {key.state}, so it is not waiting to be built.\nNothing was changed.")
-        return [key]
-    patterns = [os.path.realpath(path) for path in (Path(name).expanduser(), home.path(name))]
+def _keys_named(state: State, home: Home, names: Sequence[str]) -> list[str]:
+    """Each name is a key, or a document, a folder or a glob: from here, or as `queue` shows it."""
+    keys_in: dict[str, list[str]] = defaultdict(list)
+    for idea in state.ideas.all():
+        if idea.source:
+            keys_in[idea.source].append(idea.key)
+    sources_called: dict[str, list[str]] = defaultdict(list)
+    for source in keys_in:
+        real = Path(os.path.realpath(home.path(source)))
+        for called in (Path(source).name, real, *real.parents):
+            sources_called[str(called)].append(source)
 
-    def is_named(document: Path) -> bool:
-        real = os.path.realpath(document)
-        is_below = any(Path(real).is_relative_to(pattern) or fnmatchcase(real, pattern) for pattern in patterns)
-        return is_below or fnmatchcase(document.name, name)
+    keys = []
+    for name in names:
+        if re.fullmatch(r"[0-9a-f]+", name) and not os.path.lexists(name):
+            keys.append(_unbuilt_key(state, name))
+        else:
+            keys += [key for source in _sources_named(sources_called, home, name) for key in keys_in[source]]
+    return list(dict.fromkeys(keys))
 
-    sources = {idea.source for idea in state.ideas.all() if idea.source}
-    matching = {source for source in sources if is_named(home.path(source))}
-    if not (name and matching):
+
+def _unbuilt_key(state: State, prefix: str) -> str:
+    if (key := lookup.key(state, prefix)).state not in UNBUILT:
+        raise UsageError(f"Key {key.key} is {key.state}, so it is not waiting to be built.\nNothing was changed.")
+    return key.key
+
+
+def _sources_named(sources_called: Mapping[str, list[str]], home: Home, name: str) -> list[str]:
+    """Only a name that is no document's or folder's own is tried as a glob, which costs a pass over them all."""
+    paths = [os.path.realpath(path) for path in (user_path(name), home.path(name))]
+    found = [source for called in (name, *paths) for source in sources_called.get(called, ())]
+    if not found:
+        for called, sources in sources_called.items():
+            if any(fnmatchcase(called, glob) for glob in (paths if "/" in called else [name])):
+                found += sources
+    if not (name and found):
         raise UsageError(f'"{name}" is no key, and names no document with ideas.\nTo list them: ghost-es queue')
-    return [key for key in state.keys.in_state(*UNBUILT) if state.ideas[key.key].source in matching]
+    return found
 
 
 def reopen(log: Log, key: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ghost_es.core.errors import Fault
 from ghost_es.core.events import File
 from ghost_es.storage.files import is_plain_file, sha256_of
+from ghost_es.storage.paths import user_path
 
 CONFIG_NAME = "ghost.toml"
 PAGE_BYTES = 4096  # a database of one page holds no events
@@ -30,7 +31,7 @@ class NotAsLogged(Fault):
 
 class Home:
     def __init__(self, root: Path) -> None:
-        self.root = root.expanduser().resolve()
+        self.root = user_path(root).resolve()
         self.config = self.root / CONFIG_NAME
         self.events = self.root / "events.db"
         self.ghosts = self.root / "ghosts"
@@ -48,7 +49,7 @@ class Home:
 
     def path(self, written: str) -> Path:
         """A path as the config or the log writes it."""
-        return self.root / os.path.expanduser(written)  # noqa: PTH111  (Path.expanduser raises on "~unknown")
+        return self.root / user_path(written)
 
     def file(self, path: Path) -> File:
         return File(path.relative_to(self.root).as_posix(), sha256_of(path))

@@ -9,6 +9,8 @@ from repositories import commit, git
 from workshop import Workshop
 
 from ghost_es.core.marks import BANNER, MARK
+from ghost_es.provenance.marking import render
+from ghost_es.provenance.seal import sealed
 
 ALPHA = "Write each event to a file of its own, the alpha way."
 
@@ -153,8 +155,8 @@ def test_a_memory_that_was_built_again_replaces_the_one_that_left(shop, colleagu
 
 def test_another_homes_lesson_verifies_and_a_name_that_is_not_text_wedges_nothing(shop, colleague):
     (path,) = colleague.memories()
-    shutil.copy(path, lesson := colleague.sink / "ghost--a-lesson-0123abcd.md")
-    lesson.write_text(lesson.read_text().replace(shop.made, "lesson-0123abcd"))
+    lesson = sealed(render("Lesson", {"run": "lesson-0123abcd"}, "It is short.", {}))
+    (colleague.sink / "ghost--a-lesson-0123abcd.md").write_text(lesson)
     assert colleague.json("verify")["ok"]
     path.rename(colleague.sink / f"ghost--caf\udce9-{shop.made}.md")
 

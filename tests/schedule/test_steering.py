@@ -1,7 +1,13 @@
 """A team steers the queue."""
 
+import os
+
 import pytest
 from workshop import draft
+
+from ghost_es.schedule import steering
+from ghost_es.storage.home import Home
+from ghost_es.wiring import open_home
 
 
 @pytest.fixture
@@ -101,3 +107,17 @@ def test_recall_finds_a_phrase_in_a_script_without_spaces(shop):
         (shop.home / f"notes/{name}.md").write_text(text)
 
     assert [found["title"] for found in shop.json("recall", "覆盖索引")["results"]] == ["a"]
+
+
+def test_skip_looks_at_each_document_once_however_many_are_named(shop, monkeypatch):
+    for number in range(30):
+        shop.idea(f"idea{number}")
+    shop.queue()
+    workspace, looks, realpath = open_home(Home(shop.home)), [], os.path.realpath
+    names = [str(path) for path in (shop.home / "docs").iterdir()]
+    monkeypatch.setattr(os.path, "realpath", lambda path, **how: looks.append(path) or realpath(path, **how))
+
+    skipped = steering.skip(workspace.log, workspace.home, names, "", undo=False)
+
+    assert len(skipped) == len(names)
+    assert len(looks) <= 3 * len(names)

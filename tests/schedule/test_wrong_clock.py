@@ -1,5 +1,6 @@
 """A clock that runs ahead for a while does no lasting harm."""
 
+import pytest
 from freezegun import freeze_time
 from workshop import EXPERIMENT
 
@@ -27,3 +28,20 @@ def test_memories_that_a_wrong_clock_retired_come_back(shop):
         shop.json("tick")
 
     assert len(shop.memories()) == 1
+
+
+@pytest.mark.parametrize("wrong_date", ["2036-03-10", "2026-05-01", "2001-01-01"])
+def test_one_wrong_date_does_not_move_what_status_shows_of_the_past(shop, wrong_date):
+    shop.idea("beta")
+    with freeze_time(wrong_date):
+        shop.queue()
+    for day in ("2026-03-10", "2026-03-20"):
+        with freeze_time(day):
+            shop.json("run")
+    with freeze_time(wrong_date):
+        shop.json("reject", "Polling", "--sketch", "Ask each second.", "--reason", "It doubled the load.")
+
+    with freeze_time("2026-06-01"):
+        emitted = [shop.json("status", "--at", f"2026-03-{day}")["keys"].get("emitted") for day in ("05", 15, 25)]
+
+    assert emitted == [None, 1, 2]

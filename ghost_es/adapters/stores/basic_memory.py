@@ -6,6 +6,7 @@ from pathlib import Path
 from ghost_es.adapters.stores.tool import Tool, chunks_in
 from ghost_es.core.errors import Fault
 from ghost_es.ports.stores import Store
+from ghost_es.storage.paths import user_path
 from ghost_es.storage.workspace import Workspace
 
 # Or it would update itself, and download a model, in the middle of a tick.
@@ -27,7 +28,7 @@ class BasicMemoryStore(Store):
         try:
             projects = sorted(json.loads(listed)["projects"], key=lambda project: project["name"] != self._name)
             self._has_project = any(project["name"] == self._name for project in projects)
-            return {Path(p["local_path"]).expanduser(): p["name"] for p in projects if p["local_path"]}
+            return {user_path(p["local_path"]): p["name"] for p in projects if p["local_path"]}
         except (ValueError, LookupError, TypeError):
             raise Fault("basic-memory's list of projects cannot be read.\nVersion 0.24 is known to work.") from None
 

@@ -26,8 +26,7 @@ from ghost_es.money.prices import costs_money
 from ghost_es.pipeline.sections import SURPRISE
 from ghost_es.ports.models import Model, Models
 from ghost_es.provenance.marking import sections_of
-from ghost_es.provenance.placement import read_memory
-from ghost_es.provenance.trust import trust_of
+from ghost_es.provenance.placement import read_memory, vouched_for
 from ghost_es.storage import clock
 from ghost_es.storage.log import CANNOT_WRITE, Log
 from ghost_es.storage.workspace import Workspace
@@ -175,7 +174,7 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     if memory and memory.file and not is_marked_wrong(memory):
         where = " elsewhere" * bool(memory.origin)
         said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
-        said += f"\n{trust_of(memory.draft.review)}"
+        said += f"\n{vouched_for(workspace, memory).trust}"
         with suppress(Fault):
             said += f"\n{sections_of(read_memory(workspace, memory)).get(SURPRISE, '')}"
         ghost = with_marks(said)

@@ -11,6 +11,7 @@ from ghost_es.pipeline.run import Run
 from ghost_es.pipeline.sections import SHAPE, VERDICT
 from ghost_es.pipeline.validate.grounds import Grounds, cited_in, without_citations
 from ghost_es.provenance.marking import render
+from ghost_es.provenance.seal import sealed
 from ghost_es.provenance.trust import trust_of
 from ghost_es.storage import clock
 
@@ -46,7 +47,7 @@ def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
         "created": iso(clock.now()),
     }
     lead = "\n\n".join([*attempt.opening.paragraphs, f"{OPENING} {trust_of(review)}"])
-    return render(attempt.opening.title, facts, lead, body)
+    return sealed(render(attempt.opening.title, facts, lead, body))
 
 
 def citations_of(attempt: Attempt) -> dict[str, tuple[int, ...]]:
