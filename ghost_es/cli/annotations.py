@@ -20,8 +20,8 @@ def of(match: Match, place: Mapping[str, object], action: Action) -> str:
 def command(name: str, properties: Mapping[str, object], message: str) -> str:
     values = (_escaped(str(value)).replace(":", "%3A").replace(",", "%2C") for value in properties.values())
     listed = ",".join(f"{key}={value}" for key, value in zip(properties, values, strict=True))
-    return f"::{name}{' ' * bool(listed)}{listed}::{_escaped(message)}"
+    return f"::{name}{' ' * bool(listed)}{inert(listed)}::{inert(_escaped(message))}"
 
 
 def _escaped(text: str) -> str:
-    return inert(text).replace("%", "%25").replace("\n", "%0A")
+    return text.replace("%", "%25").replace("\n", "%0A")
