@@ -49,7 +49,7 @@ def shop(request, tmp_path, capfd, monkeypatch):
     if not any(map(request.node.get_closest_marker, ("real", "detached_gate"))):
         monkeypatch.setattr(ExternalTimer, "run_unattended", in_this_process)
         monkeypatch.setattr(runner, "first_working", found_before)
-        monkeypatch.setattr(runner, "ways_out", lambda sandbox, folder: [])
+        monkeypatch.setattr(runner, "ways_out", lambda *_: [])
     return Workshop(tmp_path / "home", capfd)
 
 

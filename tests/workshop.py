@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +61,12 @@ class Ran(NamedTuple):
     code: int
     out: str
     err: str
+
+
+def _hear_signals():
+    """A background job inherits deafness to Ctrl-C, and one under nohup to a closed terminal."""
+    for ignored in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(ignored, signal.SIG_DFL)
 
 
 class Workshop:
@@ -156,8 +161,9 @@ class Workshop:
 
     def spawn(self, *arguments):
         argv = [sys.executable, "-m", "ghost_es", "--home", str(self.home), *arguments, "--json"]
-        hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits deafness to it
-        return subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c)
+        return subprocess.Popen(
+            argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=_hear_signals
+        )
 
     def pass_all_gates(self):
         """Builds the first idea on the way, since a person must score one memory."""

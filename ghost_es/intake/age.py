@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,10 +9,8 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from ghost_es.intake.corpus import SUFFIXES, File
-from ghost_es.intake.ignores import repository_of
 from ghost_es.intake.keys import document_name
-
-GIT_TIMEOUT_S = 60
+from ghost_es.storage import git
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 
@@ -26,10 +23,10 @@ def date_in_name(path: Path) -> str:
 
 
 def first_commits(files: Iterable[File]) -> dict[str, str]:
-    """Dates by source, for the files that git knows. One call for each repository."""
+    """Dates by source, for the files that git knows. The date is empty if a shallow clone does not reach back to it."""
     by_repository: dict[Path | None, list[File]] = defaultdict(list)
     for file in files:
-        by_repository[repository_of(file.path.parent)].append(file)
+        by_repository[git.repository_of(file.path.parent)].append(file)
     dates: dict[str, str] = {}
     for repository, members in by_repository.items():
         added = _dates_added(repository, [file.path for file in members]) if repository else {}
@@ -47,10 +44,12 @@ def date_modified(path: Path) -> str:
 def _dates_added(repository: Path, paths: Sequence[Path]) -> dict[Path, str]:
     known_as = {path.relative_to(repository).as_posix(): path for path in paths}
     fields = iter(_history(repository, SUFFIXES | {path.suffix or path.name for path in paths}).split("\0"))
-    added, day = {}, ""
+    added, day, cut_off = {}, "", git.cut_off_at(repository)
     for field in fields:  # newest first, so the oldest date is the one that stays
         if field.startswith("/"):
-            day = field[1:]
+            commit, day = field[1:].split()
+            if commit in cut_off:  # it seems to add every file
+                day = ""
         elif field.strip() == "A" and (path := known_as.get(next(fields))):
             added[path] = day
         elif field.strip().startswith("R"):
@@ -63,16 +62,9 @@ def _dates_added(repository: Path, paths: Sequence[Path]) -> dict[Path, str]:
 
 def _history(repository: Path, endings: set[str]) -> str:
     """When documents were added and renamed. Git sees a rename only if it is asked about both names."""
-    log = ["log", "--diff-filter=AR", "--no-show-signature", "--name-status", "-z", "--format=/%as"]
+    log = ["log", "--diff-filter=AR", "--no-show-signature", "--name-status", "-z", "--format=/%H %as"]
     for renames in ("-M", "-M100%"):  # a partial clone lacks the old text, and shows only exact renames
-        with suppress(OSError, subprocess.SubprocessError):
-            output = subprocess.check_output(
-                ["git", *log, renames, "--", *(f":(icase)*{ending}" for ending in sorted(endings))],
-                cwd=repository,
-                env=os.environ | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                timeout=GIT_TIMEOUT_S,
-            )
-            return os.fsdecode(output)
+        with suppress(git.GitFailed):
+            patterns = (f":(icase)*{ending}" for ending in sorted(endings))
+            return os.fsdecode(git.ask(repository, *log, renames, "--", *patterns))
     return ""

@@ -63,7 +63,7 @@ class Corpus:
         if self._is_fiction(path):
             return []
         if os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises where this says no
-            found = list(self._walk(root, path, {glob}, GitIgnores.above(path), above=()))
+            found = list(self._walk(root, path, {glob}, GitIgnores(path), above=()))
         else:
             found = [] if self._exclude.match_file(root) else [_file(root, path)]
         if glob.parts and not found:
@@ -90,18 +90,19 @@ class Corpus:
         except OSError as error:
             yield _file(source, folder, cannot_read(error))
             return
-        ignores = ignores.entering(folder)
         for child in map(folder.joinpath, children):
             left = {rest for glob in globs for rest in glob.after(child.name)}
             is_folder = os.path.isdir(child)  # noqa: PTH112
             slash, shown = "/" * is_folder, source / child.name
             if not left or child.name in TOOL_FOLDERS or is_ghost_output(child, self._never):
                 continue
-            if ignores.hide(f"{child}{slash}") or self._exclude.match_file(f"{shown}{slash}"):
+            if self._exclude.match_file(f"{shown}{slash}") or ignores.hide(child):
                 continue
             is_link = os.path.islink(child)  # noqa: PTH114
             path = _real(child) if is_link else child
             if (is_link and self._is_fiction(path)) or (is_folder and is_worktree(path)):
+                continue
+            if is_link and os.path.exists(path) and ignores.hide(path):  # noqa: PTH110
                 continue
             if is_folder:
                 yield from self._walk(shown, path, left, ignores, (*above, folder))

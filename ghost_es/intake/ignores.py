@@ -1,18 +1,24 @@
 """What a walk of the corpus leaves out: ghost-es's own output, second checkouts, and what git ignores."""
 
+import glob
 import os
 import re
+import tempfile
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from pathspec import GitIgnoreSpec
+
+from ghost_es.core.errors import Fault
+from ghost_es.storage import git
 
 HOME_FOLDERS = {"ghosts", "gates", "retired", "digests"}
 TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules"}
 MAX_MARKER_BYTES = 8192
 
+_LIST_KEPT = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _WORKTREE = re.compile(rb"gitdir: .*[/\\]worktrees[/\\][^/\\]+$")
 
 
@@ -44,35 +50,76 @@ def patterns(lines: Iterable[str]) -> GitIgnoreSpec:
     return spec
 
 
-class GitIgnores(NamedTuple):
-    """The .gitignore files in force in a folder, innermost first."""
+class GitIgnores:
+    """What git ignores, by any of its means. Naming a folder overrules only the rule that ignores that folder."""
 
-    rules: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    def __init__(self, named: Path) -> None:
+        self._named = named
+        self._kept: dict[Path, set[str] | None] = {}  # by folder; None if nothing in it is ignored
 
-    @classmethod
-    def above(cls, entry: Path) -> Self:
-        """Those between an entry and the top of its repository, but for any that would hide the entry itself."""
-        inherited = cls()
-        if top := repository_of(entry):
-            for folder in reversed(entry.parents):
-                if folder.is_relative_to(top):
-                    inherited = inherited.entering(folder)
-        return cls(tuple(rule for rule in inherited.rules if not cls((rule,)).hide(f"{entry}/")))
+    def hide(self, path: Path) -> bool:
+        """`path` is absolute, with no link above it."""
+        kept = self._kept_in(path.parent)
+        return kept is not None and _composed(str(path)) not in kept
 
-    def entering(self, folder: Path) -> Self:
-        try:
-            lines = (folder / ".gitignore").read_text("utf-8-sig", errors="replace").splitlines()
-        except OSError:
-            return self
-        return type(self)(((f"{folder}/", patterns(lines)), *self.rules))
+    def _kept_in(self, folder: Path) -> set[str] | None:
+        if folder not in self._kept:
+            inherits = self._named in folder.parents and not os.path.lexists(folder / ".git")
+            inherited = self._kept_in(folder.parent) if inherits else None
+            try:
+                self._kept[folder] = self._ask(folder) if inherited is None else inherited
+            except git.GitFailed as said:
+                raise Fault(
+                    f"git could not say which files it ignores in {folder}, so none was read: {said}\n"
+                    "See that `git status` works there."
+                ) from None
+        return self._kept[folder]
 
-    def hide(self, path: str) -> bool:
-        """`path` is absolute, and ends with a slash if it is a folder."""
-        for folder, spec in self.rules:
-            if (ignored := spec.check_file(path.removeprefix(folder)).include) is not None:
-                return ignored
+    def _ask(self, folder: Path) -> set[str] | None:
+        repository = git.repository_of(folder)
+        if repository and _is_sound(repository):
+            return self._ask_in(repository, folder, git.whoever_owns(repository))
+        if not (repository or os.path.lexists(folder / ".gitignore")):
+            return None
+        with tempfile.TemporaryDirectory() as empty:  # a copy without its history still has its .gitignore
+            git.ask(Path(empty), "init", "--bare", "--template=")
+            top = repository or folder
+            return self._ask_in(top, folder, (f"--git-dir={empty}", f"--work-tree={top}"))
+
+    def _ask_in(self, repository: Path, folder: Path, options: Sequence[str]) -> set[str] | None:
+        inside = folder.relative_to(repository)
+        is_named = folder.is_relative_to(self._named) and folder != repository
+        way_down = (inside, *inside.parents[:-1]) if is_named else ()
+        exceptions = [f"--exclude=!/{glob.escape(str(each))}/" for each in way_down]
+        listed = git.ask(folder, *options, *_LIST_KEPT, *exceptions)
+        if is_named and not listed:
+            with suppress(git.GitFailed):  # which is how it says no
+                git.ask(repository, *options, "check-ignore", "--quiet", f"./{inside}/")
+                return None  # one rule, such as *, ignores the whole of what the config asks for
+        return _with_their_folders(folder, listed)
+
+
+def _is_sound(repository: Path) -> bool:
+    """A copy of a submodule or a worktree has a .git that leads nowhere."""
+    try:
+        git.ask(repository, "rev-parse", "--resolve-git-dir", ".git")
+    except git.GitFailed:
+        if (repository / ".git/objects").exists():
+            raise
         return False
+    return True
 
 
-def repository_of(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+def _with_their_folders(folder: Path, listed: bytes) -> set[str]:
+    kept: set[str] = set()
+    for name in _composed(os.fsdecode(listed)).split("\0"):
+        while name and name not in kept:
+            kept.add(name)
+            name = name.rpartition("/")[0]
+    start = _composed(str(folder)).rstrip("/")
+    return {f"{start}/{name}" for name in kept}
+
+
+def _composed(name: str) -> str:
+    """On macOS, git and the file system may spell an accent differently."""
+    return unicodedata.normalize("NFC", name)

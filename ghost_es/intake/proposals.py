@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +14,9 @@ from ghost_es.intake.corpus import SUFFIXES
 from ghost_es.intake.ignores import is_ghost_output
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source, decode
+from ghost_es.storage import git
 
-MAX_COMMITS, MAX_DOCUMENTS, MAX_DIFF_BYTES, GIT_TIMEOUT_S = 500, 200, 5_000_000, 60
+MAX_COMMITS, MAX_DOCUMENTS, MAX_DIFF_BYTES = 500, 200, 5_000_000
 PLANS = [f":(top,icase)*{suffix}" for suffix in sorted(SUFFIXES)]
 # Neither lists of requirements nor histories propose anything.
 NO_PLANS = re.compile(
@@ -69,7 +69,7 @@ def in_commits(wanted: str) -> Iterator[Proposal]:
     commits = _git("rev-list", f"--max-count={MAX_COMMITS + 1}", revisions, "--").split()
     if len(commits) > MAX_COMMITS:
         raise UsageError(f"{one_line(wanted)} has more than {MAX_COMMITS} commits.\nCheck a shorter range.")
-    if not _cut_off_at().isdisjoint(commits):
+    if not git.cut_off_at(git.HERE).isdisjoint(commits):
         raise UsageError(f"This clone is shallow, and does not reach the start of {one_line(wanted)}.\n{DEEPEN}")
     log = _git(
         "log",
@@ -121,20 +121,10 @@ def _top() -> Path:
     return Path(_git("rev-parse", "--show-toplevel").rstrip("\n"))
 
 
-def _cut_off_at() -> set[str]:
-    listed = Path(_git("rev-parse", "--git-path", "shallow", explain=False).rstrip("\n"))
-    return set(listed.read_text().split()) if listed.is_file() else set()
-
-
-def _git(*arguments: str, explain: bool = True) -> str:
+def _git(*arguments: str) -> str:
     try:
-        ran = subprocess.run(["git", *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=GIT_TIMEOUT_S)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise UsageError(
-            f"git could not be run: {one_line(str(error))}.\nInstall it, or check a shorter range."
-        ) from None
-    if ran.returncode and explain:
-        fix = DEEPEN if _cut_off_at() else "Run this in a repository, with a range such as origin/main..HEAD."
-        said = ran.stderr.decode(errors="replace").partition("\n")[0]
-        raise UsageError(f"git said: {one_line(said)}\n{fix}")
-    return ran.stdout.decode(errors="replace")
+        return git.ask(git.HERE, *arguments).decode(errors="replace")
+    except git.GitFailed as said:
+        usage = "Run this in a repository, with a range such as origin/main..HEAD."
+        fix = DEEPEN if git.cut_off_at(git.HERE) else usage
+        raise UsageError(f"git said: {said}\n{fix}") from None

@@ -13,7 +13,7 @@ from ghost_es.intake.keys import document_name
 from ghost_es.intake.reading import Unreadable
 
 MAX_BYTES = 5_000_000
-ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in notes saved from a terminal
 
@@ -43,10 +43,12 @@ class Source(Struct, frozen=True):
 
 def decode(content: bytes) -> str:
     """Text with Unix line ends and ordinary spaces."""
-    try:
-        text = _guess(content) if b"\0" in content else content.decode()
-    except UnicodeDecodeError:
-        text = _guess(content)
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
+    text = content.decode(encoding, errors="replace")
     text = _COLOUR_CODE.sub("", text)
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
@@ -58,16 +60,6 @@ def printable(name: str) -> str:
 
 def cannot_read(error: OSError) -> str:
     return f"cannot be read: {(error.strerror or str(error)).lower()}"
-
-
-def _guess(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=0.5).best()
-    text = str(best) if best else ""
-    if not re.search("[ \n]", text) or re.search("[\0-\x08]", text):  # almost any bytes are valid UTF-16
-        raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
-    return text
 
 
 def _read(path: Path) -> bytes:

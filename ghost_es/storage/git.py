@@ -1,9 +1,10 @@
 """The one way to ask git. It never reaches the network, and never takes its repository from the environment."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -11,6 +12,7 @@ from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
 
 TIMEOUT_S = 60
+HERE = Path()
 # A git hook sets these, and they would name its repository whichever one is asked about.
 _NAMING_A_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
@@ -21,6 +23,35 @@ class GitFailed(Fault):
 
 def repository_of(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
+def checkouts_around(path: Path) -> list[Path]:
+    """Each repository that holds the path, with its history and its other worktrees, wherever those are."""
+    found = []
+    while repository := repository_of(path):
+        found += [repository, repository / ".git"]
+        with suppress(GitFailed):
+            history = ask(repository, *whoever_owns(repository), "rev-parse", "--git-common-dir")
+            found.append(repository / os.fsdecode(history).removesuffix("\n"))
+            listed = os.fsdecode(ask(repository, *whoever_owns(repository), "worktree", "list", "--porcelain"))
+            found += map(Path, re.findall(r"(?m)^worktree (.*)", listed))
+        if repository == repository.parent:
+            break
+        path = repository.parent
+    return found
+
+
+def cut_off_at(folder: Path) -> set[str]:
+    """The commits at which a shallow clone's history stops."""
+    with suppress(GitFailed, FileNotFoundError):
+        listed = folder / os.fsdecode(ask(folder, "rev-parse", "--git-path", "shallow")).removesuffix("\n")
+        return set(listed.read_text().split())
+    return set()
+
+
+def whoever_owns(repository: Path) -> tuple[str, ...]:
+    """Options for listing files in another user's repository, as in a container. Its config can then run nothing."""
+    return "-c", f"safe.directory={repository}", "-c", "core.fsmonitor="
 
 
 def ask(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
@@ -39,6 +70,8 @@ def ask(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
 def started(folder: Path, *arguments: str, stdin: IO[bytes] | int) -> Iterator[subprocess.Popen[bytes]]:
     """For an answer that is too large to hold at once."""
     env = {name: value for name, value in os.environ.items() if name not in _NAMING_A_REPOSITORY}
+    if folder != HERE:
+        env.pop("GIT_INDEX_FILE", None)  # what a hook's commit has staged
     env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
     argv = ["git", "-C", str(folder), *arguments]
     try:

@@ -1,5 +1,7 @@
 """A home that has been opened: its config, its sink and its log. It holds no adapter."""
 
+import os
+import re
 import sys
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,7 +12,7 @@ from ghost_es.core.config import Config, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
 from ghost_es.core.progress import Reporter
-from ghost_es.storage import config_file
+from ghost_es.storage import config_file, git
 from ghost_es.storage.credentials import secrets_folder
 from ghost_es.storage.database import LogIsGone
 from ghost_es.storage.home import Home
@@ -73,8 +75,16 @@ class Workspace:
 
     def private_paths(self) -> list[Path]:
         """What no ghost may read, wherever it lies."""
-        ours = [self.home.root, self.sink, *map(self.home.path, self.config.layers)]
-        return [Path.home(), *ours, secrets_folder(), *self.key_files]
+        config = self.config
+        named = [".", config.sink, *config.layers, *config.corpus, *config.context, config.build.source or "."]
+        ours = {Path(os.path.realpath(_before_any_wildcard(self.home.path(name)))) for name in named}
+        repositories = set(filter(None, map(git.repository_of, ours)))
+        checkouts = {path for repository in repositories for path in git.checkouts_around(repository)}
+        return [Path.home(), *sorted(ours | checkouts), secrets_folder(), *self.key_files]
+
+
+def _before_any_wildcard(path: Path) -> Path:
+    return next(each for each in (path, *path.parents) if os.path.lexists(each) or not re.search(r"[*?[]", str(each)))
 
 
 def without_a_home(folder: Path, documents: Sequence[str], reporter: Reporter) -> Workspace:

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+import subprocess
 import sys
 
 import gguf
@@ -9,13 +10,14 @@ import pytest
 from servers import chat, serving
 from workshop import draft
 
-from ghost_es.adapters.models import weights
+from ghost_es.adapters.models import embedder, weights
 from ghost_es.core.config import DEFAULT_MODEL
 from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.progress import Reporter
 from ghost_es.storage.home import Home
 
 WEIGHTS = b"GGUF" + bytes(range(256)) * 400
+NEWEST = "a" * 40
 
 
 def served(url, extra=""):
@@ -70,8 +72,8 @@ class Hub(Reporter):
     """Also the reporter, so that a test can read what was announced."""
 
     def __init__(self, home):
-        self.home, self.repos, self.notes, self.ranges = home, {}, [], []
-        self.cut_after, self.corrupt = None, False
+        self.home, self.repos, self.notes, self.requests = home, {}, [], []
+        self.fetched, self.is_down, self.corrupt = [], False, False
 
     def note(self, text):
         self.notes.append(text)
@@ -80,18 +82,22 @@ class Hub(Reporter):
         return weights.locate(model, self.home, self)
 
     def respond(self, request):
-        repo, _, name = request.path.removeprefix("/api/models")[1:].partition("/resolve/main/")
-        if repo not in self.repos:
-            return request.reply(b"", status=403)
-        if not name:
-            return request.reply({"siblings": [{"rfilename": name} for name in self.repos[repo]]})
-        content = self.repos[repo][name]
-        start = int(request.headers.get("Range", "bytes=0-")[6:-1])
+        self.requests.append(request)
+        owner, name, *rest = request.path.partition("?")[0].removeprefix("/api/models")[1:].split("/", 4)
+        if self.is_down or (files := self.repos.get(f"{owner}/{name}")) is None:
+            return request.reply(b"", status=503 if self.is_down else 403)
+        if request.path.startswith("/api/"):
+            listed = [{"rfilename": name, "size": len(file), "lfs": stored(file)} for name, file in files.items()]
+            return request.reply({"id": f"{owner}/{name}", "sha": NEWEST, "siblings": listed})
+        _, revision, file = rest
         if request.command == "GET":
-            self.ranges.append(start)
-        headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()}"', "Content-Length": len(content) - start}
-        body = content[::-1] if self.corrupt else content[start:][: self.cut_after]
-        return request.reply(body, status=206 if start else 200, headers=headers)
+            self.fetched.append((revision, file))
+        headers = {"ETag": stored(files[file])["sha256"], "X-Repo-Commit": revision}
+        return request.reply(files[file][::-1] if self.corrupt else files[file], headers=headers)
+
+
+def stored(content):
+    return {"size": len(content), "sha256": hashlib.sha256(content).hexdigest(), "pointerSize": 1}
 
 
 @pytest.fixture
@@ -107,20 +113,46 @@ def test_a_download_is_announced_and_made_once(hub):
     assert hub.locate("a/b").read_bytes() == WEIGHTS
     assert hub.locate("a/b").read_bytes() == WEIGHTS
 
-    assert hub.ranges == [0]
+    assert hub.fetched == [(NEWEST, "b-Q4_K_M.gguf")]
     assert "102 kB" in hub.notes[0]
     assert hub.locate("a/b:f16").read_bytes() == b"big"
 
 
-def test_a_failed_download_resumes_on_the_next_run(hub):
-    hub.cut_after = 10_000
-    with pytest.raises(Fault, match="resumes where it stopped"):
+def test_a_failed_download_is_made_on_the_next_run(hub):
+    hub.is_down = True
+    with pytest.raises(Fault, match="run the same command again"):
         hub.locate("a/b")
 
-    hub.cut_after = None
-
+    hub.is_down = False
     assert hub.locate("a/b").read_bytes() == WEIGHTS
-    assert hub.ranges == [0, 10_000, 20_000, 30_000]
+
+
+def test_a_download_sends_no_token_and_tells_nothing_of_the_user(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_lying_around")
+    monkeypatch.setenv("AI_AGENT", "some-agent")
+
+    hub.locate("a/b")
+
+    assert {request.headers["Authorization"] for request in hub.requests} == {None}
+    assert not any("agent/" in request.headers["User-Agent"] for request in hub.requests)
+
+
+def test_the_embedding_model_comes_from_its_pinned_revision(hub):
+    hub.repos[embedder.MODEL] = dict.fromkeys(embedder.FILES, b"no model")
+
+    with pytest.raises(Fault, match="cannot be loaded"):
+        embedder.embedder(hub, may_download=True)
+    assert hub.fetched == [(embedder.REVISION, name) for name in embedder.FILES]
+
+
+def test_onnxruntime_stores_nothing(tmp_path):
+    (user := tmp_path / "user").mkdir()
+    code = "import pathlib; from ghost_es.adapters.models.embedder import OnnxEmbedder; OnnxEmbedder(pathlib.Path())"
+    env = {"HOME": str(user), "XDG_CACHE_HOME": str(user)}
+
+    ran = subprocess.run([sys.executable, "-c", code], env=env, cwd=user, capture_output=True, text=True)
+
+    assert ("model_quantized.onnx" in ran.stderr, list(user.iterdir())) == (True, [])
 
 
 def test_a_damaged_download_is_never_used(hub):
@@ -138,7 +170,7 @@ def test_a_download_that_would_not_fit_is_not_begun(hub, monkeypatch, tmp_path):
 
     with pytest.raises(Fault, match=r"needs 102 kB .* only 1 kB is free"):
         hub.locate("a/b")
-    assert hub.ranges == []
+    assert hub.fetched == []
 
 
 def test_a_wrong_model_name_is_explained(hub):

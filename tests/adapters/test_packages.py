@@ -5,6 +5,9 @@ import pytest
 from registries import registry, tarball, wheel
 from workshop import EXPERIMENT
 
+from ghost_es.adapters.supplies import packages
+from ghost_es.core.errors import Fault
+
 
 @pytest.fixture
 def index(shop, monkeypatch, tmp_path):
@@ -28,8 +31,8 @@ def index(shop, monkeypatch, tmp_path):
         yield served
 
 
-def plan_with(shop, packages, *, uses="true"):
-    shop.expander(f"cat <<'END'\nExperiment: time a lookup.\nPackages: {packages}\nEND")
+def plan_with(shop, names, *, uses="true"):
+    shop.expander(f"cat <<'END'\nExperiment: time a lookup.\nPackages: {names}\nEND")
     shop.seat(f"{EXPERIMENT}\ncat - run.sh > uses <<'END'\nset -e\n{uses}\nEND\nmv uses run.sh")
 
 
@@ -182,3 +185,41 @@ def test_a_build_kept_from_format_1_still_has_them(shop, monkeypatch):
     plan_with(shop, "none", uses="python3 -c 'import apsw'")
 
     assert shop.outcome("run") == "emitted"
+
+
+def test_of_the_users_pip_settings_only_the_registry_counts(index, tmp_path, monkeypatch):
+    (tmp_path / "pins.txt").write_text("ruler==9")
+    (tmp_path / "pip.conf").write_text(
+        f"[global]\nindex-url = {index.url}/simple\nquiet = 3\nuser = true\nrequire-virtualenv = true\n"
+        f"[install]\nprefix = {tmp_path}/prefix\nrequire-hashes = true\nconstraint = {tmp_path}/pins.txt\n"
+    )
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    monkeypatch.setenv("PIP_DRY_RUN", "1")
+    monkeypatch.delenv("PIP_INDEX_URL")
+
+    installed = packages.install(["pypi:ruler"], tmp_path / "packages")
+
+    assert installed.pins == ("pypi:ruler==1.0",)
+    assert (installed.site_packages / "ruler.py").is_file()
+
+
+@pytest.mark.parametrize("setting", ["PIP_CERT", "PIP_TIMEOUT"])
+def test_a_broken_pip_setting_is_not_the_plans_fault(index, tmp_path, monkeypatch, setting):
+    monkeypatch.setenv("PIP_INDEX_URL", index.url.replace("http:", "https:"))
+    monkeypatch.setenv(setting, "/no/such/thing")
+
+    with pytest.raises(Fault, match="your pip settings"):
+        packages.install(["pypi:ruler"], tmp_path / "packages")
+
+
+@pytest.mark.real
+def test_the_users_npm_settings_do_not_change_the_layout(index, tmp_path, monkeypatch):
+    index.publish_to_npm("ruler", "1.2.0", {"index.js": ""})
+    settings = "install-strategy=linked package-lock-only=true dry-run=true global=true package-lock=false tag=next"
+    (tmp_path / "npmrc").write_text(settings.replace(" ", "\n"))
+    monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
+
+    installed = packages.install(["npm:ruler"], tmp_path / "packages")
+
+    assert installed.pins == ("npm:ruler@1.2.0",)
+    assert (installed.node_modules / "ruler/index.js").is_file()

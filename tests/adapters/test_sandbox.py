@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from repositories import commit, git
 from workshop import EXPERIMENT
 
-from ghost_es.adapters.processes import readable
+from ghost_es.adapters.processes import programs, readable
 from ghost_es.adapters.processes.readable import PYTHON
 from ghost_es.adapters.sandbox import landlock_exec
 from ghost_es.adapters.sandbox.bubblewrap import Bubblewrap
@@ -19,6 +20,8 @@ from ghost_es.adapters.sandbox.runner import ConfinedRunner
 from ghost_es.adapters.sandbox.seatbelt import Seatbelt
 from ghost_es.core.errors import Fault
 from ghost_es.pipeline import offer
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import ADAPTERS, strongest_sandbox
 
 DAEMON = """
@@ -155,11 +158,16 @@ def test_a_ghost_has_limits_on_memory_file_size_and_output(name, workdir):
 
 
 def test_the_gates_probe_finds_each_way_out_that_is_open(name, workdir):
-    assert strongest_sandbox(name, hidden=[workdir]).escapes(workdir) == []
-    assert ways_out(strongest_sandbox("none", hidden=[]), workdir) == [
+    (workdir.parent / "private").touch()
+
+    assert strongest_sandbox(name, hidden=[workdir.parent]).escapes(workdir) == []
+    assert ways_out(strongest_sandbox("none", hidden=[]), workdir, [workdir.parent]) == [
         "read the home",
         "write outside its directory",
+        "change the mode of a file outside it",
+        "change the times of a file outside it",
         "reach the network",
+        f"read {workdir.parent}/private",
     ]
 
 
@@ -246,3 +254,55 @@ def test_the_gate_asks_of_seatbelt_only_what_it_claims(workdir, monkeypatch):
     assert ConfinedRunner(Seatbelt(), []).escapes(workdir) == ["read the home"]
     assert LEAVES_A_PROCESS in ConfinedRunner(Bubblewrap(), []).escapes(workdir)
     assert "untried" in Seatbelt().gaps()
+
+
+def test_a_ghost_changes_no_attribute_of_a_file_that_it_may_only_read(name, workdir):
+    (theirs := workdir.parent / "theirs").touch(0o600)
+    (workdir / "link").symlink_to(theirs)
+    before = theirs.stat()
+    attempts = f"""
+import contextlib, os
+held = os.open("{theirs}", os.O_RDONLY)
+for file in ("{theirs}", "../theirs", "link", held, f"/proc/self/fd/{{held}}"):
+    for change, *how in ((os.chmod, 0o666), (os.utime, (0, 0)), (os.chown, -1, -1), (os.setxattr, "user.a", b"b")):
+        with contextlib.suppress(OSError):
+            change(file, *how)
+print("tried")
+"""
+    assert python(name, workdir, attempts, also_readable=[theirs]).text == "tried\n"
+    assert (theirs.stat().st_mode, theirs.stat().st_ctime_ns) == (before.st_mode, before.st_ctime_ns)
+
+
+def test_modes_and_times_work_in_a_ghosts_own_folders(name, workdir):
+    script = """
+    echo 'echo ran' > x.sh; chmod +x x.sh; ./x.sh
+    echo 'int main() { return 0; }' > a.c; cc a.c; ./a.out
+    chmod 640 "$PWD/a.c"; touch -d @86400 a.c; ln -s a.c link; touch -h link
+    cp -p a.c "$TMPDIR/b.c"; tar cf all.tar a.c link; tar xf all.tar -C "$TMPDIR"
+    stat -c '%a %Y' "$TMPDIR/a.c" "$TMPDIR/b.c"
+    """
+    finished = strongest_sandbox(name, hidden=[]).run(["sh", "-ec", script], workdir=workdir, timeout_s=60)
+
+    assert finished.text == "ran\n640 86400\n640 86400\n"
+
+
+def test_a_ghost_reads_nothing_of_the_team_among_the_systems_files_but_its_seat(name, workdir, tmp_path, monkeypatch):
+    usr, system = tmp_path / "usr", readable.system()
+    monkeypatch.setattr(readable, "system", lambda: [*system, usr])
+    (usr / "main").mkdir(parents=True)
+    git(usr / "main", "init")
+    config = f'corpus = ["{usr}/adr/*.md"]\ncontext = ["{usr}/context.md"]'
+    commit(usr / "main", "Start", {"home/ghost.toml": config, "bin/seat": "#!/bin/sh\n", "lib/code.py": ""})
+    for worktree in ("app", "other"):
+        git(usr / "main", "worktree", "add", f"../{worktree}")
+    for file in ("adr/a.md", "context.md", "tool", "app/.env", "app/node_modules/cli/cli.js"):
+        (usr / file).parent.mkdir(parents=True, exist_ok=True)
+        (usr / file).touch()
+    sandbox = strongest_sandbox(name, hidden=Workspace(Home(usr / "app/home")).private_paths())
+    seat = [*programs.files_of([f"{usr}/app/bin/seat", f"{usr}/app/node_modules/cli/cli.js"])]
+    files = [str(path.relative_to(usr)) for path in sorted(usr.rglob("*")) if path.is_file()]
+    script = f'for file; do cat "{usr}/$file" >/dev/null 2>&1 && echo $file; done'
+
+    finished = sandbox.run(["sh", "-c", script, "sh", *files], workdir=workdir, timeout_s=30, also_readable=seat)
+
+    assert finished.text.split() == ["app/bin/seat", "app/node_modules/cli/cli.js", "tool"]

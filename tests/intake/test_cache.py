@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -50,3 +52,16 @@ def test_workers_find_what_one_process_finds(rejecting, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "BYTES_PER_WORKER", 200)
     assert scan(["."], base=tmp_path, on_progress=lambda *step: progress.append(step)) == alone
     assert progress == [(done, 9) for done in range(1, 10)]
+
+
+def test_workers_never_run_the_callers_script_again(rejecting, write, tmp_path):
+    for number in range(4):
+        rejecting(f"{number}.md")
+    script = """
+    from pathlib import Path
+    from ghost_es.intake import scan, workers
+    workers.BYTES_PER_WORKER, workers._cores = 1, lambda: 2
+    print("started", flush=True)
+    print(len(scan(["."], base=Path.cwd()).ideas))
+    """
+    assert subprocess.check_output([sys.executable, write("mine.py", script)], cwd=tmp_path) == b"started\n4\n"

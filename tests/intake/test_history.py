@@ -65,3 +65,17 @@ def test_a_submodule_is_read(rejecting, write, tmp_path):
     write("lib/.git", "gitdir: ../.git/modules/lib\n")
     rejecting("lib/a.md")
     assert len(scan(["."], base=tmp_path).ideas) == 1
+
+
+def test_a_shallow_clone_gives_no_date_that_it_cannot_know(rejecting, git, commit, tmp_path):
+    for year in (2016, 2018, 2020):
+        rejecting(f"docs/{year}.md")
+        commit(year)
+    git("clone", "--quiet", "--depth=2", tmp_path.as_uri(), "clone")
+
+    def dates():
+        return [idea.date for idea in scan(["clone/docs"], base=tmp_path, cache=tmp_path / "cache").ideas]
+
+    assert dates() == ["", "", "2020-06-07"]
+    git("-C", "clone", "fetch", "--quiet", "--unshallow")
+    assert dates() == ["2016-06-07", "2018-06-07", "2020-06-07"]

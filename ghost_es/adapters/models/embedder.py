@@ -1,6 +1,7 @@
 """Sentences as unit vectors, from a 23 MB model on ONNX Runtime."""
 
 import fcntl
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from ghost_es.ports.models import DIMENSIONS, Embedder
 from ghost_es.storage import clock
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # thresholds and cached vectors rest on these very weights
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 MAX_TOKENS, MAX_CHARS = 256, 2000
 RETRY_AFTER_S = 3600
@@ -24,6 +26,7 @@ Vectors = NDArray[np.float32]
 
 class OnnxEmbedder(Embedder):
     def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # the import itself would store a device ID and queue an event
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
@@ -77,7 +80,7 @@ def _download(folder: Path, reporter: Reporter) -> None:
         with (folder / "lock").open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             try:
-                hub.download(MODEL, [hub.describe(MODEL, name) for name in FILES], folder, reporter)
+                hub.Repository(MODEL, REVISION).download(FILES, folder, reporter)
             except Fault:
                 failed.touch()  # or each search on a machine with no network would wait for it
                 raise

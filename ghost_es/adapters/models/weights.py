@@ -6,7 +6,6 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ghost_es.adapters.models import hub
 from ghost_es.adapters.models.cache import cache_folder
 from ghost_es.core.config import DEFAULT_MODEL
 from ghost_es.core.errors import Fault, UsageError
@@ -14,6 +13,7 @@ from ghost_es.core.progress import Reporter
 from ghost_es.storage.home import Home
 
 READY_MADE = {DEFAULT_MODEL: "ggml-org/SmolLM3-3B-GGUF"}
+REVISIONS = {DEFAULT_MODEL: "fcdab600285a1a9288ed2b08a38e2499bb9cca79"}
 PREFERRED_QUANTS = ("q4_0", "q4_k_m", "q8_0")  # quickest on a CPU first
 ON_THE_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>[\w./-]+))?")
 SHRINKS_BY = 3  # 16-bit weights to about 5 bits
@@ -47,12 +47,15 @@ def locate(model: str, home: Home, reporter: Reporter) -> Path:
 
 
 def _obtain(repo: str, wanted: str | None, folder: Path, reporter: Reporter) -> Path:
+    from ghost_es.adapters.models import hub
+
     if repo in READY_MADE:
         with suppress(hub.Unavailable):
             return _obtain(READY_MADE[repo], wanted, folder, reporter)
-    names = hub.list_files(repo)
+    remote = hub.Repository(repo, REVISIONS.get(repo))
+    names = list(remote.files)
     if name := _best_gguf(names, wanted):
-        hub.download(repo, [hub.describe(repo, name)], folder, reporter)
+        remote.download([name], folder, reporter)
         return folder / Path(name).name
     shards = [name for name in names if name.endswith(".safetensors") and "/" not in name]
     if wanted or not shards:
@@ -60,10 +63,9 @@ def _obtain(repo: str, wanted: str | None, folder: Path, reporter: Reporter) -> 
 
     from ghost_es.adapters.models import convert
 
-    hub.download(repo, [hub.describe(repo, "config.json")], folder, Reporter())
+    remote.download(["config.json"], folder, Reporter())
     convert.check_supported(folder, repo)
-    remotes = [hub.describe(repo, name) for name in ("tokenizer.json", *shards)]
-    hub.download(repo, remotes, folder, reporter, spare_bytes=sum(remote.bytes for remote in remotes) // SHRINKS_BY)
+    remote.download(["tokenizer.json", *shards], folder, reporter, spare_bytes=remote.bytes_in(shards) // SHRINKS_BY)
     with reporter.bar("Converting to GGUF") as advance:
         return convert.to_gguf(folder, advance)
 

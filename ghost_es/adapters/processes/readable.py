@@ -47,8 +47,16 @@ def install_of(program: Path) -> Iterator[Path]:
     yield from (folder for folder in program.parents if folder.name == "node_modules")
 
 
+def only_looks_installed(path: Path, hidden: Sequence[Path]) -> bool:
+    """A script in a repository's bin/ does not make the repository a prefix, nor its lib/ a part of the seat."""
+    return path.name == "lib" and path.parent.resolve() in map(Path.resolve, hidden)
+
+
 def without(hidden: Sequence[Path], wanted: Iterable[Path]) -> tuple[Path, ...]:
-    """Rules can only allow, so a folder with something hidden inside it is replaced by its other children."""
+    """Rules can only allow, so a folder with something hidden inside it is replaced by its other children.
+
+    What is wanted inside a hidden folder stays, such as a virtual environment in the repository.
+    """
     private = [path.resolve() for path in hidden]
     allowed = {part for path in wanted if path.exists() for part in _carve(path, private)}
     return tuple(sorted(path for path in allowed if allowed.isdisjoint(path.parents)))

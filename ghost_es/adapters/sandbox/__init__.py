@@ -1,5 +1,6 @@
 """A confinement turns a command into one that can touch only what its access lists. runner.py puts one to work."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from msgspec import Struct
 from ghost_es.ports.sandbox import Network
 
 LEAVE_ROOT = Path(__file__).with_name("leave_root.py")
+ATTRIBUTES = Path(__file__).with_name("attributes.py")
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
@@ -34,6 +36,10 @@ class Confinement(Protocol):
 
 def not_as_root(argv: list[str]) -> list[str]:
     return argv if os.geteuid() else [sys.executable, "-I", "-S", str(LEAVE_ROOT), *argv]
+
+
+def guarding_attributes(argv: list[str], access: Access) -> list[str]:
+    return [sys.executable, "-I", "-S", str(ATTRIBUTES), json.dumps([str(access.workdir), str(access.scratch)]), *argv]
 
 
 def how_to_get_bubblewrap() -> str:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from ghost_es.adapters.processes.readable import PYTHON
-from ghost_es.adapters.sandbox import Access, Confinement
+from ghost_es.adapters.sandbox import Access, Confinement, guarding_attributes
 from ghost_es.adapters.sandbox.leave_root import NOBODY
 from ghost_es.ports.sandbox import GatewayAddress
 
@@ -36,4 +36,6 @@ class Bubblewrap(Confinement):
             argv = [str(PYTHON), "-I", "-S", "/bridge.py", str(address.port), str(address.socket), *argv]
         elif access.network == "open":
             command += ["--share-net"]
-        return [*command, "--remount-ro", "/", "--chdir", str(access.workdir), "--", *argv]
+        command += ["--remount-ro", "/", "--chdir", str(access.workdir), "--", *argv]
+        # The devices in /dev are the machine's own, and a ghost that root started owns them.
+        return guarding_attributes(command, access) if os.geteuid() == 0 else command

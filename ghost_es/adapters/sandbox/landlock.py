@@ -3,7 +3,14 @@
 import json
 import sys
 
-from ghost_es.adapters.sandbox import Access, Confinement, how_to_get_bubblewrap, landlock_exec, not_as_root
+from ghost_es.adapters.sandbox import (
+    Access,
+    Confinement,
+    guarding_attributes,
+    how_to_get_bubblewrap,
+    landlock_exec,
+    not_as_root,
+)
 from ghost_es.core.errors import Fault
 from ghost_es.ports.sandbox import GatewayAddress
 
@@ -16,7 +23,7 @@ class Landlock(Confinement):
     allows_servers = False
 
     def gaps(self) -> str:
-        gaps = "a ghost can see other processes and which paths exist, and change the mode and times of your files"
+        gaps = "a ghost can see other processes and which paths exist"
         abi = landlock_exec.abi_version()
         if abi < landlock_exec.ABI_SCOPES:
             gaps += "; on this kernel it can signal your processes"
@@ -33,4 +40,5 @@ class Landlock(Confinement):
             "read": ["/proc", *map(str, access.readable)],
             "write": [str(access.workdir), str(access.scratch), *DEVICES],
         }
-        return not_as_root([sys.executable, "-I", "-S", landlock_exec.__file__, json.dumps(rules), *argv])
+        confined = [sys.executable, "-I", "-S", landlock_exec.__file__, json.dumps(rules), *argv]
+        return not_as_root(guarding_attributes(confined, access))

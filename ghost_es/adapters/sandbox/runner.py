@@ -58,7 +58,7 @@ class ConfinedRunner(Sandbox):
         return self._confinement.gaps()
 
     def escapes(self, folder: Path) -> list[str]:
-        found = ways_out(self, folder) if self._confinement.confines else []
+        found = ways_out(self, folder, self._hidden) if self._confinement.confines else []
         return [way for way in found if way != LEAVES_A_PROCESS or self._confinement.ends_every_process]
 
     def run(
@@ -79,7 +79,8 @@ class ConfinedRunner(Sandbox):
         look_at_its_home: Callable[[Path], None] = lambda home: None,
     ) -> Finished:
         online = readable.for_the_network() if network == "open" else []
-        allowed = readable.without(self._hidden, [*readable.system(), *online, *also_readable, *supplies.readable])
+        seat = [path for path in also_readable if not readable.only_looks_installed(path, self._hidden)]
+        allowed = readable.without(self._hidden, [*readable.system(), *online, *seat, *supplies.readable])
         with scratch_folder() as scratch:
             for name, text in {".stdin": stdin, **(home_files or {})}.items():
                 (scratch / name).parent.mkdir(exist_ok=True)

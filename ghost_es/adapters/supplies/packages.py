@@ -1,12 +1,14 @@
-"""Installs a plan's packages with the user's own pip and npm settings, running no package's code."""
+"""Installs a plan's packages from the user's own pip and npm registries, running no package's code."""
 
+import ast
 import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,22 @@ MAX_BYTES, TIMEOUT_S = 1_000_000_000, 600
 # --only-binary does not bind a dependency that is given by URL. With this for an interpreter, pip can start no build,
 # and the scripts that it installs use the ghost's python3.
 PIP = "import runpy, sys; sys.executable = '/usr/bin/env python3'; runpy.run_module('pip', run_name='__main__')"
+# Of the user's settings, only these are used: where packages come from, and how to get there.
+PIP_SETTINGS_KEPT = {
+    *("index-url", "pypi-url", "extra-index-url", "no-index", "find-links", "uploaded-prior-to"),
+    *("proxy", "no-proxy-env", "trusted-host", "cert", "client-cert", "keyring-provider", "use-feature"),
+    *("timeout", "default-timeout", "cache-dir", "no-cache-dir"),
+}
+# npm keeps credentials under names of the user's choosing, so its other settings are overruled one by one.
+NPM_DEFAULTS = (
+    *("--no-global", "--location=project", "--install-strategy=hoisted", "--no-global-style", "--no-legacy-bundling"),
+    *("--package-lock", "--no-package-lock-only", "--no-dry-run", "--bin-links", "--workspaces=null", "--tag=latest"),
+    *("--include=optional", "--include=peer", "--no-json", "--no-color"),
+)
+_PIP_PLAN_FAULTS = re.compile(
+    r"No matching distribution|ResolutionImpossible|ResolutionTooDeep|resolution-too-deep|Invalid requirement"
+    r"|requires a different Python|Wheel .* is invalid|invalid wheel|not a supported wheel|/usr/bin/env python3"
+)
 _PIP_OUTAGE = re.compile(r"Could not fetch URL (?!file:)\S+ (?!404).*|HTTP error .*|(?:Connection|Timeout|SSL)Error.*")
 _NPM_PLAN_FAULTS = re.compile(r"E404|ETARGET|ENOVERSIONS|ERESOLVE|EBAD\w+|EINVALID\w+|EUNSUPPORTED\w+|EALLOW\w+|\d+")
 
@@ -54,12 +72,13 @@ def _pip(names: list[str], staging: Path) -> list[str]:
     if not names:
         return []
     report, log = staging / "tmp/report.json", staging / "tmp/pip.log"
-    options = ["--only-binary=:all:", "--no-input", "--no-user", "--disable-pip-version-check", "--retries=2"]
+    options = ["--only-binary=:all:", "--no-input", "--disable-pip-version-check", "--retries=2"]
     places = [f"--target={staging / 'pypi'}", f"--report={report}", f"--log={log}"]
-    finished = _fetch([sys.executable, "-P", "-c", PIP, "install", *options, *places, "--", *names], staging)
+    argv = [sys.executable, "-P", "-c", PIP, "install", *options, *places, "--", *names]
+    finished = _fetch(argv, staging, _pip_environment())
     if finished.code:
         outage = _PIP_OUTAGE.search(log.read_text(errors="replace")) if log.exists() else None
-        if outage or not log.exists() or "No space left" in finished.text:
+        if outage or not _PIP_PLAN_FAULTS.search(finished.text):
             raise _outage("pip", outage[0] if outage else finished.last_line)
         said = one_line(redact(" ".join(re.findall(r"^ERROR: (.*)", finished.text, re.MULTILINE)[-1:])))
         raise PlanFailed(
@@ -72,6 +91,20 @@ def _pip(names: list[str], staging: Path) -> list[str]:
     return sorted(f"pypi:{each['metadata']['name']}=={each['metadata']['version']}" for each in installed)
 
 
+def _pip_environment() -> dict[str, str]:
+    plainly = dict.fromkeys(("PIP_QUIET", "PIP_VERBOSE", "PIP_USER", "PIP_GLOBAL", "PIP_SITE", "PIP_ISOLATED"), "0")
+    argv = [sys.executable, "-P", "-m", "pip", "config", "list"]
+    listed = subprocess.run(argv, env=os.environ | plainly, capture_output=True, text=True, errors="replace")
+    if listed.returncode:
+        raise _outage("pip", listed.stderr or listed.stdout)
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
+    for section in ("global", "install", ":env:"):  # each overrules the one before
+        for name, value in re.findall(rf"(?m)^{section}\.([\w-]+)=(.*)", listed.stdout):
+            if name in PIP_SETTINGS_KEPT and (setting := ast.literal_eval(value)):
+                env[f"PIP_{name.upper().replace('-', '_')}"] = setting
+    return env | {"PIP_CONFIG_FILE": os.devnull}
+
+
 def _npm(names: list[str], staging: Path) -> list[str]:
     if not (names := [name for name in names if "/node_modules/" not in name]):  # a nested pin comes with its parent
         return []
@@ -80,10 +113,10 @@ def _npm(names: list[str], staging: Path) -> list[str]:
     (folder := staging / "npm").mkdir()
     (folder / "package.json").write_text("{}")
     # A dependency from git runs its "prepare" script whatever --ignore-scripts says, so npm is given no git.
-    options = ["--ignore-scripts", "--git=false", "--no-audit", "--no-fund", "--no-update-notifier", "--no-global"]
+    options = ["--ignore-scripts", "--git=false", "--no-audit", "--no-fund", "--no-update-notifier", *NPM_DEFAULTS]
     options += ["--force"]  # or one mismatched peer dependency, which an experiment can live with, stops everything
-    options += ["--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--loglevel=http", "--no-color"]
-    finished = _fetch([npm, "install", f"--prefix={folder}", *options, "--", *names], staging)
+    options += ["--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--loglevel=http"]
+    finished = _fetch([npm, "install", f"--prefix={folder}", *options, "--", *names], staging, os.environ)
     if finished.code:
         errors = re.findall(r"^npm (?:error|ERR!) (.+)", finished.text, re.MULTILINE) or [finished.last_line]
         if not _NPM_PLAN_FAULTS.fullmatch(errors[0].removeprefix("code ")):
@@ -92,7 +125,9 @@ def _npm(names: list[str], staging: Path) -> list[str]:
             f"npm could not install {one_line(', '.join(names), 120)}. "
             f"It said: {one_line(redact(' '.join(errors[:2])))}"
         )
-    installed = json.loads((folder / "node_modules/.package-lock.json").read_bytes())["packages"]
+    if not (lock := folder / "node_modules/.package-lock.json").exists():
+        raise Fault("npm reported success, but installed nothing.\nCheck your npm settings: npm config list")
+    installed = json.loads(lock.read_bytes())["packages"]
     for path, each in installed.items():
         needs = {**each.get("dependencies", {}), **each.get("optionalDependencies", {})}.values()
         if each.get("link") or any("/" in need and not need.startswith("npm:") for need in needs):
@@ -101,7 +136,7 @@ def _npm(names: list[str], staging: Path) -> list[str]:
     return sorted(f"npm:{p.removeprefix('node_modules/')}@{aliases[p]}{installed[p]['version']}" for p in installed)
 
 
-def _fetch(argv: list[str], staging: Path) -> Finished:
+def _fetch(argv: list[str], staging: Path, env: Mapping[str, str]) -> Finished:
     measured_at = time.monotonic()
 
     def fits(_: bytes) -> bool:
@@ -114,7 +149,7 @@ def _fetch(argv: list[str], staging: Path) -> Finished:
     finished = supervise(
         argv,
         cwd=staging / "tmp",
-        env={**os.environ, "TMPDIR": str(staging / "tmp")},
+        env={**env, "TMPDIR": str(staging / "tmp")},
         timeout_s=TIMEOUT_S,
         max_output_bytes=16 << 20,
         limits={"RLIMIT_FSIZE": MAX_BYTES},
