@@ -52,5 +52,5 @@ def _seal(payload: bytes | memoryview) -> bytes:
 @cache
 def rules_version() -> bytes:
     code = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    parsers = [version(name).encode() for name in ("markdown-it-py", "docutils")]
+    parsers = [version(name).encode() for name in ("markdown-it-py", "docutils", "chardet")]
     return hashlib.sha256(b"".join(code + parsers)).digest()

@@ -64,8 +64,10 @@ class GitIgnores:
 
     def _kept_in(self, folder: Path) -> set[str] | None:
         if folder not in self._kept:
-            inherits = self._named in folder.parents and not os.path.lexists(folder / ".git")
-            inherited = self._kept_in(folder.parent) if inherits else None
+            is_inside = self._named in folder.parents
+            inherited = self._kept_in(folder.parent) if is_inside else None
+            if os.path.lexists(folder / ".git") and not (is_inside and self.hide(folder)):
+                inherited = None  # a nested repository has rules of its own
             try:
                 self._kept[folder] = self._ask(folder) if inherited is None else inherited
             except git.GitFailed as said:

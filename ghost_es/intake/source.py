@@ -45,7 +45,8 @@ def decode(content: bytes) -> str:
     """Text with Unix line ends and ordinary spaces."""
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
+    uncoloured = content.replace(b"\x1b", b" ")  # or a terminal's colour codes would pass for binary
+    encoding = chardet.detect(uncoloured, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise Unreadable("binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
     text = content.decode(encoding, errors="replace")

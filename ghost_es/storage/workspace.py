@@ -77,13 +77,13 @@ class Workspace:
         """What no ghost may read, wherever it lies."""
         config = self.config
         named = [".", config.sink, *config.layers, *config.corpus, *config.context, config.build.source or "."]
-        ours = {Path(os.path.realpath(_before_any_wildcard(self.home.path(name)))) for name in named}
+        ours = {Path(os.path.realpath(before_any_wildcard(self.home.path(name)))) for name in named}
         repositories = set(filter(None, map(git.repository_of, ours)))
         checkouts = {path for repository in repositories for path in git.checkouts_around(repository)}
         return [Path.home(), *sorted(ours | checkouts), secrets_folder(), *self.key_files]
 
 
-def _before_any_wildcard(path: Path) -> Path:
+def before_any_wildcard(path: Path) -> Path:
     return next(each for each in (path, *path.parents) if os.path.lexists(each) or not re.search(r"[*?[]", str(each)))
 
 

@@ -87,17 +87,13 @@ class Hub(Reporter):
         if self.is_down or (files := self.repos.get(f"{owner}/{name}")) is None:
             return request.reply(b"", status=503 if self.is_down else 403)
         if request.path.startswith("/api/"):
-            listed = [{"rfilename": name, "size": len(file), "lfs": stored(file)} for name, file in files.items()]
+            listed = [{"rfilename": name} for name in files]
             return request.reply({"id": f"{owner}/{name}", "sha": NEWEST, "siblings": listed})
         _, revision, file = rest
         if request.command == "GET":
             self.fetched.append((revision, file))
-        headers = {"ETag": stored(files[file])["sha256"], "X-Repo-Commit": revision}
+        headers = {"ETag": hashlib.sha256(files[file]).hexdigest(), "X-Repo-Commit": revision}
         return request.reply(files[file][::-1] if self.corrupt else files[file], headers=headers)
-
-
-def stored(content):
-    return {"size": len(content), "sha256": hashlib.sha256(content).hexdigest(), "pointerSize": 1}
 
 
 @pytest.fixture

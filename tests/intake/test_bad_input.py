@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ghost_es.intake import Skipped, scan
 from ghost_es.intake.document import read
-from ghost_es.intake.source import MAX_BYTES, Source
+from ghost_es.intake.source import MAX_BYTES, Source, decode
 
 FRAGMENTS = [
     *("# ", "## ", "### ", "- ", "1. ", "> ", "  ", "**", "~~", "`", "```", "(", ")", ":", "; ", " — ", ". ", "::"),
@@ -116,3 +116,9 @@ def test_windows_1252_keeps_its_accents(titles):
 
 def test_terminal_colours_are_not_words(titles):
     assert titles("\x1b[1m## Rejected ideas\x1b[0m\n- \x1b[31mPolling\x1b[0m: slow") == ["Polling"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_one_accent_at_the_end_of_a_long_document_decides_its_encoding(encoding):
+    text = "| Plain | words |\n" * 20_000 + "A café – closed\n"
+    assert decode(text.encode(encoding)) == text

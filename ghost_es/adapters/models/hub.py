@@ -22,6 +22,7 @@ huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
 huggingface_hub.logging.set_verbosity_error()
 
 TIMEOUT_S = 20
+SHA256_DIGITS = 64
 
 
 class Unavailable(Fault):
@@ -34,14 +35,12 @@ class Repository:
         self._name = name
         self._hub = huggingface_hub.HfApi(endpoint=os.environ.get("HF_ENDPOINT", "").rstrip("/") or None, token=False)
         with self._explained():
-            found = self._hub.model_info(name, revision=revision, files_metadata=True, timeout=TIMEOUT_S)
+            found = self._hub.model_info(name, revision=revision, timeout=TIMEOUT_S)
         self._commit = revision or found.sha
-        self.files = {file.rfilename: file for file in found.siblings or ()}
+        self.files = [file.rfilename for file in found.siblings or ()]
 
     def bytes_in(self, names: Sequence[str]) -> int:
-        if absent := [name for name in names if name not in self.files]:
-            raise Unavailable(f"{self._name} has no file {absent[0]}.\nCheck the model's name, and HF_ENDPOINT.")
-        return sum(self.files[name].size or 0 for name in names)
+        return sum(self._describe(name).size or 0 for name in names)
 
     def download(self, names: Sequence[str], folder: Path, reporter: Reporter, *, spare_bytes: int = 0) -> None:
         """Puts each file straight in `folder`, provided that `spare_bytes` would still be free afterwards."""
@@ -64,10 +63,16 @@ class Repository:
     def _fetch(self, name: str, folder: Path, bar: type[tqdm]) -> Path:
         with self._explained():
             self._hub.hf_hub_download(self._name, name, revision=self._commit, local_dir=folder, tqdm_class=bar)
-        if (large := self.files[name].lfs) and sha256_of(folder / name) != large.sha256:  # the library checks only size
+        tag = self._describe(name).etag or ""  # a large file's is its hash, and the library checks only the size
+        if len(tag) == SHA256_DIGITS and sha256_of(folder / name) != tag:
             shutil.rmtree(folder)
             raise Fault(f"{name} arrived damaged, and was discarded.\nRun the same command to fetch it again.")
         return folder / name
+
+    def _describe(self, name: str) -> huggingface_hub.HfFileMetadata:
+        url = huggingface_hub.hf_hub_url(self._name, name, revision=self._commit, endpoint=self._hub.endpoint)
+        with self._explained():
+            return self._hub.get_hf_file_metadata(url=url, timeout=TIMEOUT_S)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -53,11 +53,10 @@ def _obtain(repo: str, wanted: str | None, folder: Path, reporter: Reporter) -> 
         with suppress(hub.Unavailable):
             return _obtain(READY_MADE[repo], wanted, folder, reporter)
     remote = hub.Repository(repo, REVISIONS.get(repo))
-    names = list(remote.files)
-    if name := _best_gguf(names, wanted):
+    if name := _best_gguf(remote.files, wanted):
         remote.download([name], folder, reporter)
         return folder / Path(name).name
-    shards = [name for name in names if name.endswith(".safetensors") and "/" not in name]
+    shards = [name for name in remote.files if name.endswith(".safetensors") and "/" not in name]
     if wanted or not shards:
         raise Fault(f"{repo} has no GGUF file{f' like {wanted}' if wanted else ''}.\nSet model to one that has.")
 
