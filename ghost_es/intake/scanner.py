@@ -152,6 +152,6 @@ def _date(files: Sequence[File], before: Cache, after: Cache) -> dict[File, str]
     named = {file: day for file in files if (day := age.date_in_name(file.path))}
     unnamed = [file for file in files if file not in named]
     committed = before.first_commits | age.first_commits(f for f in unnamed if f.source not in before.first_commits)
-    after.first_commits = {file.source: day for file in unnamed if (day := committed.get(file.source))}
     dated = {file: committed[file.source] for file in unnamed if file.source in committed}
+    after.first_commits = {file.source: day for file, day in dated.items() if day}  # a clone can be deepened
     return named | dated | {file: age.date_modified(file.path) for file in unnamed if file not in dated}

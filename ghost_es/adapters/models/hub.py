@@ -1,5 +1,6 @@
 """Downloads from Hugging Face: every file from one commit, with no token and no telemetry."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,7 @@ from ghost_es.storage.files import sha256_of
 # The variable is for the library's native part. The library itself read it when it was imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
-huggingface_hub.logging.set_verbosity_error()
+huggingface_hub.logging.set_verbosity(logging.ERROR)
 
 TIMEOUT_S = 20
 SHA256_DIGITS = 64

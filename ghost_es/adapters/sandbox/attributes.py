@@ -16,6 +16,7 @@ import socket
 import struct
 import sys
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 # Each call's number on x86-64 and on Arm64.
@@ -36,6 +37,7 @@ REQUEST, REPLY, TIMES_BYTES, PATH_MAX = struct.Struct("QIIiIQ6Q"), struct.Struct
 AT_FDCWD, AT_SYMLINK_NOFOLLOW = -100, 0x100
 
 Call = tuple[int, int | None]
+Step = tuple[int, int, int, int]
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -57,7 +59,7 @@ def hand_calls_over() -> int:
     # Each step is (operation, skip if true, skip if false, operand).
     allow, refuse = (answer, 0, 0, ALLOW), (answer, 0, 0, ANSWER_WITH | errno.EPERM)
     second_argument = (load, 0, 0, 24)
-    rules = [
+    rules: list[tuple[Sequence[Call], list[Step]]] = [
         ([CHMOD, FCHMOD, FCHMODAT, FCHMODAT2, UTIMENSAT], [(answer, 0, 0, HAND_OVER)]),
         (CHOWNS, [(answer, 0, 0, ANSWER_WITH | 0)]),  # succeeds and does nothing, since tar and cp insist
         (XATTRS, [(answer, 0, 0, ANSWER_WITH | errno.ENOTSUP)]),
