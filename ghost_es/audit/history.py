@@ -13,6 +13,8 @@ from ghost_es.core.times import iso
 MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
     e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document])],
     e.SpecReused: lambda event: [event.spec, *filter(None, [event.document])],
+    e.BuildSuspended: lambda event: [event.steps],
+    **dict.fromkeys((e.DraftWritten, e.DraftTurnedDown), lambda event: [event.file]),
     e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
     e.EvidenceMeasured: lambda event: [event.evidence.file, *filter(None, [event.evidence.second_run])],
     **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
@@ -89,7 +91,7 @@ def _what_happened(event: e.Event) -> str:
             return f"{count(event.build.files, 'file')} in {event.build.path}"
         case e.EvidenceMeasured():
             return f"{event.evidence.verdict}, on {event.evidence.level} evidence"
-        case e.ValidationFailed():
+        case e.ValidationFailed() | e.DraftTurnedDown():
             return one_line(" ".join(event.findings), 120)
         case e.DraftReviewed(review=None):
             return "no answer that could be used"

@@ -8,7 +8,7 @@ from ghost_es import intake
 from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import result, warn
 from ghost_es.cli.setup.seat import ask
-from ghost_es.core.errors import Fault, Gated, GhostError, ModelRefused, UsageError
+from ghost_es.core.errors import Fault, Gated, GhostError, ModelRefused, OutOfRoom, UsageError
 from ghost_es.core.text import count, dollars, one_line
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source
@@ -49,7 +49,7 @@ def read(args: argparse.Namespace) -> int:
         for file, document in unread.items():
             try:
                 done.append(_read_one(workspace, Wiring(workspace).models, file, document))
-            except (reader.Misread, ModelRefused) as why:
+            except (reader.Misread, ModelRefused, OutOfRoom) as why:
                 failed.append({"source": file.source, "reason": str(why)})
             except Fault as fault:  # which the next document would meet too
                 failed.append({"source": file.source, "reason": f"{fault} The same command carries on from here."})

@@ -54,5 +54,5 @@ def _seal(payload: bytes | memoryview) -> bytes:
 def rules_version() -> bytes:
     folders = (Path(__file__).parent, Path(secrets.__file__).parent)
     code = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
-    libraries = [version(name).encode() for name in ("markdown-it-py", "docutils", "kingfisher-secret-scanner")]
-    return hashlib.sha256(b"".join(code + libraries)).digest()
+    libraries = ("markdown-it-py", "docutils", "chardet", "kingfisher-secret-scanner")
+    return hashlib.sha256(b"".join(code + [version(name).encode() for name in libraries])).digest()

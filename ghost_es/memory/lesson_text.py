@@ -57,7 +57,7 @@ def write_lesson(
     everything = "\n".join(part for text in texts for pair in text.items() for part in pair).replace("`", "\n")
     grounds = Grounds(rejection="", spec="", transcript="", evidence=everything, verdict="mixed")
     findings: list[Finding] = []
-    draft = ""
+    draft, faulted = "", dict[str, list[Finding]]()
     for _ in range(TRIES):
         prompt = PROMPT.format(memories=memories) + (
             f"\n\nYour earlier draft:\n{quoted(draft[:2000])}" if draft else ""
@@ -69,12 +69,14 @@ def write_lesson(
         )
         draft = printable(without_reasoning(model.answer(ask)))[:20_000]
         written = _parse(draft)
-        review, findings = None, validate.lesson_findings(written, grounds)
+        text = "\n\n".join(f"## {name}\n{part}" for name, part in written.items())
+        review, hints = None, validate.lesson_hints(written, grounds)
+        findings = validate.lesson_findings(written) or faulted.get(text, [])
         if reviewer and not findings:
-            text = "\n\n".join(f"## {name}\n{part}" for name, part in written.items())
-            review, findings = reviewer.check(OF_A_LESSON, text, lambda room: quoted(keep_ends(everything, room)))
+            review, findings = reviewer.check(OF_A_LESSON, text, lambda room: quoted(keep_ends(everything, room)), hints)
+            faulted[text] = findings
         if not (review or findings):
-            findings = validate.unreviewed_findings(written, grounds)
+            findings = hints or validate.unreviewed_findings(written, grounds)
         if not findings:
             return *_compose(workspace, id, sources, written, review), review
         number = len(list(workspace.home.lessons.glob(f"{id}-draft-*.txt"))) + 1

@@ -39,7 +39,7 @@ def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
         "models": {"expand": history.plan.expander, "distil": run.workspace.config.distil.identity},
         "cost_usd": sum(map(log.state.spend.run_micros, {run.id, ghost.removeprefix("ghosts/")})) / 1e6,
         "verdict": evidence.verdict,
-        "evidence_level": evidence.level,
+        "evidence_level": evidence.level_after(review),
         "reviewed": review is not None,
         **({"reviewer": review.reviewer, "control": review.control} if review else {}),
         "evidence_sha256": evidence.file.sha256,
