@@ -38,6 +38,8 @@ def held_back(entry: Entry, config: Config) -> str:
         return f"declined by the {declined.by}: {declined.reason}"
     if idea.verdict == "kill-with-salvage" and not config.salvage:
         return "waits for salvage = true"
+    if config.since and not idea.date:
+        return "of unknown age in this shallow clone, and since is set. Run: git fetch --unshallow"
     if config.since and idea.date < config.since.isoformat():
         return f"older than since = {config.since}"
     return ""

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from ghost_es.core.config import SYNTHETIC
-from ghost_es.intake.ignores import is_ghost_output
-from ghost_es.storage.workspace import Workspace
+from ghost_es.intake.ignores import GitIgnores, is_ghost_output
+from ghost_es.storage.workspace import Workspace, before_any_wildcard
 
 NOTES = (".md", ".markdown", ".mdx", ".txt", ".rst", ".org", ".adoc")
 
@@ -26,9 +26,17 @@ def notes(workspace: Workspace) -> dict[str, str]:
         path: layer
         for rule, layer in workspace.config.layers.items()
         if layer != SYNTHETIC
-        for path in _files(str(workspace.home.path(rule)), holds_fiction)
-        if path.lower().endswith(NOTES) and not holds_fiction(_where_it_really_is(path))
+        for path in _not_ignored(workspace.home.path(rule), holds_fiction)
+        if not holds_fiction(_where_it_really_is(path))
     }
+
+
+def _not_ignored(rule: Path, is_left_out: Callable[[str], bool]) -> Iterator[str]:
+    named = Path(os.path.realpath(before_any_wildcard(rule)))
+    ignores = GitIgnores(named)
+    for path in _files(str(rule), is_left_out):
+        if path.lower().endswith(NOTES) and (path == str(rule) or not ignores.hide(Path(os.path.realpath(path)))):
+            yield path
 
 
 def _where_it_really_is(file: str) -> str:

@@ -73,7 +73,9 @@ def write_lesson(
         review, hints = None, validate.lesson_hints(written, grounds)
         findings = validate.lesson_findings(written) or faulted.get(text, [])
         if reviewer and not findings:
-            review, findings = reviewer.check(OF_A_LESSON, text, lambda room: quoted(keep_ends(everything, room)), hints)
+            review, findings = reviewer.check(
+                OF_A_LESSON, text, lambda room: quoted(keep_ends(everything, room)), hints
+            )
             faulted[text] = findings
         if not (review or findings):
             findings = hints or validate.unreviewed_findings(written, grounds)

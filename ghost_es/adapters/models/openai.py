@@ -11,7 +11,10 @@ class OpenAIModel(HttpModel):
     def _request(self, ask: Ask) -> Body:
         messages = ask.messages()
         if ask.stage == "build":  # when its context is full, Ollama drops the oldest messages but the system's
-            messages[:1] = [{"role": "system", "content": messages[0]["content"]}, {"role": "user", "content": "Begin."}]
+            messages[:1] = [
+                {"role": "system", "content": messages[0]["content"]},
+                {"role": "user", "content": "Begin."},
+            ]
         body: Body = {"messages": messages, "stream_options": {"include_usage": True}}
         if not self._is_paid:  # hosted reasoning models refuse a temperature
             body["temperature"] = ask.temperature

@@ -142,6 +142,8 @@ def rule(
 
 
 def age_of(rejection: Rejection, now: int) -> str:
+    if not rejection.date:  # its document is older than a shallow clone's history
+        return "of unknown age"
     days = max(now - clock.moment(f"{rejection.date}T00:00"), 0) // 86_400
     number, unit = (days // 365, "year") if days >= 730 else (days // 30, "month") if days >= 60 else (days, "day")
     return f"{number} {unit}{'' if number == 1 else 's'} old"
