@@ -8,7 +8,7 @@ from typing import Any, cast
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
-from ghost_es.intake.parsers.lead_ins import paragraph, paragraphs
+from ghost_es.intake.parsers.markdown import paragraph, paragraphs
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import MAX_BYTES
 from ghost_es.intake.tree import MAX_DEPTH, Node, TooDeep, item, section
