@@ -1,6 +1,9 @@
-"""The turns of phrase by which English prose proposes a design, objects to one, or defends the winner."""
+"""The English that proposes a design, objects to one, gives a verdict, or stands where a design would."""
 
-from ghost_es.intake.text import any_of
+import re
+
+from ghost_es.intake.rules.model import Verdict
+from ghost_es.intake.text import any_of, plain
 
 _A_DESIGN = r"(?:alternative|option|approach|possibility|idea|proposal|design|solution|suggestion|way|variant|syntax)"
 _DESIGNS = (
@@ -187,3 +190,98 @@ UNDECIDED = any_of(
     r"^\W*(?:tbd|tbc|todo|pending|undecided|open|none(?: yet)?|n/a)\W*(?:$|[.:—–(-])",
     r"\b(?:to be (?:decided|determined)|not (?:yet )?(?:been )?decided|no decision|yet to (?:decide|choose)|tbd)\b",
 )
+
+PLACEHOLDER = any_of(
+    r"^\W*(?:none|n/?a|tbd|tbc|todo|nothing|no|not applicable|unknown|etc)?\W*$",
+    r"^(?:none|n/a|tbd)(?:[.,:;]| (?:[—–-]|at|so|yet|that|were|was|considered|known|really|needed|identified|worth))",
+    r"^(?:there (?:are|were|is) )?(?:no|not any|not many) (?:\w+ ){0,2}(?:alternatives?|options|approaches)\b",
+    r"^\{.*\}$|^\[.*\]$|^<.*>$|^(?:title|name) of (?:\w+ )?option",
+    r"^(?:describe|list|what) (?:any |the )?(?:alternative|other) (?:approaches|designs|options)\b",
+    r"^(?:why is this design|what is the impact of not|if this is a language proposal)\b",
+    r"^(?:[\w-]+ ){0,5}alternatives (?:[\w-]+ ){0,5}(?:is|are|were|be|been) (?:\w+ )?(?:listed|included|found|covered"
+    r"|described|discussed|documented|mentioned) (?:in|at|above|inline|throughout|elsewhere)\b",
+    r"^(?:name|title|(?:option|alternative|approach) \w)$",
+    r"^\W*to be (?:written|added|filled|determined|completed)\b",
+    r"^see (?:above|below|the|also)\b",
+)
+NO_DESIGN = any_of(
+    r"^\W*(?:this|that|these|those|they|there|here|we|however|also|both|yes|\w[.)])(?: (?:one|idea|option))?\W*$",
+    r"^(?:when|whenever|if|while|although|because|in (?:this|that) case|for example)(?: [^\s,]+){0,3}$",
+    r"^(?:the|an?|one|another|our) (?:\w+ )?(?:downside|drawback|(?:dis)?advantage|benefit|objective)s? (?:is|are)\b",
+    r"^the alternatives\b|\bthere (?:seems?|appears?) to be (?:no|few)\b",
+)
+ONLY_A_LINK = any_of(r"^\W*(?:(?:see|link|cf)\W+)?(?:(?:https?://|www\.)\S+|(?:issue|pr|pull request)? ?#\d+)\W*$")
+AGREED = any_of(
+    r"^there (?:is|was) (?:\w+ )?(?:support|interest|consensus|agreement)\b|^(?:the )?consensus (?:is|was)\b",
+    r"^(?:instead,? )?(?:we|everyone|the \w+|it (?:was|is)) (?:\w+ )?(?:agreed|resolved|decided|will|shall)\b"
+    r"(?! (?:not|to not|against|be|have|need)\b)",
+    r"^(?:[^\s,]+ ){1,5}(?:will|shall) (?:stay|remain|be kept)\b",
+)
+ASKS_FOR_ALTERNATIVES = any_of(r"^\W*what other (?:designs|approaches)\b")
+EXPLAINS = any_of(
+    r"^(?:why|how|what)\b(?! not\b| about\b| if\b)(?!.*(?:\bnot|n['’]t)\b)", r"^(?:rationale|impact of not)\b"
+)
+DOES_NOTHING = any_of(
+    r"^(?:\w+ ){0,4}(?:do(?:ing)? nothing|status quo)\b|\((?:status quo|do nothing)\)",
+    r"^(?:no changes?|(?:do not|don['’]t|not) do(?:ing)? (?:this|it|anything))\W*$",
+    r"^(?:leave|keep) (?:it |things )?as[ -]is\W*$|^not (?:doing|providing|adding|implementing) (?:this|it)\b",
+    r"^(?:keep|leave|retain)(?:ing)? the (?:current|existing) (?:behaviou?r|semantics|rules)$",
+    r"\b(?:impact|cost) of not doing\b|^(?:\w+ ){0,5}(?:not|don['’]t) (?:do|add|implement)(?:ing)? (?:this|these|it)$",
+)
+
+_WORDS: dict[Verdict, str] = {  # the first that matches holds
+    "salvage": r"(?:kill(?:ed)?|reject(?:ed)?)\W+(?:with|but|and)\W+salvage\w*|salvaged?",
+    "lost": r"kill(?:ed)?|reject(?:ed)?|discard(?:ed)?|dismissed|declined|dropped|abandoned|withdrawn|eliminated"
+    r"|ruled out|not (?:chosen|selected|recommended|adopted|preferred|viable|suitable|pursued|accepted)",
+    "won": r"chosen|selected|accept(?:ed)?|adopt(?:ed)?|recommended|preferred|winner|approved|implemented|picked"
+    r"|this (?:adr|rfc|kep|pep|proposal|decision|design)|current proposal|proposed|decided|our choice",
+    "open": r"defer(?:red)?|postponed|future|later|tbd|pending|undecided|open|maybe|fallback"
+    r"|under (?:review|discussion)|current(?: approach| state)?",
+}
+_ANY = "|".join(f"(?P<{verdict}>{words})" for verdict, words in _WORDS.items())
+# "Rejected after a trial" is a verdict. "Reject empty input" and "Open source only" are not.
+_ENDS = r"(?= ?[^\w\s'-]| -|$| (?:because|as|for|due|since)\b)|(?<=rejected)|(?<=deferred)|(?<=chosen)|(?<=selected)"
+_OPENING = re.compile(rf"\W*(?:{_ANY})(?: (?:approach|option|solution)(?=\W*$))?(?:{_ENDS})[\s.,:;!—–-]*", re.I)
+_NOTES = [
+    re.compile(rf"[(\[]\W*(?:the |our )?(?:{_ANY})(?: (?:option|approach|solution)|{_ENDS})[^()\[\]]*[)\]]", re.I),
+    re.compile(rf"(?: [—–-]+ |: |, | ?[←✅✔✓⭐❌]\W*)(?:{_ANY})\W*$", re.I),
+    re.compile(rf"^\W*(?:{_ANY})(?: (?:option|approach|alternative|idea|solution))?(?::| [—–-]) ", re.I),
+]
+_TICK = re.compile("[✅✔✓☑⭐★🏆👍]\ufe0f?|:white_check_mark:|:heavy_check_mark:|:star:")
+_CROSS = re.compile("[❌✗✘✖🚫⛔👎]\ufe0f?|:x:")
+
+
+def opening_verdict(text: str) -> tuple[Verdict | None, str]:
+    """The verdict that opens a field or a cell, and what is said after it."""
+    if found := _OPENING.match(text):
+        rest = text[found.end() :]
+        is_mid_sentence = rest and found[0].rstrip()[-1].isalpha()
+        return _verdict(found), text if is_mid_sentence else rest
+    if re.fullmatch(r"\W*(yes|no|keep|use|go)\W*", text, re.I):
+        return "lost" if "no" in text.lower() else "won", ""
+    return marked_verdict(text)
+
+
+def is_a_verdict(markdown: str) -> bool:
+    """A bare "Rejected: too slow" rules on the option above it, whereas "Selected: option B" names one."""
+    text = plain(markdown)
+    return bool(_OPENING.match(text)) and not re.search(r"\b(?:option|approach|alternative) \w\b", text[:30], re.I)
+
+
+def marked_verdict(markdown: str) -> tuple[Verdict | None, str]:
+    """The verdict that a title is marked with, and the title in plain words without it."""
+    title = plain(markdown)
+    verdict: Verdict | None = None
+    for note in _NOTES:
+        if found := note.search(title):
+            verdict, title = _verdict(found), title[: found.start()] + title[found.end() :]
+            break
+    if verdict is None and (_CROSS.search(title) or markdown.lstrip("*").startswith("~~")):
+        verdict = "lost"
+    elif verdict is None and _TICK.search(title):
+        verdict = "won"
+    return verdict, " ".join(_TICK.sub("", _CROSS.sub("", title)).split())
+
+
+def _verdict(found: re.Match[str]) -> Verdict:
+    return next(verdict for verdict in _WORDS if found[verdict])

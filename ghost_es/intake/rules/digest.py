@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from ghost_es.intake.reading import Unreadable
-from ghost_es.intake.rules import titles, verdicts
+from ghost_es.intake.rules import cues, options
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.model import Option, Ruling
 from ghost_es.intake.text import first_sentence, joined, plain
@@ -67,10 +67,10 @@ def _option(approach: Approach, line: int) -> Option:
     refutations = [r if isinstance(r, str) else " ".join(map(": ".join, r.items())) for r in listed]
     sketch = plain(approach.sketch)
     return Option(
-        title=plain(approach.title) or titles.from_sentence(first_sentence(sketch)) or approach.id,
+        title=plain(approach.title) or options.title_in(first_sentence(sketch)) or approach.id,
         line=int(approach.line) if re.fullmatch(r"[0-9]{1,7}", approach.line) else line,
         id=approach.id,
-        verdict=verdicts.stated(approach.verdict.replace("_", " "))[0],
+        verdict=cues.opening_verdict(approach.verdict.replace("_", " "))[0],
         description=[sketch],
         objections=[plain(refutation) for refutation in refutations],
         salvage=[plain(approach.salvage)] if approach.salvage else [],

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any
 
-from ghost_es.intake.rules import dates, headings, titles
+from dateutil import parser
+
+from ghost_es.intake.rules import headings, options
 from ghost_es.intake.rules.headings import means, name_of
 from ghost_es.intake.text import joined, plain
 from ghost_es.intake.tree import Node, unlisted, walk
@@ -32,6 +35,16 @@ _DIED_LATER = re.compile(r"this (?:rfc|proposal|pep|adr|kep) (?:was|has been|is)
 _ONLY_IN_PROPOSALS = re.compile(r"proposal|proposed \w+|detailed design|drawbacks|non goals|consequences|abstract")
 _DATE_FIELDS = ("date", "created", "creation date", "start date", "decision date", "date created", "decided")
 _REVISION_FIELD = re.compile(r"(?:last |date )?(?:updated?|modified|revised|edited|changed)(?: on| at| date)?")
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_DATE = re.compile(
+    r"(?<!\d)(?:\d{4}[-/. ]\d{1,2}[-/. ]\d{1,2}|(?:19|20)\d{6}"
+    r"|(?P<first>\d{1,2})(?P<mark>[-/.])(?P<second>\d{1,2})[-/.](?:\d{4}|\d\d)"
+    rf"|{_DAY}\.?[- ](?:of )?{_MONTH},?[- ](?:\d{{4}}|\d\d)"
+    rf"|{_MONTH}[- ](?:{_DAY},?[- ])?\d{{4}}|\d{{4}}[- ]{_MONTH}[- ]{_DAY})(?!\d)",
+    re.I,
+)
 
 
 class Header:
@@ -100,9 +113,9 @@ class Header:
     def date(self) -> str:
         stated = [self.fields.get(name, "") for name in (*_DATE_FIELDS, "status")]
         changes = [n for n in self._top if n.kind == "section" and name_of(n.label) in ("changelog", "change log")]
-        logged = sorted(filter(None, map(dates.find, passages(changes))))
+        logged = sorted(filter(None, map(_date_in, passages(changes))))
         revised = [value for name, value in self.fields.items() if _REVISION_FIELD.fullmatch(name)]
-        return next(filter(None, map(dates.find, (*stated, *logged, *revised))), "")
+        return next(filter(None, map(_date_in, (*stated, *logged, *revised))), "")
 
     @cached_property
     def proposal(self) -> str:
@@ -129,7 +142,7 @@ class Header:
     @cached_property
     def _problem(self) -> str:
         stated = self.fields.get("problem") or self.first(headings.PROBLEM) or self.first(headings.OVERVIEW)
-        opening = takewhile(lambda node: node.kind != "section" and not titles.numbered_kind(node.label), self._top)
+        opening = takewhile(lambda node: node.kind != "section" and not options.numbered_kind(node.label), self._top)
         prose = (node for node in opening if node.kind == "paragraph" and not node.label)
         return stated or joined(list(islice(passages(prose), 2))) or self.title
 
@@ -169,7 +182,7 @@ def _section_value(section: Node) -> str:
     """The first line, unless the section logs one status after another: then the last that is one."""
     lines = [_STATUS_PREFIX.sub("", text) for text in islice(passages(section.children), 6)]
     statuses = list(filter(_ONE_STATUS.fullmatch, lines))
-    if len(statuses) > 2 and not any(map(dates.find, passages(section.children))):
+    if len(statuses) > 2 and not any(map(_date_in, passages(section.children))):
         return ""  # a template's menu
     return statuses[-1] if len(statuses) > 1 else "".join(lines[:1])
 
@@ -177,3 +190,19 @@ def _section_value(section: Node) -> str:
 def _could_be_title(label: str) -> bool:
     known = (headings.PROBLEM, headings.OVERVIEW, headings.DECISION, headings.PROPOSAL, headings.VERDICT, _DIED_LATER)
     return name_of(label) != "alternatives" and not any(means(pattern, label) for pattern in known)
+
+
+def _date_in(text: str) -> str:
+    """The first date in the text as YYYY-MM-DD. Empty if there is none, or if it reads two ways, as 01/02/2024 does."""
+    found = _DATE.search(text)
+    if not found:
+        return ""
+    is_dotted = found["mark"] == "."  # nobody who writes dots puts the month first
+    if found["first"] and not is_dotted:
+        first, second = int(found["first"]), int(found["second"])
+        if first != second and max(first, second) <= 12:
+            return ""
+    try:
+        return parser.parse(found[0], default=datetime(2000, 1, 1), dayfirst=is_dotted).date().isoformat()
+    except (ValueError, OverflowError):
+        return ""

@@ -1,19 +1,27 @@
-"""Rules on each option. The winner is found first, and an option that may be the winner is never taken."""
+"""Rules on each option, and on a document that was rejected whole. What may be the winner is never taken."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
-from ghost_es.intake.rules import blanks, cues, headings
-from ghost_es.intake.rules.decisions import Decision, Decisions
+from ghost_es.intake.rules import cues, headings
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.likeness import words
-from ghost_es.intake.rules.matching import Match
+from ghost_es.intake.rules.matching import Decision, Decisions, Match, find_winner
 from ghost_es.intake.rules.model import Contest, Option, Ruling
-from ghost_es.intake.rules.titles import MAX_TITLE_WORDS
-from ghost_es.intake.rules.winners import find_winner
+from ghost_es.intake.rules.options import MAX_TITLE_WORDS
 from ghost_es.intake.text import joined, sentences, shortened
+
+APPROACH = "document"  # its ID, so that a new title makes no new key
+
+_KEEPS = re.compile(r"\b(?:continue (?:using|with)|(?:keep|stay with) the (?:existing|current)|status quo)\b", re.I)
+_TELLS_OF_REJECTION = re.compile(
+    r"\b(?:this|the) (?:proposal|pep|rfc|adr|kep)\b[^.]{0,60}\b(?:rejected|withdrawn|declined)\b"
+    r"|\b(?:reject|withdraw|declin)\w* (?:this|the) (?:proposal|pep|rfc|adr|kep)\b",
+    re.I,
+)
 
 
 def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
@@ -34,14 +42,14 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
 def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision], header: Header) -> tuple[bool, str]:
     if option.doubt:
         return False, option.doubt
-    if blanks.PLACEHOLDER.search(option.title):
+    if cues.PLACEHOLDER.search(option.title):
         return False, "it is a placeholder"
-    is_bare = all(map(blanks.ONLY_A_LINK.match, (option.title, *option.description, *option.objections)))
-    if is_bare or blanks.NO_DESIGN.search(option.title):
+    is_bare = all(map(cues.ONLY_A_LINK.match, (option.title, *option.description, *option.objections)))
+    if is_bare or cues.NO_DESIGN.search(option.title):
         return False, "it names no design"
     if option in match.winners or headings.means(headings.THE_WINNER, option.title):
         return False, "it is the rejected document's own proposal" if header.is_rejected else "it was chosen"
-    if blanks.DOES_NOTHING.search(option.title):
+    if cues.DOES_NOTHING.search(option.title):
         return False, "doing nothing leaves nothing to build"
     if header.is_superseded:
         return False, "the document is superseded, and what lost in it may since have won"
@@ -49,7 +57,7 @@ def _rule(option: Option, contest: Contest, match: Match, stated: list[Decision]
         return True, "it is marked as rejected"
     if option.verdict == "open":
         return False, "it is deferred, in use, or has no clear verdict"
-    if contest.stance in ("alternatives", "mixed") and blanks.AGREED.search(option.title):
+    if contest.stance in ("alternatives", "mixed") and cues.AGREED.search(option.title):
         return False, "it says what was agreed"
     if option in match.suspects:
         return False, "it may be what was chosen: the decision reads much like it"
@@ -106,8 +114,34 @@ def _with_reasons(option: Option, contest: Contest, stated: list[Decision]) -> O
         describes = cues.PROPOSES.search(said[0]) or cues.COMMANDS.match(said[0]) or restates
         if len(said) == 1 and not describes:
             return replace(option, description=[], objections=said)
-        if faults := list(dropwhile(lambda sentence: not cues.FAULTS.search(sentence), said[bool(describes) :])):
+        if faults := list(
+            dropwhile(lambda sentence: not cues.FAULTS.search(sentence), said[1:] if describes else said)
+        ):
             return replace(option, objections=[" ".join(faults)])
     because = [decision.text for decision in stated[:1] if "because" in decision.text.lower()]
     rationale = [n for n in contest.path[-2].children[:50] if headings.means(headings.RATIONALE, n.label)]
     return replace(option, objections=because or list(passages(rationale[:1]))[:3])
+
+
+def judge_whole(header: Header) -> list[Ruling]:
+    if not header.is_rejected:
+        return []
+    decision = header.first(headings.DECISION)
+    upheld = decision if _KEEPS.search(decision[:80]) else ""  # what was kept is not the dead design
+    sketch = [header.first(headings.SUMMARY), ("" if upheld else decision) or header.first(headings.PROPOSAL)]
+    option = Option(header.title, header.title_line, id=APPROACH, verdict="lost", objections=_reasons_for_whole(header))
+    option.description = list(dict.fromkeys(filter(None, sketch)))
+    if cues.PLACEHOLDER.search(option.title):
+        return [Ruling(option, False, "it is a placeholder")]
+    return [Ruling(option, True, "the document itself was rejected or withdrawn", upheld, header.problem_at(()))]
+
+
+def _reasons_for_whole(header: Header) -> list[str]:
+    """A notice of rejection; else a passage that tells of it; else whatever the header offers, if only an address."""
+    notices = (text for node in header.sections(headings.NOTICE) for text in islice(passages(node.children), 6))
+    told = (text for text in passages([header.root]) if _TELLS_OF_REJECTION.search(text))
+    fields = (value for name, value in header.fields.items() if headings.NOTICE.fullmatch(name))
+    for found in (notices, islice(told, 2), fields):
+        if reasons := [text for text in found if len(text.split()) > 3 or "://" in text]:
+            return reasons
+    return []

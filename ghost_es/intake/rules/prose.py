@@ -1,16 +1,23 @@
-"""Options in running text, where nothing but the wording shows where one ends and the next begins."""
+"""Options in running text or on one line, where only the wording shows where one ends and the next begins."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ghost_es.intake.rules import blanks, cues, headings, options, titles
+from ghost_es.intake.rules import cues, headings, options
 from ghost_es.intake.rules.model import Option, Stance
-from ghost_es.intake.text import plain, sentences
+from ghost_es.intake.text import masked, plain, sentences
 from ghost_es.intake.tree import Node, unlisted
 
 _GIVES_ONE = re.compile(r"\b(?:such as|including|included|like|for example,?|(?:is|be|was) to) \w", re.I)
+
+_LETTER = re.compile(r"(?:^|(?<= ))\((?:[a-z]|\d)\) ", re.I)
+_BREAK = re.compile(r"; |(?<=\)),? (?=or |and )|(?<=\)), |, (?=or \w+ing )|(?<!e\.g)(?<!i\.e)(?<!vs)\. |<br ?/?>", re.I)
+_ONE_WORD_ASIDE = re.compile(r"(?P<name>[^():—]{1,80}) \((?P<aside>[\w-]+)\)\.?")
+_CLAUSE = re.compile(r"^(?:\S+ ){1,3}(?:is|are|has|have|already|cannot|does) ", re.I)
+_ACTS = re.compile(r"\w+ing [^.]+, or \w+ing ", re.I)
+_BARE_NAMES = re.compile(r"(?:[^\s,;:]+(?: [^\s,;:]+){0,3}, )+[^\s,;:]+(?: [^\s,;:]+){0,4}")
 
 
 def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
@@ -24,7 +31,7 @@ def paragraphs(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     places = {item: n for node in counted for n, item in enumerate(node.children, start=1)}
     found = [replace(options.proposed(node), doubt="this paragraph proposes no design") for node in strays]
     for run in runs:
-        if blanks.ASKS_FOR_ALTERNATIVES.match(run[0].text):
+        if cues.ASKS_FOR_ALTERNATIVES.match(run[0].text):
             found += paragraphs(run[0].children, "alternatives")
         lead = leads.get(run[0], "")
         found.append(option := _option(run, stance == "mixed" and not cues.NAMES_ALTERNATIVES.search(lead)))
@@ -88,7 +95,7 @@ def _option(run: Sequence[Node], may_be_an_argument: bool) -> Option:
     text = plain(first.text)
     if headings.is_field(first.label) or cues.DEFENDS_THE_WINNER.match(text):
         option.doubt = "it is an argument, not a design"
-    elif blanks.PLACEHOLDER.search(text):
+    elif cues.PLACEHOLDER.search(text):
         option.doubt = "it is a placeholder"
     elif may_be_an_argument and not _names_a_design(first):
         option.doubt = "it argues for the chosen design"
@@ -99,7 +106,7 @@ def _names_a_design(item: Node) -> bool:
     text = plain(item.text)
     if item.label or _proposes(text) or cues.COMMANDS.match(text) or _supposes(text):
         return True
-    is_a_title = len(text.split()) <= titles.MAX_TITLE_WORDS and not text.endswith((".", ":", "?"))
+    is_a_title = len(text.split()) <= options.MAX_TITLE_WORDS and not text.endswith((".", ":", "?"))
     return is_a_title and any(_proposes(plain(child.text)) for child in unlisted(item.children[:1]))
 
 
@@ -107,9 +114,9 @@ def _opens(node: Node, previous: Node | None, run: Sequence[Node], stance: Stanc
     if node.kind == "code" and previous is not None:
         return _is_bare_code(run) and not previous.text.endswith(":") if run else _introduces(plain(previous.text))
     text = plain(node.text)
-    if node.kind != "paragraph" or headings.is_field(node.label) or blanks.PLACEHOLDER.search(text):
+    if node.kind != "paragraph" or headings.is_field(node.label) or cues.PLACEHOLDER.search(text):
         return False
-    if _introduces(text) or cues.DEFENDS_THE_WINNER.match(text) or blanks.EXPLAINS.match(plain(node.label)):
+    if _introduces(text) or cues.DEFENDS_THE_WINNER.match(text) or cues.EXPLAINS.match(plain(node.label)):
         return False
     if run:
         resumes = previous is not None and previous.kind == "code" and not run[-2:][0].text.endswith((".", ":"))
@@ -161,3 +168,51 @@ def _supposes(text: str) -> bool:
 
 def _is_bare_code(run: Sequence[Node]) -> bool:
     return bool(run) and run[0].kind == "code"
+
+
+def options_on_a_line(text: str, line: int, *, is_single: bool = False) -> list[Option]:
+    """Under a label in the singular, later sentences are about the one option, unless they plainly bring another."""
+    if cues.PLACEHOLDER.search(plain(text)):
+        return [Option(plain(text), line)]
+    found: list[Option] = []
+    pieces = _pieces(text)
+    is_past_first_sentence = False
+    for previous, piece in zip(["", *pieces], pieces, strict=False):
+        words = re.sub(r"^(?:and|or) |<br ?/?>", "", piece.strip(" ;,"))
+        is_past_first_sentence |= previous.endswith(". ")
+        goes_on = is_single and is_past_first_sentence and not cues.BRINGS_ANOTHER.match(words)
+        if found and (goes_on or not _is_another(words, previous)):
+            options.add(found[-1], "objections", plain(words))
+        elif terse := _ONE_WORD_ASIDE.fullmatch(words):
+            found.append(options.titled(terse["name"], line, terse["aside"]))
+        elif words:
+            found.append(options.from_block(Node("item", line, words)))
+    return found
+
+
+def _pieces(text: str) -> list[str]:
+    hidden = masked(text)
+    cuts = [found.start() for found in _LETTER.finditer(text)]
+    if len(cuts) < 2:
+        cuts = [found.end() for found in _BREAK.finditer(hidden)]
+    first = hidden[: cuts[0]].rstrip(". ") if cuts else hidden
+    if _BARE_NAMES.fullmatch(first) and not cues.OBJECTS.search(first) and not re.search(" [—–-] |which", first):
+        cuts = [found.end() for found in re.finditer(", ", first)] + cuts
+    if _ACTS.match(first := hidden.partition(";")[0]):
+        cuts = sorted({*cuts, *(found.end() for found in re.finditer(r", (?=\w+ing )", first))})
+    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
+
+
+def _is_another(piece: str, previous: str) -> bool:
+    """Whether this is one more option, and not one more objection to the last."""
+    if not piece or cues.CONTINUES.match(piece) or re.match(r"(?:both|all|neither|rejected)\b", piece, re.I):
+        return False
+    if previous.endswith(("); ", "), ", ") ")) and not cues.OBJECTS.match(piece):
+        return True
+    name, remark = options.divide(piece)
+    is_named = name and remark and not _CLAUSE.search(name)
+    if previous.endswith(", ") or _LETTER.match(piece) or is_named or cues.PROPOSES.search(piece):
+        return True
+    # Neither has a remark, so they are alike in form: "polling; a webhook".
+    is_parallel = not previous.endswith(". ") and not all(options.divide(previous.strip(" ;,")))
+    return is_parallel and not cues.SAYS_IT_LOST.search(previous) and not cues.OBJECTS.match(piece)
