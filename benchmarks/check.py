@@ -25,8 +25,7 @@ from typing import NamedTuple
 
 from homes import empty_home, quietly, wall_ms
 
-from ghost_es.adapters.models.cache import cache_folder
-from ghost_es.adapters.models.embedder import MODEL
+from ghost_es.adapters.models.embedder import MODEL, cache_folder
 from ghost_es.core.config import ModelConfig
 from ghost_es.memory.rejections import corpus, records, shortlist
 from ghost_es.memory.rejections.check import Match, check

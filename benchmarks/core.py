@@ -45,7 +45,7 @@ def history() -> Iterator[e.Event]:
             key=key, idea=Idea(key=key, sketch="A sketch. " * 20, reasons=("Too slow.",), **words, **place)
         )
         yield e.RunStarted(**step, cap_micros=2_000_000)
-        plan = e.Plan(text="A line of the plan. " * 15, method="", seat="claude", expander="local")
+        plan = e.Plan(text="A line of the plan. " * 15, seat="claude", expander="local")
         yield e.SpecExpanded(**step, spec=files["spec"], plan=plan)
         yield e.BuildStarted(**step, seat="claude", sandbox="bubblewrap")
         for call in range(4):

@@ -17,15 +17,14 @@ from typing import Any
 
 import yaml
 
-from ghost_es.money.budget import budget_for
-from ghost_es.pipeline.sections import SECTIONS
-from ghost_es.pipeline.sources import sources
-from ghost_es.pipeline.sync import sync
-from ghost_es.ports.models import Ask
+from ghost_es.backlog.sync import sync
+from ghost_es.pipeline.distil.sections import SECTIONS
+from ghost_es.pipeline.rerun.sources import sources
 from ghost_es.schedule.tick import run_now
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring, open_home
+from ghost_local.runtime import Ask, SmallModel
 
 Design = dict[str, Any]
 LABELS = ("valid", "true", "verdict_right", "new")
@@ -68,20 +67,20 @@ def build(designs: dict[str, Design], workspace: Workspace) -> None:
         if outcome.memory:
             ghost = workspace.home.ghosts / str(outcome.run)
             parts = {"rejection": rejection(designs[number]), "memory": Path(outcome.memory).read_text()}
-            parts |= {"evidence": (ghost / "evidence.txt").read_text(), **sources(ghost / "build")}
+            parts |= {"evidence": (ghost / "evidence.txt").read_text(), **sources(ghost / "build").scripts}
             packet = "\n".join(f"===== {name}\n{text}" for name, text in parts.items())
             (workspace.home.root / "to-label" / f"build-{number}.txt").write_text(packet)
 
 
 def imagine(designs: dict[str, Design], workspace: Workspace) -> None:
     grammar = "root ::= " + " ".join(rf'"## {name}\n" [^\n.]{{20,}} ".\n"' for name in SECTIONS)
-    model = Wiring(workspace).get(workspace.config.distil, budget_for(workspace, "imagine", "distil"))
+    model = SmallModel(workspace, workspace.config.distil)
     for number, design in designs.items():
         prompt = (
             f"This design was rejected.\n{rejection(design)}\n\nWrite what building it would teach, a sentence under "
             f"each of these headings: {', '.join(SECTIONS)}."
         )
-        memory = model.answer(Ask(stage="distil", prompt=prompt, grammar=grammar, max_tokens=300))
+        memory = model.answer(Ask(prompt=prompt, grammar=grammar, max_tokens=300))
         packet = f"===== rejection\n{rejection(design)}\n===== memory\n{memory}"
         (workspace.home.root / "to-label" / f"imagine-{number}.txt").write_text(packet)
 

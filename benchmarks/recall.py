@@ -19,8 +19,7 @@ import yaml
 from freezegun import freeze_time
 from homes import add_memory, empty_home, quietly, sections_from, wall_ms
 
-from ghost_es.adapters.models.cache import cache_folder
-from ghost_es.adapters.models.embedder import MODEL
+from ghost_es.adapters.models.embedder import MODEL, cache_folder
 from ghost_es.audit.replay import state_at
 from ghost_es.decisions.strength import strength_of
 from ghost_es.memory import feedback, search

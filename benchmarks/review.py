@@ -13,11 +13,11 @@ from pathlib import Path
 from ghost_es.core.events import Plan
 from ghost_es.core.idea import Idea
 from ghost_es.money.budget import budget_for
-from ghost_es.pipeline.distil.drafting import Subject, judged
-from ghost_es.pipeline.evidence import verdict_in
-from ghost_es.pipeline.review import reviewer_for
-from ghost_es.pipeline.sources import sources
-from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.rerun.evidence import verdict_in
+from ghost_es.pipeline.rerun.sources import sources
+from ghost_es.pipeline.review.judging import Subject, judged
+from ghost_es.pipeline.review.reviewer import reviewer_for
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring, open_home
@@ -28,7 +28,7 @@ def faults_in(draft: Path, workspace: Workspace) -> list[str]:
     title, evidence = json.loads((ghost / "source.json").read_text())["title"], (ghost / "evidence.txt").read_text()
     blank = dict.fromkeys(("key", "source", "approach", "sketch", "chosen", "problem", "date"), "")
     idea = Idea(title=title, line=1, reasons=(), verdict="kill", **blank)
-    plan = Plan(text=(ghost / "plan.md").read_text(), method="", seat="", expander="")
+    plan = Plan(text=(ghost / "plan.md").read_text(), seat="", expander="")
     grounds = Grounds(
         rejection=title,
         spec=plan.text,

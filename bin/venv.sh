@@ -55,7 +55,7 @@ install() {
         return 1
     fi
     # So that a tick starts quickly even where Python is told to write no bytecode of its own.
-    (cd "$root" && "$venv/bin/python" -m compileall -q ghost_es ghost_es/projections/ \
+    (cd "$root" && "$venv/bin/python" -m compileall -q ghost_es ghost_local ghost_es/projections/ \
         "$venv"/lib/*/site-packages/msgspec "$venv"/lib/*/site-packages/typing_extensions.py) >>"$venv/$1.log" 2>&1 || true
     echo "$wanted" >"$venv/$1.installed"
 }

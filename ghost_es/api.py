@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager
 
 from ghost_es.audit.status import Status, status_now
 from ghost_es.core.errors import GhostError, UsageError
-from ghost_es.core.rejection import Authority, Kind
+from ghost_es.core.idea import Authority, Kind
 from ghost_es.decisions.strength import Strength
 from ghost_es.memory import feedback, search
 from ghost_es.memory.rejections import check, corpus, records

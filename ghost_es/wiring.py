@@ -1,82 +1,28 @@
-"""From the config to the parts that it names. This is the only place that names an adapter."""
+"""From the config to the parts that it names. Only this file names an adapter, and each is imported when it is used."""
 
 import sys
 from collections.abc import Sequence
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal
 
-from ghost_es.core.config import ModelConfig
+from ghost_es.core.config import PROVIDERS, SEATS, STORES, ModelConfig
 from ghost_es.core.errors import UsageError
 from ghost_es.core.progress import Reporter
+from ghost_es.core.text import one_line
 from ghost_es.storage.credentials import load_network_variables
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from ghost_es.money.budget import Budget
-    from ghost_es.ports import Commands
+    from ghost_es.ports import Commands, Store, Timer
     from ghost_es.ports.models import Embedder, Model
-    from ghost_es.ports.sandbox import Sandbox
+    from ghost_es.ports.sandbox import Sandbox, Supplier
     from ghost_es.ports.seats import Seat
-    from ghost_es.ports.stores import Store
-    from ghost_es.ports.supplies import Supplier
-    from ghost_es.ports.timers import Timer
 
-# By kind and by its name in ghost.toml, where each is under adapters/. One is imported only when it is used.
-ADAPTERS = {
-    "seat": {
-        "local": "seats.local:LocalSeat",
-        "model": "seats.model:ModelSeat",
-        "claude": "seats.coding_cli:CodingCliSeat",
-        "codex": "seats.coding_cli:CodingCliSeat",
-        "command": "seats.command:CommandSeat",
-    },
-    "provider": {
-        "local": "models.local:LocalModel",
-        "openai": "models.openai:OpenAIModel",
-        "anthropic": "models.anthropic:AnthropicModel",
-        "claude": "models.claude:ClaudeModel",
-        "command": "models.command:CommandModel",
-    },
-    "sandbox": {
-        "bubblewrap": "sandbox.bubblewrap:Bubblewrap",
-        "landlock": "sandbox.landlock:Landlock",
-        "seatbelt": "sandbox.seatbelt:Seatbelt",
-        "none": "sandbox.none:NoSandbox",
-    },
-    "store": {
-        "builtin": "stores.builtin:BuiltinStore",
-        "files": "stores.files:FilesStore",
-        "qmd": "stores.qmd:QmdStore",
-        "basic-memory": "stores.basic_memory:BasicMemoryStore",
-        "command": "stores.command:CommandStore",
-    },
-    "timer": {
-        "systemd": "timers.systemd:SystemdTimer",
-        "launchd": "timers.launchd:LaunchdTimer",
-        "cron": "timers.cron:CronTimer",
-        "external": "timers.external:ExternalTimer",
-    },
-    "fixed": {  # the config has no say in these
-        "commands": "processes.user_command:UserCommands",
-        "supplier": "supplies.supplier:CachingSupplier",
-        "embedder": "models.embedder:embedder",
-        "is downloaded": "models.weights:is_at_hand",
-        "first working sandbox": "sandbox.runner:first_working",
-        "best timer": "timers:best_timer",
-        "find program": "processes.programs:find_program",
-        "resolve command": "processes.programs:resolve",
-        "check source": "supplies.source:check_source",
-    },
-}
-STRONGEST_SANDBOX_FIRST = ("seatbelt",) if sys.platform == "darwin" else ("bubblewrap", "landlock")
-
-
-def make(kind: str, name: str, *arguments: object) -> Any:
-    module, _, maker = ADAPTERS[kind][name].partition(":")
-    return getattr(import_module(f"ghost_es.adapters.{module}"), maker)(*arguments)
+Kind = Literal["seat", "provider", "store"]
+BUILT_IN: dict[Kind, tuple[str, ...]] = {"seat": SEATS, "provider": PROVIDERS, "store": STORES}
 
 
 def open_home(
@@ -84,15 +30,13 @@ def open_home(
 ) -> Workspace:
     load_network_variables()
     workspace = Workspace(home, reporter, dry_run=dry_run, verbose=verbose)
-    if workspace.config.recall.store not in ADAPTERS["store"]:
-        names = " or ".join(f'"{name}"' for name in ADAPTERS["store"])
-        raise UsageError(f"{home.config}: recall.store has a value that cannot be used.\nSet it to {names}.")
+    config = workspace.config
+    require_known("store", config.recall.store, f"{home.config}: recall.store")
+    require_known("seat", config.build.seat or SEATS[0], f"{home.config}: build.seat")
+    for table, backend in config.backends.items():
+        if table != "build" or config.build.seat == "model":
+            require_known("provider", backend.kind, f"{home.config}: {table}.provider")
     return workspace
-
-
-def strongest_sandbox(setting: str, *, hidden: Sequence[Path]) -> "Sandbox":
-    names = STRONGEST_SANDBOX_FIRST if setting == "auto" else [setting]
-    return cast("Sandbox", make("fixed", "first working sandbox", [make("sandbox", name) for name in names], hidden))
 
 
 class Wiring:
@@ -104,7 +48,52 @@ class Wiring:
 
     @cached_property
     def seat(self) -> "Seat":
-        return cast("Seat", make("seat", self._config.build.seat, self._workspace, self.sandbox, self.models))
+        from ghost_es.adapters.seats import command, model
+        from ghost_es.prompts import render
+
+        match self._config.build.seat:
+            case "model":
+                return model.ModelSeat(self._workspace, self.sandbox, self, render)
+            case "command":
+                return command.CommandSeat(self._workspace, self.sandbox)
+            case "claude" | "codex":
+                from ghost_es.adapters.seats.coding_cli import CodingCliSeat
+
+                return CodingCliSeat(self._workspace, self.sandbox, render("role-builder"))
+        seat: Seat = _plugin("seat", self._config.build.seat)(self._workspace, self.sandbox, self)
+        return seat
+
+    def get(self, config: ModelConfig, budget: "Budget") -> "Model":
+        from ghost_es.adapters.models import LoggedModel
+
+        return LoggedModel(self._provider(config, budget), config.identity, budget)
+
+    def _provider(self, config: ModelConfig, budget: "Budget") -> "Model":
+        match config.provider:
+            case "":
+                raise UsageError(
+                    "No model is named to write or review.\nSet provider under [distil], and any [review]."
+                )
+            case "command":
+                from ghost_es.adapters.models import CommandModel
+
+                return CommandModel(self._workspace, config)
+            case "anthropic" | "openai":
+                from ghost_es.adapters.models.http import AnthropicModel, OpenAIModel
+
+                return (OpenAIModel if config.api == "openai" else AnthropicModel)(self._workspace, config, budget)
+            case "claude":
+                from ghost_es.adapters.models.claude import ClaudeModel
+                from ghost_es.prompts import render
+
+                return ClaudeModel(self._workspace, config, budget, self.sandbox, render("role-writer"))
+        model: Model = _plugin("provider", config.provider)(self._workspace, config, budget)
+        return model
+
+    def embedder(self, *, may_download: bool) -> "Embedder":
+        from ghost_es.adapters.models.embedder import embedder
+
+        return embedder(self._workspace.reporter, may_download)
 
     @cached_property
     def sandbox(self) -> "Sandbox":
@@ -112,28 +101,96 @@ class Wiring:
 
     @cached_property
     def supplier(self) -> "Supplier":
-        return cast("Supplier", make("fixed", "supplier", self._workspace))
+        from ghost_es.adapters.supplies.supplier import CachingSupplier
+
+        return CachingSupplier(self._workspace)
 
     @cached_property
     def store(self) -> "Store":
-        return cast("Store", make("store", self._config.recall.store, self._workspace))
+        from ghost_es.adapters.stores import outside, own
+
+        match self._config.recall.store:
+            case "builtin":
+                return own.BuiltinStore(self._workspace)
+            case "files":
+                return own.FilesStore(self._workspace)
+            case "qmd":
+                return outside.QmdStore(self._workspace)
+            case "basic-memory":
+                return outside.BasicMemoryStore(self._workspace)
+            case "command":
+                return outside.CommandStore(self._workspace)
+        store: Store = _plugin("store", self._config.recall.store)(self._workspace)
+        return store
 
     @cached_property
     def commands(self) -> "Commands":
-        return cast("Commands", make("fixed", "commands", self._workspace.home))
+        from ghost_es.adapters.processes.programs import UserCommands
+
+        return UserCommands(self._workspace.home)
 
     def timer(self, name: str) -> "Timer":
-        return cast("Timer", make("timer", name, self._workspace))
+        from ghost_es.adapters.timers import cron, external, launchd, systemd
 
-    def get(self, config: ModelConfig, budget: "Budget | None") -> "Model":
-        if not config.is_set:
-            raise UsageError("No model is named to write or review.\nSet provider under [distil], and any [review].")
-        return cast("Model", make("provider", config.provider, self._workspace, config, budget, lambda: self.sandbox))
+        match name:
+            case "systemd":
+                return systemd.SystemdTimer(self._workspace)
+            case "launchd":
+                return launchd.LaunchdTimer(self._workspace)
+            case "cron":
+                return cron.CronTimer(self._workspace)
+        return external.ExternalTimer(self._workspace)
 
-    def is_downloaded(self, config: ModelConfig) -> bool:
-        return config.provider != "local" or bool(
-            make("fixed", "is downloaded", config.model_name, self._workspace.home)
-        )
 
-    def embedder(self, *, may_download: bool) -> "Embedder":
-        return cast("Embedder", make("fixed", "embedder", self._workspace.reporter, may_download))
+def strongest_sandbox(setting: str, *, hidden: Sequence[Path]) -> "Sandbox":
+    from ghost_es.adapters.sandbox import confinements, runner
+
+    strongest_first = ["seatbelt"] if sys.platform == "darwin" else ["bubblewrap", "landlock"]
+    names = strongest_first if setting == "auto" else [setting]
+    return runner.first_working([confinements.BY_NAME[name]() for name in names], hidden)
+
+
+def require_known(kind: Kind, name: str, setting: str) -> None:
+    if name not in BUILT_IN[kind] and name not in (plugins := _plugins(kind)):
+        names = " or ".join(f'"{known}"' for known in (*BUILT_IN[kind], *sorted(plugins)))
+        raise UsageError(f"{setting} has a value that cannot be used.\nSet it to {names}, or install its plugin.")
+
+
+def _plugins(kind: Kind) -> dict[str, Any]:
+    from importlib.metadata import entry_points
+
+    return {found.name: found for found in entry_points(group=f"ghost_es.{kind}s")}
+
+
+def _plugin(kind: Kind, name: str) -> Any:
+    require_known(kind, name, f"The {kind}")
+    try:
+        return _plugins(kind)[name].load()
+    except Exception as error:  # a plugin is other people's code
+        raise UsageError(
+            f'The {kind} "{name}" cannot be loaded: {one_line(repr(error))}\nReinstall its plugin.'
+        ) from None
+
+
+def best_timer() -> str:
+    from ghost_es.adapters import timers
+
+    return timers.best_timer()
+
+
+def find_program(name: str, home: Home) -> Path:
+    from ghost_es.adapters.processes import programs
+
+    return programs.find_program(name, home)
+
+
+def resolve_command(command: Sequence[str], home: Home) -> list[str]:
+    from ghost_es.adapters.processes import programs
+
+    return programs.resolve(command, home)
+
+
+def check_source(folder: Path) -> None:
+    from ghost_es.adapters.supplies import source
+
+    source.check_source(folder)

@@ -18,7 +18,7 @@ class Ghost(Struct, frozen=True):
 
 class Key(Struct, kw_only=True, omit_defaults=True):
     key: str
-    state: str
+    state: machine.KeyState
     listed: bool = True  # still in the corpus
     heir: str | None = None
     run: str = ""  # its latest
@@ -54,7 +54,7 @@ class Keys(Table[Key]):
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, "keys", Key)
 
-    def in_state(self, *states: str) -> list[Key]:
+    def in_state(self, *states: machine.KeyState) -> list[Key]:
         return self.where(f"state IN ({', '.join('?' * len(states))})", *states)
 
     def behind(self, memory: Memory) -> Key | None:
@@ -158,7 +158,7 @@ def _note_work(key: Key, event: e.RunEvent, seq: int) -> None:
             key.pinned_seq, key.memory = 0, event.run
         case e.BuildDeclined():
             key.declines = {**key.declines, event.offer or event.seat: event}
-            key.pinned_seq, key.shipped_seq = 0, seq * event.may_have_shipped
+            key.pinned_seq, key.shipped_seq = 0, seq if event.may_have_shipped else 0
         case e.BuildFailed():
             key.build = key.evidence = None
             key.plan = None if event.blames_the_plan else key.plan

@@ -6,8 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es.core import events as e
-from ghost_es.core.idea import Idea
-from ghost_es.core.rejection import Rejection
+from ghost_es.core.idea import Idea, Rejection
 from ghost_es.core.text import as_sentences
 from ghost_es.projections.table import Storage, Table
 

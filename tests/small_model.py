@@ -2,7 +2,8 @@
 
 from workshop import draft
 
-from ghost_es.adapters.models.local import LocalModel
+from ghost_local import piecewise
+from ghost_local.runtime import SmallModel
 
 FLOATS = "def total(amounts, rate):\n    return round(sum(map(float, amounts)) * float(rate), 2)"
 FILE_EACH = """
@@ -40,7 +41,7 @@ def small_model(*designs, product="none", subject="storage", memory=MEMORY):
 
 
 def stand_in(model, set_attribute=setattr):
-    """Makes the function `model(prompt)` the local provider of this process. It writes whole answers, unsteered."""
-    set_attribute(LocalModel, "answer", lambda _, ask: model(ask.prompt))
-    set_attribute(LocalModel, "prepare", lambda _: None)
-    set_attribute(LocalModel, "steerable", False)
+    """Makes the function `model(prompt)` the local model of this process. It writes whole answers, unsteered."""
+    set_attribute(SmallModel, "answer", lambda _, ask: model(ask.prompt))
+    set_attribute(SmallModel, "prepare", lambda _: None)
+    set_attribute(piecewise, "draft", lambda *_, **__: model("six sections"))

@@ -7,14 +7,14 @@ import msgspec
 
 from ghost_es.core import events as e
 from ghost_es.core import machine
-from ghost_es.core.text import count, dollars, one_line
-from ghost_es.core.times import iso
+from ghost_es.core.text import count, dollars, iso, one_line
 
 MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
     e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document])],
     e.SpecReused: lambda event: [event.spec, *filter(None, [event.document])],
     e.BuildSuspended: lambda event: [event.steps],
     **dict.fromkeys((e.DraftWritten, e.DraftTurnedDown), lambda event: [event.file]),
+    e.ModelCalled: lambda event: [*filter(None, [event.prompt, event.answer])],
     e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
     e.EvidenceMeasured: lambda event: [event.evidence.file, *filter(None, [event.evidence.second_run])],
     **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 
 def steps(records: Iterable[e.Record]) -> Iterator[Step]:
-    states: dict[str, str] = {}
+    states: dict[str, machine.KeyState] = {}
     for record in records:
         if isinstance(event := record.event, e.KeyEvent):
             before = states.get(getattr(event, "inherits", None) or event.key, machine.NEW)
@@ -108,6 +108,11 @@ def _what_happened(event: e.Event) -> str:
             return " ".join(map(str, event.scores))
         case e.CostReserved() | e.CostCharged():
             return f"{dollars(event.micros)} for {event.stage}"
+        case e.ModelCalled():
+            tokens = ", ".join(f"{number:,} {kind}" for kind, number in event.tokens.items()) or "not told"
+            cost = f"{event.took_ms / 1000:.1f} s, {dollars(event.micros)}"
+            told = f"{event.stage} by {event.model}: {cost}, tokens {tokens}"
+            return one_line(f"{told}. {event.failure}".removesuffix(". "), 240)
         case e.CostCorrected():
             return one_line(f"{dollars(event.micros)} in {event.month} {event.reason}", 120)
         case e.RejectionRecorded():

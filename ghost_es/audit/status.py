@@ -6,16 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es.core.events import Gate, Settings
-from ghost_es.core.text import count, one_line
-from ghost_es.core.times import iso
+from ghost_es.core.text import count, iso, one_line
 from ghost_es.decisions.attention import Need, needs, reason_for
 from ghost_es.decisions.decide import HOUR_S, next_due
 from ghost_es.money import firmness
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
 from ghost_es.provenance import drift
-from ghost_es.provenance.appeals import edited_under_appeal
 from ghost_es.provenance.sink import exposure
+from ghost_es.provenance.trust import edited_under_appeal
 from ghost_es.schedule.gates.makers import what_to_change
 from ghost_es.storage import clock
 from ghost_es.storage.files import disk_bytes

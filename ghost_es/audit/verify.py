@@ -10,10 +10,10 @@ from msgspec import Struct
 from ghost_es.core.english import UNSPACED
 from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
-from ghost_es.decisions.lessons import wrong_among
+from ghost_es.decisions.strength import wrong_among
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance import seal
+from ghost_es.provenance import reading
 from ghost_es.provenance.adoption import LESSON, objections_to
 from ghost_es.provenance.marking import body_sha256, sections_of
 from ghost_es.provenance.placement import whereabouts
@@ -70,7 +70,7 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])
     if digest != memory.draft.body_sha256:
         problems.insert(0, "its text was edited, or is from before a redistil")
-    if seal.is_broken(facts):
+    if reading.is_broken(facts):
         problems.append("its front matter was edited")
     if path.parent.resolve() == workspace.sink.resolve():
         problems += _about_wrong(wrong_among(memory.sources, workspace.log.state))

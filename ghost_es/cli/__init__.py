@@ -2,15 +2,16 @@
 
 import argparse
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 import apsw
 
 from ghost_es.cli.output import print_json, warn
 from ghost_es.cli.parser import make_parser
-from ghost_es.cli.signals import stopping_as_ctrl_c_does
 from ghost_es.core.errors import GhostError, describe_os_error
 from ghost_es.storage.database import describe_database_error
 
@@ -42,3 +43,20 @@ def _report(args: argparse.Namespace, message: str, code: int) -> int:
     if args.json:
         print_json({"error": message})
     return code
+
+
+@contextmanager
+def stopping_as_ctrl_c_does() -> Iterator[None]:
+    before = {signal.SIGTERM: signal.signal(signal.SIGTERM, signal.default_int_handler)}
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        before[signal.SIGHUP] = signal.signal(signal.SIGHUP, _hang_up)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _hang_up(number: int, frame: object) -> None:
+    signal.signal(number, lambda *_: None)  # the shell and the kernel may each send one
+    raise KeyboardInterrupt

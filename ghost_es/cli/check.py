@@ -2,23 +2,23 @@
 
 import argparse
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from ghost_es.cli import annotations
+from ghost_es.backlog.sync import sync
 from ghost_es.cli.opening import open_workspace
-from ghost_es.cli.output import print_json, reporter, say
+from ghost_es.cli.output import inert, print_json, reporter, say
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import count, one_line
 from ghost_es.intake import proposals
 from ghost_es.intake.proposals import Proposal
 from ghost_es.memory.rejections import check as checks
 from ghost_es.memory.rejections import corpus
-from ghost_es.memory.rejections.check import Checked, Match
+from ghost_es.memory.rejections.check import Action, Checked, Match
 from ghost_es.memory.rejections.wording import in_words
-from ghost_es.pipeline.sync import sync
 from ghost_es.storage.workspace import Workspace, without_a_home
 from ghost_es.wiring import Wiring
 
@@ -57,9 +57,9 @@ def check(args: argparse.Namespace) -> int:
     elif args.format == "github":
         for finding in found:
             for match in finding.checked.matches:
-                print(annotations.of(match, finding.place(match), finding.checked.action))
+                print(of(match, finding.place(match), finding.checked.action))
         for note in notes:
-            print(annotations.command("notice", {}, note))
+            print(command("notice", {}, note))
     else:
         say(in_words(found[0].checked) if is_one_text else _summary(found, notes))
     return EXIT_CODES[action]
@@ -111,3 +111,22 @@ def _summary(found: list[Finding], notes: list[str]) -> str:
         lines += [f"In {one_line(where)}", in_words(msgspec.structs.replace(finding.checked, notes=[])), ""]
     outcome = f"{len(warned)} of them may bring back a rejected idea" if warned else "no rejected idea was found"
     return "\n".join([*lines, *notes, f"Checked {count(len(found), 'text')}: {outcome}."])
+
+
+def of(match: Match, place: Mapping[str, object], action: Action) -> str:
+    is_grave = match.confirmed and action in ("escalate", "block")
+    said = in_words(Checked(action if is_grave else "warn", [match], []))
+    lead = f"In commit {str(place['commit'])[:10]}\n" if "commit" in place else ""
+    title = f"{'Rejected' if match.confirmed else 'Related decision'}: {one_line(match.title, 100)}"
+    properties = {name: place[name] for name in ("file", "line") if name in place} | {"title": title}
+    return command("error" if is_grave else "warning", properties, lead + said)
+
+
+def command(name: str, properties: Mapping[str, object], message: str) -> str:
+    values = (_escaped(str(value)).replace(":", "%3A").replace(",", "%2C") for value in properties.values())
+    listed = ",".join(f"{key}={value}" for key, value in zip(properties, values, strict=True))
+    return f"::{name}{' ' if listed else ''}{inert(listed)}::{inert(_escaped(message))}"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\n", "%0A")

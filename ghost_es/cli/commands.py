@@ -1,8 +1,8 @@
 """Every command, its options and its examples."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from ghost_es.wiring import ADAPTERS
+from ghost_es.core.config import DEMONSTRATION, SEATS, STORES, Runner
 
 
 class Option:
@@ -30,8 +30,8 @@ DRY_RUN = flag("--dry-run", "show the idea, the command, the sandbox and the cap
 SEAT = (
     Option(
         "--seat",
-        "who builds the ghosts; without it, try uses local, and init asks at a terminal",
-        choices=(*ADAPTERS["seat"],),
+        f"who builds: {', '.join(SEATS)}, {DEMONSTRATION} or a plugin (try uses local; init asks at a terminal)",
+        metavar="NAME",
     ),
     Option(
         "--provider",
@@ -84,11 +84,11 @@ COMMANDS = [
          "init docs --seat model --api-key-file ~/.anthropic-key --source . --packages pypi",
          "init docs --seat codex --payer api_key --api-key-file ~/.openai-key"],
         (Option("paths", "files, folders or globs (default: docs, else this folder)", nargs="*", metavar="PATH"), *SEAT,
-         Option("--store", "what recalls the memories (default: files with --notes, else builtin)",
-                choices=(*ADAPTERS["store"],)),
+         Option("--store", f"what recalls the memories: {', '.join(STORES)} or a plugin "
+                "(default: files with --notes, else builtin)", metavar="NAME"),
          Option("--notes", "your real notes; the sink is put beside them, in a layer of its own", metavar="DIR"),
          Option("--runner", "what calls tick (default: the best that works here)",
-                choices=(*ADAPTERS["timer"],)))),
+                choices=get_args(Runner)))),
     Command("scan", "scan:scan", "list the rejected designs in some documents; needs no home and writes nothing",
         ["scan docs", "scan 'docs/**/*.md' --exclude drafts", "scan --explain docs/adr/0007.md"],
         (Option("paths", "files, folders or globs", nargs="*", metavar="PATH"),
@@ -103,11 +103,11 @@ COMMANDS = [
         (Option("text", "words to look for, or a key", nargs="*", metavar="TEXT_OR_KEY"),
          Option("--state", "only these, such as pinned, skipped, lifted, declined, parked or emitted"),
          Option("--limit", "how many; 0 for all (default: 20 in a terminal, else all)", type=int, metavar="N"))),
-    Command("pin", "steering:pin", "move ideas to the front of the queue, in the order given", ["pin 3fa9 77c0"],
+    Command("pin", "queue:pin", "move ideas to the front of the queue, in the order given", ["pin 3fa9 77c0"],
         (Option("keys", KEY.help, nargs="+", metavar="KEY"),)),
-    Command("skip", "steering:skip", "never build these ideas; they still count for check",
+    Command("skip", "queue:skip", "never build these ideas; they still count for check",
         ["skip 3fa9 77c0 --reason 'a matter of taste'", "skip 'docs/adr/00*.md'"], (IDEAS, REASON)),
-    Command("unskip", "steering:unskip", "put skipped ideas back in the queue", ["unskip 3fa9"], (IDEAS, REASON)),
+    Command("unskip", "queue:unskip", "put skipped ideas back in the queue", ["unskip 3fa9"], (IDEAS, REASON)),
     Command("tick", "running:tick", "run if one is due; for the timer, and silent when all is well", ["tick"],
         (DRY_RUN,)),
     Command("run", "running:run", "build one ghost now, whatever the cadence", ["run", "run 3fa9 --dry-run"],
@@ -123,9 +123,9 @@ COMMANDS = [
          Option("--by", "some of month,run,stage,model (default: all four)", default="month,run,stage,model"),
          Option("--month", "only this month; for a correction, the default is this one", metavar="YYYY-MM"),
          Option("--run", "only this run", metavar="RUN"), REASON, flag("--csv", "print the rows as CSV"))),
-    Command("resume", "steering:resume", "lift the pause that a cap caused", ["resume --reason 'raised run_usd'"],
+    Command("resume", "queue:resume", "lift the pause that a cap caused", ["resume --reason 'raised run_usd'"],
         (REASON,)),
-    Command("unpark", "steering:unpark", "grant a parked idea one more attempt", ["unpark 3fa9 --reason 'new seat'"],
+    Command("unpark", "queue:unpark", "grant a parked idea one more attempt", ["unpark 3fa9 --reason 'new seat'"],
         (KEY, REASON)),
 
     Command("gate", "gates:gate", "show the five gates, or run one of the first three", ["gate", "gate executor"],
@@ -151,7 +151,7 @@ COMMANDS = [
          REASON)),
     Command("consolidate", "memories:consolidate", "gather memories of one class of problem into lessons",
         ["consolidate"]),
-    Command("verify", "verify:verify", "check memories against the log, and look for unmarked copies",
+    Command("verify", "audit:verify", "check memories against the log, and look for unmarked copies",
         ["verify", "verify memory/synthetic/ghost--sorted-list-20260301-3fa9c2d1.md"],
         (Option("files", "memory files (default: all)", nargs="*", metavar="FILE"),)),
     Command("redistil", "redistil:redistil", "write a new memory from an old ghost, with today's distiller",
@@ -198,14 +198,14 @@ COMMANDS = [
     Command("report", "report:report", "write one HTML page of everything, which works offline",
         ["report", "report --output ghosts.html"],
         (Option("--output", "where to write it (default: report.html in the home)", metavar="FILE"),)),
-    Command("replay", "replay:replay", "show what happened in a run, from the log, or list every event; calls no model",
+    Command("replay", "audit:replay", "show what happened in a run, from the log, or list every event; calls no model",
         ["replay 3fa9", "replay --verify"],
         (Option("which", "a run or a key, or a unique prefix of one", nargs="?", metavar="RUN_OR_KEY"),
          flag("--verify", "check the chain, the transitions, the projections and the files"))),
-    Command("backup", "backup:backup", "copy the home to a new folder; safe during a run",
+    Command("backup", "audit:backup", "copy the home to a new folder; safe during a run",
         ["backup ~/backups/ghosts-2026-03-01"],
         (Option("folder", "where to; it becomes a home that --home can open", metavar="DIR"),)),
-    Command("export", "backup:export", "print every event as JSON Lines", ["export", "export --output events.jsonl"],
+    Command("export", "audit:export", "print every event as JSON Lines", ["export", "export --output events.jsonl"],
         (Option("--output", "write them to this new file instead", metavar="FILE"),)),
     Command("completion", "completion:completion", "print a script that completes commands in your shell",
         ["completion bash", "completion zsh"],

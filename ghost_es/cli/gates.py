@@ -10,13 +10,13 @@ from ghost_es.core.marks import with_marks
 from ghost_es.core.text import keep_ends, one_line
 from ghost_es.decisions import lookup
 from ghost_es.decisions.attention import NEXT_COMMAND, next_command
-from ghost_es.pipeline.sections import SECTIONS
+from ghost_es.pipeline.distil.sections import SECTIONS
 from ghost_es.projections.gates import GATES
 from ghost_es.provenance.placement import read_memory
 from ghost_es.provenance.sink import check_sink, require_sound_sink
 from ghost_es.schedule.gates import attempt, require
-from ghost_es.schedule.gates import timer as timer_gate
-from ghost_es.schedule.gates.score import score as record_score
+from ghost_es.schedule.gates import by_hand as timer_gate
+from ghost_es.schedule.gates.by_hand import score as record_score
 from ghost_es.wiring import Wiring
 
 A_PERSON_IS_NEEDED = 3

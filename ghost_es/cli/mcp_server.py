@@ -13,7 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from ghost_es import __version__
 from ghost_es.api import Ghost
 from ghost_es.core.errors import GhostError
-from ghost_es.core.rejection import Kind
+from ghost_es.core.idea import Kind
 from ghost_es.core.secrets import redact, redact_json
 
 INSTRUCTIONS = (

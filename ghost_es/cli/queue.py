@@ -1,4 +1,4 @@
-"""queue: what will be built, a search of it, or one idea whole."""
+"""queue, and what a person decides about it: pin, skip, unskip, unpark and resume."""
 
 import argparse
 import re
@@ -6,17 +6,19 @@ import sys
 
 import msgspec
 
+from ghost_es.backlog import steering
+from ghost_es.backlog.sync import sync
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, result, say, table
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.machine import NEW, RUNNABLE, STATES
-from ghost_es.core.text import count, dollars
+from ghost_es.core.text import count, dollars, one_line
 from ghost_es.decisions import lookup
 from ghost_es.decisions.queue import Entry, entries, held_back, in_order
 from ghost_es.decisions.strength import DAY_S
 from ghost_es.intake import NOTHING_FOUND
-from ghost_es.pipeline.sync import sync
+from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
 
 IN_A_TERMINAL = 20
@@ -42,9 +44,9 @@ def queue(args: argparse.Namespace) -> int:
     else:
         listed = ready
     ideas, held = ([_row(entry, workspace) for entry in some if _mentions(entry, text)] for some in (listed, others))
-    limit = args.limit if args.limit is not None else IN_A_TERMINAL * (sys.stdout.isatty() and not args.json)
+    limit = args.limit if args.limit is not None else IN_A_TERMINAL if sys.stdout.isatty() and not args.json else 0
     days = round(len(ready) * workspace.settings.cadence_s / DAY_S, 1)
-    most_micros = len(ready) * workspace.settings.run_cap_micros * config.paid
+    most_micros = len(ready) * workspace.settings.run_cap_micros if config.paid else 0
     if args.json:
         shown = {"ideas": ideas[: limit or None], "held": held[: limit or None]}
         print_json(shown | {"matching": len(ideas), "total": len(ready), "days": days, "max_usd": most_micros / 1e6})
@@ -120,3 +122,37 @@ def _show_whole(args: argparse.Namespace, workspace: Workspace, entry: Entry) ->
     }
     text = "\n".join([f"{idea.title}\n", *(f"{name}: {said}" for name, said in parts.items() if said)])
     return result(args, {"ideas": [whole], "held": []}, text)
+
+
+def pin(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    sync(workspace)
+    keys = steering.pin(workspace.log, args.keys)
+    return result(args, {"key": keys[0], "keys": keys}, f"{_titles(workspace.log, keys)}That will be built next.")
+
+
+def skip(args: argparse.Namespace, *, undo: bool = False) -> int:
+    workspace = open_workspace(args)
+    sync(workspace)
+    keys = steering.skip(workspace.log, workspace.home, args.names, args.reason, undo=undo)
+    done = "Put {} back in the queue." if undo else "Skipped {}. What is skipped still counts for check."
+    return result(args, {"keys": keys}, _titles(workspace.log, keys) + done.format(count(len(keys), "idea")))
+
+
+def unskip(args: argparse.Namespace) -> int:
+    return skip(args, undo=True)
+
+
+def _titles(log: Log, keys: list[str]) -> str:
+    return "".join(f"{key}  {one_line(log.state.ideas[key].title, 100)}\n" for key in keys)
+
+
+def unpark(args: argparse.Namespace) -> int:
+    log = open_workspace(args).log
+    key = steering.unpark(log, args.key, args.reason)
+    return result(args, {"key": key}, f'"{one_line(log.state.ideas[key].title)}" has one more attempt.')
+
+
+def resume(args: argparse.Namespace) -> int:
+    was_paused = steering.resume(open_workspace(args).log, args.reason)
+    return result(args, {"resumed": was_paused}, "The pause is lifted." if was_paused else "Nothing is paused.")

@@ -5,6 +5,8 @@ import math
 from pathlib import Path
 
 from ghost_es import intake
+from ghost_es.backlog import reader
+from ghost_es.backlog.sync import documents, sync
 from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import result, warn
 from ghost_es.cli.setup.seat import ask
@@ -14,8 +16,6 @@ from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import Tariff, Usage, costs_money
-from ghost_es.pipeline import reader
-from ghost_es.pipeline.sync import documents, sync
 from ghost_es.ports.models import CHARS_A_TOKEN, Models
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
@@ -27,10 +27,6 @@ ANSWER_TOKENS = 1500  # a generous digest
 def read(args: argparse.Namespace) -> int:
     workspace = open_workspace(args)
     home, digests = workspace.home, intake.Digests(workspace.home.digests)
-    if workspace.config.reader.provider == "local":
-        raise UsageError(
-            f"The local model is too small to read documents.\nName a capable one under [read] in {home.config}."
-        )
     files = intake.list_files(args.paths, base=Path.cwd(), exclude=workspace.config.exclude, never=home.own_folders)
     unread: dict[intake.File, Source] = {}
     failed = []

@@ -10,8 +10,7 @@ from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, result, say, table, warn
 from ghost_es.core import events as e
 from ghost_es.core.errors import UsageError
-from ghost_es.core.text import one_line
-from ghost_es.core.times import iso
+from ghost_es.core.text import iso, one_line
 from ghost_es.decisions import lookup
 from ghost_es.decisions.attention import reason_for
 from ghost_es.memory.rejections import corpus, records
@@ -30,7 +29,7 @@ def reject(args: argparse.Namespace) -> int:
     )
     for warning in recorded.warnings:
         warn(f"Warning: {warning}")
-    return result(args, recorded, f"Recorded as {recorded.id}" + ", and queued" * args.build)
+    return result(args, recorded, f"Recorded as {recorded.id}" + (", and queued" if args.build else ""))
 
 
 def rejections(args: argparse.Namespace) -> int:

@@ -4,8 +4,7 @@ import argparse
 
 from ghost_es.cli.output import result
 from ghost_es.report.contents import gather
-from ghost_es.report.destination import destination
-from ghost_es.report.page import render
+from ghost_es.report.page import destination, render
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import find_home
 from ghost_es.wiring import open_home

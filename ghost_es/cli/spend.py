@@ -37,7 +37,7 @@ def spend(args: argparse.Namespace) -> int:
     for charge in charges:
         group = tuple(getattr(charge, column) for column in by)
         sums[group] += charge.micros
-        notional[group] += charge.micros * charge.notional
+        notional[group] += charge.micros if charge.notional else 0
     rows = [(group, total, notional[group]) for group, total in sums.items() if total]
     if args.json:
         listed = [

@@ -49,7 +49,7 @@ def _line(report: Status, live_labels: list[str]) -> str:
 
 
 def _print(report: Status, live: Live, *, is_now: bool) -> None:
-    if attention := report.attention + live.attention * is_now:
+    if attention := report.attention + (live.attention if is_now else []):
         say("\n  ".join([f"{count(len(attention), 'thing')} for you:", *attention]))
     else:
         say("Nothing needs you.")

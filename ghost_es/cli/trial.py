@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from ghost_es.cli.signals import stopping_as_ctrl_c_does
+from ghost_es.cli import stopping_as_ctrl_c_does
 from ghost_es.core.errors import AttemptFailed, Declined, GhostError, describe_os_error
-from ghost_es.schedule.gates.trial import RESULT_FILE, TrialResult, trial
+from ghost_es.schedule.gates.executor import RESULT_FILE, TrialResult, trial
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home
 from ghost_es.wiring import Wiring, open_home

@@ -11,10 +11,10 @@ from msgspec import Meta, Struct, field
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import Settings
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+DEMONSTRATION = "local"  # the seat and provider that `try` uses, and that no tick may
 # Stored fingerprints know "the default" by these names. Never change one: that would stop timers and reopen declines.
 FIRST_DEFAULT_MODELS = {
-    "local": DEFAULT_MODEL,
+    DEMONSTRATION: "HuggingFaceTB/SmolLM3-3B",
     "anthropic": "claude-sonnet-4-6",
     "claude": "claude-sonnet-4-6",
     "openai": "gpt-5.5",
@@ -23,13 +23,17 @@ FIRST_DEFAULT_MODELS = {
 }
 DEFAULT_MODELS = FIRST_DEFAULT_MODELS | {"anthropic": "claude-sonnet-5-6", "claude": "claude-sonnet-5-6"}
 CLIS = ("claude", "codex")
+SEATS = ("model", *CLIS, "command")
+PROVIDERS = ("anthropic", "openai", "claude", "command")
+STORES = ("builtin", "files", "qmd", "basic-memory", "command")
+Runner = Literal["systemd", "launchd", "cron", "external"]
 BUILDER_CONTEXT_TOKENS = 32_768  # assumed of a server of one's own: a build does not fit in much less
 MAX_USD = 1e9
 SYNTHETIC = "synthetic"
 SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 Api = Literal["anthropic", "openai"]
-Provider = Literal["", "local", "openai", "anthropic", "claude", "command"]  # empty until the user names one
+Name = Annotated[str, Meta(pattern=r"^[\w.-]*$")]  # one of ours or a plugin's; empty until the user gives one
 Registry = Literal["pypi", "npm"]
 Action = Literal["warn", "escalate", "block"]
 Payer = Literal["api_key", "subscription"]
@@ -79,7 +83,7 @@ class Backend(Section, frozen=True, kw_only=True):
 
     @property
     def is_a_demonstration(self) -> bool:
-        return self.kind == "local"
+        return self.kind == DEMONSTRATION
 
     @property
     def model_name(self) -> str:
@@ -123,8 +127,8 @@ class Backend(Section, frozen=True, kw_only=True):
 
 
 class BuildConfig(Backend, frozen=True, kw_only=True):
-    seat: Literal["", "local", "model", "claude", "codex", "command"] = ""
-    provider: Provider = ""
+    seat: Name = ""
+    provider: Name = ""
     max_steps: Annotated[int, Meta(ge=1, le=1000)] = 50
     source: Text | None = None
     packages: tuple[Registry, ...] = ()
@@ -154,20 +158,20 @@ class BuildConfig(Backend, frozen=True, kw_only=True):
     def offer(self) -> str:
         """What an idea is offered. A decline or a plan holds until this changes."""
         extras = (self.source, sorted(set(self.packages)))
-        return self.choice + (f"+{fingerprint(extras)[:6]}" if any(extras) and self.seat != "local" else "")
+        return self.choice + (f"+{fingerprint(extras)[:6]}" if any(extras) else "")
 
     def as_a_model(self) -> "ModelConfig":
         """The seat's model, to be asked directly."""
         shared = {name: getattr(self, name) for name in Backend.__struct_fields__}
-        if self.seat == "local" or self.seat == "claude":
+        if self.seat == "claude":
             return ModelConfig(provider=self.seat, **shared)
-        if self.kind in ("local", "openai") and not self.names_a_key:
+        if self.kind in (DEMONSTRATION, "openai") and not self.names_a_key:
             shared["context_tokens"] = self.context_tokens or BUILDER_CONTEXT_TOKENS
         return ModelConfig(provider=self.provider, **shared)
 
 
 class ModelConfig(Backend, frozen=True, kw_only=True):
-    provider: Provider = ""
+    provider: Name = ""
 
     def __post_init__(self) -> None:
         if self.base_url and (self.is_a_demonstration or not self.is_set):
@@ -185,7 +189,7 @@ class ModelConfig(Backend, frozen=True, kw_only=True):
 
 
 class RecallConfig(Section, frozen=True, kw_only=True):
-    store: Text = "builtin"  # one of those in wiring.py
+    store: Name = "builtin"
     name: Annotated[str, Meta(pattern=r"^\w[\w-]*$")] = "ghosts"  # of the sink's collection or project
     command: tuple[Text, ...] = ()
     ingest: tuple[Text, ...] = ()
@@ -195,7 +199,7 @@ class RecallConfig(Section, frozen=True, kw_only=True):
 
 
 class TimerConfig(Section, frozen=True, kw_only=True):
-    runner: Literal["systemd", "launchd", "cron", "external"] = "external"
+    runner: Runner = "external"
 
 
 class Hooks(Section, frozen=True, kw_only=True):
@@ -245,7 +249,7 @@ class Config(Section, frozen=True, kw_only=True):
 
     @property
     def reviewer(self) -> ModelConfig | None:
-        """A command was not written to review, and the local model cannot."""
+        """A command or a plugin may not have been written to review."""
         return self.review or (self.distil if self.distil.provider in ("anthropic", "claude", "openai") else None)
 
     @property
@@ -263,14 +267,14 @@ class Config(Section, frozen=True, kw_only=True):
         if model.provider == "openai":
             price = self.prices.get(model.model_name)
             return bool(price.input or price.output) if price else model.names_a_key
-        return model.provider in ("anthropic", "claude")
+        return model.provider in ("anthropic", "claude") or (model.provider not in PROVIDERS and model.names_a_key)
 
     @property
     def seat_may_cost(self) -> bool:
         """Nobody knows what a command costs until it says so."""
         if self.build.seat == "model":
             return self.build.kind == "command" or self.may_cost(self.build.as_a_model())
-        return self.build.is_set and not self.build.is_a_demonstration
+        return self.build.seat in SEATS or self.build.names_a_key
 
     @property
     def paid(self) -> bool:

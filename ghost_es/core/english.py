@@ -17,6 +17,7 @@ practice problem project question really rejected rejection remain research resu
 situation software solution something successful successfully surprise surprised surprising system technique thing
 transfer unexpected use used useful valuable various verdict way well work worked"""
 UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]"  # Thai, Lao, Burmese, Khmer, Japanese, Chinese
+MIN_QUOTE_CHARS = 3
 CODE_SPAN = re.compile(r"`[^`]+`")
 _SENTENCE_END = re.compile(
     r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\bcf\.)(?<!approx\.)(?!(?<=etc\.) [^A-Z]) "
@@ -55,3 +56,13 @@ def letters(text: str) -> str:
 def tag_of(sentence: str) -> str:
     """A short name for a sentence, however it was wrapped or escaped."""
     return hashlib.sha256(letters(sentence).encode(errors="replace")).hexdigest()[:8]
+
+
+def holds_quote(text: str, quote: str) -> bool:
+    """Case, spacing, punctuation and markup do not count, and an ellipsis may stand for a gap."""
+    whole, pieces = letters(text), [letters(piece) for piece in re.split(r"\.\.\.|…", quote)]
+    at = 0
+    for piece in pieces:
+        if (at := whole.find(piece, at)) < 0:
+            return False
+    return max(map(len, pieces)) >= MIN_QUOTE_CHARS

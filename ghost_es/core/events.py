@@ -4,10 +4,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ghost_es.core.idea import Idea
-from ghost_es.core.rejection import Rejection
+from ghost_es.core.idea import Idea, Rejection
 
 Verdict = Literal["confirmed", "refuted", "mixed", "inconclusive"]
+MEANING: dict[Verdict, str] = {
+    "confirmed": "the rejection held",
+    "refuted": "the rejection did not hold",
+    "mixed": "the rejection held only in part",
+    "inconclusive": "the experiment did not settle it",
+}
 EvidenceLevel = Literal["measured", "simulated", "weak"]
 Retirement = Literal["wrong", "faded", "replaced"]
 Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate", "read"]
@@ -68,8 +73,6 @@ class BuildInputs(Struct, frozen=True, kw_only=True):
 
 class Plan(Struct, frozen=True, kw_only=True):
     text: str  # the mini-spec, before the pipeline's attachments
-    method: str  # how the seat will measure, if it has a fixed way
-    instrument: tuple[str, ...] = ()  # the same, as the local seat reads it
     seat: str
     expander: str
     offer: str = ""  # the seat, source and registries that it was made for
@@ -223,7 +226,7 @@ class SpecReused(RunEvent, frozen=True, kw_only=True):
 class BuildStarted(RunEvent, frozen=True, kw_only=True):
     seat: str
     sandbox: str
-    inputs: BuildInputs | None = None  # None in format 1, whose builds could import ghost-es's own dependencies
+    inputs: BuildInputs | None = None  # None in format 1
 
 
 class BuildFinished(RunEvent, frozen=True, kw_only=True):
@@ -280,7 +283,7 @@ class ValidationFailed(RunEvent, frozen=True, kw_only=True):
 
 
 class DraftReviewed(Event, frozen=True, kw_only=True):
-    run: str  # or a lesson's ID, or the account of a redistil or an evaluate
+    run: str  # or a lesson's ID, or the name of a redistil or an evaluate
     sha256: str  # of the draft
     review: Review | None  # None if the reviewer gave no answer that could be used
     faults: tuple[str, ...]
@@ -331,6 +334,18 @@ class CostCharged(Event, frozen=True, kw_only=True):
     model: str
     micros: int
     notional: bool = False
+
+
+class ModelCalled(Event, frozen=True, kw_only=True):
+    run: str
+    stage: Stage
+    model: str
+    tokens: dict[str, int]  # by the kinds that have a price each; empty if the model did not say
+    took_ms: int
+    micros: int  # of the charges before this event, the sum that was for this call
+    prompt: File | None  # None for a judge, whose text is never kept
+    answer: File | None
+    failure: str = ""
 
 
 class CostCorrected(Event, frozen=True, kw_only=True):

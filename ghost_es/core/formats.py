@@ -1,7 +1,7 @@
 """The format version, and how an older event is read. Stored events are never rewritten.
 
-To change an event in a way that old rows would not decode to, raise FORMAT_VERSION and add an upgrade. A change to a
-projection needs only the new number: a home is folded afresh when it is first opened by a later version.
+To add an event, or change one in a way that old rows would not decode to, raise FORMAT_VERSION; the latter also needs
+an upgrade. A change to a projection needs neither: see folding_version in storage/log.py.
 """
 
 from collections.abc import Callable
@@ -19,9 +19,9 @@ def _note_an_interruption(event: Fields) -> None:
     event["interrupted"] = event["reason"].startswith("Interrupted")
 
 
-def _note_the_instrument(event: Fields) -> None:
-    first_line = event["plan"]["method"].partition("\n")[0]
-    event["plan"]["instrument"] = first_line.removeprefix("Instrument: ").split()
+def _join_the_method_to_the_plan(event: Fields) -> None:
+    plan = event["plan"]
+    plan["text"] = f"{plan['text']}\n{plan['method']}".strip()
 
 
 def _note_a_judges_pause(event: Fields) -> None:
@@ -33,9 +33,9 @@ FORMAT_VERSION = 3
 UPGRADES: dict[int, dict[bytes, Callable[[Fields], None]]] = {
     1: {
         b"RunAborted": _note_an_interruption,
-        b"SpecExpanded": _note_the_instrument,
         b"CapPaused": _note_a_judges_pause,
     },
+    2: {b"SpecExpanded": _join_the_method_to_the_plan},
 }
 
 

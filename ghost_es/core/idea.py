@@ -1,4 +1,4 @@
-"""A rejected design, as intake found it."""
+"""A rejected design as intake found it, and the record of any rejection."""
 
 from typing import Literal
 
@@ -19,3 +19,22 @@ class Idea(Struct, frozen=True, kw_only=True):
     problem: str  # what the document was solving
     verdict: Literal["kill", "kill-with-salvage"]
     date: str  # YYYY-MM-DD
+
+
+Authority = Literal["human", "invariant", "council"]
+Kind = Literal["idea", "assumption", "approach", "path"]
+
+
+class Rejection(Struct, frozen=True, kw_only=True):
+    id: str  # an idea's is its key
+    kind: Kind = "idea"
+    title: str
+    sketch: str
+    reason: str
+    chosen: str = ""
+    authority: Authority
+    source: str  # its document, or who recorded it
+    date: str  # YYYY-MM-DD
+    context: str = ""
+    related: tuple[str, ...] = ()
+    expires_at: int | None = None

@@ -2,26 +2,27 @@
 
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final, Literal, get_args
 
 from ghost_es.core.errors import GhostError
 
 if TYPE_CHECKING:
     from transitions import Machine
 
-NEW = "new"
-SAME = "="
-ATTEMPTS = 2
+Running = Literal["started", "specified", "building", "built", "measured", "drafted", "distilled"]
+KeyState = Literal["new", "queued", "failed", "declined", "parked", Running, "emitted", "withdrawn", "superseded"]
 
-RUNNABLE = ["queued", "failed", "declined"]
-UNBUILT = [*RUNNABLE, "parked"]
-BUILD_DONE = ["built", "measured", "drafted", "distilled"]
-RUNNING = ["started", "specified", "building", *BUILD_DONE]
-GONE = ["withdrawn", "superseded"]
-STATES = [NEW, *UNBUILT, *RUNNING, "emitted", *GONE]
+NEW: Final = "new"
+SAME: Final = "="
+ATTEMPTS = 2
+STATES: list[KeyState] = [*get_args(KeyState)]
+RUNNABLE: list[KeyState] = ["queued", "failed", "declined"]
+UNBUILT: list[KeyState] = [*RUNNABLE, "parked"]
+RUNNING: list[KeyState] = [*get_args(Running)]
+BUILD_DONE: list[KeyState] = ["built", "measured", "drafted", "distilled"]
 
 # fmt: off
-TABLE: list[tuple[str, list[str], str]] = [
+TABLE: list[tuple[str, list[KeyState], KeyState | Literal["="]]] = [
     # event              from                                              to
     ("IdeaSeen",         [NEW, "withdrawn"],                               "queued"),
     ("IdeaSeen",         [*UNBUILT, "emitted"],                            SAME),
@@ -61,7 +62,9 @@ TABLE: list[tuple[str, list[str], str]] = [
 ]
 # fmt: on
 
-_NEXT = {(state, event): state if to == SAME else to for event, sources, to in TABLE for state in sources}
+_NEXT: dict[tuple[str, str], KeyState] = {
+    (state, event): state if to == SAME else to for event, sources, to in TABLE for state in sources
+}
 
 
 def _has_an_attempt_left(attempts_left: int) -> bool:
@@ -76,7 +79,7 @@ class Refused(GhostError):
         super().__init__(f"{event} cannot happen {circumstance}. Check the log: ghost-es replay --verify")
 
 
-def next_state(state: str, event: str, attempts_left: int = ATTEMPTS) -> str:
+def next_state(state: KeyState, event: str, attempts_left: int = ATTEMPTS) -> KeyState:
     """The table as a lookup, a hundred times quicker than the Machine, for folding the log."""
     after = _NEXT.get((state, event))
     if not after or (event in CONDITIONS and not CONDITIONS[event](attempts_left)):
@@ -84,7 +87,7 @@ def next_state(state: str, event: str, attempts_left: int = ATTEMPTS) -> str:
     return after
 
 
-def check(state: str, event: str, attempts_left: int = ATTEMPTS) -> None:
+def check(state: KeyState, event: str, attempts_left: int = ATTEMPTS) -> None:
     """Put a new event to the key's machine, restored to its state."""
     from transitions import MachineError
 
@@ -96,8 +99,8 @@ def check(state: str, event: str, attempts_left: int = ATTEMPTS) -> None:
     raise _refused(state, event, attempts_left)
 
 
-def _refused(state: str, event: str, attempts_left: int) -> Refused:
-    return Refused(event, f"to a key that is {state}" + ", with no attempt left" * (attempts_left < 1))
+def _refused(state: KeyState, event: str, attempts_left: int) -> Refused:
+    return Refused(event, f"to a key that is {state}" + ("" if attempts_left > 0 else ", with no attempt left"))
 
 
 @cache

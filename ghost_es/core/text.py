@@ -1,6 +1,7 @@
-"""Other people's text, made safe to print."""
+"""Other people's text made safe to print, and amounts and times as text."""
 
 import re
+import time
 from collections.abc import Iterable
 
 from ghost_es.core.secrets import redact as redact
@@ -57,3 +58,14 @@ def dollars(micros: int) -> str:
 def as_sentences(phrases: Iterable[str]) -> str:
     bare = filter(None, (phrase.strip().rstrip(",;") for phrase in phrases))
     return " ".join(phrase if re.search(r"[.!?:…。][\"'”’)*_]*$", phrase) else f"{phrase}." for phrase in bare)
+
+
+def iso(at: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
+
+
+def span(seconds: int) -> str:
+    unit, length_s = next(
+        (pair for pair in (("days", 86_400), ("h", 3600), ("min", 60)) if seconds >= 2 * pair[1]), ("s", 1)
+    )
+    return f"{seconds // length_s} {unit}"

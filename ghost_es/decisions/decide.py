@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from ghost_es.core.config import Config
 from ghost_es.core.events import Settings
-from ghost_es.core.text import dollars
-from ghost_es.core.times import iso
+from ghost_es.core.text import dollars, iso
 from ghost_es.projections import State
 from ghost_es.projections.schedule import ScheduleState
 

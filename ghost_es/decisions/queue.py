@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ghost_es.core.config import Config
 from ghost_es.core.idea import Idea
-from ghost_es.core.machine import RUNNABLE
+from ghost_es.core.machine import RUNNABLE, KeyState
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.projections.rejections import Status
@@ -16,7 +16,7 @@ class Entry(NamedTuple):
     ruling: Status
 
 
-def entries(state: State, *states: str) -> list[Entry]:
+def entries(state: State, *states: KeyState) -> list[Entry]:
     ideas, rulings = {idea.key: idea for idea in state.ideas.all()}, state.rejections.rulings()
     return [Entry(key, ideas[key.key], rulings.get(key.key, "standing")) for key in state.keys.in_state(*states)]
 

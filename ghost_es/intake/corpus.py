@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ghost_es.core.errors import UsageError
 from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, is_worktree, patterns
-from ghost_es.intake.source import cannot_read, printable
+from ghost_es.intake.source import cannot_read, printable_name
 
 SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
 MAX_FOLDER_DEPTH = 100
@@ -57,7 +57,7 @@ class Corpus:
         path = _real(self._base / root)
         if _is_missing(self._base / root):
             raise UsageError(
-                f"{printable(entry)} does not exist (looked for {printable(str(path))}).\n"
+                f"{printable_name(entry)} does not exist (looked for {printable_name(str(path))}).\n"
                 "Correct the path, or take it out of the corpus."
             )
         if self._is_fiction(path):
@@ -67,7 +67,7 @@ class Corpus:
         else:
             found = [] if self._exclude.match_file(root) else [_file(root, path)]
         if glob.parts and not found:
-            raise UsageError(f"No document matches {printable(entry)}.\nCorrect it, or take it out of the corpus.")
+            raise UsageError(f"No document matches {printable_name(entry)}.\nCorrect it, or take it out of the corpus.")
         return [file for file in found if self._is_new(file.path)]
 
     def _split(self, entry: Path) -> tuple[Path, Glob]:
@@ -93,7 +93,7 @@ class Corpus:
         for child in map(folder.joinpath, children):
             left = {rest for glob in globs for rest in glob.after(child.name)}
             is_folder = os.path.isdir(child)  # noqa: PTH112
-            slash, shown = "/" * is_folder, source / child.name
+            slash, shown = "/" if is_folder else "", source / child.name
             if not left or child.name in TOOL_FOLDERS or is_ghost_output(child, self._never):
                 continue
             if self._exclude.match_file(f"{shown}{slash}") or ignores.hide(child):
@@ -123,7 +123,7 @@ def _may_lead_to_a_document(entry: os.DirEntry[str]) -> bool:
 
 
 def _file(source: Path, path: Path, failure: str = "") -> File:
-    return File(printable(source.as_posix()), path, failure)
+    return File(printable_name(source.as_posix()), path, failure)
 
 
 def _real(path: Path) -> Path:

@@ -11,9 +11,9 @@ from ghost_es.core.progress import Advance
 from ghost_es.core.text import one_line
 from ghost_es.intake import age
 from ghost_es.intake.cache import Cache
-from ghost_es.intake.collisions import with_keys_of_their_own
 from ghost_es.intake.corpus import Corpus, File
 from ghost_es.intake.digests import Digests
+from ghost_es.intake.keys import with_keys_of_their_own
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
 from ghost_es.intake.reversals import still_lost
 from ghost_es.intake.source import Source

@@ -9,6 +9,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from ghost_es.core.text import printable, redact
 from ghost_es.intake.keys import document_name
 from ghost_es.intake.reading import Unreadable
 
@@ -31,7 +32,7 @@ class Source(Struct, frozen=True):
         sidecar = path.with_name("kep.yaml")
         try:
             has_sidecar = path.stem.lower() == "readme" and sidecar.is_file()
-            name = printable(document_name(path))
+            name = printable_name(document_name(path))
             return cls(name, path.suffix.lower(), _read(path), _read(sidecar) if has_sidecar else b"")
         except OSError as error:
             raise Unreadable(cannot_read(error)) from error
@@ -54,7 +55,7 @@ def decode(content: bytes) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
-def printable(name: str) -> str:
+def printable_name(name: str) -> str:
     """A file name need not be valid Unicode, but what we store and print must be."""
     return os.fsencode(name).decode(errors="backslashreplace")
 
@@ -70,3 +71,7 @@ def _read(path: Path) -> bytes:
     if status.st_size > MAX_BYTES:
         raise Unreadable(f"larger than {MAX_BYTES // 1_000_000} MB")
     return path.read_bytes()
+
+
+def as_text(content: bytes) -> str:
+    return redact(printable(decode(content)))

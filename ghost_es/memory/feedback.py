@@ -6,8 +6,7 @@ from ghost_es.core import events as e
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import one_line
 from ghost_es.decisions import lookup
-from ghost_es.decisions.lessons import is_outdated
-from ghost_es.decisions.strength import DAY_S, Strength, is_marked_wrong, strength_of
+from ghost_es.decisions.strength import DAY_S, Strength, is_marked_wrong, is_outdated, strength_of
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
 from ghost_es.storage import clock

@@ -7,12 +7,11 @@ from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import AttemptFailed, GhostError
 from ghost_es.core.text import one_line
-from ghost_es.decisions.lessons import lesson_id
-from ghost_es.decisions.strength import is_marked_wrong, strength_of
+from ghost_es.decisions.strength import is_marked_wrong, lesson_id, strength_of
 from ghost_es.memory.lesson_text import write_lesson
 from ghost_es.memory.vectors import VectorFile
-from ghost_es.pipeline.distil import keep_draft
-from ghost_es.pipeline.sections import TECHNIQUE, TRANSFER
+from ghost_es.pipeline.distil.sections import TECHNIQUE, TRANSFER
+from ghost_es.pipeline.review import keep_draft
 from ghost_es.ports.models import Models
 from ghost_es.projections import State
 from ghost_es.projections.memories import Memory

@@ -1,7 +1,7 @@
 """What one stage of one run may spend. Checking and reserving are one transaction, so no two calls share a balance."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
@@ -10,11 +10,12 @@ import apsw
 from msgspec import Struct
 
 from ghost_es.core import events as e
-from ghost_es.core.config import ModelConfig
-from ghost_es.core.errors import Fault, UsageError
-from ghost_es.core.text import dollars
+from ghost_es.core.errors import Fault
+from ghost_es.core.text import dollars, one_line, redact
 from ghost_es.money import charge
+from ghost_es.money.prices import Usage
 from ghost_es.storage import clock
+from ghost_es.storage.files import write_atomically
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
 
@@ -38,12 +39,18 @@ class Grant(NamedTuple):
     output_tokens: int
 
 
+class Bill(NamedTuple):
+    usage: Usage | None
+    micros: int
+
+
 class Meter(Struct):
     """For a spender that reports its own cost: what it may spend, and what it has reported so far."""
 
     allowed_micros: int
     spent_micros: int = 0
     unknown: bool = False
+    usage: Usage | None = None
 
 
 class Budget:
@@ -68,6 +75,7 @@ class Budget:
         self._is_the_keys_last = beyond_the_allowance > shared_micros
         self._withheld_micros, self._held_micros = max(shared_micros, beyond_the_allowance), held_micros
         self._overpaid = Decimal()
+        self.bills: list[Bill] = []  # one for each request to an API, whether or not it cost anything
 
     def reserve(self, model: str, input_micros: Decimal, micros_a_token: Decimal, wanted_tokens: int) -> Grant | None:
         """Lowers the output to fit. None means that only open reservations are in the way, so it is worth waiting."""
@@ -87,7 +95,7 @@ class Budget:
             refusal = self._refuse(self._shortfall(model, worst(least), left))
         raise refusal
 
-    def settle(self, reserved: e.CostReserved, exact_micros: Decimal | None) -> None:
+    def settle(self, reserved: e.CostReserved, exact_micros: Decimal | None, usage: Usage | None = None) -> Bill:
         """None means that the cost is unknown. Rounding is carried over, so that it does not add up."""
         micros = reserved.micros
         if exact_micros is not None:
@@ -98,6 +106,34 @@ class Budget:
         except (apsw.FullError, apsw.IOError):  # left open, the whole reservation would be charged
             self._log.make_room()
             self._charge(reserved, micros)
+        self.bills.append(Bill(usage, micros))
+        return self.bills[-1]
+
+    def log_call(
+        self, model: str, prompt: str, answer: str, bills: Sequence[Bill], took_s: float, failure: str = ""
+    ) -> None:
+        """`prompt` has been redacted already, as it was sent."""
+        usage = Usage.sum_of(bill.usage for bill in bills if bill.usage)
+        with self._log.transaction():
+            name = f"{self._log.head()[0] + 1:06}-{self._stage}"
+            called = e.ModelCalled(
+                run=self._run,
+                stage=self._stage,
+                model=model,
+                tokens={kind: tokens for kind, tokens in usage._asdict().items() if tokens},
+                took_ms=round(took_s * 1000),
+                micros=sum(bill.micros for bill in bills),
+                prompt=self._keep(f"{name}-prompt.txt", prompt),
+                answer=self._keep(f"{name}-answer.txt", redact(answer)),
+                failure="failed" if failure and self._stage == "judge" else one_line(redact(failure)),
+            )
+            self._log.append(called)
+
+    def _keep(self, name: str, text: str) -> e.File | None:
+        if self._stage == "judge" or not (home := self._log.home):
+            return None
+        write_atomically(path := home.calls_of(self._run) / name, text)
+        return home.file(path)
 
     def _charge(self, reserved: e.CostReserved, micros: int) -> None:
         with self._log.transaction() as state:
@@ -121,7 +157,9 @@ class Budget:
         try:
             yield meter
         finally:
-            self.settle(reserved, Decimal(max(meter.spent_micros, reserved.micros if meter.unknown else 0)))
+            self.settle(
+                reserved, Decimal(max(meter.spent_micros, reserved.micros if meter.unknown else 0)), meter.usage
+            )
 
     def require_money(self, model: str) -> None:
         if (left := self.left_micros()) <= 0:
@@ -140,7 +178,7 @@ class Budget:
         run_left = self._settings.run_cap_micros - self._withheld_micros - spend.run_micros(self._run)
         month_left = self._settings.month_cap_micros - spend.month_micros(clock.now())
         for reserved in spend.reservations.all() if less_reserved else ():
-            run_left -= reserved.micros * (reserved.run == self._run)
+            run_left -= reserved.micros if reserved.run == self._run else 0
             month_left -= reserved.micros
         return min(run_left, month_left) - self._held_micros
 
@@ -176,12 +214,3 @@ class Budget:
 def budget_for(workspace: Workspace, run: str, stage: e.Stage) -> Budget:
     """For spending that shares its cap with nothing else."""
     return Budget(workspace.log, workspace.settings, run=run, stage=stage)
-
-
-def paying_from(budget: Budget | None, model: ModelConfig) -> Budget:
-    if not budget:
-        raise UsageError(
-            f"{model.model_name} may cost money, and only a free model can be used here.\n"
-            f'If its server is free, say so: [prices."{model.model_name}"] with input = 0 and output = 0.'
-        )
-    return budget

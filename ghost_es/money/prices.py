@@ -1,6 +1,6 @@
 """What tokens cost: from [prices], else from genai-prices. A model with no price is never taken to be free."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -30,6 +30,10 @@ class Usage(NamedTuple):
     cache_read: int = 0
     cache_write: int = 0
     cache_write_1h: int = 0
+
+    @classmethod
+    def sum_of(cls, usages: Iterable["Usage"]) -> "Usage":
+        return cls(*map(sum, zip(*usages, strict=True)))
 
     def checked(self) -> "Usage":
         if any(type(tokens) is not int or not 0 <= tokens < MILLION**2 for tokens in self):

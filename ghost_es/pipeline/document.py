@@ -7,18 +7,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ghost_es.core.english import letters
 from ghost_es.core.errors import Fault
 from ghost_es.core.events import File, Plan
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import printable, redact
 from ghost_es.intake.reading import Unreadable
-from ghost_es.intake.source import Source, decode
+from ghost_es.intake.source import Source, as_text, decode
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home
 
 GAP = "\n\n[... part of the document is left out here ...]\n\n"
-MIN_QUOTE_CHARS = 3
 _DECISION = re.compile(r"^[\W\d]{0,12}(?:decision(?! drivers)|resolution|outcome|chosen)\b.{0,40}$", re.I | re.M)
 
 
@@ -51,10 +49,6 @@ def is_copy_of(source: Source, file: File | None) -> bool:
     return file is not None and hashlib.sha256(source.content).hexdigest() == file.sha256
 
 
-def as_text(content: bytes) -> str:
-    return redact(printable(decode(content)))
-
-
 def kept_text(home: Home, idea: Idea, copy: File | None) -> str:
     """A copy that is gone or changed is made again from the original. Empty if that has changed too."""
     if copy and not home.is_as_logged(copy):
@@ -79,16 +73,6 @@ def excerpt(text: str, idea: Idea, limit: int, plan: Plan | None = None) -> str:
         reach = reach * 9 // 10
     spans = _around(anchors, reach, text)
     return GAP.join(text[start:end] for start, end in spans) + (GAP if spans[-1][1] < len(text) else "")
-
-
-def holds_quote(text: str, quote: str) -> bool:
-    """Case, spacing, punctuation and markup do not count, and an ellipsis may stand for a gap."""
-    whole, pieces = letters(text), [letters(piece) for piece in re.split(r"\.\.\.|…", quote)]
-    at = 0
-    for piece in pieces:
-        if (at := whole.find(piece, at)) < 0:
-            return False
-    return max(map(len, pieces)) >= MIN_QUOTE_CHARS
 
 
 def _places_of(cue: str, text: str) -> list[int]:

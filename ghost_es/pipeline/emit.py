@@ -7,7 +7,7 @@ from ghost_es.provenance.marking import file_name
 from ghost_es.provenance.placement import holds, place_in_sink
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.provenance.trust import trust_of
-from ghost_es.storage.files import discard_partials, write_atomically
+from ghost_es.storage.files import write_atomically
 
 
 def emit(run: Run) -> None:
@@ -16,11 +16,11 @@ def emit(run: Run) -> None:
     target = workspace.home.path(_destination(run))
     if not (target.exists() or target.is_symlink()):
         write_atomically(target, workspace.home.read(draft))
-    if not adopt(run):
+    if not record_if_in_the_sink(run):
         raise Fault(f"{target} exists, and is not this run's memory.\nMove it out of the sink, then: ghost-es run")
 
 
-def adopt(run: Run) -> bool:
+def record_if_in_the_sink(run: Run) -> bool:
     """Records the memory as emitted if it is in the sink, whether it got there just now or before a crash."""
     history = run.history
     if history.state != "distilled":
@@ -53,11 +53,6 @@ def appeal_if_refuted(run: Run) -> None:
     elif standing.ruling == "standing":
         reason = f"Its ghost refuted the team's reason, on {evidence.level_after(review)} evidence. {trust_of(review)}"
         log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
-
-
-def discard_partial(run: Run) -> None:
-    """A crash in mid-write leaves part of the memory in the sink, and this run may never write there again."""
-    discard_partials(run.workspace.sink, file_name(run.idea.title, run.id))
 
 
 def _destination(run: Run) -> str:

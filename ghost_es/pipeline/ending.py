@@ -7,7 +7,7 @@ from ghost_es.core.outcome import Ending, Outcome
 from ghost_es.core.text import redact
 from ghost_es.money.budget import RUN_CAPS_A_KEY, KeySpent
 from ghost_es.pipeline.build import disk_filler
-from ghost_es.pipeline.emit import adopt
+from ghost_es.pipeline.emit import record_if_in_the_sink
 from ghost_es.pipeline.run import Run
 from ghost_es.storage import clock
 
@@ -53,9 +53,9 @@ def put_off(run: Run, reason: str) -> Outcome:
     if filler := disk_filler(run):
         return fail(run, AttemptFailed(f"The ghost filled the disk. To go on, delete its large files from {filler}."))
     reason = redact(reason)
-    if _is_spent(run) and not adopt(run):
+    if _is_spent(run) and not record_if_in_the_sink(run):
         return park(run, f"{KeySpent()} Its last trouble: {reason}")
-    if run.history.state not in BUILD_DONE or adopt(run):
+    if run.history.state not in BUILD_DONE or record_if_in_the_sink(run):
         return abort(run, reason)
     open_run = run.workspace.log.state.schedule.get().open_run
     if open_run and open_run.waiting_since and clock.now() - open_run.waiting_since >= run.workspace.settings.cadence_s:
@@ -65,7 +65,7 @@ def put_off(run: Run, reason: str) -> Outcome:
 
 
 def abort(run: Run, reason: str, *, interrupted: bool = False) -> Outcome:
-    if adopt(run) or run.history.state not in RUNNING:  # it came just too late to stop the memory
+    if record_if_in_the_sink(run) or run.history.state not in RUNNING:  # it came just too late to stop the memory
         return emitted(run)
     run.workspace.log.append(e.RunAborted(key=run.key, run=run.id, reason=reason, interrupted=interrupted))
     return _ended(run, "aborted", reason)

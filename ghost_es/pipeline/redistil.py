@@ -10,10 +10,12 @@ from ghost_es.core.errors import AttemptFailed, Gated
 from ghost_es.core.marks import with_marks
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import costs_money
-from ghost_es.pipeline.distil import distiller_for, keep_memory, keep_turned_down, require_relevance, subject_of
-from ghost_es.pipeline.distil.drafting import Distiller, attempts
+from ghost_es.pipeline.distil import TRIES, Distiller, distiller_for
+from ghost_es.pipeline.distil.material import Subject, subject_of
 from ghost_es.pipeline.emit import appeal_if_refuted
-from ghost_es.pipeline.review import Reviewer, reviewer_for
+from ghost_es.pipeline.review import keep_memory, keep_turned_down, require_relevance
+from ghost_es.pipeline.review.judging import Attempt, judged
+from ghost_es.pipeline.review.reviewer import Reviewer, reviewer_for
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
@@ -38,7 +40,7 @@ def redistil(workspace: Workspace, models: Models, memory: Memory) -> None:
     """Raises AttemptFailed if no draft passes, and the old memory then stays. Otherwise that moves to retired/."""
     run = _finished_run(workspace, memory, workspace.config.distil)
     number = len(list(run.directory.glob("memory*.md"))) + 1
-    writers = _writers(workspace, models, workspace.config.distil, _account(workspace.log, "redistil"))
+    writers = _writers(workspace, models, workspace.config.distil, _spender(workspace.log, "redistil"))
     subject = subject_of(run)
     with workspace.reporter.step("Distilling the memory again"):
         for attempt in attempts(*writers, subject):
@@ -60,10 +62,10 @@ def redistil(workspace: Workspace, models: Models, memory: Memory) -> None:
 
 def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memories: list[Memory]) -> Iterator[Trial]:
     """One distiller's drafts of these ghosts, which between them may cost as much as one run."""
-    account = _account(workspace.log, "evaluate")
+    spender = _spender(workspace.log, "evaluate")
     for memory in memories:
-        run, writers = _finished_run(workspace, memory, distiller), _writers(workspace, models, distiller, account)
-        started, spent = time.monotonic(), workspace.log.state.spend.run_micros(account)
+        run, writers = _finished_run(workspace, memory, distiller), _writers(workspace, models, distiller, spender)
+        started, spent = time.monotonic(), workspace.log.state.spend.run_micros(spender)
         with workspace.reporter.step(f"{distiller.identity} distils {memory.run}"):
             *_, last = tried = list(attempts(*writers, subject_of(run)))
         missed = ["The experiment does not test the team's reason."] if last.is_beside_the_point else []
@@ -73,24 +75,34 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
             passed=last.passed,
             tries=len(tried),
             seconds=round(time.monotonic() - started, 1),
-            usd=(workspace.log.state.spend.run_micros(account) - spent) / 1e6,
+            usd=(workspace.log.state.spend.run_micros(spender) - spent) / 1e6,
             findings=[str(finding) for attempt in tried for finding in attempt.findings] + missed,
             text=with_marks("\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in last.sections.items())),
             reviewed=last.review is not None,
         )
 
 
+def attempts(distiller: Distiller, reviewer: Reviewer | None, subject: Subject) -> Iterator[Attempt]:
+    """For a finished ghost. A run takes the same steps through its loop, which logs each one."""
+    turned_down, objections = "", tuple[e.Objection, ...]()
+    for _ in range(TRIES):
+        yield (attempt := judged(distiller.draft(subject, turned_down, objections), reviewer, subject, objections))
+        if attempt.is_beside_the_point or not attempt.findings:
+            return
+        turned_down, objections = attempt.marked_up(), attempt.objections
+
+
 def _writers(
-    workspace: Workspace, models: Models, distiller: ModelConfig, account: str
+    workspace: Workspace, models: Models, distiller: ModelConfig, spender: str
 ) -> tuple[Distiller, Reviewer | None]:
     """The home's own reviewer reads every distiller's drafts, so that they are held to one standard."""
     return (
-        distiller_for(workspace, models, distiller, budget_for(workspace, account, "distil")),
-        reviewer_for(workspace, models, budget_for(workspace, account, "review"), account),
+        distiller_for(workspace, models, distiller, budget_for(workspace, spender, "distil")),
+        reviewer_for(workspace, models, budget_for(workspace, spender, "review"), spender),
     )
 
 
-def _account(log: Log, purpose: str) -> str:
+def _spender(log: Log, purpose: str) -> str:
     return f"{purpose}-{log.head()[0]}"
 
 

@@ -64,6 +64,9 @@ class Run:
         """What the key has cost since a person last acted on it."""
         return sum(map(self.workspace.log.state.spend.run_micros, {self.id, *self.history.unattended_runs}))
 
+    def save_numbered(self, kind: str, text: str) -> File:
+        return self.save(f"{kind}-{len(list(self.directory.glob(f'{kind}-*.txt'))) + 1}.txt", text)
+
     def save(self, name: str, content: str | bytes) -> File:
         write_atomically(self.directory / name, content)
         return self.workspace.home.file(self.directory / name)

@@ -1,15 +1,15 @@
 """The Protocols that adapters meet. The layers above use these, and never import an adapter."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
+
+from ghost_es.ports.sandbox import Finished
 
 if TYPE_CHECKING:
     from ghost_es.ports.models import Models
-    from ghost_es.ports.sandbox import Sandbox
+    from ghost_es.ports.sandbox import Sandbox, Supplier
     from ghost_es.ports.seats import Seat
-    from ghost_es.ports.stores import Store
-    from ghost_es.ports.supplies import Supplier
-    from ghost_es.ports.timers import Timer
 
 
 class Commands(Protocol):
@@ -33,3 +33,28 @@ class Adapters(Protocol):
     @property
     def commands(self) -> Commands: ...
     def timer(self, name: str) -> "Timer": ...
+
+
+class Store(Protocol):
+    filters_by_layer: bool
+    needs_ingest: bool  # false if it reads the sink afresh for each search
+
+    def rules(self) -> dict[Path, str]:
+        """Its own map from folders to collections or projects, if it has one."""
+
+    def ingest(self) -> None:
+        """Adds the sink to the store if need be, and brings the store up to date with it."""
+
+    def recall(self, word: str) -> list[str]:
+        """Each chunk exactly as the store returned it."""
+
+
+class Timer(Protocol):
+    def enable(self) -> None: ...
+
+    def disable(self) -> None: ...
+
+    def describe(self) -> str: ...
+
+    def run_unattended(self, module: str, arguments: Sequence[str], folder: Path, timeout_s: int) -> Finished:
+        """Runs one of our modules now, just as it would run a tick. It may keep files in `folder`."""

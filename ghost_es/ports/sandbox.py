@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
+from ghost_es.core.events import BuildInputs, File, Plan
 from ghost_es.core.text import one_line
 
 MEMORY_GIB = 4  # for each process
@@ -82,3 +83,23 @@ class Sandbox(Protocol):
         look_at_its_home: Callable[[Path], None] = lambda home: None,
     ) -> Finished:
         """Raises Fault if the command could not be started. Its home can be looked at once, when it has ended."""
+
+
+class Snapshot(NamedTuple):
+    commit: str
+    tree: Path
+    left_out: str  # in words; empty if nothing was
+
+
+class Supplier(Protocol):
+    def head(self) -> str | None:
+        """The source's commit; None if the config names no source."""
+
+    def source(self) -> Snapshot | None:
+        """The team's code at that commit."""
+
+    def gather(self, plan: Plan) -> BuildInputs:
+        """Fetches what a build needs, and says exactly what that was. Raises PlanFailed or Fault."""
+
+    def supplies(self, inputs: BuildInputs, document: File | None) -> Supplies:
+        """Fetches again whatever has left the cache."""

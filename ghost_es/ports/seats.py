@@ -1,7 +1,7 @@
 """A seat builds a ghost. What it wrote is judged by the pipeline, never by the seat."""
 
 from pathlib import Path
-from typing import IO, NamedTuple, Protocol
+from typing import IO, Protocol
 
 from msgspec import Struct, field
 
@@ -11,17 +11,9 @@ from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Supplies
 
 
-class Method(NamedTuple):
-    """How a seat will test an idea, if that is fixed before the build."""
-
-    text: str = ""
-    instrument: tuple[str, ...] = ()  # the local seat's workload, claim and bar
-
-
 class BuildTask(Struct, frozen=True, kw_only=True):
-    idea: Idea
+    idea: Idea  # for the executor gate, a trivial one with no key
     spec: str
-    instrument: tuple[str, ...]
     last_failure: str = ""
     directory: Path
     supplies: Supplies
@@ -33,16 +25,13 @@ class BuildTask(Struct, frozen=True, kw_only=True):
 
 
 class Seat(Protocol):
-    trial_method: Method  # for the executor gate's trivial build
-
     def prepare(self) -> None:
         """Finds or fetches what it needs. Raises Fault."""
+        return
 
     def command_line(self) -> list[str]:
         """What it would start, for a dry run; empty if it works in this process."""
-
-    def method(self, idea: Idea) -> Method:
-        """Raises Declined."""
+        return []
 
     def build(self, task: BuildTask) -> str:
         """Returns its account of the work, for the transcript. Raises Declined, AttemptFailed or Fault."""

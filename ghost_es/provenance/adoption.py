@@ -15,7 +15,7 @@ from ghost_es.core.machine import UNBUILT
 from ghost_es.core.text import one_line
 from ghost_es.intake.keys import lineage_of
 from ghost_es.projections import State
-from ghost_es.provenance import drift, seal
+from ghost_es.provenance import drift, reading
 from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name, sections_of
 from ghost_es.provenance.placement import place_in_sink
 from ghost_es.provenance.reading import front_matter, lost_marks
@@ -88,7 +88,7 @@ def objections_to(path: Path) -> Iterator[str]:
             yield from lost
         elif [msgspec.convert(facts := front_matter(text), _Facts).run] != _RUN.findall(path.name):
             yield "its name does not end with its run"
-        elif seal.is_broken(facts):
+        elif reading.is_broken(facts):
             yield "its front matter was edited"
     except (msgspec.ValidationError, OSError) as error:
         yield f"its front matter cannot be used ({error})"

@@ -58,7 +58,7 @@ def _safe(text: str) -> str:
 
 def _heading(level: str, text: str) -> str:
     first, *rest = _wrapped(one_line(_safe(text)), WIDTH - 4) or [""]
-    return f"{level} {MARK} {first}{'…' * bool(rest)}".rstrip()
+    return f"{level} {MARK} {first}{'…' if rest else ''}".rstrip()
 
 
 def _paragraphs(text: str) -> Iterator[str]:

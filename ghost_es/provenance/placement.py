@@ -8,8 +8,7 @@ from pathlib import Path, PurePosixPath
 from ghost_es.core import events as e
 from ghost_es.core.errors import Fault
 from ghost_es.core.marks import BANNER, body_of, with_marks
-from ghost_es.decisions.lessons import wrong_among
-from ghost_es.decisions.strength import is_marked_wrong, strength_of
+from ghost_es.decisions.strength import is_marked_wrong, strength_of, wrong_among
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import drift
 from ghost_es.provenance.marking import body_sha256

@@ -1,6 +1,7 @@
-"""How far a memory can be trusted, in the same words wherever it is shown."""
+"""How far a memory can be trusted, in the same words wherever it is shown, and the appeals that rest on that."""
 
 from ghost_es.core.events import Control, Review
+from ghost_es.storage.workspace import Workspace
 
 REVIEWED = "It was reviewed by a second reader"
 CONTROLS: dict[Control, str] = {
@@ -14,3 +15,13 @@ def trust_of(review: Review | None, *, is_a_lesson: bool = False) -> str:
     if review is None:
         return "It is unreviewed: no second reader has checked it" + ("." if is_a_lesson else " or its control.")
     return REVIEWED + ("." if is_a_lesson else f", and {CONTROLS[review.control]}.")
+
+
+def edited_under_appeal(workspace: Workspace) -> set[str]:
+    """The runs that an appeal rests on, and whose memory is no longer the one that was reviewed."""
+    appeals = (standing.appeal for standing in workspace.log.state.rejections.appealed())
+    if not (runs := [appeal.run for appeal in appeals if appeal and appeal.run]):
+        return set()
+    from ghost_es.provenance.placement import edited_among  # which tick and status seldom need
+
+    return edited_among(workspace, runs)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ghost_es.core.events import Control, Review
-from ghost_es.decisions.lessons import wrong_among
+from ghost_es.decisions.strength import wrong_among
 from ghost_es.projections import State
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance import seal
+from ghost_es.provenance import reading
 from ghost_es.provenance.marking import body_sha256
 from ghost_es.provenance.reading import front_matter
 from ghost_es.provenance.trust import REVIEWED, trust_of
@@ -49,7 +49,7 @@ def vouch_by_seal(state: State, text: str) -> Vouched:
     """For a file that the log does not know: another home's lesson, or a memory that could not be adopted."""
     facts = front_matter(text)
     doubt: Doubt = "" if "seal" in facts else "unproven"
-    if seal.is_broken(facts) or facts.get("body_sha256") not in (None, body_sha256(text)):
+    if reading.is_broken(facts) or facts.get("body_sha256") not in (None, body_sha256(text)):
         doubt = "edited"
     sources = facts.get("sources")
     wrong = wrong_among(map(str, sources), state) if isinstance(sources, list) else []

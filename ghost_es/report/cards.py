@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from ghost_es.core import events as e
 from ghost_es.decisions.strength import is_marked_wrong, strength_of
-from ghost_es.pipeline.validate.grounds import numbered
+from ghost_es.pipeline.distil.grounds import numbered
 from ghost_es.projections import rejections
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import body_sha256
 from ghost_es.provenance.placement import vouched_for, whereabouts
 from ghost_es.report import prose
 from ghost_es.report.charts import Chart, chart_of
-from ghost_es.report.excerpts import excerpt
+from ghost_es.report.prose import excerpt
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 

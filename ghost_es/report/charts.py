@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ghost_es.core.text import one_line
-from ghost_es.pipeline.evidence import Measurement, measured_lines, measurements
+from ghost_es.pipeline.rerun.evidence import Measurement, measured_lines, measurements
 
 MIN_ROWS, MAX_ROWS, MAX_SERIES, MAX_LINES = 3, 10, 4, 200
 LONGEST_BAR_PERCENT = 78  # the rest is for its figure

@@ -13,7 +13,7 @@ from ghost_es.decisions.attention import Need, needs
 from ghost_es.decisions.queue import Entry, held_back, in_order, runnable
 from ghost_es.money import firmness
 from ghost_es.provenance.adoption import adopt_from_the_sink
-from ghost_es.provenance.appeals import edited_under_appeal
+from ghost_es.provenance.trust import edited_under_appeal
 from ghost_es.report.cards import Card, cards
 from ghost_es.report.months import Spending, spending
 from ghost_es.report.timelines import Timeline, timelines

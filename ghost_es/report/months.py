@@ -45,7 +45,7 @@ def spending(records: Iterable[e.Record], charges: Iterable[Charge], cap_now_mic
     notional: Counter[str] = Counter()
     for charge in charges:
         spent[charge.month] += charge.micros
-        notional[charge.month] += charge.micros * charge.notional
+        notional[charge.month] += charge.micros if charge.notional else 0
 
     def month(id: str) -> Month:
         cap = caps.get(max((since for since in caps if since <= id), default=""))

@@ -2,18 +2,22 @@
 
 import base64
 import hashlib
+import os
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ghost_es.core import english, text
 from ghost_es.core.config import micros
+from ghost_es.core.errors import UsageError
 from ghost_es.core.marks import BANNER, MARK
-from ghost_es.core.times import iso
+from ghost_es.core.text import iso
+from ghost_es.provenance.sink import covers
 from ghost_es.report.contents import Contents
-from ghost_es.report.destination import SIGNATURE
 from ghost_es.report.prose import spans
 from ghost_es.report.timelines import STEPS_AT_EACH_END
+from ghost_es.storage.files import is_plain_file
+from ghost_es.storage.workspace import Workspace
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -67,3 +71,28 @@ def _duration(seconds: int) -> str:
         if seconds >= 2 * unit_s:
             return f"{round(seconds / unit_s)} {unit}"
     return f"{seconds} s"
+
+
+DEFAULT_NAME = "report.html"
+SIGNATURE = "<!doctype html><!-- ghost-es report -->"  # how every report starts
+ELSEWHERE = "Name another file: ghost-es report --output FILE"
+
+
+def destination(workspace: Workspace, named: str | None) -> Path:
+    path = workspace.home.root / DEFAULT_NAME if named is None else Path.cwd() / os.path.expanduser(named)  # noqa: PTH111
+    stores = {workspace.sink: f"the sink {workspace.config.sink}"}
+    for rule, layer in workspace.config.layers.items():
+        stores.setdefault(workspace.home.path(rule), f'the layer "{layer}" (rule "{rule}")')
+    for place, name in stores.items():
+        if covers(place, path):
+            raise UsageError(f"{path} is inside {name}, where your store would take it for a memory.\n{ELSEWHERE}")
+    if os.path.lexists(path) and not _is_report(path):
+        raise UsageError(f"{path} exists and is not an earlier report, so it was left alone.\n{ELSEWHERE}")
+    return path
+
+
+def _is_report(path: Path) -> bool:
+    if not is_plain_file(path):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SIGNATURE)) == SIGNATURE.encode()

@@ -1,11 +1,15 @@
-"""A memory's text as headings and sentences. The page marks each one again, so an edited file cannot lose its marks."""
+"""A ghost's text and files, cut and set for the page."""
 
+import os
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from ghost_es.core.english import sentences
 from ghost_es.core.marks import body_of, without_marks
-from ghost_es.core.text import redact
+from ghost_es.core.text import printable, redact, size
+from ghost_es.storage.files import is_plain_file
+from ghost_es.storage.home import Home
 
 _HEADING = re.compile(r"^#{2,6} +(.*)$", re.MULTILINE)
 _CODE = re.compile(r"`([^`]+)`")
@@ -28,3 +32,39 @@ def spans(sentence: str) -> list[tuple[str, bool]]:
     """Each part, and whether it is code. No other Markdown is honoured."""
     parts = _CODE.split(sentence)
     return [(part, True) if number % 2 else (_ESCAPE.sub("", part), False) for number, part in enumerate(parts)]
+
+
+class Excerpt(NamedTuple):
+    text: str
+    file_bytes: int
+
+
+def excerpt(home: Home, path: Path, limit_bytes: int) -> Excerpt | None:
+    """The file, or its two ends. None unless it is a plain file that can be read."""
+    # The sink or ghosts/ itself may be a link of the user's. Nothing within ghosts/ may.
+    folders = (folder for folder in path.parents if home.ghosts in folder.parents)
+    try:
+        if not is_plain_file(path) or any(folder.is_symlink() for folder in folders):
+            return None
+        with open(path, "rb", opener=_unless_swapped) as file:
+            file_bytes = os.fstat(file.fileno()).st_size
+            if file_bytes <= limit_bytes:
+                return Excerpt(_text(file.read(limit_bytes)), file_bytes)
+            head = file.read(limit_bytes // 3)
+            file.seek(len(head) - limit_bytes, os.SEEK_END)
+            tail = file.read(limit_bytes - len(head))
+    except OSError:
+        return None
+    # Half a line could show half a number.
+    head, tail = head.rpartition(b"\n")[0] or head, tail.partition(b"\n")[2] or tail
+    cut = f"[... {size(file_bytes - len(head) - len(tail))} cut ...]"
+    return Excerpt(f"{_text(head)}\n{cut}\n{_text(tail)}", file_bytes)
+
+
+def _unless_swapped(path: str, flags: int) -> int:
+    """A link or a pipe may have taken the file's place since it was looked at."""
+    return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
+
+
+def _text(data: bytes) -> str:
+    return printable(data.decode(errors="replace"))

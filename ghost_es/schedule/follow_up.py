@@ -5,10 +5,9 @@ from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import GhostError
 from ghost_es.core.text import one_line
 from ghost_es.decisions.attention import Need, needs
-from ghost_es.ports import Adapters
-from ghost_es.ports.stores import Store
+from ghost_es.ports import Adapters, Store
 from ghost_es.provenance import drift
-from ghost_es.provenance.appeals import edited_under_appeal
+from ghost_es.provenance.trust import edited_under_appeal
 from ghost_es.schedule import hooks
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace

@@ -6,24 +6,21 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ghost_es import intake
+from ghost_es.backlog import steering
+from ghost_es.backlog.sync import sync
 from ghost_es.core.errors import Fault
-from ghost_es.core.events import RunAborted, RunStarted
+from ghost_es.core.events import RunStarted
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.outcome import Outcome
 from ghost_es.core.text import dollars
 from ghost_es.decisions import lookup, queue
 from ghost_es.decisions.decide import decide
-from ghost_es.pipeline import ending, loop
-from ghost_es.pipeline.emit import adopt, discard_partial
-from ghost_es.pipeline.kept_work import lost_work
+from ghost_es.pipeline import loop, recovery
 from ghost_es.pipeline.run import Run, held_for_the_memory, new_run_id
-from ghost_es.pipeline.sync import sync
 from ghost_es.ports import Adapters
-from ghost_es.ports.sandbox import Sandbox
+from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import Seat
-from ghost_es.ports.supplies import Supplier
 from ghost_es.provenance.sink import check_store_rules
-from ghost_es.schedule import steering
 from ghost_es.schedule.gates import require
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
@@ -38,14 +35,9 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
     if workspace.dry_run:
         return Outcome("idle", f'Would go on with run {run.id}: "{run.idea.title}".', run.id, run.key)
     require(workspace, adapters, ("inspect", "provenance"), by_hand=by_hand)
-    if adopt(run):
-        return ending.emitted(run)
-    discard_partial(run)
-    if (ruling := workspace.log.state.rejections[run.key].ruling) in ("lifted", "superseded"):
-        return ending.abort(run, f"Its rejection was {ruling} meanwhile, so it may have shipped.", interrupted=True)
-    if lost := lost_work(workspace.home, workspace.log.state, run.key):
-        workspace.reporter.warn(lost.reason)
-        workspace.log.append(RunAborted(key=run.key, run=run.id, reason=lost.reason), lost)
+    if outcome := recovery.end_if_overtaken(run):
+        return outcome
+    if recovery.write_off_lost_work(workspace, run.key):
         return start_run(workspace, adapters, by_hand=by_hand, wanted=None)
     if run.history.state in ("started", "specified"):  # the seat or the sandbox may have changed since the crash
         try:
@@ -53,7 +45,7 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
         except Fault as fault:
             return Outcome("aborted", str(fault))
     workspace.reporter.note(f'Going on with run {run.id}: "{run.idea.title}"')
-    return loop.take_up(run, adapters)
+    return loop.carry_out(run, adapters, is_resumed=True)
 
 
 def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: str | None) -> Outcome:
@@ -109,9 +101,7 @@ def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, o
     state, cap_micros, previous = workspace.log.state, workspace.settings.run_cap_micros, None
     declines_left = dict(MAX_DECLINES)
     while all(declines_left.values()):
-        if lost := lost_work(workspace.home, state, key):
-            workspace.reporter.warn(lost.reason)
-            workspace.log.append(lost)
+        recovery.write_off_lost_work(workspace, key)
         run = Run(workspace, new_run_id(workspace.log), key)
         retry = bool(run.history.failed_seq)
         workspace.reporter.note(

@@ -1,13 +1,21 @@
-"""Only a key that the config names is used. One that happens to be in the environment never is."""
+"""Keys, and the variables that say how to reach the network. Only a key that the config names is ever used."""
 
 import os
 from pathlib import Path
 
 from ghost_es.core.config import Backend
 from ghost_es.core.errors import Fault
-from ghost_es.core.network import CERTIFICATES, PROXIES
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home
+
+PROXIES = tuple(
+    spelling for name in ("HTTPS", "HTTP", "ALL", "NO") for spelling in (f"{name}_PROXY", f"{name.lower()}_proxy")
+)
+CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE", "REQUESTS_CA_BUNDLE")
+UNUSABLE_PROXY = (
+    "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used.\nWrite it as http://HOST:PORT or socks5://HOST:PORT."
+)
+
 
 NETWORK_FILE = "GHOST_NETWORK_FILE"
 

@@ -78,3 +78,8 @@ def disk_bytes(folder: Path) -> int:
         with suppress(FileNotFoundError):  # a build may be at work in there
             total += path.lstat().st_size
     return total
+
+
+def user_path(written: str | Path) -> Path:
+    """A `~name` that is no user's is an ordinary name, as it is to a shell. Path.expanduser would raise."""
+    return Path(os.path.expanduser(written))  # noqa: PTH111

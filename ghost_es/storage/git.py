@@ -1,5 +1,6 @@
 """The one way to ask git. It never reaches the network, and never takes its repository from the environment."""
 
+import getpass
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ from typing import IO
 
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
+from ghost_es.storage import git
 
 TIMEOUT_S = 60
 HERE = Path()
@@ -80,3 +82,13 @@ def started(folder: Path, *arguments: str, stdin: IO[bytes] | int) -> Iterator[s
         raise GitFailed("git is not installed") from None
     with git:
         yield git
+
+
+def who() -> str:
+    """As git names them, else by their login."""
+    with suppress(git.GitFailed):
+        if name := one_line(git.ask(git.HERE, "config", "user.name").decode(errors="replace"), 100):
+            return name
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return "unknown"

@@ -2,14 +2,14 @@
 
 import fcntl
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ghost_es.core.errors import Fault
 from ghost_es.core.events import File
-from ghost_es.storage.files import is_plain_file, sha256_of
-from ghost_es.storage.paths import user_path
+from ghost_es.storage.files import is_plain_file, sha256_of, user_path, write_atomically
 
 CONFIG_NAME = "ghost.toml"
 PAGE_BYTES = 4096  # a database of one page holds no events
@@ -39,9 +39,10 @@ class Home:
         self.retired = self.root / "retired"
         self.lessons = self.root / "lessons"
         self.digests = self.root / "digests"
+        self.calls = self.root / "calls"
         self.cache = self.root / "cache"
         # Whatever is in these is never a document or a note.
-        self.own_folders = [self.ghosts, self.gates, self.retired, self.lessons, self.digests, self.cache]
+        self.own_folders = [self.ghosts, self.gates, self.retired, self.lessons, self.digests, self.calls, self.cache]
         self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
         self.snapshots = self.cache / "source"
         self.packages = self.cache / "packages"
@@ -50,6 +51,14 @@ class Home:
     def path(self, written: str) -> Path:
         """A path as the config or the log writes it."""
         return self.root / user_path(written)
+
+    def calls_of(self, run: str) -> Path:
+        """Where prompts and answers are kept: in its ghost, if it has one."""
+        if re.fullmatch(r"\d{8}-\w{8}", run):
+            return self.ghosts / run / "calls"
+        if not (ignore := self.calls / ".gitignore").exists():  # the home may be in a repository
+            write_atomically(ignore, "*\n")
+        return self.calls / run
 
     def file(self, path: Path) -> File:
         return File(path.relative_to(self.root).as_posix(), sha256_of(path))

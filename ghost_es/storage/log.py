@@ -1,8 +1,10 @@
 """The hash-chained event log, and the only writer of its database."""
 
 import gc
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -34,8 +36,10 @@ class Log:
         """Opens or creates the log at `path`; with none, an empty one in memory."""
         self.db = database.connect(path)
         self._path, self._inode = path, _inode_of(path)
+        self.home = Home(path.parent) if path else None
         version = self.db.pragma("user_version")
-        is_an_old_archive = version < formats.FORMAT_VERSION and self.db.readonly("main")
+        is_stale = version < formats.FORMAT_VERSION or self.db.pragma("application_id") != folding_version()
+        is_an_old_archive = is_stale and self.db.readonly("main")
         if is_an_old_archive:  # it cannot be folded afresh where it lies
             self.db = database.copy_in_memory(self.db)
         self.state = State(Storage(self.db))
@@ -44,7 +48,7 @@ class Log:
         tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
         if path and tables and "events" not in tables:
             raise database.LogIsGone(path)
-        if version < formats.FORMAT_VERSION or not tables.issuperset(TABLES):
+        if is_stale or not tables.issuperset(TABLES):
             database.use_wal(self.db)
             self.rebuild()
         self.db.pragma("query_only", is_an_old_archive)
@@ -71,8 +75,8 @@ class Log:
         self.state.apply(Record(seq, at, event))
 
     def make_room(self) -> None:
-        if self._path:
-            Home(self._path.parent).spare_space.unlink(missing_ok=True)
+        if self.home:
+            self.home.spare_space.unlink(missing_ok=True)
 
     def head(self) -> tuple[int, bytes]:
         return self.db.execute("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1").get or (0, GENESIS)
@@ -127,6 +131,7 @@ class Log:
                 self.db.execute(f"DROP TABLE IF EXISTS {table}")
             self.db.execute(SCHEMA.read_text(encoding="utf-8"))
             self.db.pragma("user_version", formats.FORMAT_VERSION)
+            self.db.pragma("application_id", folding_version())
             folded = self.fold(self.records() if records is None else records)
             for table in TABLES:
                 self.db.executemany(f"INSERT INTO {table} VALUES (?, CAST(? AS TEXT))", folded.encoded(table))
@@ -162,6 +167,14 @@ class Log:
         """For reading, deciding and appending with no other writer in between."""
         with self.db:
             yield self.state
+
+
+@cache
+def folding_version() -> int:
+    """A checksum of the code that folds the log, so that any change to it folds the projections afresh."""
+    package = SCHEMA.parent
+    files = [SCHEMA, package / "core/events.py", package / "core/machine.py", *sorted(package.glob("projections/*.py"))]
+    return zlib.crc32(b"".join(file.read_bytes() for file in files)) >> 1
 
 
 def _inode_of(path: Path | None) -> int | None:

@@ -13,8 +13,7 @@ from hostile_clients import budget_of
 from scripted_api import scripted_api
 from servers import chat, serving
 
-from ghost_es.adapters.models.anthropic import AnthropicModel
-from ghost_es.adapters.models.openai import OpenAIModel
+from ghost_es.adapters.models.http import AnthropicModel, OpenAIModel
 from ghost_es.core.config import Config
 from ghost_es.core.errors import Fault, OutOfRoom
 from ghost_es.money.budget import OverCap

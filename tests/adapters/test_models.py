@@ -10,11 +10,12 @@ import pytest
 from servers import chat, serving
 from workshop import draft
 
-from ghost_es.adapters.models import embedder, weights
+from ghost_es.adapters.models import embedder
 from ghost_es.core.config import DEFAULT_MODEL
 from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.progress import Reporter
 from ghost_es.storage.home import Home
+from ghost_local import weights
 
 WEIGHTS = b"GGUF" + bytes(range(256)) * 400
 NEWEST = "a" * 40

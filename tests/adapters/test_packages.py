@@ -63,7 +63,7 @@ def test_a_rerun_fetches_the_logged_versions_again(shop, index, monkeypatch):
     plan_with(shop, "pypi:ruler", uses="python3 -c 'import ruler; print(f\"cm={ruler.CM}\")'")
     shop.json("gate", "executor")
     with monkeypatch.context() as patch:
-        patch.setattr("ghost_es.pipeline.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
+        patch.setattr("ghost_es.pipeline.rerun.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
         assert shop.outcome("run") == "waiting"
     shutil.rmtree(shop.home / "cache")
     index.files |= wheel("ruler", "2.0", {"ruler.py": "CM = 100"})
@@ -109,7 +109,7 @@ def test_a_registry_that_is_down_uses_no_attempt_and_keeps_the_spec(shop, index,
 
 
 def test_a_url_a_path_or_an_option_never_reaches_an_installer(shop, index):
-    from ghost_es.pipeline.package_names import faults_in
+    from ghost_es.pipeline.expand.answer import faults_in
 
     refused = ["pypi:-e", "pypi:--index-url=x", "pypi:.", "pypi:./x", "pypi:x.whl", "pypi:x@http://h/x", "pypi:x;y"]
     refused += ["npm:user/repo", "npm:x@file:..", "npm:x@..", "npm:x@1.tgz", "npm:git+ssh://h/x", "npm:-g", "gem:rails"]
@@ -131,7 +131,7 @@ def test_a_url_a_path_or_an_option_never_reaches_an_installer(shop, index):
     ],
 )
 def test_words_around_the_names_are_not_taken_for_packages(written, wanted):
-    from ghost_es.pipeline.plan import read_answer
+    from ghost_es.pipeline.expand.answer import read_answer
 
     assert read_answer(f"Time it.\n\n## Packages{written}", "", ["pypi"]).packages == wanted
 

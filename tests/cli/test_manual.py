@@ -12,10 +12,10 @@ from servers import chat
 from workshop import EXPERIMENT, digest, draft, review
 
 from ghost_es import __version__
-from ghost_es.adapters.models.local import LocalModel
 from ghost_es.cli import main
 from ghost_es.cli.commands import COMMANDS
 from ghost_es.cli.parser import make_parser
+from ghost_local.runtime import LocalModel
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 from workshop import SECTIONS
 
-from ghost_es.adapters.seats.local.instruments import WORKLOADS
-from ghost_es.pipeline import validate
-from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.review import rules
+from ghost_local.instruments import WORKLOADS
 
 SAMPLES = json.loads((Path(__file__).parents[1] / "data/small_model_samples.json").read_text())
 REJECTION = "Detect file changes by polling the file's mtime with os.stat. It will miss quick successive writes."
@@ -28,7 +28,7 @@ def findings(name):
     grounds = Grounds(
         rejection=REJECTION, spec="", transcript="", evidence=sample["output"], verdict="refuted", code=code
     )
-    return " ".join(map(str, validate.findings(draft, grounds) + validate.unreviewed_findings(draft, grounds)))
+    return " ".join(map(str, rules.findings(draft, grounds) + rules.unreviewed_findings(draft, grounds)))
 
 
 def run(shop, name):

@@ -8,9 +8,11 @@ from workshop import EXPERIMENT, SECTIONS, draft
 
 from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.marks import BANNER, is_marked
-from ghost_es.pipeline import scrutiny, sections, validate
-from ghost_es.pipeline.evidence import verdict_in
-from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.pipeline.distil import sections
+from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.rerun import scrutiny
+from ghost_es.pipeline.rerun.evidence import verdict_in
+from ghost_es.pipeline.review import rules
 
 DECIDES = "print('verdict=' + ('confirmed' if a > b else 'refuted'))"
 TIMES_BOTH = "for n in sizes:\n    a, b = clock(n)\nprint(f'a_ms={a} b_ms={b}')\n"
@@ -102,8 +104,8 @@ def test_the_rules_pass_every_sound_draft(name):
         for each in ghost["drafts"]:
             changed, tried = ghost["drafts"][0] | each, tried + 1
             written = sections.parse(each["text"]) if "text" in each else {s: changed[s] for s in SECTIONS}
-            for rules in (validate.findings, validate.hints, validate.unreviewed_findings):
-                stopped += rules(written, grounds)
+            for check in (rules.findings, rules.hints, rules.unreviewed_findings):
+                stopped += check(written, grounds)
 
     assert (stopped, tried > 30) == ([], True)
 

@@ -2,8 +2,10 @@ import pytest
 from msgspec.structs import replace
 from workshop import SECTIONS, draft
 
-from ghost_es.pipeline import sections, transcript, validate
-from ghost_es.pipeline.validate.grounds import Grounds
+from ghost_es.pipeline.build import transcript
+from ghost_es.pipeline.distil import sections
+from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.review import rules
 
 GROUNDS = Grounds(
     rejection="One file per event. Lookups get slow once the directory holds 50,000 files.",
@@ -16,9 +18,7 @@ GROUNDS = Grounds(
 
 def unreviewed(written, grounds):
     return (
-        validate.findings(written, grounds)
-        or validate.hints(written, grounds)
-        or validate.unreviewed_findings(written, grounds)
+        rules.findings(written, grounds) or rules.hints(written, grounds) or rules.unreviewed_findings(written, grounds)
     )
 
 

@@ -10,7 +10,7 @@ from workshop import Workshop
 
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.provenance.marking import render
-from ghost_es.provenance.seal import sealed
+from ghost_es.provenance.reading import sealed
 
 ALPHA = "Write each event to a file of its own, the alpha way."
 

@@ -5,7 +5,7 @@ import os
 import pytest
 from workshop import draft
 
-from ghost_es.schedule import steering
+from ghost_es.backlog import steering
 from ghost_es.storage.home import Home
 from ghost_es.wiring import open_home
 

@@ -54,7 +54,7 @@ class Cli(Protocol):
     INSTALL: str
     COMPANIONS: tuple[str, ...]  # programs that it starts from beside its own
 
-    def launch(self, model: str, route: Route, *, with_tools: bool) -> Launch: ...
+    def launch(self, model: str, route: Route, role: str, *, with_tools: bool) -> Launch: ...
 
     def renewed_login(self, login: str, its_home: Path) -> str | None:
         """If it renewed its copy of the login."""

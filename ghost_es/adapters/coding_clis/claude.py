@@ -16,12 +16,6 @@ INSTALL = "npm install -g @anthropic-ai/claude-code"
 COMPANIONS: tuple[str, ...] = ()
 TOOLS = "Bash,Read,Write,Edit"
 MAX_TURNS = 100
-# In place of its own, which is 15 kB that each call's worst case would have to cover.
-BUILDER = (
-    "You are an engineer working alone and unattended in the current directory, which is yours. "
-    "Use your tools to write and run code until the task is done, then give a short report."
-)
-WRITER = "You write plain, exact technical prose. Answer with the text that is asked for, and nothing else."
 ENV = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
@@ -31,12 +25,12 @@ ENV = {
 }
 
 
-def launch(model: str, route: Route, *, with_tools: bool) -> Launch:
+def launch(model: str, route: Route, role: str, *, with_tools: bool) -> Launch:
     arguments = [
         *("-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", f"--model={model}"),
         *("--safe-mode", "--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"),
         *("--disable-slash-commands", "--permission-mode", "dontAsk", "--max-turns", str(MAX_TURNS)),
-        *("--system-prompt", BUILDER if with_tools else WRITER),
+        *("--system-prompt", role),
         *(("--tools", TOOLS, "--allowedTools", TOOLS) if with_tools else ("--tools", "")),
     ]
     env = ENV | {"CLAUDE_CODE_OAUTH_TOKEN" if route.is_login else "ANTHROPIC_API_KEY": route.secret}

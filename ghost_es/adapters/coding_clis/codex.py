@@ -10,8 +10,7 @@ from typing import Any
 from ghost_es.adapters.coding_clis import MAX_PIECE_CHARS, Heard, Launch, Route
 from ghost_es.adapters.gateway.dialects import openai_usage
 from ghost_es.core.config import Api
-from ghost_es.core.text import keep_ends
-from ghost_es.core.times import iso
+from ghost_es.core.text import iso, keep_ends
 from ghost_es.storage import clock
 from ghost_es.storage.files import is_plain_file
 
@@ -36,7 +35,7 @@ TOKENS = ("id_token", "access_token", "refresh_token")
 FEATURES_OFF = ("memories", "hooks", "plugins", "apps", "multi_agent", "unbounded_connection_retries")
 
 
-def launch(model: str, route: Route, *, with_tools: bool) -> Launch:
+def launch(model: str, route: Route, role: str, *, with_tools: bool) -> Launch:
     settings = list(SETTINGS)
     if route.base_url:
         key = "requires_openai_auth=true" if route.is_login else 'env_key="GHOST_KEY"'

@@ -49,8 +49,8 @@ class Session(NamedTuple):
 
 
 class CodingCli:
-    def __init__(self, workspace: Workspace, config: Backend, sandbox: Sandbox) -> None:
-        self.cli, self.config = CLIS[config.kind], config
+    def __init__(self, workspace: Workspace, config: Backend, sandbox: Sandbox, role: str) -> None:
+        self.cli, self.config, self._role = CLIS[config.kind], config, role
         self._home, self._sandbox, self._reporter = workspace.home, sandbox, workspace.reporter
         self.payer = Payer(workspace, config, self.cli.API)
 
@@ -71,16 +71,25 @@ class CodingCli:
     def command_line(self) -> list[str]:
         is_login = self.payer.is_subscription
         route = Route(self.config.base_url if is_login else base_url(self.cli.API, "PORT"), "", is_login)
-        return [*self.program, *self.cli.launch(self.config.model_name, route, with_tools=True).arguments]
+        return [*self.program, *self.cli.launch(self.config.model_name, route, self._role, with_tools=True).arguments]
 
     def run(self, task: CliTask) -> Session:
         heard = Heard()
         if not self.payer.is_subscription:
-            with open_gateway(self.payer.metered_api(task.budget)) as gateway:
+            with open_gateway(self.payer.metered_api(task.budget), logs_calls=task.with_tools) as gateway:
                 route = Route(gateway.base_url, gateway.token, is_login=False)
                 finished = self._listen(task, route, gateway.address, heard, lambda: True)
             return Session(finished, heard, gateway.ending())
 
+        started, earlier_bills = time.monotonic(), len(task.budget.bills)
+        try:
+            return self._on_a_subscription(task, heard)
+        finally:
+            if task.with_tools and (bills := task.budget.bills[earlier_bills:]):  # its single calls cannot be seen
+                said, took_s = "\n".join(heard.transcript), time.monotonic() - started
+                task.budget.log_call(self.config.identity, task.prompt, said, bills, took_s, heard.error)
+
+    def _on_a_subscription(self, task: CliTask, heard: Heard) -> Session:
         tariff = self.payer.tariff()
         one_answer = Usage(cache_write_1h=len(task.prompt.encode(errors="replace")) + 8000, output=16_000)
         at_most = math.inf if task.with_tools else int(tariff.micros(one_answer))
@@ -89,6 +98,7 @@ class CodingCli:
 
             def update_the_meter() -> None:
                 counted = math.ceil(sum(map(tariff.micros, heard.usage)))
+                meter.usage = Usage.sum_of(heard.usage)
                 meter.spent_micros = max(counted, micros(heard.own_usd or 0))
 
             def within_the_cap() -> bool:
@@ -149,7 +159,7 @@ class CodingCli:
                     _blanked(said.encode(errors="replace"), renewed).decode() for said in heard.transcript
                 ]
 
-        launch = self.cli.launch(self.config.model_name, route, with_tools=task.with_tools)
+        launch = self.cli.launch(self.config.model_name, route, self._role, with_tools=task.with_tools)
         online = network_variables() if network == "open" and not is_loopback(route.base_url or "") else {}
         finished = self._sandbox.run(
             [*self.program, *launch.arguments],

@@ -12,7 +12,7 @@ from ghost_es.adapters.gateway.dialects import MALFORMED, Body, Dialect, Unprice
 from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, messages_in
 from ghost_es.core.config import Api, Price, seconds
 from ghost_es.core.errors import Fault, ModelRefused
-from ghost_es.money.budget import Budget, Grant
+from ghost_es.money.budget import Bill, Budget, Grant
 from ghost_es.money.prices import Tariff, Usage
 
 ROUTES: dict[tuple[Api, str], Dialect] = {
@@ -42,35 +42,37 @@ class _Reservation(NamedTuple):
 
 class MeteredApi:
     def __init__(
-        self, upstream: Upstream, budget: Budget | None, prices: Mapping[str, Price], *, is_free: bool = False
+        self, upstream: Upstream, budget: Budget, prices: Mapping[str, Price], *, is_free: bool = False
     ) -> None:
-        """Calls to a free server are neither priced nor reserved for, and only they can do without a budget."""
-        assert budget or is_free
+        """Calls to a free server are neither priced nor reserved for."""
         self.upstream, self._budget, self._prices, self._is_free = upstream, budget, prices, is_free
         self._ledger = threading.Condition()  # parallel calls share one connection to the log
 
-    def call(self, exchange: Exchange, body: Body) -> Outcome:
+    def call(self, exchange: Exchange, body: Body, *, is_logged: bool = False) -> Outcome:
         """Raises only if nothing was sent, as with OverCap, Unpriced and Unpriceable, or if the log fails."""
         dialect = ROUTES[self.upstream.api, exchange.route.partition("?")[0]]
         deadline, reservation = time.monotonic() + seconds(self.upstream.timeout), None
-        if self._budget and not self._is_free:
-            reservation = self._reserve(self._budget, dialect, exchange, body, deadline)
+        if not self._is_free:
+            reservation = self._reserve(dialect, exchange, body, deadline)
         outcome, sent_at = Outcome(usage=None), time.monotonic()
         try:
             if reservation:
                 dialect.limit(body, reservation.grant.output_tokens, self.upstream.url)
             outcome = self._send(dialect, exchange, body, deadline)
         finally:
-            self._settle(reservation, outcome.usage, time.monotonic() - sent_at)
+            with self._ledger:
+                bill = self._settle(reservation, outcome.usage)
+                if is_logged:
+                    texts = _encode(body).decode(), outcome.answer.decode(errors="replace")
+                    took_s, failure = time.monotonic() - sent_at, str(outcome.error or "")
+                    self._budget.log_call(body["model"], *texts, [bill], took_s, failure)
         if not reservation:
             return outcome
         if outcome.usage is None and type(outcome.error) is Fault:
             outcome = outcome._replace(error=Fault(f"A call's worst case was charged: {outcome.error}"))
         return outcome._replace(limit_was_lowered=reservation.grant.output_tokens < reservation.wanted_tokens)
 
-    def _reserve(
-        self, budget: Budget, dialect: Dialect, exchange: Exchange, body: Body, deadline: float
-    ) -> _Reservation:
+    def _reserve(self, dialect: Dialect, exchange: Exchange, body: Body, deadline: float) -> _Reservation:
         try:
             tariff = Tariff(body["model"].strip(), self.upstream.api, self._prices, self.upstream.url)
             demand = dialect.demand(body)
@@ -81,7 +83,7 @@ class MeteredApi:
         input_micros, micros_a_token = tariff.worst_case(input_tokens, demand.billable_as)
         with self._ledger:
             while not exchange.is_abandoned and time.monotonic() < deadline:
-                grant = budget.reserve(
+                grant = self._budget.reserve(
                     tariff.model, input_micros, micros_a_token * demand.answers, demand.output_tokens
                 )
                 if grant:
@@ -89,12 +91,15 @@ class MeteredApi:
                 self._ledger.wait(RECHECK_S)
         raise Fault("Other calls held the money that this one needed, for as long as it could wait.\nTry again later.")
 
-    def _settle(self, reservation: _Reservation | None, usage: Usage | None, elapsed_s: float) -> None:
+    def _settle(self, reservation: _Reservation | None, usage: Usage | None) -> Bill:
         """Every call that was tried ends here, paid or free, however it ended."""
-        if self._budget and reservation:
-            with self._ledger:
-                self._budget.settle(reservation.grant.reserved, reservation.tariff.micros(usage) if usage else None)
-                self._ledger.notify_all()
+        if not reservation:
+            self._budget.bills.append(Bill(usage, 0))
+            return self._budget.bills[-1]
+        self._ledger.notify_all()
+        return self._budget.settle(
+            reservation.grant.reserved, reservation.tariff.micros(usage) if usage else None, usage
+        )
 
     def _send(self, dialect: Dialect, exchange: Exchange, body: Body, deadline: float) -> Outcome:
         trouble = exchange.post(self.upstream, _encode(body), deadline)

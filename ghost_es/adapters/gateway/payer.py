@@ -34,7 +34,7 @@ class Payer:
     def tariff(self) -> Tariff:
         return Tariff.of(self._backend, self._prices)
 
-    def metered_api(self, budget: Budget | None, *, is_free: bool = False) -> MeteredApi:
+    def metered_api(self, budget: Budget, *, is_free: bool = False) -> MeteredApi:
         url = (self._backend.base_url or DEFAULT_URLS[self.api]).rstrip("/")
         upstream = Upstream(self.api, url, self.secret(), self._backend.timeout, self.how_to_change_model())
         return MeteredApi(upstream, budget, self._prices, is_free=is_free)

@@ -43,8 +43,8 @@ class Ending(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, api: MeteredApi, address: GatewayAddress) -> None:
-        self.api, self.address = api, address
+    def __init__(self, api: MeteredApi, address: GatewayAddress, logs_calls: bool) -> None:
+        self.api, self.address, self._logs_calls = api, address, logs_calls
         self.token = f"sk-ghost-{secrets.token_hex(24)}"
         self.base_url = base_url(api.upstream.api, address.port)
         self._ending, self._has_answered = Ending(), False
@@ -57,7 +57,7 @@ class Gateway:
     def call(self, exchange: Exchange, content: bytes) -> Outcome:
         is_the_requests_fault = False
         try:
-            outcome = self.api.call(exchange, _redacted_request(content))
+            outcome = self.api.call(exchange, _redacted_request(content), is_logged=self._logs_calls)
         except (Unpriced, Unpriceable) as refusal:
             outcome, is_the_requests_fault = Outcome(Usage(), Fault(str(refusal))), True
         except Fault as fault:
@@ -84,8 +84,8 @@ def base_url(api: Api, port: int | str) -> str:
 
 
 @contextmanager
-def open_gateway(api: MeteredApi) -> Iterator[Gateway]:
-    """Once this returns, every call has been settled."""
+def open_gateway(api: MeteredApi, *, logs_calls: bool = True) -> Iterator[Gateway]:
+    """Once this returns, every call has been settled. A provider's calls are logged by its caller."""
     closer, closed = socket.socketpair()
     with (
         closer,
@@ -95,7 +95,7 @@ def open_gateway(api: MeteredApi) -> Iterator[Gateway]:
         socket.create_server(f"{folder}/gateway", family=socket.AF_UNIX) as unix,
     ):
         tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        gateway = Gateway(api, GatewayAddress(tcp.getsockname()[1], folder / "gateway"))
+        gateway = Gateway(api, GatewayAddress(tcp.getsockname()[1], folder / "gateway"), logs_calls)
         thread = threading.Thread(target=_serve, args=(gateway, [tcp, unix], closed))
         thread.start()
         try:

@@ -14,8 +14,8 @@ from socksio import SOCKSError
 
 from ghost_es.core.config import Api, is_loopback, seconds
 from ghost_es.core.errors import Fault
-from ghost_es.core.network import UNUSABLE_PROXY
 from ghost_es.core.text import redact
+from ghost_es.storage.credentials import UNUSABLE_PROXY
 
 CONNECT_TIMEOUT_S = 10
 MAX_ERROR_BYTES = 10_000

@@ -1,12 +1,11 @@
 """Claude Code with no tools, as a plain model. This is how a subscription can pay for distilling."""
 
 import io
-from collections.abc import Callable
 
 from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
 from ghost_es.core.config import ModelConfig
 from ghost_es.core.errors import Fault, ModelRefused, OutOfRoom
-from ghost_es.money.budget import Budget, OverCap, paying_from
+from ghost_es.money.budget import Budget, OverCap
 from ghost_es.ports.models import Ask, Model, prompt_chars
 from ghost_es.ports.sandbox import Sandbox
 from ghost_es.storage.scratch import scratch_folder
@@ -14,17 +13,16 @@ from ghost_es.storage.workspace import Workspace
 
 
 class ClaudeModel(Model):
-    steerable = False
-
-    def __init__(
-        self, workspace: Workspace, config: ModelConfig, budget: Budget | None, sandbox: Callable[[], Sandbox]
-    ) -> None:
+    def __init__(self, workspace: Workspace, config: ModelConfig, budget: Budget, sandbox: Sandbox, role: str) -> None:
         self.prompt_chars = prompt_chars(config.context_tokens)
-        self._cli = CodingCli(workspace, config, sandbox())
-        self._budget = paying_from(budget, config)
+        self._cli = CodingCli(workspace, config, sandbox, role)
+        self._budget = budget
 
     def prepare(self) -> None:
         self._cli.prepare()
+
+    def starts_at_once(self) -> bool:
+        return False
 
     def answer(self, ask: Ask) -> str:
         with scratch_folder() as folder:

@@ -2,14 +2,15 @@
 
 import fcntl
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from platformdirs import user_cache_path
 
-from ghost_es.adapters.models.cache import cache_folder
 from ghost_es.core.errors import Fault
 from ghost_es.core.progress import Reporter
 from ghost_es.ports.models import DIMENSIONS, Embedder
@@ -86,3 +87,7 @@ def _download(folder: Path, reporter: Reporter) -> None:
                 raise
     except OSError as error:
         raise Fault(f"{MODEL} cannot be kept in {folder}: {error.strerror}.") from None
+
+
+def cache_folder(model: str) -> Path:
+    return user_cache_path("ghost-es") / "models" / re.sub("[/:]", "--", model)

@@ -1,9 +1,9 @@
-"""What the models behind an HTTP API share: room to think, waiting for a busy server, and reading a stream."""
+"""Models behind an HTTP API: Anthropic's Messages, and any server that speaks OpenAI's Chat Completions."""
 
 import json
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
@@ -15,10 +15,9 @@ from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, messages_i
 from ghost_es.core.config import ModelConfig, is_loopback
 from ghost_es.core.errors import Fault, ModelRefused, OutOfRoom
 from ghost_es.core.text import one_line
-from ghost_es.money.budget import Budget, paying_from
+from ghost_es.money.budget import Budget
 from ghost_es.money.prices import costs_money
 from ghost_es.ports.models import CAPABLE_PROMPT_CHARS, Ask, Model, Purpose, prompt_chars, without_reasoning
-from ghost_es.ports.sandbox import Sandbox
 from ghost_es.storage.workspace import Workspace
 
 OUTPUT_TOKENS, BUILD_OUTPUT_TOKENS = 4096, 8192  # which nearly every model accepts
@@ -35,16 +34,13 @@ class Piece(NamedTuple):
 
 
 class HttpModel(Model):
-    steerable = False
     ROUTE: ClassVar[str]
     HEADERS: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(
-        self, workspace: Workspace, config: ModelConfig, budget: Budget | None, sandbox: Callable[[], Sandbox]
-    ) -> None:
+    def __init__(self, workspace: Workspace, config: ModelConfig, budget: Budget) -> None:
         self._config, self._payer = config, Payer(workspace, config, config.api)
         self._is_paid = costs_money(config, workspace.config)
-        self._budget = paying_from(budget, config) if self._is_paid else budget
+        self._budget = budget
         self._needs_room = False
         self.prompt_chars = prompt_chars(
             config.context_tokens, CAPABLE_PROMPT_CHARS if self._is_paid else FREE_PROMPT_CHARS
@@ -117,3 +113,52 @@ class HttpModel(Model):
             raise outcome.error
         said = api.upstream.without_the_key(outcome.answer.decode(errors="replace"))
         raise Fault(f"{api.upstream.url} answered with no completion: {one_line(said, 200)}\nCheck model and base_url.")
+
+
+class AnthropicModel(HttpModel):
+    ROUTE = "/v1/messages"
+    HEADERS: ClassVar[Mapping[str, str]] = {"anthropic-version": "2023-06-01"}
+
+    def _request(self, ask: Ask) -> Body:
+        messages: list[Body] = [*ask.messages()]
+        if ask.stage == "build":
+            # A build's next call repeats this one. The first message is marked too, since it outlives any trimming.
+            for message in messages[:1] + messages[1:][-1:]:
+                text = message["content"]
+                message["content"] = [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]
+        return {"messages": messages}
+
+    def _piece_in(self, message: Body) -> Piece:
+        match message:
+            case {"content": [*blocks]}:
+                text = "".join(block["text"] for block in blocks if block["type"] == "text")
+                return Piece(text, message.get("stop_reason") or "end_turn")
+            case {"delta": {"text": str(text)}} | {"content_block": {"text": str(text)}}:
+                return Piece(text)
+            case {"type": "message_delta", "delta": {"stop_reason": stop_reason}}:
+                return Piece(stop_reason=stop_reason)
+        return Piece()
+
+
+class OpenAIModel(HttpModel):
+    ROUTE = "/v1/chat/completions"
+
+    def _request(self, ask: Ask) -> Body:
+        messages = ask.messages()
+        if ask.stage == "build":  # when its context is full, Ollama drops the oldest messages but the system's
+            messages[:1] = [
+                {"role": "system", "content": messages[0]["content"]},
+                {"role": "user", "content": "Begin."},
+            ]
+        body: Body = {"messages": messages, "stream_options": {"include_usage": True}}
+        if not self._is_paid:  # hosted reasoning models refuse a temperature
+            body["temperature"] = ask.temperature
+        return body
+
+    def _piece_in(self, message: Body) -> Piece:
+        match message.get("choices"):
+            case [{"message": {**said}} as choice, *_] if "delta" not in choice:
+                return Piece(str(said.get("content") or ""), choice.get("finish_reason") or "stop")
+            case [choice, *_]:
+                return Piece(str((choice.get("delta") or {}).get("content") or ""), choice.get("finish_reason"))
+        return Piece()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ghost_es.core.network import CERTIFICATES
+from ghost_es.storage.credentials import CERTIFICATES
 
 # Outside any virtual environment, so that a ghost cannot import ghost-es's own dependencies.
 PYTHON = Path(vars(sys)["_base_executable"]).resolve()

@@ -3,29 +3,22 @@
 import time
 
 from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
-from ghost_es.adapters.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
+from ghost_es.adapters.seats import blame_the_limits, blame_the_surroundings, require_experiment
 from ghost_es.core.errors import ModelRefused
-from ghost_es.core.idea import Idea
-from ghost_es.ports.models import Models
 from ghost_es.ports.sandbox import Sandbox
-from ghost_es.ports.seats import BuildTask, Method, Seat
+from ghost_es.ports.seats import BuildTask, Seat
 from ghost_es.storage.workspace import Workspace
 
 
 class CodingCliSeat(Seat):
-    trial_method = Method()
-
-    def __init__(self, workspace: Workspace, sandbox: Sandbox, models: Models) -> None:
-        self._cli = CodingCli(workspace, workspace.config.build, sandbox)
+    def __init__(self, workspace: Workspace, sandbox: Sandbox, role: str) -> None:
+        self._cli = CodingCli(workspace, workspace.config.build, sandbox, role)
 
     def prepare(self) -> None:
         self._cli.prepare()
 
     def command_line(self) -> list[str]:
         return self._cli.command_line()
-
-    def method(self, idea: Idea) -> Method:
-        return Method()
 
     def build(self, task: BuildTask) -> str:
         asked = CliTask(task.spec, task.directory, task.budget, task.raw_log, with_tools=True, supplies=task.supplies)

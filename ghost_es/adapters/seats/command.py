@@ -8,25 +8,21 @@ from collections.abc import Callable
 from ghost_es.adapters.gateway.payer import Payer
 from ghost_es.adapters.gateway.server import open_gateway
 from ghost_es.adapters.processes import programs
-from ghost_es.adapters.seats.ending import blame_the_limits, blame_the_surroundings, require_experiment
+from ghost_es.adapters.seats import blame_the_limits, blame_the_surroundings, require_experiment
 from ghost_es.core.config import MAX_USD, micros
 from ghost_es.core.declining import decline_for
 from ghost_es.core.errors import Fault
-from ghost_es.core.idea import Idea
 from ghost_es.core.text import printable
 from ghost_es.money.budget import Meter
-from ghost_es.ports.models import Models
 from ghost_es.ports.sandbox import Finished, Network, Sandbox
-from ghost_es.ports.seats import BuildTask, Method, Seat
+from ghost_es.ports.seats import BuildTask, Seat
 from ghost_es.storage.workspace import Workspace
 
 MAX_REPORT_BYTES = 1 << 20
 
 
 class CommandSeat(Seat):
-    trial_method = Method()
-
-    def __init__(self, workspace: Workspace, sandbox: Sandbox, models: Models) -> None:
+    def __init__(self, workspace: Workspace, sandbox: Sandbox) -> None:
         self._config, self._home, self._sandbox = workspace.config.build, workspace.home, sandbox
         self._payer = Payer(workspace, self._config, self._config.api) if self._config.api else None
 
@@ -37,9 +33,6 @@ class CommandSeat(Seat):
 
     def command_line(self) -> list[str]:
         return programs.resolve(self._config.command, self._home)
-
-    def method(self, idea: Idea) -> Method:
-        return Method()
 
     def build(self, task: BuildTask) -> str:
         reports = _Reports()

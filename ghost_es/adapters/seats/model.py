@@ -7,62 +7,37 @@ import time
 
 from msgspec.structs import replace
 
+from ghost_es.adapters.seats import STALLED_FROM_S, require_experiment
 from ghost_es.adapters.seats.blocks import as_one_command, blocks_in, without_thoughts
-from ghost_es.adapters.seats.ending import STALLED_FROM_S, require_experiment
 from ghost_es.core.declining import DECLINED_FILE, decline_in
 from ghost_es.core.errors import AttemptFailed, Fault
-from ghost_es.core.idea import Idea
 from ghost_es.core.text import dollars, keep_ends, one_line, printable, redact
 from ghost_es.money.budget import OverCap, budget_for
-from ghost_es.ports.models import Ask, Model, Models, Turn
+from ghost_es.ports.models import Ask, Model, Models, Render, Turn
 from ghost_es.ports.sandbox import Sandbox
-from ghost_es.ports.seats import BuildTask, Method, Seat
+from ghost_es.ports.seats import BuildTask, Seat
 from ghost_es.storage.files import is_plain_file
 from ghost_es.storage.workspace import Workspace
 
 STEP_TIMEOUT_S = 300
 MAX_STEP_BYTES, MAX_SHOWN_CHARS = 4 << 20, 12_000
 MAX_REPEATS = 3
-PROTOCOL = """\
-You are an engineer working alone, through a shell. Each of your answers is a few words on what you do next, and then
-exactly one block like this:
-
-```sh
-ls
-```
-
-Bash runs it in the build directory, and you are shown what it printed, less the middle of a long output. Each
-block gets a fresh shell and a fresh $TMPDIR: only the files in the build directory last, and no process does. Write
-files with here-documents. If a block holds a line of three backticks, fence it with four. A block may take {step_s} s.
-You have {steps} steps and {timeout}, so do several things in each. When `run.sh` works, give your report with no block,
-and that ends the build.
-
-"""
-TWO_BLOCKS = "Nothing was run: that answer had {} blocks. Answer with exactly one."
-CUT_OFF = "Nothing was run: the block was not closed. If the answer was cut off, write it in shorter parts."
-FENCE_INSIDE = "If that block held a line of three backticks, none of it was run. Fence it with four."
-TOO_EARLY = "There is no run.sh yet. Go on with one ```sh block, or answer with no block again to stop here."
 
 
 class ModelSeat(Seat):
-    trial_method = Method()
-
-    def __init__(self, workspace: Workspace, sandbox: Sandbox, models: Models) -> None:
+    def __init__(self, workspace: Workspace, sandbox: Sandbox, models: Models, render: Render) -> None:
         self._workspace, self._config, self._reporter = workspace, workspace.config.build, workspace.reporter
-        self._sandbox, self._models = sandbox, models
+        self._sandbox, self._models, self._render = sandbox, models, render
+        self._too_early = render("build-reply", trouble="too early")
 
     def prepare(self) -> None:
         self._models.get(self._config.as_a_model(), budget_for(self._workspace, "unasked", "build")).prepare()
 
-    def command_line(self) -> list[str]:
-        return []
-
-    def method(self, idea: Idea) -> Method:
-        return Method()
-
     def build(self, task: BuildTask) -> str:
         config, deadline = self._config, time.monotonic() + task.timeout_s
-        prompt = PROTOCOL.format(step_s=STEP_TIMEOUT_S, steps=config.max_steps, timeout=config.timeout) + task.spec
+        prompt = self._render(
+            "build", step_s=STEP_TIMEOUT_S, steps=config.max_steps, timeout=config.timeout, spec=task.spec
+        )
         turns, remembered = task.steps, [*task.steps]
         for steps_left in reversed(range(config.max_steps - len(turns))):
             model = self._models.get(
@@ -71,14 +46,12 @@ class ModelSeat(Seat):
             room = max(model.prompt_chars - len(prompt), MAX_SHOWN_CHARS // 2)
             remembered = _trimmed(remembered, room)
             try:
-                answer = self._ask(
-                    model, Ask(stage="build", prompt=prompt, turns=(*remembered,), max_tokens=4096), deadline
-                )
+                answer = self._ask(model, Ask(stage="build", prompt=prompt, turns=(*remembered,)), deadline)
             except OverCap as over_cap:
                 require_experiment(task.directory, over_cap)
                 break
             task.raw_log.write(f"{answer}\n".encode(errors="replace"))
-            reply = self._act(answer, task, deadline, was_reminded=any(turn.reply == TOO_EARLY for turn in turns))
+            reply = self._act(answer, task, deadline, was_reminded=any(turn.reply == self._too_early for turn in turns))
             turns.append(Turn(answer, keep_ends(reply, min(MAX_SHOWN_CHARS, room // 4))))
             if not reply or is_plain_file(task.directory / DECLINED_FILE):
                 break
@@ -107,14 +80,16 @@ class ModelSeat(Seat):
                     return ""
                 if declined := decline_in(answer):
                     raise declined
-                return "" if was_reminded else TOO_EARLY
+                return "" if was_reminded else self._too_early
             case [block] if block.is_closed:
                 reply = self._run(block.script, task, deadline)
-                return f"{reply}\n{FENCE_INSIDE}" if block.may_be_cut and "[exit 2]" in reply[-10:] else reply
+                if block.may_be_cut and reply.endswith("[exit 2]"):
+                    return f"{reply}\n{self._render('build-reply', trouble='fence inside')}"
+                return reply
             case [_]:
-                return CUT_OFF
+                return self._render("build-reply", trouble="cut off")
             case blocks:
-                return TWO_BLOCKS.format(len(blocks))
+                return self._render("build-reply", trouble="several blocks", blocks=len(blocks))
 
     def _run(self, script: str, task: BuildTask, deadline: float) -> str:
         self._reporter.note(f"$ {one_line(redact(script), 108)}")
@@ -137,7 +112,7 @@ class ModelSeat(Seat):
         return int(left_s) + 1
 
     def _what_is_left(self, task: BuildTask, steps: int, deadline: float) -> str:
-        money = f", {dollars(round(task.budget.left_micros(), -4))}" * task.budget.has_paid(self._config.model_name)
+        money = f", {dollars(round(task.budget.left_micros(), -4))}" if task.budget.has_spent() else ""
         return f"[left: {steps} steps, {(deadline - time.monotonic()) / 60:.0f} min{money}]"
 
     def _stop(self, task: BuildTask, why: str) -> None:

@@ -15,7 +15,7 @@ from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import Fault, SourceGone, UsageError
 from ghost_es.core.secrets import redact_unmistakable
 from ghost_es.core.text import count, one_line, size
-from ghost_es.ports.supplies import Snapshot
+from ghost_es.ports.sandbox import Snapshot
 from ghost_es.storage import git
 
 MAX_FILES, MAX_BYTES = 200_000, 1_000_000_000

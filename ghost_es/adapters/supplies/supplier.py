@@ -1,6 +1,5 @@
 """Gets the team's code and the plan's packages ready, for a build and again for its re-run."""
 
-import site
 from pathlib import Path
 
 from ghost_es.adapters.supplies import packages
@@ -8,8 +7,7 @@ from ghost_es.adapters.supplies.source import Repository
 from ghost_es.core.errors import Fault, PlanFailed
 from ghost_es.core.events import BuildInputs, File, Plan
 from ghost_es.core.text import one_line
-from ghost_es.ports.sandbox import Supplies
-from ghost_es.ports.supplies import Snapshot, Supplier
+from ghost_es.ports.sandbox import Snapshot, Supplier, Supplies
 from ghost_es.storage.workspace import Workspace
 
 
@@ -18,7 +16,7 @@ class CachingSupplier(Supplier):
         home, build = workspace.home, workspace.config.build
         self._home, self._build, self._reporter = home, build, workspace.reporter
         self._repository = None
-        if build.source and build.seat != "local":  # the local seat could make no use of it
+        if build.source:
             ours = [workspace.sink, home.config, home.events, home.ghosts, home.retired, home.lessons]
             self._repository = Repository(home.path(build.source), home.snapshots, [*ours, *workspace.key_files])
 
@@ -34,11 +32,8 @@ class CachingSupplier(Supplier):
         with self._reporter.step(f"Installing {one_line(', '.join(plan.packages), 100)}"):
             return BuildInputs(commit=self.head(), packages=packages.install(plan.packages, self._home.packages).pins)
 
-    def supplies(self, inputs: BuildInputs | None, document: File | None) -> Supplies:
+    def supplies(self, inputs: BuildInputs, document: File | None) -> Supplies:
         readable, env = [self._home.path(path) for path in self._build.readable], {}
-        if inputs is None:
-            own = tuple(map(Path, site.getsitepackages()))
-            return Supplies(readable=(*readable, *own), site_packages=own)
         if document and self._home.is_as_logged(document):
             env["GHOST_DOCUMENT"] = str(self._home.path(document.path))
         if inputs.commit:

@@ -4,8 +4,7 @@ import shlex
 from pathlib import Path
 
 from ghost_es.adapters.timers import call
-from ghost_es.adapters.timers.entry import TimerEntry, next_minute
-from ghost_es.adapters.timers.scheduler import Scheduler
+from ghost_es.adapters.timers.scheduler import Scheduler, TimerEntry, next_minute
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
 from ghost_es.storage.workspace import Workspace

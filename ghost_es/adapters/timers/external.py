@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ghost_es.adapters.processes.supervise import supervise
-from ghost_es.adapters.timers.entry import TimerEntry
+from ghost_es.adapters.timers.scheduler import TimerEntry
+from ghost_es.ports import Timer
 from ghost_es.ports.sandbox import Finished
-from ghost_es.ports.timers import Timer
 from ghost_es.storage.workspace import Workspace
 
 MAX_LOG_BYTES = 1 << 20

@@ -12,18 +12,17 @@ from pathlib import Path
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
-from ghost_es.cli.setup.seat import DEMONSTRATION, check_login, choose_seat, offer_seats
-from ghost_es.cli.setup.source import choose_supplies
-from ghost_es.cli.setup.store import choose_store
+from ghost_es.cli.setup.choices import choose_store, choose_supplies
+from ghost_es.cli.setup.seat import check_login, choose_seat, offer_seats
 from ghost_es.cli.setup.template import Choices, repository_around, write_config
-from ghost_es.core.config import fingerprint
+from ghost_es.core.config import DEMONSTRATION, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.outcome import Outcome
 from ghost_es.decisions import queue
 from ghost_es.schedule.gates.makers import CAPABLE_SEATS, what_to_change
 from ghost_es.schedule.tick import run_now
 from ghost_es.storage.home import Home, default_home, named_home
-from ghost_es.wiring import Wiring, make
+from ghost_es.wiring import Wiring, best_timer
 
 EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
 TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
@@ -98,7 +97,7 @@ def init(args: argparse.Namespace) -> int:
     if taken:
         raise UsageError(f"A home needs {taken[0]} for itself, and it holds other files.\nName another: --home .ghosts")
     paths = args.paths or ["docs" if Path("docs").is_dir() else "."]
-    choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or make("fixed", "best timer"))
+    choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or best_timer())
     choose_store(args, choices, home)
     if not args.seat and sys.stdin.isatty():
         args.seat = offer_seats()

@@ -11,16 +11,16 @@ from pathlib import Path
 from ghost_es import money
 from ghost_es.cli.output import warn
 from ghost_es.cli.setup.template import Choices, Table
-from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, BuildConfig, Config, Payer
+from ghost_es.core.config import BUILDER_CONTEXT_TOKENS, CLIS, DEFAULT_MODELS, DEMONSTRATION, BuildConfig, Config, Payer
 from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.money.budget import budget_for
 from ghost_es.ports.models import Ask, Models
+from ghost_es.prompts import render
 from ghost_es.storage.credentials import keep_secret, secrets_folder
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
-from ghost_es.wiring import make
+from ghost_es.wiring import require_known, resolve_command
 
-DEMONSTRATION = "local"
 CLI_NAMES = {"claude": "Claude Code", "codex": "Codex"}
 SEAT_OPTIONS = ("command", "model", "base_url", "payer", "api_key_file", "api_key_env", "models")
 PROVIDERS = {("claude", "api_key"): "anthropic", ("claude", "subscription"): "claude", ("codex", "api_key"): "openai"}
@@ -56,8 +56,11 @@ def choose_seat(args: argparse.Namespace, choices: Choices, *, is_a_try: bool) -
         choices.build = {"seat": "model", **choices.models}
     elif args.seat == "command":
         _choose_command(args, choices, is_a_try=is_a_try)
-    elif args.seat:
+    elif args.seat == DEMONSTRATION:
         _choose_demonstration(args, choices)
+    elif args.seat:
+        require_known("seat", args.seat, "--seat")
+        choices.build = {"seat": args.seat, "model": args.model, "base_url": args.base_url, **_key_from(args)}
     elif given := next((option for option in SEAT_OPTIONS if getattr(args, option)), None):
         raise UsageError(f"--{given.replace('_', '-')} needs a seat.\nAdd one, such as --seat model.")
     if args.models == DEMONSTRATION and args.seat != DEMONSTRATION:
@@ -135,7 +138,7 @@ def _say_the_cost(args: argparse.Namespace, firmness: str | None) -> None:
 def _choose_cli(args: argparse.Namespace, choices: Choices, *, is_a_try: bool, about_to_spend: bool) -> None:
     seat, key = args.seat, _key_from(args)
     try:
-        command = make("fixed", "resolve command", _command(args.command or seat), Home(Path.cwd()))
+        command = resolve_command(_command(args.command or seat), Home(Path.cwd()))
     except Fault:
         raise UsageError(
             f"{args.command or seat} was not found.\nInstall it, or say where it is: --command PATH"
@@ -186,7 +189,7 @@ def check_login(workspace: Workspace, models: Models) -> None:
     try:
         with workspace.reporter.step("Checking the token"):
             model = models.get(build.as_a_model(), budget_for(workspace, "login", "gate"))
-            model.answer(Ask(stage="expand", prompt="Answer with the word: ready", max_tokens=8))
+            model.answer(Ask(stage="expand", prompt=render("ready")))
     except Fault as fault:
         raise Fault(f"{workspace.home.config} was written, but its token did not work.\n{fault}") from None
 

@@ -149,7 +149,7 @@ def _portable(choices: Choices, home: Home, repository: Path) -> Choices:
     return replace(
         choices,
         corpus=corpus,
-        exclude=[f"{os.path.normpath(sink)}/"] * is_inside,
+        exclude=[f"{os.path.normpath(sink)}/"] if is_inside else [],
         sink=sink,
         notes=notes and relative(notes),
         build=table(choices.build),

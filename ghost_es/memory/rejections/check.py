@@ -23,7 +23,7 @@ from ghost_es.memory.rejections.records import age_of
 from ghost_es.memory.rejections.shortlist import Candidate
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import costs_money
-from ghost_es.pipeline.sections import SURPRISE
+from ghost_es.pipeline.distil.sections import SURPRISE
 from ghost_es.ports.models import Model, Models
 from ghost_es.provenance.marking import sections_of
 from ghost_es.provenance.placement import read_memory, vouched_for
@@ -110,14 +110,11 @@ def checking(
         if any(match.stands for match in matches):
             yield _answer(config, matches, [*notes, "Unconfirmed, since ghost.toml names no provider under [judge]."])
         return
-    trusted = not config.judge.is_a_demonstration  # which says "same" too often: it can only dismiss a strong match
-    related = [candidate for candidate in candidates if candidate.paragraphs]
-    asked = related if trusted else [candidate for candidate in related[:MAX_MATCHES] if candidate.is_strong]
-    if asked:
+    if asked := [candidate for candidate in candidates if candidate.paragraphs]:
         try:
             for said in judge(_judge_model(workspace, models, config.judge, in_a_hurry), asked):
                 matches = [
-                    replace(match, judgement=said[match.id], confirmed=trusted and said[match.id] == "same")
+                    replace(match, judgement=said[match.id], confirmed=said[match.id] == "same")
                     if match.id in said
                     else match
                     for match in matches
@@ -138,10 +135,6 @@ def record(log: Log, proposal: str, checked: Checked) -> None:
 
 
 def _judge_model(workspace: Workspace, models: Models, wanted: ModelConfig, in_a_hurry: bool) -> Model:
-    if in_a_hurry and not models.is_downloaded(wanted):
-        raise Fault("Its model has not been downloaded.")
-    if wanted.provider == "claude" and in_a_hurry:
-        raise Fault("Claude Code starts too slowly to judge in a hook.")
     if costs_money(wanted, workspace.config) and not _can_record_a_charge(workspace):
         raise Fault("It costs money, and the log cannot be written just now.")
     if costs_money(wanted, workspace.config) and (
@@ -149,6 +142,8 @@ def _judge_model(workspace: Workspace, models: Models, wanted: ModelConfig, in_a
     ):
         raise Fault("It costs money, and spending is paused.")
     model = models.get(wanted, budget_for(workspace, f"check-{workspace.log.head()[0]}", "judge"))
+    if in_a_hurry and not model.starts_at_once():
+        raise Fault("It starts too slowly to judge in a hook.")
     model.prepare()
     return model
 
@@ -177,7 +172,7 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     key, ghost = workspace.log.state.keys.get(rejection.id), None
     memory = workspace.log.state.memories.get(key.memory) if key and key.memory else None
     if memory and memory.file and not is_marked_wrong(memory):
-        where = " elsewhere" * bool(memory.origin)
+        where = " elsewhere" if memory.origin else ""
         said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
         said += f"\n{vouched_for(workspace, memory).trust}"
         with suppress(Fault):

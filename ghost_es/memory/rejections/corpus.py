@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from ghost_es.backlog.sync import documents, sync
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.intake import File
-from ghost_es.pipeline.sync import documents, sync
 from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.workspace import Workspace

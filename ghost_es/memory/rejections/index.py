@@ -11,8 +11,8 @@ from pathlib import PurePath
 import numpy as np
 
 from ghost_es.core import english
+from ghost_es.core.idea import Rejection
 from ghost_es.core.progress import Advance, Reporter
-from ghost_es.core.rejection import Rejection
 from ghost_es.memory import vectors
 from ghost_es.memory.rejections.passages import without_urls
 from ghost_es.memory.vectors import Rows, VectorFile, digest

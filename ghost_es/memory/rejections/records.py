@@ -10,15 +10,13 @@ from ghost_es.core import english
 from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint, seconds
 from ghost_es.core.errors import UsageError
-from ghost_es.core.idea import Idea
-from ghost_es.core.rejection import Authority, Kind, Rejection
-from ghost_es.core.text import one_line, printable, redact
-from ghost_es.core.times import iso
+from ghost_es.core.idea import Authority, Idea, Kind, Rejection
+from ghost_es.core.text import iso, one_line, printable, redact
 from ghost_es.decisions import lookup
 from ghost_es.projections.rejections import RejectionState
 from ghost_es.storage import clock
+from ghost_es.storage.git import who
 from ghost_es.storage.log import Log
-from ghost_es.storage.person import who
 
 MAX_FIELD_CHARS = 20_000
 MIN_TELLING_WORDS = 2

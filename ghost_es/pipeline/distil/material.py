@@ -2,14 +2,19 @@
 
 import re
 from itertools import islice
+from typing import NamedTuple
 
+from ghost_es.core import english
+from ghost_es.core import events as e
 from ghost_es.core.events import Plan
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import keep_ends, one_line, quoted
 from ghost_es.pipeline import document
-from ghost_es.pipeline.kept_work import build_is_as_logged
-from ghost_es.pipeline.sources import sources
-from ghost_es.pipeline.validate.grounds import Grounds, numbered
+from ghost_es.pipeline.build import build_is_as_logged
+from ghost_es.pipeline.distil.grounds import Grounds, numbered
+from ghost_es.pipeline.distil.opening import Opening, opening_of
+from ghost_es.pipeline.rerun.sources import sources
+from ghost_es.pipeline.run import Run
 from ghost_es.projections.keys import Key
 from ghost_es.storage.files import plain_files
 from ghost_es.storage.home import Home, NotAsLogged
@@ -24,7 +29,7 @@ def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
     build, said = home.path(history.build.path), history.build.transcript
     transcript = home.read(said) if home.is_as_logged(said) else ""  # which is not worth another build
     code, again, given = sources(build, transcript), history.evidence.second_run, history.inputs
-    computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines.", history.plan.method]
+    computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines."]
     computed += history.evidence.doubts
     computed += [f"$GHOST_SOURCE is the team's own code, at {given.commit[:12]}."] if given and given.commit else []
     computed += [f"Installed: {one_line(' '.join(given.packages), 800)}"] if given and given.packages else []
@@ -51,11 +56,11 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
     code, cut = _code(grounds, max(room * 3 // 10, room * 6 // 10 - len(grounds.document)))
     parts = {
         "The plan": keep_ends(f"{grounds.spec}\n\n{grounds.computed}", room // 10),
-        "The builder's last words, which are unchecked": last_words * with_talk,
+        "The builder's last words, which are unchecked": last_words if with_talk else "",
         "The code": code,
         "Files of the build that are not shown, or only in part": _named([*dict.fromkeys([*cut, *grounds.left_out])]),
         "The evidence, from running that code again": _facts(first, room // 6),
-        "The lines that differed in a second run": _facts(changed, room // 12) or "None." * bool(second),
+        "The lines that differed in a second run": _facts(changed, room // 12) or ("None." if second else ""),
     }
     left = room - sum(map(len, parts.values())) - 400
     parts = {"The team's document": document.excerpt(grounds.document, idea, max(left, 500), plan), **parts}
@@ -89,3 +94,20 @@ def _last_words(grounds: Grounds, limit: int) -> str:
     known = {line.strip() for text in (*grounds.code.values(), grounds.evidence) for line in text.splitlines()}
     said = re.sub(r"^(`{3,})sh\n.*?^\1$", "", grounds.transcript, flags=re.DOTALL | re.MULTILINE)
     return "\n".join(line for line in said.splitlines() if line.strip() not in known)[-limit:]
+
+
+class Subject(NamedTuple):
+    """The ghost that a draft is about."""
+
+    idea: Idea
+    plan: e.Plan
+    grounds: Grounds
+
+    def opening(self, objections: tuple[e.Objection, ...]) -> Opening:
+        faulted = {tag for objection in objections for tag in objection.sentences}
+        return opening_of(self.idea, self.plan.account, lambda text: english.tag_of(text) in faulted)
+
+
+def subject_of(run: Run) -> Subject:
+    assert run.history.plan
+    return Subject(run.idea, run.history.plan, grounds_of(run.workspace.home, run.idea, run.history))

@@ -7,7 +7,7 @@ from ghost_es.core import english
 from ghost_es.core.events import Account, Part
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import as_sentences, one_line
-from ghost_es.pipeline.spec import gives_no_reason
+from ghost_es.pipeline.expand.spec import gives_no_reason
 from ghost_es.provenance.marking import PROBLEM
 
 LABELS: dict[Part, str] = {

@@ -1,14 +1,22 @@
 """The five gates, in order. A schedule is no help if it reliably writes unmarked fiction into a trusted store."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from ghost_es.core import events as e
 from ghost_es.core.errors import Gated
 from ghost_es.decisions.attention import NEXT_COMMAND, next_command
 from ghost_es.ports import Adapters
 from ghost_es.schedule.gates.makers import require_a_seat
-from ghost_es.schedule.gates.proof import NotProved, Occasion
 from ghost_es.storage.workspace import Workspace
+
+# In passing, a gate does the least that proves its point. Asked for, it may take longer and say more.
+Occasion = Literal["in passing", "asked for", "for the timer"]
+
+
+class NotProved(Exception):
+    """A gate's own check failed."""
+
 
 AUTOMATIC: dict[e.Gate, str] = {
     "inspect": "Gate 1: inspecting the corpus and the layers",
@@ -55,10 +63,10 @@ def attempt(workspace: Workspace, adapters: Adapters, gate: e.Gate, occasion: Oc
 
 
 def _prove(workspace: Workspace, adapters: Adapters, gate: e.Gate, occasion: Occasion) -> dict[str, str]:
-    from ghost_es.schedule.gates import executor, inspect, provenance  # which bring in the whole pipeline
+    from ghost_es.schedule.gates import executor, store
 
     if gate == "inspect":
-        return inspect.inspect(workspace, adapters.models, adapters.store, occasion)
+        return store.inspect(workspace, adapters.models, adapters.store, occasion)
     if gate == "provenance":
-        return provenance.recall_a_mock(workspace, adapters.store)
+        return store.recall_a_mock(workspace, adapters.store)
     return executor.build_unattended(workspace, adapters, occasion)

@@ -1,16 +1,26 @@
 """Gate 3: a trivial build with nobody there, accepted as any build is. Its logs are kept and its cost is charged."""
 
+from pathlib import Path
+
 import msgspec
 
 from ghost_es import money
 from ghost_es.core.config import seconds
-from ghost_es.core.errors import Fault, Gated
+from ghost_es.core.errors import AttemptFailed, Fault, Gated
+from ghost_es.core.events import BuildInputs, Plan
+from ghost_es.core.idea import Idea
 from ghost_es.decisions.decide import month_shortfall
+from ghost_es.money.budget import budget_for
+from ghost_es.pipeline.build import seat_builds
+from ghost_es.pipeline.expand import spec
+from ghost_es.pipeline.rerun.experiment import Experiment
 from ghost_es.pipeline.run import new_run_id
 from ghost_es.ports import Adapters
-from ghost_es.schedule.gates.proof import NotProved, Occasion
-from ghost_es.schedule.gates.trial import RESULT_FILE, TrialResult
+from ghost_es.ports.sandbox import Sandbox, Supplier
+from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.schedule.gates import NotProved, Occasion
 from ghost_es.storage import clock
+from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
 
 STARTUP_S = 120
@@ -53,3 +63,51 @@ def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasio
         raise NotProved(f"{(result and result.failure) or finished.last_line} The logs are in {logs}.")
     under = "a detached process" if runner == "external" else runner
     return {"under": under, "sandbox": result.sandbox, "not covered": result.gaps, "exit code": "0", "logs": logs}
+
+
+RESULT_FILE = "result.json"
+TRIVIAL_IDEA = Idea(
+    key="",
+    source="",
+    line=0,
+    approach="",
+    title="Add amounts as floats",
+    sketch="Convert each amount to a float, and use ordinary arithmetic.",
+    reasons=("Sums of floats are not exact.",),
+    chosen="",
+    problem="This is only a test of the builder. Keep it to a few lines.",
+    verdict="kill",
+    date="",
+)
+
+
+class TrialResult(msgspec.Struct):
+    sandbox: str = ""
+    gaps: str = ""
+    failure: str = ""
+    fault: str = ""
+
+
+def trial(
+    workspace: Workspace, seat: Seat, sandbox: Sandbox, supplier: Supplier, directory: Path, result: TrialResult
+) -> None:
+    result.sandbox, result.gaps = sandbox.name, sandbox.gaps()
+    if escaped := sandbox.escapes(directory):
+        raise AttemptFailed(f"Under {sandbox.name}, a ghost could {' and '.join(escaped)}.")
+    plan = Plan(text="Count how many results are inexact.", seat="", expander="")
+    text = spec.compose(TRIVIAL_IDEA, plan, offer=spec.describe_offer(sandbox, None, ()))
+    supplies = supplier.supplies(BuildInputs(), None)
+    write_atomically(directory / "spec.md", text)
+    timeout_s, budget = seconds(workspace.config.build.timeout), budget_for(workspace, directory.name, "gate")
+    with (directory / "raw.log").open("wb", buffering=0) as raw_log:
+        task = BuildTask(
+            idea=TRIVIAL_IDEA,
+            spec=text,
+            directory=directory / "build",
+            supplies=supplies,
+            raw_log=raw_log,
+            timeout_s=timeout_s,
+            budget=budget,
+        )
+        seat_builds(seat, task)
+    Experiment(sandbox, task.directory, supplies, timeout_s).run(directory / "evidence.txt")

@@ -5,10 +5,11 @@ from proofs.choices import HOUR_S
 from proofs.simulation.rules import Broken
 from proofs.simulation.run import simulate
 
+from ghost_es.backlog import pairing
 from ghost_es.decisions import decide
 from ghost_es.money import budget
 from ghost_es.money.budget import Budget
-from ghost_es.pipeline import ending, pairing
+from ghost_es.pipeline import ending
 from ghost_es.projections.spend import Spend, month_of
 from ghost_es.schedule import tick
 from ghost_es.storage.home import Home

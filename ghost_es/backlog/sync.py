@@ -1,0 +1,86 @@
+"""Brings the log up to date with the corpus: new, edited, moved and vanished ideas."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from ghost_es import intake
+from ghost_es.backlog.pairing import pair
+from ghost_es.core import events as e
+from ghost_es.core import machine
+from ghost_es.core.idea import Idea
+from ghost_es.projections import State
+from ghost_es.projections.keys import Key
+from ghost_es.provenance.adoption import adopt_from_the_sink
+from ghost_es.storage.workspace import Workspace
+
+
+def documents(workspace: Workspace) -> list[intake.File]:
+    home, config = workspace.home, workspace.config
+    entries = [str(home.path(entry)) if entry.startswith("~") else entry for entry in config.corpus]
+    return intake.list_files(entries, base=home.root, exclude=config.exclude, never=[*home.own_folders, workspace.sink])
+
+
+def sync(workspace: Workspace) -> intake.Scan:
+    log, home = workspace.log, workspace.home
+    with log.snapshot() as state:
+        head, known = log.head(), {idea.key: idea for idea in state.ideas.all()}
+    with workspace.reporter.bar("Reading documents") as advance:
+        cache, digests = None if workspace.dry_run else home.cache / "scan", intake.Digests(home.digests)
+        scan = intake.scan_files(documents(workspace), cache=cache, digests=digests, known=known, on_progress=advance)
+    for remark in scan.remarks():
+        workspace.reporter.note(remark)
+    while True:  # the comparing is done outside the write transaction, and again if the log has moved meanwhile
+        with log.snapshot() as state:
+            if log.head() != head:
+                head, known = log.head(), {idea.key: idea for idea in state.ideas.all()}
+            events = list(changes(state, scan, known))
+        with log.transaction() if events else nullcontext():
+            if not events or log.head() == head:
+                log.append(*events)
+                break
+    adopt_from_the_sink(workspace)
+    return scan
+
+
+def changes(state: State, scan: intake.Scan, known: dict[str, Idea]) -> Iterator[e.Event]:
+    keys = {key.key: key for key in state.keys.all()}
+    present = {idea.key for idea in scan.ideas}
+    unread = {PurePath(skipped.source) for skipped in scan.skipped}
+    left = {
+        key: idea
+        for key, idea in known.items()
+        if keys[key].listed and key not in present and idea.source
+        if unread.isdisjoint((PurePath(idea.source), *PurePath(idea.source).parents))
+    }
+    arrivals = [idea for idea in scan.ideas if idea.key not in keys or not keys[idea.key].listed]
+    left_earlier = [known[id] for id, key in keys.items() if not (key.listed or key.heir or id in present)]
+    edited_from = pair([idea for idea in arrivals if _may_inherit(keys.get(idea.key))], [*left.values()], left_earlier)
+
+    for idea in scan.ideas:
+        key = keys.get(idea.key)
+        if key and key.listed and replace(known[idea.key], line=idea.line) == idea:
+            continue
+        # An old wording that comes back takes up the history where its last edit left it.
+        last_edit = state.keys.last_heir(key) if key and key.heir else None
+        forebear = keys[edited_from[idea.key]] if idea.key in edited_from else last_edit
+        history = forebear or key
+        if history and history.state in machine.RUNNING:
+            continue  # the next scan will see to it
+        yield e.IdeaSeen(key=idea.key, idea=idea, inherits=forebear.key if forebear else None)
+        if forebear and forebear.key not in present and forebear.state != "superseded":
+            yield e.IdeaSuperseded(key=forebear.key, heir=idea.key)
+        if history and history.state == "withdrawn" and not history.attempts_left:
+            yield e.KeyParked(key=idea.key, run=None, reason=history.parked_for)
+
+    for gone in sorted(left.keys() - edited_from.values()):
+        if keys[gone].state == "emitted":
+            yield e.IdeaUnlisted(key=gone)
+        elif keys[gone].state in machine.UNBUILT:
+            yield e.IdeaWithdrawn(key=gone)
+
+
+def _may_inherit(key: Key | None) -> bool:
+    return key is None or key.state == "superseded"

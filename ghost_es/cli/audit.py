@@ -1,0 +1,160 @@
+"""replay, verify, backup and export. A log can be long, so each prints as it reads."""
+
+import argparse
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+import apsw
+
+from ghost_es.audit import history
+from ghost_es.audit.backup import back_up
+from ghost_es.audit.history import Step
+from ghost_es.audit.replay import Audit, audit, condition_of
+from ghost_es.audit.verify import Stamp, leaks, stamps
+from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.output import as_json, result, say, warn
+from ghost_es.core import events as e
+from ghost_es.core import machine
+from ghost_es.core.errors import UsageError
+from ghost_es.core.text import count, dollars, iso, span
+from ghost_es.decisions import lookup
+from ghost_es.provenance.adoption import adopt_if_possible
+from ghost_es.storage.database import describe_database_error
+from ghost_es.storage.files import user_path, write_atomically
+from ghost_es.storage.home import Home
+from ghost_es.storage.log import BrokenLog, Log
+
+
+def replay(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    fault, notes = audit(workspace) if args.verify else Audit(None, [])
+    with workspace.log.snapshot():
+        length, told = workspace.log.head()[0], history.steps(workspace.log.records())
+        if args.which:
+            told = history.about(_with_earlier_keys(workspace.log, _full_name(workspace.log, args.which)), told)
+        try:
+            if args.json:
+                _print_json_events(told)
+            elif args.which:
+                _tell(workspace.home, told)
+            elif not args.verify:
+                for step in told:
+                    say(_line(step))
+        except (BrokenLog, machine.Refused) as broken:  # what came before it was still worth showing
+            fault = fault or str(broken)
+        except apsw.Error as error:
+            fault = fault or describe_database_error(error)
+
+    if args.json:
+        print(f"], {as_json({'ok': not fault, 'fault': fault, 'notes': notes})[1:]}")
+    else:
+        for note in notes:
+            say(f"Noted: {note}")
+        if not fault and (args.verify or not length):
+            say(f"{count(length, 'event')}: the chain, the transitions, the projections and the files all agree.")
+    if fault:
+        warn(fault)
+    return 1 if fault else 0
+
+
+def _full_name(log: Log, prefix: str) -> str:
+    names = log.db.execute("SELECT key FROM events WHERE key NOTNULL UNION SELECT run FROM events WHERE run NOTNULL")
+    return lookup.unique(prefix, (name for (name,) in names), "run or key", "replay")
+
+
+def _with_earlier_keys(log: Log, name: str) -> set[str]:
+    """An idea's story begins before its sketch was edited."""
+    earlier, names = {key.heir: key.key for key in log.state.keys.in_state("superseded")}, {name}
+    while (name := earlier.get(name, name)) not in names:
+        names.add(name)
+    return names
+
+
+def _print_json_events(told: Iterator[Step]) -> None:
+    print('{"events": [')
+    for number, step in enumerate(told):
+        print("," if number else " ", as_json(step.row()))
+
+
+def _line(step: Step) -> str:
+    record, move = step.record, f"{step.before} > {step.after}" if step.after else ""
+    name = type(record.event).__name__
+    return f"{record.seq:>5}  {iso(record.at)}  {name:<17} {move:<21} {history.gist(record.event)}".rstrip()
+
+
+def _tell(home: Home, told: Iterator[Step]) -> None:
+    times, spent_micros, state = [], 0, None
+    for step in told:
+        say(_line(step))
+        for file in history.files_of(event := step.record.event):
+            condition: str = condition_of(home, file)
+            if file == getattr(event, "memory", None) and condition != "intact":
+                condition = "moved or rewritten"  # which `verify` can tell from an edit
+            say(f"{'':7}sha256 {file.sha256}  {file.path}{'' if condition == 'intact' else f'  ({condition} since)'}")
+        spent_micros += event.micros if isinstance(event, e.CostCharged | e.CostCorrected) else 0
+        state = step.after or state
+        times += [step.record.at] if step.after or not state else []
+    took = f" after {span(times[-1] - times[0])}" if times else ""
+    say(f"\n{(state or 'ended').capitalize()}{took}, for {dollars(spent_micros)}.")
+
+
+def verify(args: argparse.Namespace) -> int:
+    adopt_if_possible(workspace := open_workspace(args))
+    if missing := [name for name in args.files if not Path(name).is_file()]:
+        raise UsageError(f"{missing[0]} is not a file.\nGive memory files, or none to check them all.")
+    checked = stamps(workspace, [Path(name).absolute() for name in args.files])
+    copied = list(leaks(workspace, {stamp.run for stamp in checked if stamp.run}))
+    ok = all(stamp.ok for stamp in checked) and not copied
+    lines = [line for stamp in checked for line in _describe(stamp)]
+    for leak in copied:
+        lines += [
+            f'COPIED  {leak.file}:{leak.line}, in the layer "{leak.layer}", from {leak.run}',
+            f"        {leak.text}",
+        ]
+    sound = sum(stamp.ok for stamp in checked)
+    lines.append(
+        f"{sound} of {count(len(checked), 'file')} as logged; {count(len(copied), 'unmarked passage')} in other layers."
+    )
+    if copied:
+        lines.append("Nothing was changed. To mend a copy, put (synthetic) at the start of each of its lines.")
+    return result(args, {"ok": ok, "files": checked, "leaks": copied}, "\n".join(lines), 0 if ok else 1)
+
+
+def _describe(stamp: Stamp) -> list[str]:
+    made = {"built by": stamp.seat, "written by": stamp.distiller, "from": stamp.evidence}
+    story = ", ".join(f"{label} {value}" for label, value in made.items() if value)
+    story = (
+        f"made elsewhere, so its evidence cannot be checked; {story}".rstrip("; ") if stamp.made_elsewhere else story
+    )
+    return [
+        f"{'ok' if stamp.ok else 'FAULT':<7} {stamp.file}",
+        *(f"        {line}" for line in (story, *stamp.problems) if line),
+    ]
+
+
+def backup(args: argparse.Namespace) -> int:
+    target = user_path(args.folder).resolve()
+    events = back_up(open_workspace(args), target)
+    check = f"ghost-es --home {shlex.quote(str(target))} replay --verify"
+    text = f"Copied {count(events, 'event')}, with their ghosts and memories, to {target}\nTo check it: {check}"
+    return result(args, {"backup": str(target), "events": events}, text)
+
+
+def export(args: argparse.Namespace) -> int:
+    log = open_workspace(args).log
+    with log.snapshot():
+        if not args.output:
+            for line in _json_lines(log):
+                print(line)
+            return 0
+        if (target := user_path(args.output)).exists():
+            raise UsageError(f"{target} exists, and an export overwrites nothing.\nName a new file.")
+        write_atomically(target, (f"{line}\n" for line in _json_lines(log)))
+        events = log.head()[0]
+    return result(args, {"export": str(target), "events": events}, f"Wrote {count(events, 'event')} to {target}")
+
+
+def _json_lines(log: Log) -> Iterator[str]:
+    for step in history.steps(log.records()):
+        yield as_json(step.row() | {"hash": log.hash_at(step.record.seq).hex()})

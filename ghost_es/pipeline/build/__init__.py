@@ -1,0 +1,155 @@
+"""Stage 2: one seat builds the ghost. Files count; talk does not."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from ghost_es import prompts
+from ghost_es.core import events as e
+from ghost_es.core.config import seconds
+from ghost_es.core.declining import DECLINED_FILE, decline_for
+from ghost_es.core.errors import AttemptFailed, Fault
+from ghost_es.core.text import size
+from ghost_es.pipeline.build import transcript
+from ghost_es.pipeline.run import Run
+from ghost_es.ports.models import Turn
+from ghost_es.ports.sandbox import Sandbox, Supplier
+from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.projections.keys import Key
+from ghost_es.storage.files import disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
+from ghost_es.storage.home import Home
+from ghost_es.storage.scratch import remove_tree
+
+MIN_FREE_BYTES = 20_000_000
+SPARE_BYTES = 500_000
+
+
+def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
+    workspace, history = run.workspace, run.history
+    assert history.plan and history.spec
+    plan, chosen = history.plan, workspace.config.build
+    is_for_this_seat = plan.offer == chosen.offer if plan.offer else plan.seat == chosen.choice
+    if not is_for_this_seat:
+        raise Fault("[build] was changed while this run was under way.\nStart it afresh with: ghost-es run")
+    require_space(workspace.home.root)
+    if not workspace.home.spare_space.exists():
+        write_atomically(workspace.home.spare_space, " " * SPARE_BYTES)
+    seat.prepare()
+    inputs = supplier.gather(history.plan)
+    supplies = supplier.supplies(inputs, history.plan.document)
+    steps = _take_up_suspended(run)
+    workspace.log.append(
+        e.BuildStarted(key=run.key, run=run.id, seat=history.plan.seat, sandbox=sandbox.name, inputs=inputs)
+    )
+    with (
+        workspace.reporter.step(f"Building the ghost in {run.directory / 'build'}"),
+        (run.directory / "raw.log").open("wb", buffering=0) as raw_log,
+    ):
+        task = BuildTask(
+            idea=run.idea,
+            spec=workspace.home.read(history.spec) + ("" if steps is None else f"\n{prompts.render('resumed')}\n"),
+            last_failure=history.failure,
+            directory=run.directory / "build",
+            supplies=supplies,
+            raw_log=raw_log,
+            timeout_s=seconds(workspace.config.build.timeout),
+            budget=run.budget("build"),
+            steps=steps or [],
+        )
+        try:
+            files = seat_builds(seat, task)
+        except (Fault, KeyboardInterrupt):
+            with suppress(OSError):  # on a full disk, there is no keeping it
+                _suspend(run, task)
+            raise
+    record_build(run, files)
+
+
+def _suspend(run: Run, task: BuildTask) -> None:
+    has_paid_files = task.budget.has_spent() and any(plain_files(task.directory))
+    if task.steps or has_paid_files:
+        steps, path = run.save("steps.json", msgspec.json.encode(task.steps)), f"ghosts/{run.id}/build"
+        tree = tree_sha256(task.directory)
+        run.workspace.log.append(e.BuildSuspended(key=run.key, run=run.id, path=path, tree_sha256=tree, steps=steps))
+
+
+def _take_up_suspended(run: Run) -> list[Turn] | None:
+    """Copies its files, since the ghost that was cut off stays as it is. None if the build starts from nothing."""
+    home, suspended = run.workspace.home, run.history.suspended
+    if not (suspended and home.is_as_logged(suspended.steps)):
+        return None
+    if tree_sha256(earlier := home.path(suspended.path)) != suspended.tree_sha256:
+        return None
+    remove_tree(run.directory / "build")  # what a crash left of this very copy
+    with suppress(OSError, RecursionError):  # a ghost may hold pipes and locked files
+        shutil.copytree(earlier, run.directory / "build", symlinks=True)
+    run.workspace.reporter.note(f"going on from {suspended.path}")
+    return msgspec.json.decode(home.read(suspended.steps), type=list[Turn])
+
+
+def record_build(run: Run, files: list[Path]) -> None:
+    workspace, plan = run.workspace, run.history.plan
+    assert plan
+    built = e.Build(
+        path=f"ghosts/{run.id}/build",
+        seat=plan.seat,
+        files=len(files),
+        lines=sum(map(_lines_in, files)),
+        transcript=workspace.home.file(run.directory / "transcript.txt"),
+    )
+    raw_log = workspace.home.file(run.directory / "raw.log")
+    workspace.log.append(e.BuildFinished(key=run.key, run=run.id, build=built, raw_log=raw_log))
+
+
+def seat_builds(seat: Seat, task: BuildTask) -> list[Path]:
+    """Leaves transcript.txt beside the build's directory, and returns the files that were built."""
+    directory, ghost = task.directory, task.directory.parent
+    directory.mkdir(exist_ok=True)
+    try:
+        said = transcript.clean(seat.build(task))
+    except (AttemptFailed, Fault):
+        heed_a_decline(directory)
+        raise
+    write_atomically(ghost / "transcript.txt", said)
+    heed_a_decline(directory)
+    files = list(plain_files(directory))
+    if not files:
+        require_space(ghost)
+        raise AttemptFailed(f"The seat wrote no files. What it said is in {ghost.parent.name}/{ghost.name}/raw.log.")
+    return files
+
+
+def heed_a_decline(directory: Path) -> None:
+    if is_plain_file(note := directory / DECLINED_FILE):
+        with note.open(encoding="utf-8", errors="replace") as file:
+            raise decline_for(file.read(10_000))
+
+
+def require_space(folder: Path) -> None:
+    """On a full disk any build fails, and that is not the idea's fault."""
+    if (free := shutil.disk_usage(folder).free) < MIN_FREE_BYTES:
+        raise Fault(f"The disk is full: {size(free)} is free in {folder}.\nFree some space, then run this again.")
+
+
+def disk_filler(run: Run) -> str:
+    """The build's path, if the disk is full and the build took most of the room that there was."""
+    home, history = run.workspace.home, run.history
+    path = history.build.path if history.build else f"ghosts/{run.id}/build"
+    has_filled = shutil.disk_usage(home.root).free < MIN_FREE_BYTES <= run.free_bytes_at_first
+    if not (has_filled and history.state in ("building", "built")):
+        return ""
+    return path if disk_bytes(home.path(path)) > run.free_bytes_at_first / 2 else ""
+
+
+def _lines_in(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"") if b"\0" not in block)
+
+
+def build_is_as_logged(home: Home, history: Key) -> bool:
+    """Until it has been measured, run.sh may have changed it, so it need only be there."""
+    assert history.build
+    build = home.path(history.build.path)
+    return build.is_dir() and (not history.evidence or tree_sha256(build) == history.evidence.tree_sha256)

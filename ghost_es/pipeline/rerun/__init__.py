@@ -1,0 +1,93 @@
+"""Stage 3: the pipeline runs the experiment itself, twice. Only that output is evidence."""
+
+import platform
+import re
+from collections.abc import Iterator, Mapping
+
+from ghost_es.core import events as e
+from ghost_es.core.config import seconds
+from ghost_es.core.errors import AttemptFailed
+from ghost_es.core.text import one_line
+from ghost_es.pipeline.rerun import scrutiny
+from ghost_es.pipeline.rerun.evidence import measured_lines, remarks
+from ghost_es.pipeline.rerun.experiment import Experiment
+from ghost_es.pipeline.rerun.sources import sources, without_comments
+from ghost_es.pipeline.run import Run
+from ghost_es.ports.sandbox import Sandbox, Supplier
+from ghost_es.storage.files import tree_sha256
+from ghost_es.storage.scratch import scratch_folder
+
+SECOND_RUN = "evidence-again.txt"
+# By the commands that start it: a runtime's name, and how to ask for its version.
+RUNTIMES = {
+    r"python3?|pytest": ("Python", "python3 --version"),
+    r"node|npx|tsx": ("Node", "node --version"),
+    "deno": ("Deno", "deno --version"),
+    "bun": ("Bun", "bun --version"),
+    "go": ("Go", "go version"),
+    "cargo|rustc": ("Rust", "rustc --version"),
+    "javac?": ("Java", "java -version"),
+    "ruby": ("Ruby", "ruby --version"),
+    "php": ("PHP", "php --version"),
+    r"gcc|g\+\+": ("GCC", "gcc -dumpfullversion"),
+}
+_AS_A_COMMAND = (
+    r"(?m)(?:^|[;&|({{]|\b(?:exec|env|then|do|time|timeout \w+))\s*(?:\w+=\S*\s+)*(?:#?[!/]\S*/)?(?:{})(?=\s)"
+)
+
+
+def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
+    workspace, history = run.workspace, run.history
+    assert history.build
+    if history.evidence:
+        workspace.log.append(e.EvidenceReused(key=run.key, run=run.id))
+        return
+    directory, file = workspace.home.path(history.build.path), run.directory / "evidence.txt"
+    supplies = supplier.supplies(history.inputs or e.BuildInputs(), history.plan.document if history.plan else None)
+    experiment = Experiment(sandbox, directory, supplies, seconds(workspace.config.build.timeout))
+    with workspace.reporter.step("Running the experiment, offline"):
+        verdict = experiment.run(file)
+        output = file.read_text(encoding="utf-8")
+        for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
+            workspace.reporter.note(one_line(line, 160))
+        code, again = sources(directory), run.directory / SECOND_RUN
+        doubts = scrutiny.doubts(output, code.scripts)
+        try:
+            second_verdict, second_run = experiment.run(again), workspace.home.file(again)
+            disagreement = f"The first run came out {verdict}, and the second {second_verdict}."
+        except AttemptFailed:
+            second_verdict, second_run = None, None
+            disagreement = f"The first run came out {verdict}, and the second failed."
+        if second_verdict != verdict:
+            doubts.append(disagreement)
+        for doubt in doubts:
+            workspace.reporter.note(f"weak evidence: {doubt}")
+    evidence = e.Evidence(
+        file=workspace.home.file(file),
+        tree_sha256=tree_sha256(directory),
+        verdict=verdict if second_verdict == verdict else "inconclusive",
+        platform=", ".join([f"{platform.system()} {platform.machine()}", *_runtimes(experiment, code.scripts)]),
+        level="weak" if doubts else "simulated" if remarks("simulates", output) else "measured",
+        doubts=tuple(doubts),
+        second_run=second_run,
+        runs_disagree=second_verdict != verdict,
+    )
+    workspace.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
+
+
+def _runtimes(experiment: Experiment, scripts: Mapping[str, str]) -> Iterator[str]:
+    """Those that run.sh starts, itself or through a script that it names, at the versions that a ghost finds."""
+    first = without_comments(scripts.get("run.sh", ""))
+    named = {name: text for name, text in scripts.items() if name.rpartition("/")[2] in first}
+    lines = (
+        without_comments(text) if name.endswith(".sh") else text.partition("\n")[0] for name, text in named.items()
+    )
+    started = "\n".join([first, *lines, ""])
+    for commands, (name, asking) in RUNTIMES.items():
+        if re.search(_AS_A_COMMAND.format(commands), started):
+            with scratch_folder() as folder:
+                asked = experiment.sandbox.run(
+                    ["env", *asking.split()], workdir=folder, timeout_s=30, supplies=experiment.supplies
+                )
+            if not asked.code and (version := re.search(r"\d+(?:\.\d+)+", asked.text)):
+                yield f"{name} {version[0]}"

@@ -1,0 +1,96 @@
+"""Whether a draft is true to how things ended: the verdict, and that the build never shipped."""
+
+import re
+from collections.abc import Iterator
+
+from ghost_es.core import english
+from ghost_es.core.events import Verdict
+from ghost_es.pipeline.distil.grounds import Finding
+from ghost_es.pipeline.distil.sections import VERDICT
+
+_SHIPPED = re.compile(
+    r"\b(?:(?:we|i|team|was|were|been|is|are|it|this|has|have) (?:(?:now|then|later|since|already|\w+ly) )?"
+    r"(?:shipped|went live|rolled (?:it |this )?out|(?:deployed|released|merged) (?:it |this )?(?:to|in|into) "
+    r"(?:prod|main|master|users|customers))"
+    r"|(?:shipped|deployed|released|rolled out|went out) (?:\w+ )?to (?:production|users|customers)"
+    r"|(?:merged|integrated|deployed|added) [^.;]{0,40}(?:to|in) (?:the |our )?(?:production|live) \w+"
+    r"|(?:went out|landed|shipped|included) (?:in|with) (?:\w+ ){0,3}release"
+    r"|serv(?:es|ing) (?:\w+ )?(?:live|production)"
+    r"|(?:(?:is|runs|running|live) (?:\w+ )?|(?:now|currently) [^.,;]{0,60})in production"
+    r"|\b(?:ran|been|put|went|deployed|enabled) (?:\w+ ){0,2}(?:in|into|to) prod(?:uction)?\b"
+    r"|(?:has|have) been (?:\w+ing|live|in use)\b[^.;]{0,60}\b(?:since|for (?:\w+ )?(?:weeks|months|years))"
+    r"|(?:now|today|currently|already) (?:\w+s|\w+ing|live|in use)\b[^.;]{0,40}\b(?:customers|traffic|fleet)"
+    r"|(?:we|team) (?:\w+ )?(?:adopted|deployed|launched|migrated|switched)\b[^.;]{0,50}\b(?:our|service|production)"
+    r"|(?:replaced|adopted|launched|switched|migrated|enabled|released|merged)\b[^.;]{0,60}last (?:week|month|quarter)"
+    r"|since (?:the |its )?(?:launch|rollout|roll-out|deploy\w*|going live)|(?:went|now) live\b"
+    r"|(?:was|were|been|got) (?:\w+ )?(?:merged upstream|deployed (?:to|across)|released (?:in|as) v(?:ersion|\d))"
+    r"|(?:team|customers|users) (?:now )?(?:uses?|rel(?:y|ies) on) it\b"
+    r"|now (?:the|our) default|our (?:users|customers) (?:now|love|have|report\w*))",
+    re.IGNORECASE,
+)
+_DENIED = re.compile(
+    r"\b(?:never|not|nothing|no|none|without|instead|chosen?|control|what|had|if|any\w*|would|could)\b|n't",
+    re.IGNORECASE,
+)
+_THE_REJECTION = r"(?:rejection|kill|claim|objection|team|concerns?|fears?|worry|worries|prediction|decision|reviewers)"
+_VERDICT_WORD = re.compile(r"(?:^\W*|\bverdict(?:\W*:|\W+(?:is|was))\W+)(confirmed|refuted|mixed|inconclusive)\b", re.I)
+_HELD = r"confirm\w*|right|correct|uph[oe]ld\w*|h[oe]lds?|stands?|stood|survive[sd]?|justified|vindicate\w|b\w+ out"
+_FELL = (
+    r"refute\w?|wrong|mistaken?|overturn\w*|disprove\w?|unfounded|groundless|baseless|misplaced|unjustified|reversed"
+)
+_IN_PART = r"(?:about|at|for|only|that|in|on|up to|to worry)\b"
+_STANCE = re.compile(
+    rf"\b{_THE_REJECTION}(?P<between>(?: (?:is|was|were|are|has|been|does|did|do|not|\w+n't|\w+ly|proved|turn\w+ out"
+    rf"|to be|should be|a|therefore))*) (?:(?P<held>{_HELD})|{_FELL})\b(?! {_IN_PART})"
+    rf"|\b(?:(?P<holds>{_HELD}|supports?|backs? up)|{_FELL}) the (?:\w+ )?{_THE_REJECTION}"
+    r"|\b(?:(?P<rightly>right|correct)|wrong|mistake)(?:ly rejected| to (?:reject|kill))",
+    re.IGNORECASE,
+)
+_QUALIFIED = re.compile(
+    r"\b(?:but|yet|only|though|although|while|however|except|part\w*|half|mixed|neither|both|not(?=[.;]))\b", re.I
+)
+
+
+def another_verdict(sections: dict[str, str], verdict: Verdict) -> Iterator[Finding]:
+    """The section opens with the bare word, and it is the wrong one."""
+    stated = re.match(r"\W*(?:verdict\W+)?(confirmed|refuted|mixed|inconclusive)[*_]*[.:]", sections[VERDICT], re.I)
+    if stated and stated[1].lower() != verdict:
+        yield Finding(f'"{VERDICT}" says {stated[1].lower()}, but the evidence says {verdict}.', stated[0])
+
+
+def against_the_evidence(sections: dict[str, str], verdict: Verdict) -> Iterator[Finding]:
+    text = sections[VERDICT]
+    stated = [found[1].lower() for found in _VERDICT_WORD.finditer(text)]
+    if verdict == "mixed" and stated and re.match(r"\W*\w+ (?:for|at|on|in|only)\b", text):
+        return  # "Confirmed for writes, refuted for reads"
+    is_two_sided = _QUALIFIED.search(text) or re.search(rf"\b(?:{_HELD}|{_FELL}) {_IN_PART}", text)
+    if not stated and (verdict in ("confirmed", "refuted") or not is_two_sided):
+        stated = [*_stances(text)]
+        stated = [] if verdict in stated or len(set(stated)) > 1 else stated
+    if stated and stated[0] != verdict:
+        yield Finding(f'"{VERDICT}" says {stated[0]}, but the evidence says {verdict}.', english.sentences(text)[0])
+
+
+def _stances(text: str) -> Iterator[Verdict]:
+    for sentence in english.sentences(text):
+        for found in _STANCE.finditer(sentence):
+            is_negated = re.search(r"not|n't", found["between"] or "") is not None
+            is_open = is_negated and re.search(r"confirm|refute|disprove", found[0])  # which is not the opposite
+            holds = any(found.group("held", "holds", "rightly")) != is_negated
+            if not (is_open or _is_hedged(found) or _QUALIFIED.search(re.split(r"[:;]", sentence)[0])):
+                yield "confirmed" if holds else "refuted"
+
+
+def _is_hedged(found: re.Match[str]) -> bool:
+    lead_in = re.split(r"[.;:]|, (?:and|so) ", found.string[: found.start()])[-1]
+    return (
+        re.search(r"\b(?:not|neither|cannot|can't|whether|if|either|too \w+ to|enough to)\b", lead_in, re.I) is not None
+    )
+
+
+def claims_to_have_shipped(sections: dict[str, str]) -> Iterator[Finding]:
+    for name, text in sections.items():
+        for sentence in english.sentences(text):
+            shipped = _SHIPPED.search(sentence)
+            if shipped and not sentence.endswith("?") and not _DENIED.search(sentence[: shipped.end()][-60:]):
+                yield Finding(f'"{name}" says "{shipped[0]}", but this build never shipped.', sentence)
