@@ -131,7 +131,7 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
     """A person may delete a ghost, one of its logs or the whole of its build, but not edit them."""
     home, deleted = workspace.home, set[str]()
     for seq, file in files:
-        if (folder := file.path.rpartition("/")[0]) in deleted:
+        if (folder := file.path.rpartition("/")[0].removesuffix("/calls")) in deleted:
             continue
         if not home.path(folder).exists():
             deleted.add(folder)

@@ -94,13 +94,15 @@ class Model:
     """With a budget, it reserves and settles as the gateway does."""
 
     prompt_chars = 24_000
-    steerable = False
 
     def __init__(self, script, budget):
         self._script, self._budget = script, budget
 
     def prepare(self):
         pass
+
+    def starts_at_once(self):
+        return True
 
     def answer(self, ask):
         call = Call(ask.stage, _title_in(ask.prompt), None)

@@ -11,9 +11,11 @@ import msgspec
 
 from ghost_es import prompts
 from ghost_es.core import events as e
+from ghost_es.core.english import holds_quote
 from ghost_es.core.errors import ModelRefused
 from ghost_es.core.text import one_line
 from ghost_es.money.budget import Budget
+from ghost_es.pipeline.distil import sections
 from ghost_es.pipeline.distil.grounds import Finding, without_citations
 from ghost_es.pipeline.run import affordable_chars
 from ghost_es.ports.models import Ask, Models, Turn, without_reasoning
@@ -100,7 +102,7 @@ class Reviewer:
             faults += [fault for answer in answers for fault in answer.findings()]
             if len(answers) == 1 and (review := answers[0].as_a_review(self._config.identity)):
                 return review, faults
-            if said.strip() and not answers:
+            if said.strip() and not (answers or _is_an_echo(said, prompt)):
                 complaint = Finding(f"The reviewer did not pass it, and said: {one_line(said, 600)}")
                 (faults if _LISTS_A_FAULT.search(said) else unread).append(complaint)
             turns = (Turn(one_line(said, 2000) or "(no answer)", prompts.render("review-again")),)
@@ -109,6 +111,12 @@ class Reviewer:
 
 def reviewer_for(workspace: Workspace, models: Models, budget: Budget, spender: str) -> Reviewer | None:
     return Reviewer(workspace, models, budget, spender) if workspace.config.reviewer else None
+
+
+def _is_an_echo(said: str, prompt: str) -> bool:
+    """The whole draft again, word for word, is no complaint about it."""
+    repeated = sections.parse(said).values()
+    return len(repeated) == len(sections.SECTIONS) and all(holds_quote(prompt, text) for text in repeated)
 
 
 def _answers_in(said: str) -> list[_Answer]:
