@@ -49,6 +49,13 @@ CREATE TABLE IF NOT EXISTS memories (
 CREATE INDEX IF NOT EXISTS memories_adopted ON memories (adopted) WHERE adopted;
 CREATE INDEX IF NOT EXISTS memories_misplaced ON memories (misplaced) WHERE misplaced;
 
+CREATE TABLE IF NOT EXISTS bugs (
+    id     TEXT PRIMARY KEY,
+    value  TEXT NOT NULL,
+    status TEXT AS (json_extract(value, '$.status'))
+);
+CREATE INDEX IF NOT EXISTS bugs_by_status ON bugs (status);
+
 CREATE TABLE IF NOT EXISTS ideas      (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS schedule   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS gates      (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

@@ -14,8 +14,10 @@ from contextlib import closing, contextmanager
 from ghost_es.audit.status import Status, status_now
 from ghost_es.core.errors import GhostError, UsageError
 from ghost_es.core.idea import Authority, Kind
+from ghost_es.decisions.attention import UNREVIEWED_BUG
 from ghost_es.decisions.strength import Strength
 from ghost_es.memory import feedback, search
+from ghost_es.memory.bugs import Bug, describe
 from ghost_es.memory.rejections import check, corpus, records
 from ghost_es.memory.rejections.check import Checked, Match
 from ghost_es.memory.rejections.records import Recorded
@@ -25,6 +27,7 @@ from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring, open_home
 
 __all__ = [
+    "Bug",
     "Checked",
     "Found",
     "Ghost",
@@ -93,7 +96,19 @@ class Ghost:
 
     def status(self) -> Status:
         with self._open() as workspace:
-            return status_now(workspace)
+            status = status_now(workspace)
+        told = [
+            (text, label)
+            for text, label in zip(status.attention, status.labels, strict=True)
+            if label != UNREVIEWED_BUG
+        ]
+        status.attention, status.labels = [text for text, _ in told], [label for _, label in told]
+        return status
+
+    def bugs(self) -> list[Bug]:
+        """Faults in your own code that a ghost proved and a reviewer agreed with, the newest first."""
+        with self._open() as workspace:
+            return [describe(each) for each in workspace.log.state.bugs.listed() if each.is_reviewed]
 
     @contextmanager
     def _open(self) -> Iterator[Workspace]:

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from ghost_es.core.events import EVENT_TYPES, Event, Record
+from ghost_es.projections.bugs import Bugs
 from ghost_es.projections.gates import Gates
 from ghost_es.projections.ideas import Ideas
 from ghost_es.projections.keys import Keys
@@ -20,6 +21,7 @@ TABLES = (
     "schedule",
     "gates",
     "memories",
+    "bugs",
     "outbox",
     "notified",
     "reservations",
@@ -47,6 +49,7 @@ class State:
         self.spend = Spend(storage)
         self.gates = Gates(storage)
         self.memories = Memories(storage)
+        self.bugs = Bugs(storage)
         self.outbox = Outbox(storage)
         folds: list[Fold] = list(vars(self).values())
         self._folds = {kind: [f.apply for f in folds if issubclass(kind, f.concerns)] for kind in EVENT_TYPES}

@@ -141,7 +141,7 @@ def _note_work(key: Key, event: e.RunEvent, seq: int) -> None:
         case e.SpecReused():
             key.spec = event.spec
             key.plan = replace(key.plan, document=event.document) if key.plan else None
-        case e.BuildStarted():
+        case e.BuildStarted() | e.PackagesAdded():
             key.inputs = event.inputs
         case e.BuildSuspended():
             key.suspended = event

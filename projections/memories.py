@@ -24,6 +24,14 @@ class Memory(Struct, kw_only=True):
     feedback: tuple[bool, ...] = ()  # whether it was useful, oldest first
     uses: int = 0
     fresh_at: int = 0  # when it was last written, used or found useful
+    files: tuple[str, ...] = ()  # of the team's, those that it rests on
+    true_at: str = ""  # the last commit at which it held; empty for its ghost's own, until it is retested
+    retest: e.MemoryRetested | None = None
+    retested: int = 0  # when
+
+    @property
+    def has_changed(self) -> bool:
+        return self.retest is not None and self.retest.result == "changed"
 
     @property
     def control(self) -> e.Control | None:
@@ -74,6 +82,7 @@ class Memories(Table[Memory]):
                 memory.title, memory.origin, memory.lineage = event.title, event.origin, event.lineage
                 memory.draft, memory.file = event.draft, event.draft.file
                 memory.verdict, memory.level = event.verdict, event.level
+                memory.true_at, memory.files = event.commit, event.files
             case e.MemoryEmitted() | e.MemoryEvent():
                 memory = self[event.run]
                 _evolve(memory, record)
@@ -87,6 +96,10 @@ def _evolve(memory: Memory, record: e.Record) -> None:
         case e.MemoryEmitted():
             memory.file, memory.verdict, memory.level = event.memory, event.verdict, event.level
             memory.emitted_seq, memory.fresh_at = record.seq, record.at
+            memory.files = event.files
+        case e.MemoryRetested():
+            memory.retest, memory.retested = event, record.at
+            memory.true_at = event.commit if event.result == "holds" else memory.true_at
         case e.MemoryRedistilled():
             memory.draft, memory.file, memory.fresh_at = event.draft, event.memory, record.at
             memory.scores, memory.feedback, memory.retired, memory.misplaced = (), (), None, True

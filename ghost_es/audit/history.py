@@ -16,7 +16,10 @@ MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
     **dict.fromkeys((e.DraftWritten, e.DraftTurnedDown), lambda event: [event.file]),
     e.ModelCalled: lambda event: [*filter(None, [event.prompt, event.answer])],
     e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
-    e.EvidenceMeasured: lambda event: [event.evidence.file, *filter(None, [event.evidence.second_run])],
+    e.EvidenceMeasured: lambda event: [
+        event.evidence.file,
+        *filter(None, [event.evidence.second_run, event.evidence.team_code]),
+    ],
     **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
 }
 
@@ -119,6 +122,14 @@ def _what_happened(event: e.Event) -> str:
             return f"{event.rejection.id}  {one_line(event.rejection.title, 80)}"
         case e.RejectionAppealed():
             return one_line(f"by {event.by}: {event.reason} {event.evidence.path if event.evidence else ''}", 200)
+        case e.BugFound():
+            return f"{event.id}  {one_line(event.bug.title, 100)}"
+        case e.BugReviewed():
+            return one_line(f"{event.id}  {'real' if event.is_real else 'not agreed'}. {event.reason}", 160)
+        case e.BugRetested():
+            return f"{event.id}  {event.status} at {event.commit[:10]}"
+        case e.MemoryRetested():
+            return f"{event.result} at {event.commit[:10]}"
         case e.ProposalMatched():
             return event.action
         case e.GatePassed() | e.GateFailed():

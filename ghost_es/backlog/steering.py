@@ -22,7 +22,9 @@ from ghost_es.storage.log import Log
 def pin(log: Log, prefixes: Sequence[str]) -> list[str]:
     """All or none. The first named is built first."""
     with log.transaction() as state:
-        keys = list(dict.fromkeys(lookup.runnable_key(state, prefix) for prefix in prefixes))
+        keys = list(dict.fromkeys(lookup.runnable_key(state, prefix, or_wrong=True) for prefix in prefixes))
+        for key in (key for key in keys if state.keys[key].state == "emitted"):
+            reopen(log, key)
         log.append(*(e.KeyPinned(key=key) for key in reversed(keys)))
     return keys
 
@@ -80,6 +82,9 @@ def _sources_named(sources_called: Mapping[str, list[str]], home: Home, name: st
 
 def reopen(log: Log, key: str) -> None:
     """The next builder is told what was wrong."""
+    if (memory := log.state.memories.get(log.state.keys[key].memory or "")) and memory.has_changed:
+        log.append(e.KeyReopened(key=key, reason="The team's code has changed since an earlier ghost was built."))
+        return
     opinions = (record.event for record in log.about(log.state.keys[key].memory or ""))
     why = [event.reason for event in opinions if isinstance(event, e.FeedbackGiven) and not event.useful]
     log.append(e.KeyReopened(key=key, reason=f"The memory of an earlier ghost was found wrong. {''.join(why[-1:])}"))

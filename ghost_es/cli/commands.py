@@ -64,11 +64,11 @@ SEAT = (
 # How --help and the manual list them, the daily ones first.
 GROUPS = {
     "Start here": ("try", "scan", "init"),
-    "Every day": ("status", "recall", "show", "check", "feedback", "report"),
+    "Every day": ("status", "bugs", "recall", "show", "check", "feedback", "report"),
     "Choose and build ghosts": ("queue", "pin", "skip", "unskip", "read", "run", "unpark", "resume"),
     "Leave it running": ("gate", "score", "timer", "tick"),
     "Record and rule on rejections": ("reject", "rejections"),
-    "Look after memories": ("consolidate", "redistil", "evaluate", "verify"),
+    "Look after memories": ("retest", "consolidate", "redistil", "evaluate", "verify"),
     "Audit and keep": ("spend", "replay", "backup", "export"),
     "Connect other tools": ("mcp", "hook", "completion"),
 }
@@ -149,6 +149,13 @@ COMMANDS = [
         ["feedback 20260301 useful", "feedback 20260301 wrong --reason 'it timed the cache'"],
         (RUN, Option("opinion", "a wrong memory leaves the sink; useful brings it back", choices=("useful", "wrong")),
          REASON)),
+    Command("bugs", "bugs:bugs", "list the bugs that ghosts found in your code, show one, or dismiss it",
+        ["bugs", "bugs show 3fa9", "bugs dismiss 3fa9 --reason 'it is meant'"],
+        (Option("action", "what to do (default: list)", nargs="?", default="list", choices=("list", "show", "dismiss")),
+         Option("id", "a bug, or a unique prefix of one", nargs="?", metavar="ID"), REASON)),
+    Command("retest", "bugs:retest", "try bugs and memories against your code as it is now; calls no model",
+        ["retest", "retest 3fa9"],
+        (Option("which", "a run or a bug, or a unique prefix of one (default: all)", nargs="?", metavar="RUN_OR_ID"),)),
     Command("consolidate", "memories:consolidate", "gather memories of one class of problem into lessons",
         ["consolidate"]),
     Command("verify", "audit:verify", "check memories against the log, and look for unmarked copies",
@@ -192,7 +199,8 @@ COMMANDS = [
                 action="append", metavar="PATH"),
          Option("--format", "github prints annotations for a workflow", choices=("text", "github"), default="text"),
          flag("--no-judge", "by similarity alone, which can only warn"))),
-    Command("mcp", "mcp_server:mcp", "serve recall, check, reject, appeal, feedback and status over stdio", ["mcp"]),
+    Command("mcp", "mcp_server:mcp", "serve recall, check, bugs, reject, appeal, feedback and status over stdio",
+        ["mcp"]),
     Command("hook", "plan_hook:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),
 
     Command("report", "report:report", "write one HTML page of everything, which works offline",

@@ -67,6 +67,12 @@ def make_server(ghost: Ghost) -> MCPServer:
             return _json(ghost.feedback(run, useful=opinion == "useful", reason=reason))
 
     @server.tool()
+    def bugs() -> Json:
+        """Proved faults in this project's own code, each with its files, status and commit. These are facts."""
+        with one_at_a_time():
+            return _json({"bugs": ghost.bugs()})
+
+    @server.tool()
     def status() -> Json:
         """What needs a person, the queue, the spend and the gates."""
         with one_at_a_time():

@@ -20,6 +20,7 @@ from ghost_es.projections.memories import Memory
 from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.provenance.placement import read_memory, vouched_for, whereabouts
 from ghost_es.provenance.sink import require_sound_sink
+from ghost_es.provenance.vouching import true_at
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
 from ghost_es.storage import clock
@@ -100,7 +101,9 @@ def _explain(workspace: Workspace, memory: Memory, s: Strength, *, with_arithmet
     vouched = vouched_for(workspace, memory)
     trust = f"{vouched.trust} It was made elsewhere." if memory.origin else vouched.trust
     way_back = ""
-    if s.faded and not vouched.wrong_sources:
+    if memory.has_changed:
+        way_back = f". It has left recall; to build its idea again: ghost-es run {memory.key}"
+    elif s.faded and not vouched.wrong_sources:
         way_back = f". It has left recall; to restore it: ghost-es feedback {memory.run} useful"
     if not with_arithmetic:
         return f"{trust}\nStrength: {in_a_word(s)}{way_back}"
@@ -128,12 +131,13 @@ def _list(args: argparse.Namespace, workspace: Workspace) -> int:
             row["verdict"] or "",
             "yes" if row["reviewed"] else "no",
             row["control"] or "",
+            row["retest"] or "",
             row["strength" if args.explain else "standing"],
             row["title"],
         )
         for row in rows
     ]
-    table(("Run", "Verdict", "Reviewed", "Control", "Strength", "Memory"), cells)
+    table(("Run", "Verdict", "Reviewed", "Control", "Retest", "Strength", "Memory"), cells)
     return 0
 
 
@@ -146,6 +150,9 @@ def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
         "verdict": memory.verdict,
         "reviewed": vouched.reviewed,
         "control": vouched.control,
+        "retest": memory.retest.result if memory.retest else None,
+        "commit": true_at(workspace.log.state, memory),
+        "files": memory.files,
         "sources": memory.sources,
         "memory": str(whereabouts(workspace, memory)),
         "strength": strength.strength,

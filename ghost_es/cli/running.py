@@ -28,7 +28,7 @@ def tick(args: argparse.Namespace) -> int:
             workspace = open_home(find_home(args.home))
             announce_a_lost_log(workspace, Wiring(workspace).commands, said)
         raise
-    if args.json or args.dry_run or outcome.exit_code:
+    if args.json or args.dry_run or outcome.exit_code or outcome.bugs:
         return report(args, outcome, show_memory=False)
     return outcome.exit_code
 
@@ -43,6 +43,8 @@ def report(args: argparse.Namespace, outcome: Outcome, *, show_memory: bool = Tr
     if args.json:
         print_json(msgspec.structs.asdict(outcome) | ({"dry_run": True} if dry_run else {}))
         return outcome.exit_code
+    for bug in outcome.bugs:
+        say(f"Bug in {bug['file']}: {bug['title']}\n  ghost-es bugs show {bug['id']}")
     if outcome.memory and show_memory:
         from ghost_es.cli.memories import print_memory
 

@@ -38,7 +38,10 @@ def _usd(amount: float) -> str:
 
 def _line(report: Status, live_labels: list[str]) -> str:
     labels = Counter([*report.labels, *live_labels, *["failed"] * report.keys.get("failed", 0)])
-    parts = [f"{n} {label}" if label in ("parked", "appealed", "failed") else label for label, n in labels.items()]
+    parts = [
+        f"{n} {label}" if label in ("bug", "unreviewed bug", "parked", "appealed", "failed") else label
+        for label, n in labels.items()
+    ]
     parts = [
         *(parts or ["ok"]),
         f"{report.keys.get('emitted', 0)} emitted",

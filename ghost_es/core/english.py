@@ -66,3 +66,13 @@ def holds_quote(text: str, quote: str) -> bool:
         if (at := whole.find(piece, at)) < 0:
             return False
     return max(map(len, pieces)) >= MIN_QUOTE_CHARS
+
+
+def opening_words(text: str, most: int) -> str:
+    """Whole sentences, unless the first alone is too long."""
+    kept: list[str] = []
+    for sentence in sentences(text):
+        if len(kept + (words := sentence.split())) > most:
+            return " ".join(kept) or f"{' '.join(words[:most])}…"
+        kept += words
+    return " ".join(kept)

@@ -15,10 +15,12 @@ MEANING: dict[Verdict, str] = {
 }
 EvidenceLevel = Literal["measured", "simulated", "weak"]
 Retirement = Literal["wrong", "faded", "replaced"]
-Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate", "read"]
+Stage = Literal["expand", "build", "rerun", "distil", "review", "bug", "emit", "gate", "judge", "consolidate", "read"]
 Part = Literal["problem", "design", "reason", "chosen"]
-Control = Literal["real", "stand-in", "none"]
+Control = Literal["real", "partly real", "stand-in", "none"]
 Work = Literal["spec", "build", "evidence", "draft"]
+Retest = Literal["holds", "changed", "broken"]
+BugStatus = Literal["open", "fixed", "broken", "dismissed"]
 Decliner = Literal["seat", "expander"]
 Gate = Literal["inspect", "provenance", "executor", "score", "timer"]
 
@@ -45,6 +47,9 @@ class Evidence(Struct, frozen=True, kw_only=True):
     doubts: tuple[str, ...] = ()  # why it is weak
     second_run: File | None = None
     runs_disagree: bool = False
+    files: tuple[str, ...] = ()  # of the team's, those that the experiment is about
+    opened: tuple[str, ...] | None = None  # all of the team's that it read; None if that is unknown
+    team_code: File | None = None  # what matters of `files`, for the distiller and the reviewer
 
     def level_after(self, review: "Review | None") -> EvidenceLevel:
         """A builder may not say that it simulated the design, and the reviewer has read the code."""
@@ -87,6 +92,8 @@ class Review(Struct, frozen=True):
     control: Control
     why: str = ""  # it does not test the reason
     is_simulated: bool = False  # a model of the design was run, and not the design
+    follows_the_plan: bool | None = None  # its verdict, the rule that was fixed before the build
+    is_true_by_construction: bool | None = None
 
 
 class Objection(Struct, frozen=True):
@@ -106,6 +113,19 @@ class Draft(Struct, frozen=True, kw_only=True):
     distiller: str
     review: Review | None = None
     citations: dict[str, tuple[int, ...]] = {}  # from a sentence's tag to the lines of evidence that it cites
+
+
+class Bug(Struct, frozen=True, kw_only=True):
+    """A fault in the team's own code. It is a fact about the product, and no part of any memory."""
+
+    id: str  # also the name of its folder, under bugs/ in the home
+    name: str  # as the builder called it
+    title: str
+    files: tuple[str, ...]
+    places: tuple[str, ...]  # the same, with any lines that were given
+    opened: tuple[str, ...] | None  # as in Evidence
+    inputs: BuildInputs
+    tree_sha256: str
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -138,6 +158,10 @@ class RejectionEvent(Event, frozen=True, kw_only=True):
     id: str
     reason: str
     who: str = ""  # the person at the keyboard; empty for a ghost, and in format 1
+
+
+class BugEvent(Event, frozen=True, kw_only=True):
+    id: str
 
 
 class OutboxEvent(Event, frozen=True, kw_only=True):
@@ -229,6 +253,10 @@ class BuildStarted(RunEvent, frozen=True, kw_only=True):
     inputs: BuildInputs | None = None  # None in format 1
 
 
+class PackagesAdded(RunEvent, frozen=True, kw_only=True):
+    inputs: BuildInputs
+
+
 class BuildFinished(RunEvent, frozen=True, kw_only=True):
     build: Build
     raw_log: File
@@ -300,6 +328,7 @@ class MemoryEmitted(RunEvent, frozen=True, kw_only=True):
     memory: File
     verdict: Verdict
     level: EvidenceLevel
+    files: tuple[str, ...] = ()  # of the team's, those that it rests on
 
 
 class RunWaiting(RunEvent, frozen=True, kw_only=True):
@@ -442,10 +471,18 @@ class MemoryAdopted(MemoryEvent, frozen=True, kw_only=True):
     verdict: Verdict
     level: EvidenceLevel
     origin: str  # where it stands in that home's chain
+    commit: str = ""
+    files: tuple[str, ...] = ()
 
 
 class AdoptionEnded(MemoryEvent, frozen=True, kw_only=True):
     """It has left the sink."""
+
+
+class MemoryRetested(MemoryEvent, frozen=True, kw_only=True):
+    commit: str
+    result: Retest
+    reason: str
 
 
 class MemoryRetired(MemoryEvent, frozen=True, kw_only=True):
@@ -458,6 +495,33 @@ class MemoryRestored(MemoryEvent, frozen=True, kw_only=True):
 
 class MemoryShelved(MemoryEvent, frozen=True, kw_only=True):
     """Its file is now where the events before this one say that it belongs."""
+
+
+# Bugs
+
+
+class BugFound(BugEvent, frozen=True, kw_only=True):
+    """Its script has been seen to tell the team's code from no code."""
+
+    run: str
+    bug: Bug
+
+
+class BugReviewed(BugEvent, frozen=True, kw_only=True):
+    reviewer: str
+    is_real: bool | None  # None if there was no answer that could be used
+    reason: str
+
+
+class BugRetested(BugEvent, frozen=True, kw_only=True):
+    commit: str
+    status: Literal["open", "fixed", "broken"]
+    reason: str
+
+
+class BugDismissed(BugEvent, frozen=True, kw_only=True):
+    reason: str
+    who: str
 
 
 # Negative memory
@@ -524,7 +588,7 @@ class Record(Struct, frozen=True, gc=False):
     event: Event
 
 
-_FAMILIES = (Event, KeyEvent, RunEvent, MemoryEvent, RejectionEvent, OutboxEvent)
+_FAMILIES = (Event, KeyEvent, RunEvent, MemoryEvent, RejectionEvent, BugEvent, OutboxEvent)
 EVENT_TYPES: tuple[type[Event], ...] = tuple(
     kind for family in _FAMILIES for kind in family.__subclasses__() if kind not in _FAMILIES
 )

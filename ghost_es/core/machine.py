@@ -41,6 +41,7 @@ TABLE: list[tuple[str, list[KeyState], KeyState | Literal["="]]] = [
     ("SpecReused",       ["started"],                                      "specified"),
     ("BuildStarted",     ["specified"],                                    "building"),
     ("BuildFinished",    ["building"],                                     "built"),
+    ("PackagesAdded",    ["building"],                                     SAME),
     ("BuildSuspended",   ["building"],                                     SAME),
     ("BuildReused",      ["started"],                                      "built"),
     ("EvidenceMeasured", ["built"],                                        "measured"),

@@ -16,6 +16,7 @@ class Outcome(Struct, frozen=True):
     key: str | None = None
     memory: str | None = None
     plan: dict[str, str] | None = None  # of a dry run
+    bugs: tuple[dict[str, str], ...] = ()  # those that were found, or came back: the id, title and first file of each
 
     @property
     def exit_code(self) -> int:

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ghost_es.core.events import Gate, RejectionAppealed, Settings
-from ghost_es.core.text import one_line
+from ghost_es.core.text import as_sentences, one_line
 from ghost_es.projections import State
 
+UNREVIEWED_BUG = "unreviewed bug"  # of which agents are not told
 NEXT_COMMAND: dict[Gate, str] = {
     "inspect": "ghost-es gate inspect",
     "provenance": "ghost-es gate provenance",
@@ -45,6 +46,11 @@ def reason_for(appeal: RejectionAppealed, edited: Collection[str]) -> str:
 
 def needs(state: State, settings: Settings, now: int, edited: Collection[str] = ()) -> Iterator[Need]:
     schedule, owed = state.schedule.get(), state.outbox.get()
+    for found in state.bugs.listed("open"):
+        bug, label = found.bug, "bug" if found.is_reviewed else UNREVIEWED_BUG
+        news = f"A fixed {label} is back" if found.was_fixed else label.capitalize()
+        text = f"{news} in {bug.files[0]}, at commit {found.present_at[:10]}: {as_sentences([bug.title])}"
+        yield Need(f"bug:{bug.id}:{found.opened_seq}", label, text, f"ghost-es bugs show {bug.id}")
     if pause := state.spend.pause():
         yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason}", "ghost-es resume")
     for key in (key for key in state.keys.in_state("parked") if not key.skipped):

@@ -12,7 +12,7 @@ from ghost_es.projections.rejections import RejectionState
 
 _WHY_NOT = {
     "parked": "To grant it one more attempt: ghost-es unpark {key}",
-    "emitted": "An idea is built once, unless its memory is marked wrong. To find that: ghost-es queue {key}",
+    "emitted": "An idea is built again only if its memory is wrong or has changed. See: ghost-es queue {key}",
     "withdrawn": "It has left the corpus, and returns when it is seen there again.",
     "superseded": "Its sketch was edited. To find its new key: ghost-es queue",
 }
@@ -54,7 +54,7 @@ def runnable_key(state: State, prefix: str, *, or_wrong: bool = False) -> str:
 def has_no_sound_memory(state: State, found: Key) -> bool:
     if not (found.state == "emitted" and found.listed and found.memory):
         return False
-    return is_marked_wrong(made := state.memories[found.memory]) or not made.file
+    return is_marked_wrong(made := state.memories[found.memory]) or made.has_changed or not made.file
 
 
 def memory(state: State, prefix: str) -> Memory:

@@ -13,7 +13,13 @@ from ghost_es.projections.memories import Memory
 
 BY_LEVEL = {"measured": 0.7, "simulated": 0.55, "weak": 0.3}
 BY_VERDICT = {"refuted": 0.2, "mixed": 0.1, "confirmed": 0.0, "inconclusive": -0.2}  # a surprise is worth more
-BY_CONTROL = {"real": 0.1, "stand-in": 0.05, "none": -0.1}  # known only of a reviewed memory
+BY_CONTROL = {"real": 0.1, "partly real": 0.07, "stand-in": 0.05, "none": -0.1}  # known only of a reviewed memory
+OFF_THE_PLAN, BY_CONSTRUCTION = -0.15, -0.25
+BY_RETEST = {
+    "holds": 1.0,
+    "broken": 0.6,
+    "changed": 0.1,
+}  # so a broken one is never strong, and a changed one has faded
 NO_OPINION = 0.5
 HALF_LIFE_DAYS = 300  # at a stability of 1, with no use and no contradiction
 FADED_UNDER = 0.2
@@ -43,6 +49,7 @@ def strength_of(memory: Memory, state: State, now: int) -> Strength:
     half_life_days = HALF_LIFE_DAYS * stability * doubted * (1 + math.log1p(memory.uses) / 2)
     idle_days = max(now - memory.fresh_at, 0) / DAY_S
     strength = (1 + stability) / 2 * doubted * 0.5 ** (idle_days / half_life_days)
+    strength *= BY_RETEST[memory.retest.result] if memory.retest else 1
     return Strength(
         importance=round(importance, 3),
         reward=round(reward, 3),
@@ -72,12 +79,11 @@ def dissenters(sources: list[Memory]) -> list[Memory]:
 
 
 def _importance(memory: Memory) -> float:
-    review = memory.draft.review
-    return (
-        BY_LEVEL[memory.level]
-        + BY_VERDICT[memory.verdict or "confirmed"]
-        + (BY_CONTROL[review.control] if review else 0)
-    )
+    importance = BY_LEVEL[memory.level] + BY_VERDICT[memory.verdict or "confirmed"]
+    if not (review := memory.draft.review):
+        return importance
+    flaws = [(review.follows_the_plan is False, OFF_THE_PLAN), (review.is_true_by_construction, BY_CONSTRUCTION)]
+    return max(importance + BY_CONTROL[review.control] + sum(cost for has_it, cost in flaws if has_it), 0.01)
 
 
 def _reward(memories: list[Memory]) -> float:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from ghost_es.core import english
 from ghost_es.core.config import SYNTHETIC
 from ghost_es.core.errors import Fault, UsageError
+from ghost_es.core.events import Retest
 from ghost_es.core.marks import BANNER, MARK, with_marks, without_marks
 from ghost_es.core.text import one_line
 from ghost_es.decisions.strength import is_marked_wrong, strength_of
@@ -20,7 +21,7 @@ from ghost_es.ports.models import Models
 from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.provenance.drift import run_in
 from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
-from ghost_es.provenance.vouching import vouch, vouch_by_seal
+from ghost_es.provenance.vouching import true_at, vouch, vouch_by_seal
 from ghost_es.storage import clock
 from ghost_es.storage.search_index import Chunk, Index, memory_files
 from ghost_es.storage.workspace import Workspace
@@ -44,6 +45,8 @@ class Found(Struct, kw_only=True):
     faded: bool = False
     reviewed: bool | None = None  # None for one of your own notes
     control: str | None = None
+    retest: Retest | None = None
+    commit: str | None = None  # the last at which it was true
 
 
 class Recalled(Struct):
@@ -174,6 +177,7 @@ def _as_a_memory(workspace: Workspace, found: Found, whole: str, chunks: list[Ch
     if memory:
         strength = strength_of(memory, state, clock.now())
         found.run, found.strength = memory.run, strength.strength
+        found.retest, found.commit = memory.retest.result if memory.retest else None, true_at(state, memory)
         found.faded = found.faded or strength.faded or bool(memory.retired)
         if memory.verdict:
             closing = f"The rejection was {memory.verdict}, on {memory.level} evidence.\n{closing}"

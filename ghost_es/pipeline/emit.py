@@ -32,7 +32,11 @@ def record_if_in_the_sink(run: Run) -> bool:
     memory = e.File(_destination(run), draft.file.sha256)
     with log.transaction():
         level = evidence.level_after(draft.review)
-        log.append(e.MemoryEmitted(key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=level))
+        log.append(
+            e.MemoryEmitted(
+                key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=level, files=evidence.files
+            )
+        )
         appeal_if_refuted(run)
     return True
 
@@ -47,7 +51,8 @@ def appeal_if_refuted(run: Run) -> None:
         log.state.rejections[run.key],
     )
     is_refuted = evidence.verdict == "refuted" and "reason" not in history.plan.account.unstated
-    if not (review and review.tests_the_reason and is_refuted):
+    is_sound = review and review.follows_the_plan is not False and not review.is_true_by_construction
+    if not (review and review.tests_the_reason and is_sound and is_refuted):
         if standing.appeal and standing.appeal.run == run.id:
             log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))
     elif standing.ruling == "standing":

@@ -1,12 +1,14 @@
 """A whole run. The key's state names the next stage, so carrying on after a crash is the same as starting."""
 
+from contextlib import suppress
+
 import apsw
 
 from ghost_es.core.errors import AttemptFailed, Declined, GhostError, SourceGone, describe_os_error
 from ghost_es.core.machine import RUNNING
 from ghost_es.core.outcome import Outcome
 from ghost_es.money.budget import KeySpent
-from ghost_es.pipeline import ending, recovery
+from ghost_es.pipeline import bugs, ending, recovery
 from ghost_es.pipeline.build import build
 from ghost_es.pipeline.distil import distil
 from ghost_es.pipeline.emit import emit
@@ -24,8 +26,10 @@ def carry_out(run: Run, adapters: Adapters, *, is_resumed: bool = False) -> Outc
         while run.history.state in RUNNING:
             _next_stage(run, adapters)
     except Declined as why:
+        _save_the_bugs(run, adapters)
         return ending.decline(run, why)
     except AttemptFailed as failure:
+        _save_the_bugs(run, adapters)
         return ending.fail(run, failure)
     except KeySpent as spent:
         return ending.park(run, str(spent))
@@ -50,6 +54,7 @@ def _next_stage(run: Run, adapters: Adapters) -> None:
         case "specified":
             build(run, adapters.seat, adapters.sandbox, adapters.supplier)
         case "built":
+            _find_bugs(run, adapters)
             rerun(run, adapters.sandbox, adapters.supplier)
         case "measured":
             distil(run, adapters.models)
@@ -59,3 +64,16 @@ def _next_stage(run: Run, adapters: Adapters) -> None:
             emit(run)
         case state:
             raise AssertionError(f"No stage starts from {state}.")
+
+
+def _find_bugs(run: Run, adapters: Adapters) -> None:
+    if not run.history.evidence:
+        bugs.prove_bugs(run, adapters.sandbox, adapters.supplier)
+    bugs.review_bugs(run, adapters.models, adapters.supplier)
+
+
+def _save_the_bugs(run: Run, adapters: Adapters) -> None:
+    """A builder that failed or declined may have found some first. Nothing here changes how its run ends."""
+    if run.history.state == "building":
+        with suppress(GhostError, OSError, KeyboardInterrupt):
+            _find_bugs(run, adapters)

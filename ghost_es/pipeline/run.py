@@ -49,7 +49,7 @@ class Run:
     def budget(self, stage: Stage) -> Budget:
         open_run = self.workspace.log.state.schedule.get().open_run
         shared = open_run.shared_micros if open_run and open_run.run == self.id else 0
-        held = 0 if stage in ("distil", "review") else held_for_the_memory(self.workspace)
+        held = 0 if stage in ("distil", "review", "bug") else held_for_the_memory(self.workspace)
         return Budget(
             self.workspace.log,
             self.workspace.settings,

@@ -1,12 +1,13 @@
 """Ghost code is untrusted. It runs only in a sandbox, which can touch only what it is given."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from ghost_es.core.events import BuildInputs, File, Plan
+from ghost_es.core.events import BuildInputs, File
 from ghost_es.core.text import one_line
 
 MEMORY_GIB = 4  # for each process
@@ -47,6 +48,7 @@ class Supplies(Struct, frozen=True, kw_only=True):
     env: dict[str, str] = {}
     site_packages: tuple[Path, ...] = ()  # for its python3
     programs: tuple[Path, ...] = ()  # folders for its PATH
+    tmp: Path | None = None  # the one exception: a $TMPDIR that outlasts the command
 
 
 NO_SUPPLIES = Supplies()
@@ -89,16 +91,28 @@ class Snapshot(NamedTuple):
     commit: str
     tree: Path
     left_out: str  # in words; empty if nothing was
+    toolchains: tuple[str, ...] = ()  # the programs that are lent for its languages
+
+
+class Opened(Struct):
+    """The files of a snapshot that were read. Filled in when the watching ends; None if that cannot be told."""
+
+    files: tuple[str, ...] | None = None
 
 
 class Supplier(Protocol):
     def head(self) -> str | None:
         """The source's commit; None if the config names no source."""
 
-    def source(self) -> Snapshot | None:
-        """The team's code at that commit."""
+    def source(self, commit: str | None = None) -> Snapshot | None:
+        """The team's code at a commit, or else at that one."""
 
-    def gather(self, plan: Plan) -> BuildInputs:
+    def changed(self, since: str, until: str) -> set[str] | None:
+        """The files that differ between two commits; None if the first has gone."""
+
+    def watching(self, supplies: Supplies) -> AbstractContextManager[Opened]: ...
+
+    def gather(self, packages: Sequence[str]) -> BuildInputs:
         """Fetches what a build needs, and says exactly what that was. Raises PlanFailed or Fault."""
 
     def supplies(self, inputs: BuildInputs, document: File | None) -> Supplies:

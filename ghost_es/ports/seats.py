@@ -10,6 +10,9 @@ from ghost_es.money.budget import Budget
 from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Supplies
 
+LAST_WORDS = "\n===== The builder's last words =====\n"  # in a transcript, what follows is all that the distiller gets
+PACKAGES_FILE = "PACKAGES"  # a builder asks for more by leaving this and stopping
+
 
 class BuildTask(Struct, frozen=True, kw_only=True):
     idea: Idea  # for the executor gate, a trivial one with no key

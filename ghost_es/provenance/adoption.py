@@ -39,6 +39,8 @@ class _Facts(msgspec.Struct):
     chain_root: str
     chain_head: str
     lineage: str = ""
+    commit: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,64}$")] = ""
+    files: tuple[str, ...] = ()
     models: dict[str, str] = {}
     reviewed: bool = False
     reviewer: str = ""
@@ -118,6 +120,8 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
         verdict=facts.verdict,
         level=facts.evidence_level,
         origin=origin,
+        commit=facts.commit,
+        files=tuple(map(one_line, facts.files[:20])),
     )
 
 

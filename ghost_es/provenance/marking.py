@@ -7,13 +7,14 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from ghost_es.core.english import CODE_SPAN, sentences
+from ghost_es.core.english import CODE_SPAN, opening_words, sentences
 from ghost_es.core.marks import BANNER, MARK, body_of, without_marks
 from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line, printable, redact
 
 WIDTH, MIN_LAST_LINE_CHARS = 120, 20
 PROBLEM = "The problem:"  # opens a paragraph under the title
+TAKEAWAY = "Takeaway:"  # and so does this, the first
 MOCK_TITLE = "Provenance gate mock"
 # Rendered, these would hide a mark or fetch something.
 _ACTIVE_MARKUP = re.compile(r"(`[^`]*`)|\\*(<(?=[A-Za-z/!?])|(?<=!)\[)")
@@ -54,6 +55,13 @@ def sections_of(memory: str) -> dict[str, str]:
 def _safe(text: str) -> str:
     """Before the text is cut or wrapped, which would part a secret from what gives it away."""
     return redact(printable(text))
+
+
+def takeaway_of(memory: str) -> str:
+    """As plain text. An older memory, or a lesson, has none, and the start of its first section stands in."""
+    if found := re.search(rf"(?m)^ ?{TAKEAWAY}(.*?)\n\s*\n", without_marks(body_of(memory)), re.DOTALL):
+        return " ".join(found[1].split())
+    return opening_words("".join([*sections_of(memory).values()][1:2]), 50)
 
 
 def _heading(level: str, text: str) -> str:

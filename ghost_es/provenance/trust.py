@@ -6,15 +6,21 @@ from ghost_es.storage.workspace import Workspace
 REVIEWED = "It was reviewed by a second reader"
 CONTROLS: dict[Control, str] = {
     "real": "its control ran real code: the team's own, or a product that they chose",
+    "partly real": "its control was partly real code and partly a stand-in",
     "stand-in": "its control was a stand-in for what the team chose",
     "none": "it had no control",
 }
+FOLLOWS = {True: "its verdict follows the plan's rule", False: "its verdict departs from the plan's rule", None: ""}
+BY_CONSTRUCTION = {True: "its result was true by construction", False: "it could have come out otherwise", None: ""}
 
 
 def trust_of(review: Review | None, *, is_a_lesson: bool = False) -> str:
     if review is None:
         return "It is unreviewed: no second reader has checked it" + ("." if is_a_lesson else " or its control.")
-    return REVIEWED + ("." if is_a_lesson else f", and {CONTROLS[review.control]}.")
+    if is_a_lesson:
+        return f"{REVIEWED}."
+    found = (FOLLOWS[review.follows_the_plan], BY_CONSTRUCTION[review.is_true_by_construction])
+    return "; ".join([f"{REVIEWED}, and {CONTROLS[review.control]}", *filter(None, found)]) + "."
 
 
 def edited_under_appeal(workspace: Workspace) -> set[str]:

@@ -42,7 +42,24 @@ def vouch(state: State, memory: Memory, text: str | None) -> Vouched:
     review = None if doubt else memory.draft.review
     wrong = wrong_among(memory.sources, state)
     words = [DOUBTS.get(doubt) or trust_of(review, is_a_lesson=bool(memory.sources)), *_about(wrong)]
+    words += filter(None, [retest_of(state, memory)])
     return Vouched(review is not None, memory.control if review else None, " ".join(words), wrong, doubt)
+
+
+def true_at(state: State, memory: Memory) -> str | None:
+    """The last commit of the team's code at which it was seen to hold."""
+    ghost = state.keys.behind(memory)
+    return memory.true_at or (ghost.inputs.commit if ghost and ghost.inputs else None)
+
+
+def retest_of(state: State, memory: Memory) -> str:
+    if not (commit := true_at(state, memory)):
+        return ""
+    last_true, retest = f"It was last true at commit {commit[:12]}.", memory.retest
+    if not retest or retest.result == "holds":
+        return last_true
+    since = "The code has changed under it" if memory.has_changed else "Its experiment no longer runs"
+    return f"{last_true} {since} at {retest.commit[:12]}. {retest.reason}"
 
 
 def vouch_by_seal(state: State, text: str) -> Vouched:

@@ -1,5 +1,7 @@
 """After each tick: lessons, the sink, the store and the hooks. Whatever fails here is tried again by the next one."""
 
+from contextlib import suppress
+
 from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import GhostError
@@ -9,7 +11,7 @@ from ghost_es.ports import Adapters, Store
 from ghost_es.provenance import drift
 from ghost_es.provenance.trust import edited_under_appeal
 from ghost_es.schedule import hooks
-from ghost_es.storage import clock
+from ghost_es.storage import clock, git
 from ghost_es.storage.workspace import Workspace
 
 
@@ -29,6 +31,26 @@ def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = F
         hooks.announce_memories(workspace, adapters.commands)
         needed = needs(state, workspace.settings, clock.now(), edited_under_appeal(workspace))
         hooks.announce_needs(workspace, adapters.commands, [need for need in needed if need.is_news])
+
+
+def retest(workspace: Workspace, adapters: Adapters) -> None:
+    """Git is asked only if HEAD's reflog has moved since there was last nothing to retest."""
+    home, source = workspace.home, workspace.config.build.source
+    if not (source and workspace.log.state.gates.states(workspace.settings)["executor"] == "passed"):
+        return
+    stamp = ""
+    with suppress(OSError):
+        reflog = ((git.repository_of(home.path(source).resolve()) or home.root) / ".git/logs/HEAD").stat()
+        stamp = f"{reflog.st_mtime_ns} {reflog.st_size} {workspace.log.head()[0]}"
+        if home.last_retest.read_text() == stamp:
+            return
+    from ghost_es.memory.retest import retest_what_has_moved
+
+    try:
+        if retest_what_has_moved(workspace, adapters):
+            home.last_retest.write_text(stamp or "none")
+    except (GhostError, OSError) as fault:
+        workspace.reporter.warn(f"Nothing was retested. {one_line(str(fault))}")
 
 
 def call_for_help(workspace: Workspace, adapters: Adapters, error: str) -> None:

@@ -55,6 +55,7 @@ def _alone(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: s
     require_sound_sink(workspace)
     try:
         with nullcontext() if workspace.dry_run else workspace.home.lock():
+            before_seq = workspace.log.head()[0]
             try:
                 outcome = _act(workspace, adapters, by_hand, wanted)
             except Gated as gated:
@@ -62,6 +63,9 @@ def _alone(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: s
             finally:
                 money.pause_if_due(workspace.log)
             if not workspace.dry_run:
+                if not by_hand:
+                    follow_up.retest(workspace, adapters)
+                outcome = _with_new_bugs(workspace, outcome, before_seq)
                 follow_up.attend(workspace, adapters, after_a_memory=outcome.memory is not None)
     except Busy:
         return Outcome("busy", "Another run is in progress in this home.")
@@ -70,6 +74,13 @@ def _alone(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: s
         reason = f"{said}\n{pause.reason}\nNothing more is built until you run: ghost-es resume"
         return replace(outcome, outcome="paused", reason=reason.strip())
     return outcome
+
+
+def _with_new_bugs(workspace: Workspace, outcome: Outcome, before_seq: int) -> Outcome:
+    if workspace.log.head()[0] == before_seq:
+        return outcome
+    new = (each.bug for each in workspace.log.state.bugs.listed("open") if each.opened_seq > before_seq)
+    return replace(outcome, bugs=tuple({"id": bug.id, "title": bug.title, "file": bug.files[0]} for bug in new))
 
 
 def _act(workspace: Workspace, adapters: Adapters, by_hand: bool, wanted: str | None) -> Outcome:

@@ -39,13 +39,25 @@ class Home:
         self.retired = self.root / "retired"
         self.lessons = self.root / "lessons"
         self.digests = self.root / "digests"
+        self.bugs = self.root / "bugs"
         self.calls = self.root / "calls"
         self.cache = self.root / "cache"
         # Whatever is in these is never a document or a note.
-        self.own_folders = [self.ghosts, self.gates, self.retired, self.lessons, self.digests, self.calls, self.cache]
+        self.own_folders = [
+            self.ghosts,
+            self.gates,
+            self.retired,
+            self.lessons,
+            self.digests,
+            self.calls,
+            self.bugs,
+            self.cache,
+        ]
         self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
         self.snapshots = self.cache / "source"
         self.packages = self.cache / "packages"
+        self.toolchains = self.cache / "toolchains"
+        self.last_retest = self.cache / "last-retest"
         self.last_tick = self.cache / "last-tick"
 
     def path(self, written: str) -> Path:
@@ -56,9 +68,13 @@ class Home:
         """Where prompts and answers are kept: in its ghost, if it has one."""
         if re.fullmatch(r"\d{8}-\w{8}", run):
             return self.ghosts / run / "calls"
-        if not (ignore := self.calls / ".gitignore").exists():  # the home may be in a repository
+        return self.kept_out_of_git(self.calls) / run
+
+    def kept_out_of_git(self, folder: Path) -> Path:
+        """The home may be in a repository, with a .gitignore that is older than this folder."""
+        if not (ignore := folder / ".gitignore").exists():
             write_atomically(ignore, "*\n")
-        return self.calls / run
+        return folder
 
     def file(self, path: Path) -> File:
         return File(path.relative_to(self.root).as_posix(), sha256_of(path))

@@ -29,7 +29,7 @@ def environment(scratch: Path, supplies: Supplies) -> dict[str, str]:
         **supplies.env,
         "PATH": ":".join(map(str, (python, *supplies.programs, *readable.program_folders()))),
         "HOME": str(scratch),
-        "TMPDIR": str(scratch),
+        "TMPDIR": str(supplies.tmp or scratch),
         "TMPPREFIX": str(scratch / "zsh"),  # zsh ignores TMPDIR, and Claude Code prefers zsh
         "CLAUDE_CODE_TMPDIR": str(scratch),  # on macOS, so does Claude Code itself
         "LANG": "C.UTF-8",

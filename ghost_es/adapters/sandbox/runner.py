@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -27,7 +27,7 @@ from ghost_es.ports.sandbox import (
     Supplies,
     Watcher,
 )
-from ghost_es.storage.scratch import scratch_folder
+from ghost_es.storage.scratch import remove_tree, scratch_folder
 
 # RLIMIT_DATA, not RLIMIT_AS: Node and the JVM reserve far more address space than they use.
 LIMITS = {"RLIMIT_DATA": MEMORY_GIB << 30, "RLIMIT_FSIZE": 1 << 30, "RLIMIT_CORE": 0}
@@ -81,11 +81,11 @@ class ConfinedRunner(Sandbox):
         online = readable.for_the_network() if network == "open" else []
         seat = [path for path in also_readable if not readable.only_looks_installed(path, self._hidden)]
         allowed = readable.without(self._hidden, [*readable.system(), *online, *seat, *supplies.readable])
-        with scratch_folder() as scratch:
+        with _own_home(supplies.tmp) as scratch:
             for name, text in {".stdin": stdin, **(home_files or {})}.items():
                 (scratch / name).parent.mkdir(exist_ok=True)
                 (scratch / name).write_text(text, encoding="utf-8", errors="replace")
-            access = Access(workdir=workdir, scratch=scratch, readable=allowed, network=network)
+            access = Access(workdir=workdir, scratch=supplies.tmp or scratch, readable=allowed, network=network)
             with (
                 (scratch / ".stdin").open("rb") as given,
                 tempfile.TemporaryFile() as started,
@@ -119,6 +119,23 @@ class ConfinedRunner(Sandbox):
     @cached_property
     def _system_folders(self) -> list[Path]:
         return [path.resolve() for path in readable.without(self._hidden, readable.system())]
+
+
+@contextmanager
+def _own_home(tmp: Path | None) -> Iterator[Path]:
+    """Always a new folder, even inside a $TMPDIR that lasts: we write there, and a ghost may have left links."""
+    if not tmp:
+        with scratch_folder() as folder:
+            yield folder
+        return
+    tmp.chmod(0o700)
+    folder = Path(tempfile.mkdtemp(prefix=".home-", dir=tmp))
+    try:
+        yield folder
+    finally:
+        tmp.chmod(0o700)
+        if not folder.is_symlink():
+            remove_tree(folder)
 
 
 def first_working(confinements: Sequence[Confinement], hidden: Sequence[Path]) -> ConfinedRunner:

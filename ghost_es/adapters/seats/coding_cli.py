@@ -6,7 +6,7 @@ from ghost_es.adapters.coding_clis.runner import CliTask, CodingCli
 from ghost_es.adapters.seats import blame_the_limits, blame_the_surroundings, require_experiment
 from ghost_es.core.errors import ModelRefused
 from ghost_es.ports.sandbox import Sandbox
-from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.ports.seats import LAST_WORDS, BuildTask, Seat
 from ghost_es.storage.workspace import Workspace
 
 
@@ -32,4 +32,4 @@ class CodingCliSeat(Seat):
             require_experiment(task.directory)
         elif not calls.over_cap and (not heard.finished or (heard.error and not heard.ran_out_of_output)):
             raise self._cli.explain(session)
-        return "\n".join(heard.transcript)
+        return "\n".join(heard.transcript).removesuffix(heard.answer) + LAST_WORDS + heard.answer

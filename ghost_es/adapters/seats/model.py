@@ -15,7 +15,7 @@ from ghost_es.core.text import dollars, keep_ends, one_line, printable, redact
 from ghost_es.money.budget import OverCap, budget_for
 from ghost_es.ports.models import Ask, Model, Models, Render, Turn
 from ghost_es.ports.sandbox import Sandbox
-from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.ports.seats import LAST_WORDS, PACKAGES_FILE, BuildTask, Seat
 from ghost_es.storage.files import is_plain_file
 from ghost_es.storage.workspace import Workspace
 
@@ -36,7 +36,12 @@ class ModelSeat(Seat):
     def build(self, task: BuildTask) -> str:
         config, deadline = self._config, time.monotonic() + task.timeout_s
         prompt = self._render(
-            "build", step_s=STEP_TIMEOUT_S, steps=config.max_steps, timeout=config.timeout, spec=task.spec
+            "build",
+            step_s=STEP_TIMEOUT_S,
+            shown_chars=MAX_SHOWN_CHARS,
+            steps=config.max_steps,
+            timeout=config.timeout,
+            spec=task.spec,
         )
         turns, remembered = task.steps, [*task.steps]
         for steps_left in reversed(range(config.max_steps - len(turns))):
@@ -53,7 +58,7 @@ class ModelSeat(Seat):
             task.raw_log.write(f"{answer}\n".encode(errors="replace"))
             reply = self._act(answer, task, deadline, was_reminded=any(turn.reply == self._too_early for turn in turns))
             turns.append(Turn(answer, keep_ends(reply, min(MAX_SHOWN_CHARS, room // 4))))
-            if not reply or is_plain_file(task.directory / DECLINED_FILE):
+            if not reply or any(is_plain_file(task.directory / name) for name in (DECLINED_FILE, PACKAGES_FILE)):
                 break
             if turns[-MAX_REPEATS:] == turns[-1:] * MAX_REPEATS:
                 self._stop(task, f"The model gave the same answer {MAX_REPEATS} times running, and was stopped.")
@@ -61,7 +66,8 @@ class ModelSeat(Seat):
             remembered.append(Turn(answer, f"{turns[-1].reply}\n{self._what_is_left(task, steps_left, deadline)}"))
         else:
             self._stop(task, f"The model was still working at its limit of {config.max_steps} steps (max_steps).")
-        return "\n".join(text for turn in turns for text in turn)
+        last_words = "" if not turns or turns[-1].reply else turns[-1].answer
+        return "\n".join(text for turn in turns if turn.reply for text in turn) + LAST_WORDS + last_words
 
     def _ask(self, model: Model, ask: Ask, deadline: float) -> str:
         asked_at = time.monotonic()

@@ -1,13 +1,18 @@
 """Gets the team's code and the plan's packages ready, for a build and again for its re-run."""
 
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
-from ghost_es.adapters.supplies import packages
+from ghost_es.adapters.supplies import locks, packages, toolchains
+from ghost_es.adapters.supplies.opened import watching
 from ghost_es.adapters.supplies.source import Repository
 from ghost_es.core.errors import Fault, PlanFailed
-from ghost_es.core.events import BuildInputs, File, Plan
+from ghost_es.core.events import BuildInputs, File
 from ghost_es.core.text import one_line
-from ghost_es.ports.sandbox import Snapshot, Supplier, Supplies
+from ghost_es.ports.sandbox import Opened, Snapshot, Supplier, Supplies
+from ghost_es.storage import git
 from ghost_es.storage.workspace import Workspace
 
 
@@ -16,39 +21,60 @@ class CachingSupplier(Supplier):
         home, build = workspace.home, workspace.config.build
         self._home, self._build, self._reporter = home, build, workspace.reporter
         self._repository = None
+        self._pins: dict[tuple[str, ...], tuple[str, ...]] = {(): ()}  # what each request came to
         if build.source:
-            ours = [workspace.sink, home.config, home.events, home.ghosts, home.retired, home.lessons]
+            ours = [workspace.sink, home.config, home.events, home.ghosts, home.retired, home.lessons, home.bugs]
             self._repository = Repository(home.path(build.source), home.snapshots, [*ours, *workspace.key_files])
 
     def head(self) -> str | None:
         return self._repository.head() if self._repository else None
 
-    def source(self) -> Snapshot | None:
-        return self._repository.snapshot(self._repository.head()) if self._repository else None
+    def source(self, commit: str | None = None) -> Snapshot | None:
+        if not self._repository:
+            return None
+        snapshot = self._repository.snapshot(commit or self._repository.head())
+        return snapshot._replace(toolchains=tuple(path.name for path in toolchains.needed_by(snapshot.tree)))
 
-    def gather(self, plan: Plan) -> BuildInputs:
-        if not plan.packages:
-            return BuildInputs(commit=self.head())
-        with self._reporter.step(f"Installing {one_line(', '.join(plan.packages), 100)}"):
-            return BuildInputs(commit=self.head(), packages=packages.install(plan.packages, self._home.packages).pins)
+    def changed(self, since: str, until: str) -> set[str] | None:
+        with suppress(git.GitFailed):
+            folder = self._home.path(self._build.source or "")
+            listed = git.ask(folder, "diff-tree", "-r", "--name-only", "--relative", "-z", since, until)
+            return set(os.fsdecode(listed).split("\0")[:-1])
+        return None
+
+    def watching(self, supplies: Supplies) -> AbstractContextManager[Opened]:
+        tree = supplies.env.get("GHOST_SOURCE")
+        return watching(Path(tree)) if tree else nullcontext(Opened(()))
+
+    def gather(self, wanted: Sequence[str]) -> BuildInputs:
+        if (asked := tuple(wanted)) not in self._pins:
+            source = self.source()
+            with self._reporter.step(f"Installing {one_line(', '.join(asked), 100)}"):
+                as_locked = locks.pinned(asked, source.tree) if source else asked
+                self._pins[asked] = packages.install(as_locked, self._home.packages).pins
+        return BuildInputs(commit=self.head(), packages=self._pins[asked])
 
     def supplies(self, inputs: BuildInputs, document: File | None) -> Supplies:
         readable, env = [self._home.path(path) for path in self._build.readable], {}
+        lent = Supplies()
         if document and self._home.is_as_logged(document):
             env["GHOST_DOCUMENT"] = str(self._home.path(document.path))
         if inputs.commit:
             if not self._repository:
                 raise Fault("This ghost was built on the team's code.\nSet source under [build] again.")
-            env["GHOST_SOURCE"] = str(self._repository.snapshot(inputs.commit).tree)
-        readable += map(Path, env.values())
+            env["GHOST_SOURCE"] = str(tree := self._repository.snapshot(inputs.commit).tree)
+            lent = toolchains.lend(tree, self._home.toolchains)
+        readable += [*map(Path, env.values()), *lent.readable]
         if not inputs.packages:
-            return Supplies(readable=tuple(readable), env=env)
+            return Supplies(readable=tuple(readable), env=env | lent.env, programs=lent.programs)
         installed = self._installed(inputs.packages)
+        if installed.node_modules.is_dir():
+            env["NODE_PATH"] = str(installed.node_modules)
         return Supplies(
             readable=(*readable, installed.site_packages, installed.node_modules),
-            env=env | ({"NODE_PATH": str(installed.node_modules)} if installed.node_modules.is_dir() else {}),
+            env=env | lent.env,
             site_packages=(installed.site_packages,),
-            programs=(installed.site_packages / "bin", installed.node_modules / ".bin"),
+            programs=(installed.site_packages / "bin", installed.node_modules / ".bin", *lent.programs),
         )
 
     def _installed(self, pins: tuple[str, ...]) -> packages.Installed:

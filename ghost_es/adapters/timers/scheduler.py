@@ -54,6 +54,7 @@ class TimerEntry:
         commands = [backend.command or (backend.kind,) for backend in config.backends.values()]
         commands += [config.recall.command or (config.recall.store,), config.recall.ingest, config.recall.recall]
         commands += [config.hooks.emitted, config.hooks.attention, ("node",), ("git",), ("bwrap",)]
+        commands += [("go",), ("rustc",)] if config.build.source else []
         commands += [("npm",)] if "npm" in config.build.packages else []
         found = (shutil.which(command[0]) for command in commands if command and "/" not in command[0])
         needed = {str(Path(program).parent) for program in found if program}

@@ -1,29 +1,33 @@
 """Stage 2: one seat builds the ghost. Files count; talk does not."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from ghost_es import prompts
 from ghost_es.core import events as e
 from ghost_es.core.config import seconds
 from ghost_es.core.declining import DECLINED_FILE, decline_for
-from ghost_es.core.errors import AttemptFailed, Fault
+from ghost_es.core.errors import AttemptFailed, Fault, PlanFailed
 from ghost_es.core.text import size
 from ghost_es.pipeline.build import transcript
+from ghost_es.pipeline.expand.answer import faults_in
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Sandbox, Supplier
-from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.ports.seats import PACKAGES_FILE, BuildTask, Seat
 from ghost_es.projections.keys import Key
-from ghost_es.storage.files import disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
+from ghost_es.storage.files import copy_tree, disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
 from ghost_es.storage.home import Home
-from ghost_es.storage.scratch import remove_tree
+from ghost_es.storage.scratch import remove_tree, scratch_folder
 
 MIN_FREE_BYTES = 20_000_000
 SPARE_BYTES = 500_000
+MAX_PACKAGE_REQUESTS = 2
 
 
 def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
@@ -37,7 +41,7 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     if not workspace.home.spare_space.exists():
         write_atomically(workspace.home.spare_space, " " * SPARE_BYTES)
     seat.prepare()
-    inputs = supplier.gather(history.plan)
+    inputs = supplier.gather(history.plan.packages)
     supplies = supplier.supplies(inputs, history.plan.document)
     steps = _take_up_suspended(run)
     workspace.log.append(
@@ -46,25 +50,70 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     with (
         workspace.reporter.step(f"Building the ghost in {run.directory / 'build'}"),
         (run.directory / "raw.log").open("wb", buffering=0) as raw_log,
+        scratch_folder() as tmp,
     ):
         task = BuildTask(
             idea=run.idea,
             spec=workspace.home.read(history.spec) + ("" if steps is None else f"\n{prompts.render('resumed')}\n"),
             last_failure=history.failure,
             directory=run.directory / "build",
-            supplies=supplies,
+            supplies=replace(supplies, tmp=tmp),
             raw_log=raw_log,
             timeout_s=seconds(workspace.config.build.timeout),
             budget=run.budget("build"),
             steps=steps or [],
         )
         try:
-            files = seat_builds(seat, task)
+            files = seat_builds(lambda: _with_packages_on_request(run, seat, task, supplier), task.directory)
         except (Fault, KeyboardInterrupt):
             with suppress(OSError):  # on a full disk, there is no keeping it
                 _suspend(run, task)
             raise
     record_build(run, files)
+
+
+def _with_packages_on_request(run: Run, seat: Seat, task: BuildTask, supplier: Supplier) -> str:
+    """A builder that asks for packages is started again where it stopped, and told what came of that."""
+    plan, request, said = run.history.plan, task.directory / PACKAGES_FILE, [seat.build(task)]
+    assert plan
+    wanted = plan.packages
+    for number in range(1, MAX_PACKAGE_REQUESTS + 2):
+        if not is_plain_file(request) or is_plain_file(task.directory / DECLINED_FILE):
+            break
+        with request.replace(run.directory / f"packages-{number}.txt").open(errors="replace") as file:
+            asked = tuple(line.strip() for line in file.read(10_000).splitlines() if line.strip()[:1] not in ("", "#"))
+        if number <= MAX_PACKAGE_REQUESTS:
+            refusal = _install(run, supplier, (*dict.fromkeys([*wanted, *asked]),))
+        elif task.steps:  # a seat that works in steps was stopped for this, so it must be told
+            refusal = "No more can be asked for."
+        else:
+            break
+        if not refusal and (inputs := run.history.inputs):
+            wanted += asked
+            task = replace(task, supplies=replace(supplier.supplies(inputs, plan.document), tmp=task.supplies.tmp))
+        told = prompts.render("packages", asked=asked, refusal=refusal, requests_left=MAX_PACKAGE_REQUESTS - number)
+        if task.steps:
+            task.steps[-1] = Turn(task.steps[-1].answer, f"{task.steps[-1].reply}\n{told}")
+            said = [seat.build(task)]
+        else:
+            task = replace(task, spec=f"{task.spec}\n{told}\n")
+            said.append(seat.build(task))
+    return "\n".join(said)
+
+
+def _install(run: Run, supplier: Supplier, wanted: tuple[str, ...]) -> str:
+    """Returns why not, if they were refused."""
+    if not (registries := run.workspace.config.build.packages):
+        return "This home allows no packages."
+    if faults := faults_in(wanted, registries):
+        return " ".join(faults[:3])
+    try:
+        packages = supplier.gather(wanted).packages
+    except PlanFailed as failure:
+        return str(failure)
+    inputs = replace(run.history.inputs or e.BuildInputs(), packages=packages)
+    run.workspace.log.append(e.PackagesAdded(key=run.key, run=run.id, inputs=inputs))
+    return ""
 
 
 def _suspend(run: Run, task: BuildTask) -> None:
@@ -83,8 +132,8 @@ def _take_up_suspended(run: Run) -> list[Turn] | None:
     if tree_sha256(earlier := home.path(suspended.path)) != suspended.tree_sha256:
         return None
     remove_tree(run.directory / "build")  # what a crash left of this very copy
-    with suppress(OSError, RecursionError):  # a ghost may hold pipes and locked files
-        shutil.copytree(earlier, run.directory / "build", symlinks=True)
+    with suppress(OSError):  # one that had no files yet may have no folder
+        copy_tree(earlier, run.directory / "build")
     run.workspace.reporter.note(f"going on from {suspended.path}")
     return msgspec.json.decode(home.read(suspended.steps), type=list[Turn])
 
@@ -103,12 +152,12 @@ def record_build(run: Run, files: list[Path]) -> None:
     workspace.log.append(e.BuildFinished(key=run.key, run=run.id, build=built, raw_log=raw_log))
 
 
-def seat_builds(seat: Seat, task: BuildTask) -> list[Path]:
+def seat_builds(work: Callable[[], str], directory: Path) -> list[Path]:
     """Leaves transcript.txt beside the build's directory, and returns the files that were built."""
-    directory, ghost = task.directory, task.directory.parent
+    ghost = directory.parent
     directory.mkdir(exist_ok=True)
     try:
-        said = transcript.clean(seat.build(task))
+        said = transcript.clean(work())
     except (AttemptFailed, Fault):
         heed_a_decline(directory)
         raise

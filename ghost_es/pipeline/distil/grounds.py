@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from ghost_es.core.events import Verdict
 from ghost_es.core.text import one_line
 
-_CITATION = re.compile(r" ?[\[(]([EC]\d+(?:(?:[,;]|,? and| ?[-–]) ?[EC]?\d+)*)[\])]")
+_CITATION = re.compile(r" ?[\[(]([ECT]\d+(?:(?:[,;]|,? and| ?[-–]) ?[ECT]?\d+)*)[\])]")
 MAX_RANGE = 30
 
 
@@ -31,6 +31,7 @@ class Grounds(Struct, frozen=True, kw_only=True):
     document: str = ""
     code: Mapping[str, str] = field(default_factory=dict)  # by file name, the design's own first
     left_out: tuple[str, ...] = ()  # the build's files that `code` lacks, or has only the start of
+    team_code: str = ""
     file_names: str = ""
     computed: str = ""  # what the pipeline itself counted, or gave to the build
 

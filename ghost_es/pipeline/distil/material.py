@@ -15,6 +15,7 @@ from ghost_es.pipeline.distil.grounds import Grounds, numbered
 from ghost_es.pipeline.distil.opening import Opening, opening_of
 from ghost_es.pipeline.rerun.sources import sources
 from ghost_es.pipeline.run import Run
+from ghost_es.ports.seats import LAST_WORDS
 from ghost_es.projections.keys import Key
 from ghost_es.storage.files import plain_files
 from ghost_es.storage.home import Home, NotAsLogged
@@ -41,6 +42,7 @@ def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
         verdict=history.evidence.verdict,
         second_run=home.read(again) if again and home.is_as_logged(again) else "",
         document=document.kept_text(home, idea, history.plan.document) or f"{idea.problem}\n{idea.chosen}",
+        team_code=home.read(theirs) if (theirs := history.evidence.team_code) and home.is_as_logged(theirs) else "",
         code=code.texts,
         left_out=tuple(code.left_out),
         file_names=" ".join(str(path.relative_to(build)) for path in islice(plain_files(build), MAX_FILE_NAMES)),
@@ -59,6 +61,7 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
         "The builder's last words, which are unchecked": last_words if with_talk else "",
         "The code": code,
         "Files of the build that are not shown, or only in part": _named([*dict.fromkeys([*cut, *grounds.left_out])]),
+        "The team's files that it used, or parts of them": keep_ends(grounds.team_code, room // 8),
         "The evidence, from running that code again": _facts(first, room // 6),
         "The lines that differed in a second run": _facts(changed, room // 12) or ("None." if second else ""),
     }
@@ -92,7 +95,9 @@ def _named(files: list[str]) -> str:
 def _last_words(grounds: Grounds, limit: int) -> str:
     """Earlier talk is about versions that are gone. A line that the code or the evidence shows already is left out."""
     known = {line.strip() for text in (*grounds.code.values(), grounds.evidence) for line in text.splitlines()}
-    said = re.sub(r"^(`{3,})sh\n.*?^\1$", "", grounds.transcript, flags=re.DOTALL | re.MULTILINE)
+    said = re.sub(
+        r"^(`{3,})sh\n.*?^\1$", "", grounds.transcript.rpartition(LAST_WORDS.strip())[2], flags=re.DOTALL | re.MULTILINE
+    )
     return "\n".join(line for line in said.splitlines() if line.strip() not in known)[-limit:]
 
 

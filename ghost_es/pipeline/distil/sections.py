@@ -1,7 +1,8 @@
-"""Finds the six sections in a draft, however it is dressed. Lenient on form; validate.py is strict on substance."""
+"""Finds the six sections in a draft, however it is dressed. Lenient on form; the review is strict on substance."""
 
 import re
 
+from ghost_es.core import english
 from ghost_es.ports.models import without_reasoning
 
 SURPRISE, TECHNIQUE, TRANSFER, VERDICT, SHAPE, QUESTIONS = SECTIONS = (
@@ -12,7 +13,10 @@ SURPRISE, TECHNIQUE, TRANSFER, VERDICT, SHAPE, QUESTIONS = SECTIONS = (
     "Build shape",
     "Open questions",
 )
+TAKEAWAY = "Takeaway"  # which a draft may leave out
+MAX_TAKEAWAY_WORDS, MAX_WORDS = 50, 300  # the rest of a memory's 500 are the pipeline's
 _NAMES = {
+    TAKEAWAY: r"take-?away",
     SURPRISE: r"what[ _](?:was[ ])?surpris(?:ed|ing)(?:[ ](?:me|us))?",
     TECHNIQUE: r"(?:what[ ])?techniques?(?:[ ]that)?[ _]emerged",
     TRANSFER: r"(?:what[ ]it[ ])?transfers?[ _]to",
@@ -50,7 +54,7 @@ def parse(draft: str) -> dict[str, str]:
         elif not _RULE_OR_FENCE.fullmatch(line):
             lines.append(line)
     lines[:] = lines[: next((n for n, line in enumerate(lines) if _SIGN_OFF.match(line)), len(lines))]
-    return {name: "\n".join(found[name]).strip() for name in SECTIONS if name in found}
+    return {name: "\n".join(found[name]).strip() for name in (TAKEAWAY, *SECTIONS) if name in found}
 
 
 def _label_in(line: str) -> tuple[str, str] | None:
@@ -58,3 +62,17 @@ def _label_in(line: str) -> tuple[str, str] | None:
         if re.search(_NAMES[name], line[:80], re.IGNORECASE) and (label := pattern.match(line)):
             return name, label["rest"] or ""
     return None
+
+
+def shortened(sections: dict[str, str]) -> dict[str, str]:
+    """To the limits, by dropping last sentences from the longest."""
+    kept = {name: english.sentences(text) for name, text in sections.items()}
+
+    def words_in(name: str) -> int:
+        return sum(len(sentence.split()) for sentence in kept[name])
+
+    if TAKEAWAY in kept:
+        kept[TAKEAWAY] = [english.opening_words(sections[TAKEAWAY], MAX_TAKEAWAY_WORDS)]
+    while sum(map(words_in, kept)) > MAX_WORDS and (longer := [name for name in kept if kept[name][1:]]):
+        kept[max(longer, key=words_in)].pop()
+    return {name: " ".join(sentences) for name, sentences in kept.items()}

@@ -1,19 +1,21 @@
 """Stage 1: the document becomes a mini-spec, with the test of the claim fixed before anything is built."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from ghost_es import prompts
 from ghost_es.core import events as e
 from ghost_es.core.declining import decline_in
-from ghost_es.core.errors import Fault, PlanFailed, UsageError
+from ghost_es.core.errors import AttemptFailed, Fault, PlanFailed, UsageError
 from ghost_es.core.text import keep_ends, one_line, printable
 from ghost_es.intake.source import as_text
-from ghost_es.pipeline import document
+from ghost_es.pipeline import document, team_code
 from ghost_es.pipeline.expand import spec
-from ghost_es.pipeline.expand.answer import read_answer
+from ghost_es.pipeline.expand.answer import read_answer, requests_in
 from ghost_es.pipeline.run import Run, affordable_chars
-from ghost_es.ports.models import Model, Models, Turn, without_reasoning
-from ghost_es.ports.sandbox import Sandbox, Snapshot, Supplier
+from ghost_es.ports.models import Ask, Model, Models, Turn, without_reasoning
+from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import Seat
 
 
@@ -29,7 +31,7 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
     text, plan = as_text(original.content), history.plan
     is_reused = plan and plan.offer == build.offer and document.is_copy_of(original, plan.document)
     source = supplier.source()
-    plan = plan if plan and is_reused else _plan(run, text, models, seat, sandbox, source)
+    plan = plan if plan and is_reused else _plan(run, text, models, seat, sandbox, supplier)
     # Later stages read the copy, so the team's edits meanwhile change nothing.
     plan = replace(plan, document=run.save(f"document{original.suffix}", original.content))
     composed = spec.compose(
@@ -39,6 +41,10 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
         document=document.excerpt(text, run.idea, run.attachment_chars(), plan),
         context=context,
         last_failure=history.failure,
+        registries=build.packages,
+        known_bugs=[each.bug.title for each in workspace.log.state.bugs.listed("open", "dismissed")]
+        if source
+        else None,
     )
     file = run.save("spec.md", composed)
     if is_reused:
@@ -47,13 +53,13 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
         workspace.log.append(e.SpecExpanded(key=run.key, run=run.id, spec=file, plan=plan))
 
 
-def _plan(run: Run, text: str, models: Models, seat: Seat, sandbox: Sandbox, source: Snapshot | None) -> e.Plan:
+def _plan(run: Run, text: str, models: Models, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> e.Plan:
     config, reporter = run.workspace.config, run.workspace.reporter
     seat.prepare()
     with reporter.step("Expanding the idea into a spec"):
         model = models.get(config.expand, run.budget("expand"))
         model.prepare()
-        plan = make_plan(run, model, text, sandbox, source)
+        plan = make_plan(run, model, text, sandbox, supplier)
         reporter.note(one_line(plan.text.partition("\n")[0], 160))
     return plan
 
@@ -71,12 +77,14 @@ def _context(run: Run) -> dict[str, str]:
     return {name: keep_ends(path.read_text(encoding="utf-8", errors="replace"), limit) for name, path in paths.items()}
 
 
-MAX_PLAN_CHARS, MAX_OUTLINE_CHARS = 20_000, 7500
+MAX_PLAN_CHARS, MAX_OUTLINE_CHARS = 20_000, 5000
+MAX_LOOKS, MAX_REQUESTS, MAX_SEEN_CHARS = 3, 6, 12_000
 
 
-def make_plan(run: Run, model: Model, text: str, sandbox: Sandbox, source: Snapshot | None) -> e.Plan:
+def make_plan(run: Run, model: Model, text: str, sandbox: Sandbox, supplier: Supplier) -> e.Plan:
     """An answer with a false quote or an unusable package gets one chance to be mended."""
     workspace, idea, config = run.workspace, run.idea, run.workspace.config
+    source = supplier.source()
     room = affordable_chars(config, config.expand, run.budget("expand"), model.prompt_chars)
     facts = {
         "idea": idea,
@@ -84,23 +92,26 @@ def make_plan(run: Run, model: Model, text: str, sandbox: Sandbox, source: Snaps
         "offer": spec.describe_offer(sandbox, source, ()),
         "registries": config.build.packages,
         "outline": spec.outline(source.tree, min(MAX_OUTLINE_CHARS, room // 8)) if source else "",
+        "looks": MAX_LOOKS if source else 0,
         "failure": run.history.failure,
     }
     room -= len(prompts.render("expand", document="", **facts))
     ask = prompts.ask("expand", "expand", document=document.excerpt(text, idea, max(room, 1000)), **facts)
-    for _ in range(2):
-        if not (said := printable(without_reasoning(model.answer(ask))).strip()[:MAX_PLAN_CHARS]):
+    for tries_left in (1, 0):
+        ask, said = _after_looking(model, ask, source.tree if source else None, min(MAX_SEEN_CHARS, room // 4))
+        if not said:
             raise Fault(
                 f"The expander ({config.expand.identity}) answered with nothing.\nCheck [expand] in ghost.toml."
             )
         if declined := decline_in(said, by_expander=True):
             raise declined
         answer = read_answer(said, text, config.build.packages)
-        if not (faults := answer.misquotes + answer.package_faults):
+        refusals = answer.package_faults or _refusals(supplier, answer.packages)
+        if not (tries_left and (faults := answer.misquotes + refusals)):
             break
-        ask = replace(ask, turns=(Turn(said, prompts.render("mend", faults=faults)),))
-    if answer.package_faults:
-        raise PlanFailed(f"The plan's packages were refused. {' '.join(answer.package_faults[:3])}")
+        ask = replace(ask, turns=(*ask.turns, Turn(said, prompts.render("mend", faults=faults))))
+    if refusals:
+        raise PlanFailed(f"The plan's packages were refused. {' '.join(refusals[:3])}")
     for misquote in answer.misquotes:
         workspace.reporter.note(f"left out of the spec: {misquote}")
     return e.Plan(
@@ -111,3 +122,32 @@ def make_plan(run: Run, model: Model, text: str, sandbox: Sandbox, source: Snaps
         account=answer.account,
         packages=answer.packages,
     )
+
+
+def _after_looking(model: Model, ask: Ask, tree: Path | None, room: int) -> tuple[Ask, str]:
+    """Answers its requests to search and read the team's code. Returns the conversation, and the answer after it."""
+    while True:
+        said = printable(without_reasoning(model.answer(ask))).strip()[:MAX_PLAN_CHARS]
+        if not (tree and (requests := requests_in(said)[:MAX_REQUESTS])):
+            return ask, said
+        if len(ask.turns) > MAX_LOOKS:
+            raise AttemptFailed("The expander went on asking to see code, and gave no plan.")
+        share, looks_left = max(room, 2000) // len(requests), MAX_LOOKS - len(ask.turns) - 1
+        seen = {
+            f"{verb}: {what}": team_code.search(tree, what)[:share]
+            if verb == "Search"
+            else team_code.read(tree, what, share)
+            for verb, what in (requests if looks_left >= 0 else ())
+        }
+        ask = replace(ask, turns=(*ask.turns, Turn(said, prompts.render("expand-seen", seen=seen, looks=looks_left))))
+
+
+def _refusals(supplier: Supplier, packages: tuple[str, ...]) -> list[str]:
+    """They are installed now, so that a set which is too large, or lacks a wheel, can be mended."""
+    try:
+        supplier.gather(packages)
+    except PlanFailed as failure:
+        return [str(failure)]
+    except Fault:  # a registry's outage, which the build will meet with the plan kept
+        pass
+    return []

@@ -11,10 +11,12 @@ from ghost_es.core.text import as_sentences, one_line
 
 MAX_SENTENCE_CHARS, MAX_TITLE_CHARS = 700, 100
 _LABEL = re.compile(
-    r"^[ #*_\d.-]{0,12}(title|problem|design|reason|chosen|packages|claim|unusual|experiment|\w+ if)[*_]{0,2}"
-    r"(?::[*_]{0,2}|[ \t]*$)",
+    r"^[ #*_\d.-]{0,12}(title|problem|design|reason|chosen|packages|claim|unusual|experiment|expected"
+    r"|usual tricks|\w+ if)[*_]{0,2}(?::[*_]{0,2}|[ \t]*$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_REQUEST = re.compile(r"^[ *`-]{0,4}(search|read)[*`]{0,2}:[*`]{0,2} *(\S.{0,300})$", re.IGNORECASE | re.MULTILINE)
+MAX_WORDS_AROUND_REQUESTS = 60
 _QUOTE = re.compile(r"^[ \t]*> ?(.*)", re.MULTILINE)
 _NONE = re.compile(r"\W*(?:none|n/a)\b(?: (?:is )?(?:recorded|given|needed))?\W*|", re.IGNORECASE)
 
@@ -47,6 +49,14 @@ def read_answer(answer: str, document: str, registries: Sequence[str]) -> Answer
     )
     wanted = _packages(fields["packages"][1], registries) if registries and "packages" in fields else ()
     return Answer(text.strip(), account, wanted, misquotes, faults_in(wanted, registries))
+
+
+def requests_in(answer: str) -> list[tuple[str, str]]:
+    """Each as "Search" or "Read", and what. A plan may have such a line too, among many others."""
+    rest = _REQUEST.sub("", answer)
+    if _LABEL.search(rest) or re.search(r"(?m)^#", rest) or len(rest.split()) > MAX_WORDS_AROUND_REQUESTS:
+        return []
+    return [(verb.title(), what.strip("`\"' ")) for verb, what in _REQUEST.findall(answer)]
 
 
 def _fields(answer: str) -> dict[str, tuple[str, str]]:

@@ -38,9 +38,19 @@ def describe(idea: Idea, account: Account) -> str:
 
 
 def compose(
-    idea: Idea, plan: Plan, *, offer: str, document: str = "", context: Mapping[str, str] = {}, last_failure: str = ""
+    idea: Idea,
+    plan: Plan,
+    *,
+    offer: str,
+    document: str = "",
+    context: Mapping[str, str] = {},
+    last_failure: str = "",
+    registries: Sequence[str] = (),
+    known_bugs: Sequence[str] | None = None,
 ) -> str:
-    facts = {"offer": offer, "document": document, "context": context, "last_failure": last_failure}
+    """`known_bugs` is None where there is no source to find any in."""
+    facts: dict[str, object] = {"offer": offer, "document": document, "context": context, "last_failure": last_failure}
+    facts |= {"registries": registries, "known_bugs": known_bugs}
     return redact(prompts.render("spec", idea=idea, plan=plan, described=describe(idea, plan.account), **facts)) + "\n"
 
 
@@ -59,7 +69,7 @@ def describe_offer(sandbox: Sandbox, source: Snapshot | None, packages: Sequence
         cores=os.cpu_count(),
         memory_gib=MEMORY_GIB,
         python=platform.python_version(),
-        programs=[*filter(sandbox.offers, f"{LANGUAGES} {TOOLS}".split())],
+        programs=[*filter(sandbox.offers, f"{LANGUAGES} {TOOLS}".split()), *(source.toolchains if source else ())],
         servers=[*filter(sandbox.offers, SERVERS.split())],
         allows_servers=sandbox.allows_servers,
         packages=packages,
@@ -68,7 +78,7 @@ def describe_offer(sandbox: Sandbox, source: Snapshot | None, packages: Sequence
 
 
 def outline(tree: Path, limit: int) -> str:
-    """The expander cannot look around, so it is shown the top of the team's code, and what that depends on."""
+    """The expander starts from the top of the team's code, and what that depends on."""
     rows = []
     for path in sorted(path for path in tree.iterdir() if not path.name.startswith(".")):
         inside = sorted(child.name for child in path.iterdir()) if path.is_dir() else []

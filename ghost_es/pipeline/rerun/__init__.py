@@ -3,11 +3,13 @@
 import platform
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from ghost_es.core import events as e
 from ghost_es.core.config import seconds
 from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.text import one_line
+from ghost_es.pipeline import team_code
 from ghost_es.pipeline.rerun import scrutiny
 from ghost_es.pipeline.rerun.evidence import measured_lines, remarks
 from ghost_es.pipeline.rerun.experiment import Experiment
@@ -18,6 +20,7 @@ from ghost_es.storage.files import tree_sha256
 from ghost_es.storage.scratch import scratch_folder
 
 SECOND_RUN = "evidence-again.txt"
+TEAM_CODE_CHARS = 14_000
 # By the commands that start it: a runtime's name, and how to ask for its version.
 RUNTIMES = {
     r"python3?|pytest": ("Python", "python3 --version"),
@@ -46,7 +49,8 @@ def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
     supplies = supplier.supplies(history.inputs or e.BuildInputs(), history.plan.document if history.plan else None)
     experiment = Experiment(sandbox, directory, supplies, seconds(workspace.config.build.timeout))
     with workspace.reporter.step("Running the experiment, offline"):
-        verdict = experiment.run(file)
+        with supplier.watching(supplies) as opened:
+            verdict = experiment.run(file)
         output = file.read_text(encoding="utf-8")
         for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
             workspace.reporter.note(one_line(line, 160))
@@ -62,6 +66,10 @@ def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
             doubts.append(disagreement)
         for doubt in doubts:
             workspace.reporter.note(f"weak evidence: {doubt}")
+    files, shown, scripts = tuple[str, ...](), "", "\n".join(code.scripts.values())
+    if tree := supplies.env.get("GHOST_SOURCE"):
+        files = team_code.used_by(scripts, opened.files, Path(tree))
+        shown = team_code.excerpts(Path(tree), files, scripts, TEAM_CODE_CHARS)
     evidence = e.Evidence(
         file=workspace.home.file(file),
         tree_sha256=tree_sha256(directory),
@@ -70,6 +78,9 @@ def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
         level="weak" if doubts else "simulated" if remarks("simulates", output) else "measured",
         doubts=tuple(doubts),
         second_run=second_run,
+        files=files,
+        opened=opened.files,
+        team_code=run.save("team-code.txt", shown) if shown else None,
         runs_disagree=second_verdict != verdict,
     )
     workspace.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))

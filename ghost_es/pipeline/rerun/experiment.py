@@ -1,7 +1,9 @@
-"""One run of a build's run.sh, offline."""
+"""One run of a ghost's script, offline."""
 
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
@@ -11,7 +13,8 @@ from ghost_es.core.text import printable, redact
 from ghost_es.pipeline.build import require_space
 from ghost_es.pipeline.rerun.evidence import measured_lines, verdict_in
 from ghost_es.ports.sandbox import Sandbox, Supplies
-from ghost_es.storage.files import is_plain_file, write_atomically
+from ghost_es.storage.files import copy_tree, is_plain_file, write_atomically
+from ghost_es.storage.scratch import scratch_folder
 
 MAX_EVIDENCE_BYTES = 4 << 20
 
@@ -24,10 +27,19 @@ class Experiment(NamedTuple):
 
     def run(self, evidence_file: Path) -> e.Verdict:
         """A builder's failure never confirms a rejection: with no measurement or no verdict, the attempt fails."""
-        if not is_plain_file(self.directory / "run.sh"):
-            raise AttemptFailed("The build left no run.sh.")
+        output = self.output_of("run.sh", evidence_file)
+        if not measured_lines(output):
+            raise AttemptFailed("run.sh measured nothing: it printed no name=value line.")
+        if (verdict := verdict_in(output)) not in get_args(e.Verdict):
+            raise AttemptFailed("run.sh did not end with verdict=confirmed, refuted, mixed or inconclusive.")
+        return cast(e.Verdict, verdict)
+
+    def output_of(self, script: str, kept_in: Path | None = None) -> str:
+        """Raises AttemptFailed unless it ends by itself, with 0."""
+        if not is_plain_file(self.directory / script):
+            raise AttemptFailed(f"The build left no {script}.")
         finished = self.sandbox.run(
-            [*_interpreter(self.directory / "run.sh"), "run.sh"],
+            [*_interpreter(self.directory / script), script],
             workdir=self.directory,
             timeout_s=self.timeout_s,
             supplies=self.supplies,
@@ -36,17 +48,21 @@ class Experiment(NamedTuple):
         )
         streams = (_as_on_a_screen(stream.decode(errors="replace")) for stream in (finished.errors, finished.output))
         output = redact(printable("".join(streams)))
-        write_atomically(evidence_file, output)
+        if kept_in:
+            write_atomically(kept_in, output)
         if finished.stopped:
-            raise AttemptFailed(f"run.sh was stopped at its {finished.stopped} limit.")
+            raise AttemptFailed(f"{script} was stopped at its {finished.stopped} limit.")
         if finished.code:
             require_space(self.directory)
-            raise AttemptFailed(f"run.sh exited with code {finished.code}: {redact(finished.last_line)}")
-        if not measured_lines(output):
-            raise AttemptFailed("run.sh measured nothing: it printed no name=value line.")
-        if (verdict := verdict_in(output)) not in get_args(e.Verdict):
-            raise AttemptFailed("run.sh did not end with verdict=confirmed, refuted, mixed or inconclusive.")
-        return cast(e.Verdict, verdict)
+            raise AttemptFailed(f"{script} exited with code {finished.code}: {redact(finished.last_line)}")
+        return output
+
+    @contextmanager
+    def on_a_copy(self) -> Iterator["Experiment"]:
+        """So that running it again changes nothing that the log has a hash of."""
+        with scratch_folder() as folder:
+            copy_tree(self.directory, folder / "copy")
+            yield self._replace(directory=folder / "copy")
 
 
 def _as_on_a_screen(text: str) -> str:

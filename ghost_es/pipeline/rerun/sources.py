@@ -11,6 +11,7 @@ from ghost_es.storage.files import is_plain_file, plain_files
 
 CODE = re.compile(r"\.(py|sh|bash|[cm]?[jt]sx?|go|rs|c|h|cc|cpp|java|kt|rb|pl|lua|php|swift|sql|awk)$")
 FOREIGN = {"node_modules", "site-packages", ".venv", ".git", "target", "vendor", "vendored", "_vendor", "third_party"}
+BUGS = "bugs"  # which are no part of the experiment, or of its memory
 MAX_LISTED, MAX_FILES, MAX_FILE_BYTES, MAX_CHARS = 20_000, 60, 100_000, 150_000
 
 
@@ -27,7 +28,9 @@ class Sources(NamedTuple):
 def sources(build: Path, transcript: str = "") -> Sources:
     """run.sh, what it leads to, and then a turn for each folder. Those near the top that the builder spoke of lead."""
     found = (path.relative_to(build) for path in plain_files(build))
-    paths: list[PurePath] = list(islice((path for path in found if FOREIGN.isdisjoint(path.parts)), MAX_LISTED))
+    paths: list[PurePath] = list(
+        islice((path for path in found if FOREIGN.isdisjoint(path.parts) and path.parts[0] != BUGS), MAX_LISTED)
+    )
     by_stem, by_folder = defaultdict[str, list[PurePath]](list), defaultdict[PurePath, list[PurePath]](list)
     for path in sorted(paths, key=lambda path: not CODE.search(path.name)):
         by_stem[path.stem].append(path)

@@ -23,8 +23,11 @@ def review(run: Run, models: Models) -> None:
     assert history.draft
     reviewer, subject = reviewer_for(workspace, models, run.budget("review"), run.id), subject_of(run)
     objections = history.turned_down.objections if history.turned_down else ()
+    is_the_first = not history.drafts_turned_down
     with workspace.reporter.step("Having it reviewed" if reviewer else "Checking it"):
-        attempt = judged(workspace.home.read(history.draft.file), reviewer, subject, objections)
+        attempt = judged(
+            workspace.home.read(history.draft.file), reviewer, subject, objections, may_go_back=is_the_first
+        )
     if attempt.passed:
         draft = keep_memory(run, attempt, subject, run.directory / "memory.md")
         workspace.log.append(e.MemoryDistilled(key=run.key, run=run.id, title=attempt.opening.title, draft=draft))

@@ -2,42 +2,77 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
 from ghost_es.core import english
-from ghost_es.core.events import Evidence
+from ghost_es.core.events import MEANING, Evidence
 from ghost_es.core.idea import BY_HAND
+from ghost_es.core.marks import body_of, without_marks
 from ghost_es.core.text import as_sentences, count, iso
 from ghost_es.intake.keys import lineage_of
 from ghost_es.pipeline.distil.grounds import Grounds, cited_in, numbered, without_citations
-from ghost_es.pipeline.distil.sections import SHAPE, VERDICT
+from ghost_es.pipeline.distil.sections import MAX_TAKEAWAY_WORDS, SHAPE, SURPRISE, TAKEAWAY, VERDICT
 from ghost_es.pipeline.rerun.evidence import measured_lines, measurements, remarks
 from ghost_es.pipeline.review.judging import Attempt
 from ghost_es.pipeline.review.stance import claims_to_have_shipped
 from ghost_es.pipeline.run import Run
-from ghost_es.provenance.marking import render
+from ghost_es.provenance import marking
 from ghost_es.provenance.reading import sealed
 from ghost_es.provenance.trust import trust_of
 from ghost_es.storage import clock
 
-OPENING = "This design was rejected, then built only as an experiment."
-MAX_SOURCE_CHARS = 150  # a longer line could become a chunk with no mark
+MAX_WORDS = 500
+MAX_FACT_CHARS = 150  # a longer line could become a chunk with no mark
+MAX_LINE_CHARS = 1000
+NOISE = 0.2  # of the larger of two runs' values
+
+
+class Detail(NamedTuple):
+    """How much is shown of what the ghost keeps in full."""
+
+    rows: int
+    assumptions: int
+    background: tuple[str, ...]
+
+
+FROM_MOST_TO_LEAST = (
+    Detail(8, 6, ("problem", "design", "reason", "chosen")),
+    Detail(6, 3, ("problem", "design", "reason", "chosen")),
+    Detail(4, 2, ("design", "reason", "chosen")),
+    Detail(3, 1, ("design", "reason")),
+    Detail(2, 0, ("design", "reason")),
+    Detail(1, 0, ()),
+)
 
 
 def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
-    history, idea, log, review = run.history, run.idea, run.workspace.log, attempt.review
+    facts = _facts(run, attempt)
+    for detail in FROM_MOST_TO_LEAST:
+        memory = marking.render(attempt.opening.title, facts, *_text(run, attempt, grounds, detail))
+        if len(without_marks(body_of(memory)).split()) <= MAX_WORDS:
+            break
+    return sealed(memory)
+
+
+def citations_of(attempt: Attempt) -> dict[str, tuple[int, ...]]:
+    cited = {sentence: cited_in(sentence) for sentence in english.sentences("\n\n".join(attempt.sections.values()))}
+    return {english.tag_of(without_citations(sentence)): (*lines,) for sentence, lines in cited.items() if lines}
+
+
+def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
+    history, log, review = run.history, run.workspace.log, attempt.review
     assert history.plan and history.build and history.evidence
     build, evidence, commit = history.build, history.evidence, history.inputs and history.inputs.commit
-    ghost, source = build.path.removesuffix("/build"), idea.source or BY_HAND
-    body = {name: without_citations(text) for name, text in attempt.sections.items()}
-    measured = paragraphs(evidence, grounds, set(cited_in(attempt.text)))
-    body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *measured])
-    body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
-    facts = {
+    ghost, source = build.path.removesuffix("/build"), run.idea.source or BY_HAND
+    lengths = accumulate(len(file) + 4 for file in evidence.files)
+    files = [file for file, length in zip(evidence.files, lengths, strict=True) if length <= MAX_FACT_CHARS]
+    return {
         "key": run.key,
-        "lineage": lineage_of(idea),
+        "lineage": lineage_of(run.idea),
         "run": run.id,
-        "source": source if len(source) <= MAX_SOURCE_CHARS else f"…{source[-MAX_SOURCE_CHARS:]}",
-        **({"commit": commit} if commit else {}),
+        "source": source if len(source) <= MAX_FACT_CHARS else f"…{source[-MAX_FACT_CHARS:]}",
+        **({"commit": commit, "files": files} if commit else {}),
         "ghost": ghost,
         "seat": build.seat,
         "models": {"expand": history.plan.expander, "distil": run.workspace.config.distil.identity},
@@ -50,41 +85,57 @@ def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
         **log.stamp(),
         "created": iso(clock.now()),
     }
-    lead = "\n\n".join([*attempt.opening.paragraphs, f"{OPENING} {trust_of(review)}"])
-    return sealed(render(attempt.opening.title, facts, lead, body))
 
 
-def citations_of(attempt: Attempt) -> dict[str, tuple[int, ...]]:
-    cited = {sentence: cited_in(sentence) for sentence in english.sentences("\n\n".join(attempt.sections.values()))}
-    return {english.tag_of(without_citations(sentence)): (*lines,) for sentence, lines in cited.items() if lines}
+def _text(run: Run, attempt: Attempt, grounds: Grounds, detail: Detail) -> tuple[str, dict[str, str]]:
+    """What stands under the title, and the six sections."""
+    build, evidence = run.history.build, run.history.evidence
+    assert build and evidence
+    body = {name: without_citations(text) for name, text in attempt.sections.items()}
+    takeaway = english.opening_words(body.pop(TAKEAWAY, "") or body[SURPRISE], MAX_TAKEAWAY_WORDS)
+    background = attempt.opening._replace(
+        lines={p: t for p, t in attempt.opening.lines.items() if p in detail.background}
+    )
+    lead = [
+        f"{marking.TAKEAWAY} {takeaway}",
+        f"This design was rejected, then built only as an experiment, and {MEANING[evidence.verdict]}.",
+        *background.paragraphs,
+        trust_of(attempt.review),
+    ]
+    caveats = _caveats(evidence, grounds, detail.assumptions)
+    table = _table(evidence, grounds, cited_in(attempt.text), detail.rows)
+    body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *caveats, *table])
+    body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
+    return "\n\n".join(lead), body
 
 
-MAX_CITED, MAX_UNCITED, MAX_ASSUMPTIONS, MAX_LINE_CHARS = 24, 12, 50, 1000
-NOISE = 0.2  # of the larger of two runs' values
-
-
-def paragraphs(evidence: Evidence, grounds: Grounds, cited: set[int]) -> Iterator[str]:
+def _caveats(evidence: Evidence, grounds: Grounds, most: int) -> Iterator[str]:
     if evidence.doubts:
         yield f"The evidence is weak. {' '.join(evidence.doubts)}"
     if simulated := remarks("simulates", grounds.evidence):
-        yield f"The experiment simulates: {as_sentences(simulated[:3])}"
-    if assumed := [*dict.fromkeys(remarks("assumes", grounds.evidence))]:
-        # These are the builder's words, and no rule has seen them yet.
-        fit = [as_sentences([what]) for what in assumed if not any(claims_to_have_shipped({"": what}))]
-        yield _listed("The experiment assumes:", fit, MAX_ASSUMPTIONS, evidence, len(assumed))
+        yield f"The experiment simulates: {english.opening_words(as_sentences(simulated), 30)}"
+    assumed = [*dict.fromkeys(remarks("assumes", grounds.evidence))]
+    # These are the builder's words, and no rule has seen them yet.
+    shown = [as_sentences([what]) for what in assumed if not any(claims_to_have_shipped({"": what}))][:most]
+    if shown:
+        yield "\n- ".join(["The experiment assumes:", *shown])
+    if unshown := len(assumed) - len(shown):
+        yield f"The evidence states {count(unshown, 'more assumption' if shown else 'assumption')}."
     yield from remarks("scope", grounds.evidence)[-1:]
+
+
+def _table(evidence: Evidence, grounds: Grounds, cited: list[int], most: int) -> Iterator[str]:
+    """The lines that were cited first, or the last ones if none was."""
     lines, again = numbered(grounds.evidence), numbered(grounds.second_run)
     measured = [number for number, line in lines.items() if measured_lines(line) and len(line) <= MAX_LINE_CHARS]
-    shown = [number for number in measured if number in cited] or measured[-MAX_UNCITED:]
+    shown = sorted([number for number in dict.fromkeys(cited) if number in measured][:most]) or measured[-most:]
     noise = 0 if evidence.runs_disagree else NOISE
-    rows = [f"`{lines[n].replace('`', ' ')}`{_second_run(lines[n], again.get(n, ''), noise)}" for n in shown]
-    yield _listed(f"Measured on {evidence.platform}:", rows, MAX_CITED, evidence, len(measured))
-
-
-def _listed(label: str, items: list[str], most: int, evidence: Evidence, total: int = 0) -> str:
-    unshown = max(total, len(items)) - len(items[:most])
-    rest = [f"and {count(unshown, 'more line')}, in {evidence.file.path}"] if unshown else []
-    return "\n- ".join([label, *items[:most], *rest])
+    rows = [
+        f"| `{re.sub('[`|]', ' ', lines[n])}`{_second_run(lines[n], again.get(n, ''), noise)} | E{n} |" for n in shown
+    ]
+    yield "\n".join([f"| Measured on {evidence.platform} | Line |", "|---|---|", *rows])
+    if unshown := len(measured) - len(shown):
+        yield f"{evidence.file.path} has {count(unshown, 'more line')}."
 
 
 def _second_run(first: str, second: str, noise: float) -> str:

@@ -23,7 +23,9 @@ MAX_MEASUREMENTS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
 
 def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
     told = [grounds.rejection, grounds.spec, grounds.document, grounds.transcript, grounds.computed, grounds.file_names]
-    material = "\n".join([*told, grounds.evidence, grounds.second_run, *grounds.code, *grounds.code.values()])
+    material = "\n".join(
+        [*told, grounds.team_code, grounds.evidence, grounds.second_run, *grounds.code, *grounds.code.values()]
+    )
     figures = re.sub(r"(?<=\d)_(?=\d)", "", _A_HASH.sub("", material))
     plain = re.findall(r"\d{1,18}(?:\.\d{1,18})?(?:e[-+]?\d\d?)?", figures)
     given = {float(number.replace(",", "")) for number in {*plain, *re.findall(_NUMBER, figures)}}

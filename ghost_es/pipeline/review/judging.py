@@ -45,10 +45,23 @@ class Attempt(NamedTuple):
         return "\n".join([*(lines or [self.text]), "", *(f"FAULT: {finding}" for finding in left), ""])
 
 
-def judged(text: str, reviewer: Reviewer | None, subject: Subject, objections: tuple[e.Objection, ...]) -> Attempt:
+def judged(
+    text: str,
+    reviewer: Reviewer | None,
+    subject: Subject,
+    objections: tuple[e.Objection, ...],
+    *,
+    may_go_back: bool = False,
+) -> Attempt:
+    """A draft that is too long goes back if it may. Otherwise it is shortened here, before the reviewer reads it."""
     attempt, grounds = Attempt(text, subject.opening(objections), [], None, objections), subject.grounds
     if findings := rules.findings(attempt.sections, grounds) or _unmended(attempt):
         return attempt._replace(findings=findings)
+    if too_long := rules.too_long(attempt.sections):
+        if may_go_back:
+            return attempt._replace(findings=too_long)
+        shorter = sections.shortened(attempt.sections)
+        attempt = attempt._replace(text="\n\n".join(f"## {name}\n{text}" for name, text in shorter.items()))
     hints = rules.hints(attempt.sections, grounds)
     if reviewer:
         attempt = _reviewed(attempt, reviewer, subject, hints)

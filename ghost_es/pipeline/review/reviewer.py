@@ -22,7 +22,12 @@ from ghost_es.ports.models import Ask, Models, Turn, without_reasoning
 from ghost_es.storage.workspace import Workspace
 
 MAX_FAULTS, MAX_ANSWER_CHARS = 12, 20_000
-_CONTROLS: dict[e.Control, str] = {"real": r"real\W*$", "stand-in": r"stand.?in\b", "none": r"(?:none|absent)\b"}
+_CONTROLS: dict[e.Control, str] = {
+    "real": r"real\W*$",
+    "partly real": r"part",
+    "stand-in": r"stand.?in\b",
+    "none": r"(?:none|absent)\b",
+}
 _LISTS_A_FAULT = re.compile(r"""faults\W?:\s*\[\s*[{"']""")  # in JSON that is broken or cut off
 
 
@@ -31,6 +36,8 @@ class _Answer(msgspec.Struct):
     tests_the_reason: object = None
     control: object = None
     simulated: object = None
+    follows_the_plan: object = None
+    true_by_construction: object = None
     why: object = None
 
     def findings(self) -> list[Finding]:
@@ -43,7 +50,9 @@ class _Answer(msgspec.Struct):
         if not (isinstance(self.tests_the_reason, bool) and control and isinstance(self.control, str)):
             return None
         why = "" if self.tests_the_reason else one_line(str(self.why or ""), 600)
-        return e.Review(reviewer, self.tests_the_reason, control, why, is_simulated=self.simulated is True)
+        answers = (self.follows_the_plan, self.true_by_construction)
+        follows, is_built_in = (answer if isinstance(answer, bool) else None for answer in answers)
+        return e.Review(reviewer, self.tests_the_reason, control, why, self.simulated is True, follows, is_built_in)
 
 
 def _as_a_finding(fault: object) -> Finding:
@@ -116,7 +125,7 @@ def reviewer_for(workspace: Workspace, models: Models, budget: Budget, spender: 
 def _is_an_echo(said: str, prompt: str) -> bool:
     """The whole draft again, word for word, is no complaint about it."""
     repeated = sections.parse(said).values()
-    return len(repeated) == len(sections.SECTIONS) and all(holds_quote(prompt, text) for text in repeated)
+    return len(repeated) >= len(sections.SECTIONS) and all(holds_quote(prompt, text) for text in repeated)
 
 
 def _answers_in(said: str) -> list[_Answer]:

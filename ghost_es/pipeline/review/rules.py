@@ -6,7 +6,17 @@ from itertools import combinations
 
 from ghost_es.core import english
 from ghost_es.pipeline.distil.grounds import Finding, Grounds, cited_in, numbered, without_citations
-from ghost_es.pipeline.distil.sections import QUESTIONS, SECTIONS, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
+from ghost_es.pipeline.distil.sections import (
+    MAX_TAKEAWAY_WORDS,
+    MAX_WORDS,
+    QUESTIONS,
+    SECTIONS,
+    SURPRISE,
+    TAKEAWAY,
+    TECHNIQUE,
+    TRANSFER,
+    VERDICT,
+)
 from ghost_es.pipeline.rerun.evidence import words_in
 from ghost_es.pipeline.review.figures import unfounded
 from ghost_es.pipeline.review.stance import against_the_evidence, another_verdict, claims_to_have_shipped
@@ -17,6 +27,15 @@ def findings(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
     if faults := [*map(Finding, hollow(sections, SECTIONS))]:
         return faults
     return [*map(Finding, copied(sections)), *_miscited(cited, grounds), *another_verdict(sections, grounds.verdict)]
+
+
+def too_long(cited: dict[str, str]) -> list[Finding]:
+    words = {name: len(without_citations(text).split()) for name, text in cited.items()}
+    if words.get(TAKEAWAY, 0) > MAX_TAKEAWAY_WORDS:
+        return [Finding(f"The takeaway has {words[TAKEAWAY]} words. Keep it under {MAX_TAKEAWAY_WORDS}.")]
+    if (total := sum(words.values())) > MAX_WORDS:
+        return [Finding(f"It has {total} words. Keep it well under {MAX_WORDS}.")]
+    return []
 
 
 def hints(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
@@ -67,6 +86,7 @@ _PLACEHOLDER = re.compile(
     r"|comply|complete|fulfil+|produce|summari[sz]e))",
     re.IGNORECASE,
 )
+_AS_PLANNED = re.compile(r"\W*no(?:thing)?\b[^.]{0,60}\bplan\b", re.IGNORECASE)  # an honest line, and no filler
 _PLATITUDES = english.content(
     """achieve along application benefit broad careful challenge complex crucial deliver depends development efficient
     engineering ensure essential excellent factor forward gained goal going highlight holistic informative iterative
@@ -105,7 +125,7 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
             yield f'"{name}" is {"missing" if text is None else "empty"}.'
         elif len(re.findall(rf"{english.UNSPACED}|\w+", text)) < MIN_WORDS:
             yield f'"{name}" is too thin: write a full sentence.'
-        elif _is_filler(text):
+        elif _is_filler(text) and not _AS_PLANNED.match(text):
             yield f'"{name}" is filler: say something that is true of this build alone.'
         elif len(text) > MAX_CHARS or _repeats_itself(text):
             yield f'"{name}" runs on or repeats itself.'
@@ -119,6 +139,8 @@ def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
 
 def suspect(sections: dict[str, str]) -> Iterator[str]:
     for name, text in sections.items():
+        if _AS_PLANNED.match(text):
+            continue
         if english.share_within(english.content(text), _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text):
             yield f'"{name}" is filler: say something that is true of this build alone.'
         elif _PLANTED.search(text):
@@ -139,7 +161,7 @@ def _repeats_itself(text: str) -> bool:
 def copied(sections: dict[str, str]) -> Iterator[str]:
     for first, second in combinations(SECTIONS, 2):
         one, other = english.content(sections[first]), english.content(sections[second])
-        if english.share_within(one | other, one & other) >= COPY_FROM:
+        if one and english.share_within(one | other, one & other) >= COPY_FROM:
             yield f'"{second}" is a copy of "{first}".'
 
 
@@ -150,7 +172,8 @@ def unlearned(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
     from_the_evidence = surprise & english.content(" ".join(words_in(grounds.evidence))) - rejection
     foretells = shared >= ECHO_FROM and not from_the_evidence and _FORETELLING.search(sections[SURPRISE])
     retells = (foretells or _RETELLING.search(sections[SURPRISE])) and not _TURN.search(sections[SURPRISE])
-    if (retells or shared >= REPHRASE_FROM) and not _gives_a_measurement(new_figures, grounds):
+    is_as_planned = _AS_PLANNED.match(sections[SURPRISE])
+    if not is_as_planned and (retells or shared >= REPHRASE_FROM) and not _gives_a_measurement(new_figures, grounds):
         yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
     said = english.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     told = " ".join([grounds.rejection, grounds.spec, grounds.transcript, grounds.evidence, *grounds.code.values()])
@@ -159,7 +182,9 @@ def unlearned(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
         sections[SURPRISE] + sections[VERDICT], grounds
     ):
         yield "Nothing in it refers to this build or its evidence."
-    elif not surprise & build and re.fullmatch(r"(?=.*\b(?:the|was|were)\b)\D*", sections[SURPRISE]):  # in English
+    elif not (is_as_planned or surprise & build) and re.fullmatch(
+        r"(?=.*\b(?:the|was|were)\b)\D*", sections[SURPRISE]
+    ):  # in English
         yield f'"{SURPRISE}" is filler: say something that is true of this build alone.'
 
 

@@ -109,5 +109,5 @@ def trial(
             timeout_s=timeout_s,
             budget=budget,
         )
-        seat_builds(seat, task)
+        seat_builds(lambda: seat.build(task), task.directory)
     Experiment(sandbox, task.directory, supplies, timeout_s).run(directory / "evidence.txt")
