@@ -14,6 +14,7 @@ _SIMPLE_MARKUP = re.compile(rf"``([^`]+)``|`([^`]+)`|\*\*{_WORDS}\*\*|\*{_WORDS}
 _TAG = re.compile(r"</?(a|b|i|p|s|u|br|em|del|div|img|kbd|sub|sup|code|span|strong|details|summary)\b", re.I)
 _REFERENCE_LINK = re.compile(r"(?<![\w\]`])\[([^\[\]]+)\]\[[^\[\]]*\]|\[\^\w+\]")
 _LITERAL = re.compile(r"(`+)[^`]+\1|\]\([^()\s]*\)")
+_STRUCK = re.compile(r"~~.+?~~|<(del|s|strike)>.+?</\1>", re.I)
 _BRACKETED = re.compile(r"(?<=\()[^()]*(?=\))")
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bcf.)(?<!\betc.)(?<!\.\..)(?<!^\d.)(?<!\s.)[\"”)]?(?= )", re.I
@@ -33,6 +34,11 @@ def plain(markdown: str) -> str:
     # Angle brackets that are not a known tag are words, as in Vec<T>.
     pieces = (" " if token.type == "html_inline" and _TAG.match(token.content) else token.content for token in tokens)
     return " ".join("".join(pieces).split())
+
+
+def standing(markdown: str) -> str:
+    """In plain words, without what has been struck through."""
+    return plain(_STRUCK.sub("", markdown))
 
 
 def masked(markdown: str) -> str:

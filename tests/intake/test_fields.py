@@ -46,7 +46,7 @@ def test_an_objection_is_no_sketch(ideas, remark):
 @pytest.mark.parametrize(
     ("text", "title"),
     [
-        ("Hold a socket, but add a poller for old clients.", "Hold a socket, but add a poller for old clients"),
+        ("- Hold a socket, but add a poller for old clients.", "Hold a socket, but add a poller for old clients"),
         ("We could hold a socket but only for admins.", "Hold a socket but only for admins"),
         ("We could poll, but that is slow.", "Poll"),
         ("- B. k6\n", "k6"),

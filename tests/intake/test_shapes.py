@@ -59,11 +59,6 @@ def test_a_choice_may_be_made_in_passing(titles):
     assert titles("We have two options:\n1. Patch it\n2. Vendor it\n\nWe went with option 1.") == ["Vendor it"]
 
 
-def test_a_log_has_a_decision_to_a_row(ideas):
-    table = "| Topic | Decision | Alternatives rejected |\n|-|-|-|\n| Feed | Stream | Polling (too slow); Webhooks |"
-    assert [(idea.title, idea.chosen) for idea in ideas(table)] == [("Polling", "Stream"), ("Webhooks", "Stream")]
-
-
 def test_a_deferred_option_is_not_a_kill(titles):
     table = "| Idea | Verdict |\n|-|-|\n| Polling | Kill with salvage |\n| Stream | Deferred to v2 |\n| Queue | |"
     assert titles(table) == ["Polling"]

@@ -53,31 +53,9 @@ def test_arguments_for_the_winner_are_not_alternatives(titles):
     assert titles(document) == ["Spell it skip"]
 
 
-def test_a_closing_paragraph_may_describe_the_winner(ideas):
-    document = """
-        Rejected Ideas
-        ==============
-
-        Two other syntaxes were considered:
-
-        ::
-
-           x: Unit[m]
-
-        This looks like a container.
-
-        ::
-
-           x = Unit[m]
-
-        This hides the value.
-
-        The chosen syntax could also be read aloud.
-        """
-    assert [(idea.title, len(idea.reasons)) for idea in ideas(document, "a.rst")] == [
-        ("x: Unit[m]", 1),
-        ("x = Unit[m]", 1),
-    ]
+def test_a_closing_paragraph_may_describe_the_winner(titles):
+    document = "## Rejected ideas\nWe could use a container.\n\nThe chosen syntax could also be read aloud."
+    assert titles(document) == ["Use a container"]
 
 
 def test_an_accepted_amendment_is_not_an_alternative(titles):

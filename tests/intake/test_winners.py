@@ -30,10 +30,10 @@ def test_a_quoted_choice_may_have_a_but_in_it(titles):
     assert titles(f"# Errors\n## Considered Options\n{options}") == ["Warn and stop"]
 
 
-def test_long_phrases_may_share_only_a_core(titles):
+def test_long_phrases_that_share_only_a_core_settle_nothing(titles):
     options = "- Polling\n- One pooled TLS socket per region, which a small daemon reopens after faults\n- Webhooks"
     decision = "Serve every live dashboard and report from a pooled TLS socket."
-    assert titles(f"# Feed\n## Options\n{options}\n## Decision\n{decision}") == BOTH
+    assert titles(f"# Feed\n## Options\n{options}\n## Decision\n{decision}") == []
 
 
 def test_the_choice_may_be_made_under_another_heading(titles):
@@ -53,10 +53,9 @@ def test_an_option_rejected_again_by_number_is_one_idea(ideas, again):
     assert idea.reasons == ("It lags.",)
 
 
-@pytest.mark.parametrize(("decision", "expected"), [("Use a stream.", BOTH), ("Hold a socket.", [])])
-def test_a_table_with_an_option_to_a_column_holds_the_winner(titles, decision, expected):
-    table = "| Criterion | Polling | Stream | Webhooks |\n|-|-|-|-|\n| Cons | Slow | A socket | A port |"
-    assert titles(f"# Feed\n## Decision\n{decision}\n## Alternatives\n{table}") == expected
+def test_the_rows_of_a_comparison_are_no_options(titles):
+    table = "| Criterion | Polling | Stream |\n|-|-|-|\n| Speed | Slow | Quick |"
+    assert titles(f"# Feed\n## Decision\nUse a stream.\n## Alternatives\n{table}") == []
 
 
 def test_a_manuals_alternatives_are_rival_products(titles):

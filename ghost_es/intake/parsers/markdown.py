@@ -7,6 +7,7 @@ from functools import partial
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ghost_es.intake.text import joined
 from ghost_es.intake.tree import MAX_DEPTH, Node, TooDeep, Unparsed, item, section
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_DEPTH + 2}).enable("table").disable("inline")
@@ -26,7 +27,9 @@ _EMPHASISED = re.compile(
         \ ?(?:[:.](?=\ |$)|[—–]|-{1,2}(?=\ ))?""",
     re.X | re.I,
 )
-_PLAIN = re.compile(r"(?P<label>[^\W\d][\w'’-]*(?: [\w'’()#/-]+){0,4}) ?:(?= |$)")
+_PLAIN = re.compile(r"(?P<label>[^\W\d][\w'’-]*(?: [\w'’#/-]+| ?\([^():]*\)){0,4}) ?:(?= |$)")
+# Obsidian's and GitHub's `[!warning] Title`, MkDocs's `!!! warning "Title"` and Docusaurus's `:::warning[Title]`.
+_CALLOUT = re.compile(r"""(?:\[!\w+\][+-]?|(?:!!!|\?\?\?\+?|:::+) ?\w+) ?["\[]?(?P<title>.*?)["\]]?""")
 _BOLD_FIELD = re.compile(r"\W{0,3}(\*\*|__)[^*]{1,80}?(:\1|\1 ?:)")
 _BOLD_LINE = re.compile(r"\W{0,3}(\*\*|__)[^*]+\1:?")
 _PLAIN_FIELD = re.compile(
@@ -121,7 +124,10 @@ def _inline(tokens: Iterator[Token]) -> str:
 
 def paragraphs(text: str, line: int) -> list[Node]:
     """People stack fields on consecutive lines, which makes them one paragraph to a parser. Part them again."""
-    lines = [part.strip() for part in text.split("\n")]
+    lines = [part.strip() for part in text.removesuffix(":::").strip().split("\n")]
+    if callout := _CALLOUT.fullmatch(lines[0]):
+        body = "\n".join(lines[1:])
+        return [titled(callout["title"], body, line)] if callout["title"] else paragraphs(body, line + 1)
     starts = [0, *(n for n in range(1, len(lines)) if _starts_anew(lines[n], lines[n - 1]))]
     nodes = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
@@ -130,6 +136,11 @@ def paragraphs(text: str, line: int) -> list[Node]:
             start += 1
         nodes.append(paragraph(" ".join(lines[start:end]), line + start))
     return nodes
+
+
+def titled(title: str, body: str, line: int) -> Node:
+    """A callout's title is its lead-in."""
+    return Node("paragraph", line, joined([title, body]), title.strip("*"), body)
 
 
 def paragraph(text: str, line: int) -> Node:

@@ -8,7 +8,7 @@ from typing import Any, cast
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
-from ghost_es.intake.parsers.markdown import paragraph, paragraphs
+from ghost_es.intake.parsers.markdown import paragraph, paragraphs, titled
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import MAX_BYTES
 from ghost_es.intake.tree import MAX_DEPTH, Node, TooDeep, item, section
@@ -72,6 +72,8 @@ def _blocks(elements: Iterable[nodes.Node], depth: int) -> Iterator[Node]:
                 yield item([paragraph(f"**{_markdown(element[0]).strip('*')}**", line), *inner], line)
             case nodes.field():
                 yield paragraph(f"**{_markdown(element[0])}:** {_markdown(element[1])}", line)
+            case nodes.admonition() | nodes.topic() | nodes.sidebar() if isinstance(element[0], nodes.title):
+                yield titled(_markdown(element[0]), " ".join(map(_markdown, element.children[1:])), line)
             case nodes.table():
                 yield Node("table", line, parsed=list(inner))
             case nodes.row():

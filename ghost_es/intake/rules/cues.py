@@ -15,7 +15,6 @@ _AIRED = (
     r"|talked about|debated|prototyped|toyed with)"
 )
 _THE_WINNER = r"(?:rfc|pep|kep|adr|proposal)"
-_A_NAME = r"(?!(?:this|that|it|they|these|those|such|which|(?:an? |the )?(?:users?|developers?))\b)(?:[^\s,]+ ){1,6}?"
 
 # Plainly brings in a design of its own.
 PROPOSES = any_of(
@@ -33,17 +32,6 @@ PROPOSES = any_of(
     r"^an? (?:related|similar|simpler|different|more|less) [^.,]{1,60} (?:would|could) be\b",
     r"\b(?:is|are|was|be) (?:also |still )?(?:an?|another) (?:\w+ )?(?:possibility|alternative|option)\b",
 )
-# Does so plainly enough to start a new option in the middle of a paragraph.
-BRINGS_ANOTHER = any_of(
-    rf"^(?:(?:yet )?another|an alternat\w+|an?(?= alternative)|a (?:second|third|further|final|different)|the other)"
-    rf" (?:\w+ )?{_A_DESIGN}\b",
-    rf"^(?:alternatively|alternately)\b|^(?:we|i|it) (?:\w+ )?also {_AIRED}\b|^(?:we|one) (?:could|might) also\b",
-    rf"^{_A_NAME}(?:(?:was|were) also {_AIRED}|(?:is|are) also (?:an? )?(?:viable|possible|option|alternative))\b",
-)
-# "The flag could take a value": a design, once the one before it has been answered.
-VARIES = any_of(rf"^{_A_NAME}could\b(?! not\b| then\b)")
-# May bring one in, if nothing came before it.
-SUPPOSES = any_of(r"\b(?:could|would|might|instead|can be|alternat\w+)\b")
 ACT = (
     r"(?:accept|add|adopt|allow|apply|avoid|ban|build|call|change|continue|create|define|deprecate|disallow|do|drop"
     r"|embed|emit|enforce|expose|extend|forbid|generate|have|implement|include|introduce|keep|leave|let|limit|make"
@@ -52,7 +40,6 @@ ACT = (
     r"|having|allowing)"
 )
 COMMANDS = any_of(rf"^(?:just |simply |only |always |also |don't |do not |not )?{ACT} ", r"^no [^,.]+, but ")
-NAMES_AN_ACT = any_of(r"^(?!during|nothing|following|regarding|according)\w+ing\b", r"^(?:always|never|only|just) ")
 # Goes on about the design before it.
 CONTINUES = any_of(
     r"^(?:however|but|unfortunately|yet|though|although|thus|therefore|so|hence|because|since|moreover|furthermore"
@@ -70,19 +57,6 @@ ANNOUNCES_A_LIST = any_of(
     rf"\b{_DESIGNS}\b", r"\b(?:considered|rejected|could|include|against)(?: the following| these)?:$"
 )
 NAMES_ALTERNATIVES = any_of(rf"\b(?:alternatives|(?:other|alternative) {_DESIGNS})\b[^.]*[:.]?$")
-_SOME_DESIGNS = (
-    r"(?:two|three|four|five|\d|several|a few|these|the following) (?:[\w-]+ ){0,2}"
-    rf"(?:{_DESIGNS}|directions|shapes|strategies|architectures|paths)"
-)
-# Serves as a heading over the list after it, wherever it stands.
-WEIGHS_A_LIST = any_of(
-    rf"^(?:we|i) (?:\w+ )?(?:considered|evaluated|explored|compared) {_SOME_DESIGNS}\b[^.]*[.:]$",
-    rf"^{_SOME_DESIGNS} were (?:considered|evaluated|explored|compared)\b[^.]*[.:]$",
-)
-COUNTS_DESIGNS = any_of(
-    r"\b(?:following|below)\b",
-    rf"\b(?:several|few|some|two|three|four|number of|various|many|other) (?:\w+ ){{0,3}}{_DESIGNS}",
-)
 ANNOUNCES_REASONS = any_of(
     r"\b(?:reasons?|drawbacks?|downsides?|disadvantages?|problems?|issues?|concerns?|benefits?|advantages?|because"
     r"|fronts|cons|pros|limitations?)\b[^.]{0,60}[:.]?$"
@@ -103,8 +77,9 @@ OBJECTS = any_of(
 )
 # These are too common to show where a description ends, but a passage with no fault in it gives no reason.
 HARMS = any_of(
-    r"\b(?:cannot|slow\w*|hard|difficult|poor\w*|costly|expensive|complex\w*|complicat\w+|break\w*|broke\w*|fail\w*"
-    r"|lack\w*|los[et]s?|leak\w*|risk\w*|bad|requir\w+|needs? an?|force[sd]|duplicat\w+|burden|awkward|tedious|unsafe"
+    r"\b(?:over-?(?:engineer|complicat|kill)\w*|overly|needless\w*|premature|clutters?|overhead|friction"
+    r"|cannot|slow\w*|hard|difficult|poor\w*|costly|expensive|complex\w*|complicat\w+|break\w*|broke\w*|fail\w*"
+    r"|lack\w*|los[et]s?|leak\w*|risk\w*|bad|requir\w+|needs? an?|^need|force[sd]?|duplicat\w+|burden|awkward|tedious|unsafe"
     r"|ambigu\w+|surpris\w+|wast\w+|in(?:consistent|compatible|efficient|flexible)|impossible|stale|ha(?:ve|s|d) to)\b"
 )
 FAULTS = any_of(
@@ -112,42 +87,27 @@ FAULTS = any_of(
     HARMS.pattern,
     r"\b(?:not|no|never|only|more|less|extra|because|(?:al)?though|costs?|needs?|over-?\w{4,}|scope|twice)\b|n['’]t\b",
 )
-# A remark that starts so judges the design, and does not describe it.
-CONDEMNS = any_of(
-    r"^(?:(?:this|it|that) )?(?:(?:is|was|would(?: be)?|far|much) )*(?:too \w+|over-?(?:engineer|complicat|kill)\w*"
-    r"|overly|unnecessar\w+|needless\w*|premature|breaks?|violates?|duplicates|wastes?|clutters?|confus\w+|complicates?"
-    r"|(?:adds?|more|extra) (?:\w+ )?(?:complexity|overhead|latency|cost|friction)|not (?:worth|enough)|doesn['’]t"
-    r"|does not|slower|harder|hard to|expensive|costly|fragile|brittle|risky|(?<=would )(?:require|need|force))\b"
-)
-_ONCE = r"(?:first|second|third|next|initial|original|earlier|early|previous|older)"
-# Opens the tale of a design that was given up.
+# Opens the tale of a design that was given up: it has an earlier time, its maker or its kind, and a verb in the past.
 RECALLS = any_of(
-    rf"^(?:in )?(?:(?:our|the|my|an?) )?{_ONCE} (?:\w+ )?(?:attempt|try|draft|prototype|iteration|version|revision"
-    r"|design|solution|approach|idea|plan|proposal|implementation)s?\b(?! (?:is|are|has|will|can|would|(?!was)\w+s)\b)",
-    r"^(?:(?:at first|initially|originally|early on|then|next|later),? )?(?:we|i) (?:\w+ )?(?:considered|tried"
-    r"|prototyped|explored|experimented with|(?:started|began) (?:with|by))\b",
-    r"^(?:at first|initially|originally),? (?:we|i)\b",
-    r"^(?:an|one|another|a \w+|the \w+) (?:\w+ )?alternative\b|^(?:another|one other) (?:\w+ )?"
-    r"(?:option|approach|possibility|idea|design)\b[^.]{0,50}\b(?:would|was|considered)\b",
+    r"^(?=(?:\S+ ){0,4}(?:first|second|third|next|then|later|initial\w*|original\w*|earl\w+|previous\w*|once|before"
+    r"|prototype\w*|at one point|considered|tried|explored|experimented|started|began)\b)"
+    rf"(?=(?:\S+ ){{0,6}}(?:we|i|our|team|attempt|draft|prototype|version|revision|iteration|plan|{_A_DESIGN})s?\b)"
+    r"(?:(?!(?:is|are|has|will|can)\b)\S+ ){1,10}(?:\w\w+ed|was|were|had|kept|built|ran|wrote|put|began|sent|held)\b",
+    r"^(?:an|one|another|a \w+|the \w+) (?:\w+ )?alternative\b|^another (?:\w+ )?(?:option|approach|idea) would\b",
 )
-# The end of a sentence that brings in a list of candidates.
+# Ends the sentence before a list, and says that its items were weighed against each other.
 SHORTLISTS = any_of(
-    r"\b(?:trial+(?:ed)?|evaluated?|compared?|consider(?:ed|ing)?|short-?list(?:ed)?|assess(?:ed)?|tried|weighed"
-    r"|look(?:ed)? (?:at|into)|narrowed [\w ]+ to|came down to|choice (?:is|was) between)"
-    r"(?: (?:two|three|four|five|\d|several|these|the following)\b[^.:]{0,60})?:$",
-    r"\b(?:(?:two|three|four|five|\d|several|a few|a couple of) (?:\w+ ){0,2}(?:options|approaches|solutions|choices"
-    r"|possibilities|candidates|contenders|designs|fixes|(?P<ways>ways))|(?:candidates|contenders|finalists|options"
-    r"|short-?list) (?:are|were|is|was))\b[^.:]{0,60}:$",
+    r"\b(?:trial+(?:ed)?|evaluated|compared|considered|explored|short-?list\w*|weighed|looked at|narrowed|came down to"
+    r"|candidates|contenders|finalists)(?: \S+){0,4}[:.]$",
+    r"\b(?:two|three|four|five|several|few|couple of|the) (?:\w+ ){0,2}(?:options|approaches|solutions|(?P<ways>ways))"
+    r"\b[^.:]{0,60}:$",
 )
 DISMISSES_ALL = any_of(
     r"^(?:\w+, |but )?(?:(?:both|all|each|either|neither|none)\b.*\b(?:instead|so we|better|simpler|rejected|too \w+)"
     r"|(?:neither|none)\b[^.]*\b(?:enough|works?|scales?|good|acceptable|satisf\w+|appeal\w*|worth|fits?|solves?)"
     r"|we (?:\w+ )?(?:rejected|ruled out|decided against) (?:both|all))\b"
 )
-PRAISES = any_of(
-    r"\bbest (?:fit|balance|of both|match|choice|option|trade)|\bright (?:balance|fit|choice)",
-    r"\b(?:meets|satisfies|addresses|solves) (?:all|every|both)\b",
-)
+PRAISES = any_of(r"\b(?:best|right) (?:fit|balance|choice|option|trade)|\b(?:meets|satisfies|solves) (?:all|every)\b")
 SAYS_IT_LOST = any_of(
     r"\b(?:this|it|that|which|approach|option|idea|alternative) (?:was|is|has been) (?:\w+ly )?(?:rejected|ruled out"
     r"|discarded|dismissed|not (?:chosen|selected))\b",
@@ -163,6 +123,7 @@ SAYS_IT_WON = any_of(
     r"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
     r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-]| by the| after)",
     r"\b(?:we|the team) (?:\w+ )?(?:went (?:ahead|forward) with|settled on|agreed (?:on|to)|accepted) this\b",
+    r"\b(?:is|was) (?:what|the (?:one|\w+ that)) we(?:['’]re|['’]ll| are| will| have)? (?:go|went|chos|pick|us|ship|buil)",
     r"\bso we (?:kept|adopted|chose) (?:it|this)\.",
     rf"(?:^|[.;—–] )this (?:{_THE_WINNER}|decision)\.?$",
 )
@@ -186,6 +147,10 @@ REPORTS_AN_OUTCOME = any_of(
     r"|(?:after|following) [^.]*(?:discussion|thread|debate|meeting|review|vote|call)s?)\b[^.]*:$"
 )
 TAKES_BOTH = any_of(r"\bboth (?:options|approaches|variants|alternatives)\b")
+# A remark that starts so keeps its option on offer.
+CONDITION = any_of(
+    r"^(?:(?:only|viable|useful|possible|use|consider|try)(?: this| it)? )?(?:if|when|in case)\b|^consider "
+)
 UNDECIDED = any_of(
     r"^\W*(?:tbd|tbc|todo|pending|undecided|open|none(?: yet)?|n/a)\W*(?:$|[.:—–(-])",
     r"\b(?:to be (?:decided|determined)|not (?:yet )?(?:been )?decided|no decision|yet to (?:decide|choose)|tbd)\b",
@@ -217,7 +182,6 @@ AGREED = any_of(
     r"(?! (?:not|to not|against|be|have|need)\b)",
     r"^(?:[^\s,]+ ){1,5}(?:will|shall) (?:stay|remain|be kept)\b",
 )
-ASKS_FOR_ALTERNATIVES = any_of(r"^\W*what other (?:designs|approaches)\b")
 EXPLAINS = any_of(
     r"^(?:why|how|what)\b(?! not\b| about\b| if\b)(?!.*(?:\bnot|n['’]t)\b)", r"^(?:rationale|impact of not)\b"
 )

@@ -11,7 +11,7 @@ from dateutil import parser
 
 from ghost_es.intake.rules import headings, options
 from ghost_es.intake.rules.headings import means, name_of
-from ghost_es.intake.text import joined, plain
+from ghost_es.intake.text import joined, plain, standing
 from ghost_es.intake.tree import Node, unlisted, walk
 
 _SERIAL = re.compile(
@@ -28,7 +28,9 @@ _REPLACED = re.compile(
     r"^\W*(?:\w+\W+)?(?:super[sc]eded|replaced|reversed)\b|(?:super[sc]ed|obsolet|replac)ed by\b", re.I
 )
 _UNFILLED = re.compile(r"\|.*\||by\W+(?:none|n/a)\b", re.I)
-_ALIVE = re.compile(r"[|/,] *\W*(?:accepted|proposed|draft|approved|superseded|deprecated)\b|\bor accepted\b", re.I)
+_ALIVE = re.compile(
+    r"(?:[|/,;>→]|\b(?:or|then|now|later)\b)\W*(?:accepted|proposed|draft|approved|superseded|deprecated)\b", re.I
+)
 _STATUS_PREFIX = re.compile(r"^(?:status\W+|[\d/.-]{8,}\W+)(?=[a-z])", re.I)
 _ONE_STATUS = re.compile(r"\W*(proposed|accepted|rejected|declined|withdrawn|dropped)\W*(on )?[\d/.() -]*", re.I)
 _DIED_LATER = re.compile(r"this (?:rfc|proposal|pep|adr|kep) (?:was|has been|is) (?:.* )?(?:withdrawn|rejected)")
@@ -58,7 +60,7 @@ class Header:
     @cached_property
     def fields(self) -> dict[str, str]:
         """From front matter, from the lines or the table above the first section, and from short sections."""
-        found = [(name_of(key), plain(value)) for key, value in self.metadata.items() if isinstance(value, str)]
+        found = [(name_of(key), standing(value)) for key, value in self.metadata.items() if isinstance(value, str)]
         for node in unlisted(takewhile(lambda node: node.kind != "section", self._top)):
             found += _table_fields(node) if node.kind == "table" else _line_fields(node)
         for node in (node for node in self._top if node.kind == "section"):
@@ -66,7 +68,7 @@ class Header:
                 found.append((name_of(node.label), _section_value(node)))
             elif name_of(node.label) in ("metadata", "meta"):
                 found += [f for child in unlisted(node.children) for f in _table_fields(child) or _line_fields(child)]
-            elif (label := plain(node.label)).lower().startswith("status:"):
+            elif (label := standing(node.label)).lower().startswith("status:"):
                 found.append(("status", label[7:]))
         return {name: value for name, value in reversed(found) if value}
 
@@ -119,13 +121,13 @@ class Header:
 
     @cached_property
     def proposal(self) -> str:
-        """What the document as a whole puts forward."""
-        title = "" if self.title == self._name else self.title
-        return joined([title, self.first(headings.SUMMARY) or self.first(headings.PROPOSAL) or self._named_plan()])
+        """What the document as a whole puts forward. A title alone may name only the question."""
+        said = self.first(headings.SUMMARY) or self._named_plan() or self.first(headings.PROPOSAL)
+        return said and joined(["" if self.title == self._name else self.title, said])
 
     def _named_plan(self) -> str:
         """As in "Proposed approach: a queue", which may be a heading or a lead-in."""
-        leads = (child for node in self._top[:12] for child in node.skim(lambda text: "olution" in text))
+        leads = (child for node in self._top[:12] for child in node.skim(lambda text: ":" in text))
         for node in (*self._outline, *self._top, *leads):
             kind, *name = re.split(r": | [—–-] ", plain(node.label), maxsplit=1)
             if means(headings.PLAN, kind):
@@ -134,10 +136,14 @@ class Header:
 
     def problem_at(self, path: Sequence[Node]) -> str:
         """The question that the innermost heading asks, then the document's own problem."""
-        around = [plain(node.label) for node in path[:-1] if node.kind == "section" and node is not self._title]
+        return joined([*self.topics(path[:-1])[-1:], self._problem])
+
+    def topics(self, path: Sequence[Node]) -> list[str]:
+        """The headings that narrow the document's question."""
+        around = [plain(node.label) for node in path if node.kind == "section" and node is not self._title]
         generic = (headings.DECISION, headings.VERDICT, headings.PROPOSAL, headings.RATIONALE, headings.PROBLEM)
         topics = [x for x in around if x and not headings.stance_of(x) and not any(means(g, x) for g in generic)]
-        return joined([*(_TOPIC_NUMBER.sub("", topic) for topic in topics[-1:]), self._problem])
+        return [_TOPIC_NUMBER.sub("", topic) for topic in topics]
 
     @cached_property
     def _problem(self) -> str:
@@ -162,18 +168,20 @@ class Header:
 
 def passages(nodes: Iterable[Node]) -> Iterator[str]:
     """The prose in the nodes, a paragraph or an item at a time."""
-    texts = (plain(node.text) for node in walk(nodes) if node.kind in ("paragraph", "item"))
+    texts = (standing(node.text) for node in walk(nodes) if node.kind in ("paragraph", "item"))
     return filter(None, texts)
 
 
 def _line_fields(node: Node) -> list[tuple[str, str]]:
     """`Status: Rejected` in any markup, alone or with other fields on its line."""
-    parts = (part.partition(":") for part in re.split(r" [|·•] (?=[\w ]+:)", plain(node.text)) if node.kind != "code")
+    parts = (
+        part.partition(":") for part in re.split(r" [|·•] (?=[\w ]+:)", standing(node.text)) if node.kind != "code"
+    )
     return [(name_of(name), value.strip()) for name, _, value in parts if len(name) < 30]
 
 
 def _table_fields(table: Node) -> list[tuple[str, str]]:
-    rows = [[plain(cell.text) for cell in row.children] for row in table.children if row.kind == "row"]
+    rows = [[standing(cell.text) for cell in row.children] for row in table.children if row.kind == "row"]
     across = zip(*rows, strict=False) if len(rows) == 2 else ()
     return [(name_of(cells[0]), cells[1]) for cells in (*across, *rows) if len(cells) == 2]
 

@@ -21,14 +21,10 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
         rf"(?:\w+ ){{0,2}}(?:{_MANY}|alternative|roads?)(?: {_WEIGHED})?(?: and| but| we)?(?: why)? {_DROPPED}",
         rf"(?:(?:{_WEIGHED} (?:and|but)|what (?:we|was)|explicitly) )?{_DROPPED}",
         rf"(?:\w+ ){{1,3}}{_WEIGHED} (?:and|but) {_DROPPED}|(?:failed|unsuccessful) (?:{_MANY}|attempts)|dead ends",
-        rf"why not (?:the )?(?:other {_MANY}|alternatives|others)",
-    ),
-    "mixed": any_of(
-        r"(?:\w+ ){0,2}(?:rationale|drawbacks|trade ?offs|risks|art|discussion) (?:and )?alternatives(?: considered)?",
-        r"alternatives and (?:\w+ )?\w+",
+        rf"why not (?:the )?(?:other {_MANY}|alternatives)",
     ),
     "alternatives": any_of(
-        rf"(?!no )(?:\w+ ){{0,2}}alternatives(?: {_WEIGHED})?{_ABOUT}",
+        rf"(?!no |missing )(?:\w+ ){{0,2}}alternatives(?: {_WEIGHED})?{_ABOUT}",
         rf"(?:(?:an|considered) )?alternative(?: {_WEIGHED})?|also considered",
         rf"(?:\w+ )?alternat(?:e|ive) (?:(?:\w+ )?{_MANY}|{_ONE}|syntax|implementations?|apis?)"
         rf"(?: {_WEIGHED})?{_ABOUT}",
@@ -37,7 +33,8 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
         rf"(?:alternat(?:e|ive)|other|earlier|previous) attempts|alternates {_WEIGHED}(?: \w+)?",
     ),
     "options": any_of(
-        rf"(?:\w+ ){{0,2}}(?:options|approaches|solutions|candidates)(?: {_WEIGHED}| analysis| comparison)?{_ABOUT}",
+        rf"(?!chosen|selected)(?:\w+ ){{0,2}}(?:options|approaches|solutions|candidates)"
+        rf"(?: {_WEIGHED}| analysis| comparison)?{_ABOUT}",
         rf"(?:\w+ )?{_MANY} {_WEIGHED}|{_WEIGHED}(?: {_MANY})?|pros (?:and )?cons of .+",
         r"(?:we (?:have|had|considered)|there (?:are|were)) (?:\w+ ){1,2}(?:options|approaches)",
     ),
@@ -46,7 +43,7 @@ _STANCES: dict[Stance, re.Pattern[str]] = {
 DECISION = re.compile(
     r"(?:(?:the|our|key|final|design|architecture|architectural) )?"
     r"(?:decision(?: outcome| made| and rationale)?|recommendation|conclusion|outcome|choice|winner"
-    rf"|(?:chosen|selected|recommended|preferred)(?: {_ONE})?)"
+    rf"|(?:chosen|selected|recommended|preferred)(?: {_ONE}e?s?)?)"
 )
 # Heeded only where nothing is plainly called the decision.
 SETTLEMENT = any_of(
@@ -57,7 +54,10 @@ SETTLEMENT = any_of(
     r"what (?:we|was) (?:\w+ )?(?:decided|chose|chosen|agreed|picked)(?: on)?|(?:the )?(?:way|path) forward"
     r"|(?:final )?resolution|decided|agreed|where we landed",
 )
-PLAN = re.compile(rf"(?:the |our |proposed |suggested |new |final )(?:{_ONE}|plan|change|fix)s?|solution|proposal|plan")
+PLAN = any_of(
+    rf"(?:the|our|new|final) (?:{_ONE}|plan|change|fix)s?|(?:the )?(?:proposed|suggested|planned|intended) \w+",
+    r"solution|proposal|plan|approach|design|fix|(?:what|how) we (?:will|ll|are|re|propose|plan)(?: \w+){0,3}",
+)
 PROPOSAL = re.compile(
     r"proposal|propos(?:ed|al) \w+|(?:the )?solution|detailed design|design(?: details)?|specification|decisions"
     r"|summary|abstract|introduction|what we re building|guide level explanation|approach"
@@ -83,12 +83,17 @@ NOTICE = re.compile(
     r"|(?:reasons?|rationale) for (?:rejection|withdrawal)|why (?:\w+ ){0,3}(?:rejected|withdrawn)|this \w+ .*withdrawn"
 )
 STORY = re.compile(
-    r"(?:\w+ ){0,2}(?:rationale|reasoning|justification|discussion)(?: and \w+)?|why this \w+|how we got here"
-    r"|design (?:history|evolution|decisions|notes|choices)|evolution of .+"
+    r"(?:\w+ ){0,2}(?:rationale|reasoning|justification|discussion|evolution|(?<!revision )history)(?: (?:and|of) .+)?"
+    r"|why this \w+|how we got here|what we tried(?: \w+)?|design (?:decisions|notes|choices)"
 )
+NEXT_STEPS = re.compile(
+    r"(?:\w+ ){0,3}next(?: (?:step|action|move|command)s?)?|follow ups?|how to (?:proceed|continue)"
+)
+NOT_AN_OPTION = re.compile(r"(?:\w+ )?(?:risk|mitigation|observation|note|limitation|caveat|concern|question)(?: \w)?")
 ONE_ALTERNATIVE = re.compile(r"(?:\w+ )?alternative(?: \w+ed)?")
 MANUAL = re.compile(r"install(?:ation|ing)?|usage|getting started|quick ?start|contributing")
-RIVALS = re.compile(r"(?:\w+ )?alternatives(?: and \w+ \w+| to .+)?|other solutions")
+WEIGHED = re.compile(rf".*(?:{_WEIGHED}|{_DROPPED}).*")
+IN_A_PROPOSAL = re.compile(r"(?:\w+ (?:and )?)?alternatives(?: and .+)?|(?:alternat|other)\w*(?: \w+){0,2}")
 THE_WINNER = re.compile(rf"(?:the |our )?(?:proposed|current|chosen|selected|this) (?:{_ONE}|rfc|kep|pep)")
 
 # The fields of one option.
@@ -132,6 +137,9 @@ _PROMISING = re.compile(
     r"|(?:idea|design|variant|plan|alt)s? #?\w{1,3}\b"
 )
 _MAY_BE_A_LABEL = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?+(?:[^:\n]{1,70}+:|.{0,4}[*_~].*|[^|\n]*+\|.*)", re.M)
+_ASIDE = re.compile(r"\([^()]*\)")
+_JOINS = re.compile(r" and | ?[&/+,] ?", re.I)
+_ARGUMENT = re.compile(r"(?:\w+ )?(?:rationale|drawbacks|art|discussion)|why .+")
 _NUMBERING = re.compile(r"^(?:appendix(?: [a-z](?= ))? |\d+ |[a-z] (?=\d)|[ivx]+ )+| optional$")
 
 
@@ -144,7 +152,16 @@ def name_of(label: str) -> str:
 
 @lru_cache(maxsize=4096)
 def stance_of(label: str) -> Stance | None:
-    for name in dict.fromkeys((name_of(label), name_of(re.sub(r"\([^()]*\)", "", label)))):
+    """A heading may join alternatives to another subject, and then holds things that are not options."""
+    subjects = [name_of(part) for part in _JOINS.split(_ASIDE.sub("", plain(label)))]
+    others = [subject for subject in subjects if not _stance_of_one(subject)]
+    if others and any(name not in others and "alternat" in name for name in subjects) and len(label) < 70:
+        return "mixed" if all(map(_ARGUMENT.fullmatch, others)) else "shared"
+    return _stance_of_one(label)
+
+
+def _stance_of_one(label: str) -> Stance | None:
+    for name in dict.fromkeys((name_of(label), name_of(_ASIDE.sub("", label)))):
         for stance, pattern in _STANCES.items():
             if pattern.fullmatch(name):
                 return stance

@@ -19,9 +19,22 @@ MAX_OPTIONS = 60  # pairing is quadratic, and a longer list is a catalogue that 
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
-    found = re.findall(r"[^\W_]+[+#]*", text.casefold())[:60]
-    telling = (word for word in found if not _FILLER.fullmatch(word))
-    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ions?|ed|es|e|s)$", "", word) for word in telling)
+    return frozenset(_stems(text, limit=60))
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether the words of the name stand together in the text."""
+    return bool(words(name)) and f" {' '.join(_stems(name))} " in f" {' '.join(_stems(text))} "
+
+
+def opens_with(text: str, name: str) -> bool:
+    return bool(words(name)) and _stems(text)[: len(_stems(name))] == _stems(name)
+
+
+@lru_cache(maxsize=4096)
+def _stems(text: str, limit: int = 200) -> tuple[str, ...]:
+    telling = (word for word in re.findall(r"[^\W_]+[+#]*", text.casefold())[:limit] if not _FILLER.fullmatch(word))
+    return tuple(re.sub(r"(?<=\w{3})(?:ing|ions?|ed|es|e|s)$", "", word) for word in telling)
 
 
 def overlap(these: frozenset[str], those: frozenset[str]) -> float:
@@ -38,7 +51,7 @@ def _mistyped(word: str, other: str) -> bool:
 def merged(contests: list[Contest], root: Node) -> list[Contest]:
     kept: list[Contest] = []
     for contest in contests:
-        if not (kept and _absorb(kept[-1], contest)):
+        if not any(_absorb(earlier, contest) for earlier in reversed(kept[-3:])):
             kept.append(contest)
     if tabled := [contest for contest in kept if contest.path[-1].kind == "table"]:
         sections = {essence(options.named(node.label, 0).title): node for node in outline(root)}
@@ -77,7 +90,8 @@ def _absorb(first: Contest, second: Contest) -> bool:
 
 def _same_question(first: Contest, second: Contest) -> bool:
     """Two decisions of one document may each reject Redis, and those are two rejections."""
-    if first.stance != "options" and second.stance != "options":
+    are_together = first.path[-2] in second.path or second.path[-2] in first.path
+    if not are_together and {first.stance, second.stance}.isdisjoint(("options", "shared")):
         return False
     return first.heading != second.heading or first.path[-1].kind != second.path[-1].kind
 

@@ -9,20 +9,20 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ghost_es.intake.keys import essence
-from ghost_es.intake.rules import cues, headings, options
+from ghost_es.intake.rules import cues, headings
 from ghost_es.intake.rules.header import Header, passages
 from ghost_es.intake.rules.headings import means
-from ghost_es.intake.rules.likeness import overlap, words
+from ghost_es.intake.rules.likeness import MAX_OPTIONS, mentions, opens_with, overlap, words
 from ghost_es.intake.rules.model import Contest, Option
-from ghost_es.intake.rules.options import ID, KIND
-from ghost_es.intake.text import any_of, joined, plain, sentences
+from ghost_es.intake.rules.options import ID, KIND, mentions_a_number
+from ghost_es.intake.text import any_of, joined, plain, sentences, standing
 from ghost_es.intake.tree import Node, unlisted, walk
 
 MAX_STATEMENTS = 4
 
 _DECIDES = re.compile("decision|recommend|conclusion|outcome|choice|winner|chosen|selected|preferred", re.I)
 _PREFIXED = re.compile(r"(?P<label>[^:—–]{1,40}?)(?::| [—–-]) (?P<rest>.+)")
-_NUMBERED = re.compile(r"\W*(?:[\d.]+ )?(?:decision|d)[ -]?\d+\b\W*(?P<rest>.*)", re.I)
+_NUMBERED = re.compile(r"\W*(?:[\d.]+ )?(?:decision|d)[ -]?\d+[a-z]?\W* (?P<rest>.*)", re.I)
 
 MAX_HEAD_WORDS = 18
 
@@ -47,6 +47,8 @@ _IDS = re.compile(
 )
 _CHOSEN_ID = re.compile(rf"\b(?:chose|picked|selected|went with) \(?({ID})(?=[).,:]| ?$)", re.I)
 _BARE_IDS = re.compile(rf"^\W*({ID}(?:(?:, | and | ?[+&] ?){ID})*)(?:$|[.:,)]| [—–(-])", re.I)
+_POSES_A_QUESTION = re.compile(r"\b(?:vs|versus|or)\b|\?", re.I)
+_LEADS_IN = re.compile(r"(?!.*\b(?:because|reasons?|why|rationale)\b).*[^.]", re.I)
 _ORDINALS = ["first", "second", "third", "fourth", "fifth"]
 _ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}) (?:{KIND}|one)\b", re.I)
 
@@ -71,69 +73,74 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
     real = [option for option in contest.options if not option.doubt]
     marked = [option for option in real if option.verdict == "won"]
     unmarked = [option for option in real if option.verdict not in ("lost", "salvage")]
-    if contest.stance == "rejected":
-        return Match(marked, [])
+    if contest.stance == "rejected" or (contest.stance == "shared" and contest.heading):
+        return Match(marked if contest.stance == "rejected" else [], [])
     stated = [decision for decision in stated if not cues.UNDECIDED.search(decision.said[0])]
     clauses = [clause for decision in stated for clause in choices(decision.said)]
-    holds_winner = contest.stance == "options" or any(decision.names_an_option for decision in stated)
-
+    beside = _in_passing(node for node in contest.blocks if node.kind == "paragraph")
     named = [option for decision in stated for option in exactly(real, decision.said)]
     if not unmarked:  # a column of "Why rejected" marks even the winner's row
         return Match(marked or named, [])
-    beside = _in_passing(node for node in contest.blocks if node.kind == "paragraph")
-    numbered = by_number(real, clauses, positional=holds_winner) or by_number(
-        real, _in_passing(walk(contest.blocks)) or ([] if stated else _elsewhere(header)), positional=holds_winner
-    )
+    in_passing = _in_passing(walk(contest.blocks)) or ([] if stated else _elsewhere(header))
+    numbered = by_number(real, clauses) or by_number(real, in_passing)
+    said = [_CONTRAST.split(sentence)[0] for decision in stated for sentence in sentences(decision.text)[:30]]
+    suspects = _spoken_for(unmarked, said) + [o for o in unmarked if said and opens_with(said[0], o.title)]
     if sure := list(dict.fromkeys(marked + named + (numbered if trust_numbers else []))):
         if len(sure) == 1 and any(cues.TAKES_BOTH.search(decision.said[0]) for decision in stated):
             return Match(sure, unmarked)
         unnumbered = [option for option in unmarked if not option.id]
-        return Match(sure, [] if named else numbered + restating(unnumbered, clauses[:1]))
-    if holds_winner:
-        return by_name(unmarked, clauses or beside)
+        return Match(sure, [] if named else suspects + numbered + restating(unnumbered, clauses[:1]))
+    if contest.stance == "options" or any(decision.names_an_option for decision in stated):
+        match = by_name(unmarked, clauses or beside)
+        if match.winners:
+            return Match(match.winners, match.suspects + _spoken_for(unmarked, said[1:]))
+        # What opens a decision without being a sentence is a subtitle, or leads in to a list of choices.
+        led_in = [text for decision in stated if _LEADS_IN.fullmatch(decision.said[0]) for text in decision.said]
+        later = [clause for text in led_in for clause in choices([text]) if not cues.HARMS.search(clause)]
+        winners = [option for option in suspects if any(mentions(clause, option.title) for clause in later)]
+        return Match(winners, match.suspects + suspects + by_name(unmarked, later).winners)
     is_numbered = any(option.id or option.position for option in real)
-    if not is_numbered and any(map(options.mentions_a_number, clauses[:1])) and stated[0].node.line > real[0].line:
+    if not is_numbered and any(map(mentions_a_number, clauses[:1])) and stated[0].node.line > real[0].line:
         return Match([], unmarked)  # the number is from another list, which may name these in other words
-    poses_the_question = re.search(r"\b(?:vs|versus|or)\b", header.title, re.IGNORECASE)
-    if any(decision.node.kind == "section" for decision in stated) and not poses_the_question:
-        clauses += choices([header.title])  # a decision record's title names its choice
-    suspects = restating(unmarked, clauses + beside)
-    suspects += opening(unmarked, stated[0].text) if stated else []
-    if stated and len(unmarked) == 1 and len(real) > 2 and not unmarked[0].objections:
-        suspects += unmarked  # all the others were rejected in so many words
+    # A heading over the alternatives names the choice, unless it poses the question.
+    above = [header.title] if any(decision.node.kind == "section" for decision in stated) else []
+    above = [name for name in above + header.topics(contest.path[:-1])[-1:] if not _POSES_A_QUESTION.search(name)]
+    suspects += restating(unmarked, clauses + beside + [clause for name in above for clause in choices([name])])
     if header.is_rejected:
-        suspects += closest(unmarked, header.preferred) + restating(unmarked, header.preferred)
-    if stated and len(real) > 1:
-        suspects += _unopposed(real) + _described(real, stated, contest)
-    if contest.stance == "mixed":  # a bare name that the summary uses too
-        proposal = words(header.proposal)
-        suspects += [o for o in unmarked if not o.description and words(o.title) <= proposal]
-    return Match([], suspects)
+        suspects += restating(unmarked, header.preferred)
+    if stated and len(real) > 1 and stated[0].node.line > contest.path[-1].line:
+        suspects += closest(real, clauses)  # alternatives that lead up to the decision usually hold it
+    return Match([], suspects + _unopposed(real, words(clauses[0])) if clauses else suspects)
 
 
-def _unopposed(options: list[Option]) -> list[Option]:
-    """Praised, with nothing said against it."""
-    return [o for o in options if not o.objections and any(map(cues.PRAISES.search, o.description))]
+def _spoken_for(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
+    """Those that a decision names without finding fault. It may have chosen several."""
+    kind = [clause for clause in clauses if not cues.OBJECTS.search(clause) and not _DISMISSES.search(clause)]
+    return [option for option in options if any(mentions(clause, option.title) for clause in kind)]
 
 
-def _described(options: list[Option], stated: list[Decision], contest: Contest) -> list[Option]:
-    """Alternatives that lead up to the decision usually hold it, whatever it is called by then."""
-    if stated[0].node.line < contest.path[-1].line:
-        return []
-    return closest(options, [clause for decision in stated for clause in choices(decision.said)])
+def _unopposed(options: Sequence[Option], choice: frozenset[str]) -> list[Option]:
+    """A winner among the alternatives is described as the choice is, or has nothing against it where the others do."""
+    told = {option: joined(option.description) for option in options if not option.verdict}
+    spared = [option for option, text in told.items() if not option.objections and not cues.HARMS.search(text)]
+    if len(options) > 1 and len(told) == 1 and spared:
+        return spared
+    lengthy = [option for option, text in told.items() if len(sentences(joined([text, *option.objections]))) > 1]
+    echoes = [o for o in lengthy if overlap(choice, words(told[o])) > (0.3 if [o] == spared else 0.7)]
+    return [o for o in spared if cues.PRAISES.search(told[o])] + (echoes if len(echoes) < len(options) else [])
 
 
 def _elsewhere(header: Header) -> list[str]:
     """With no Decision to say so, the choice may be made under "Why this approach" or "Proposal"."""
     sections = (*header.sections(headings.RATIONALE), *header.sections(headings.PROPOSAL))
-    return _in_passing(node for section in sections for node in section.skim(options.mentions_a_number))
+    return _in_passing(node for section in sections for node in section.skim(mentions_a_number))
 
 
 def _in_passing(nodes: Iterable[Node]) -> list[str]:
     """What is chosen amid the options: a closing "We went with the second" falls under the last one's heading."""
     choosing = []
     for node in nodes:
-        if headings.means(headings.DECISION, node.label):
+        if means(headings.DECISION, node.label):
             choosing += [] if cues.is_a_verdict(node.rest) else [plain(node.rest)]
         elif node.kind != "code" and cues.CHOOSES.search(node.text):
             choosing += filter(cues.HAS_CHOSEN.search, sentences(plain(node.text)))
@@ -190,20 +197,21 @@ class Decisions:
 
 
 def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
-    label, said = node.label, node.rest
+    label, said = re.sub(r"^([\w .]+) \([\w ,-]+\)$", r"\1", node.label), node.rest  # a heading may be dated
     if not _DECIDES.search(label):
         return None
     if not means(headings.DECISION, label):
         prefixed = _PREFIXED.fullmatch(plain(label))
         if not prefixed or not _is_decision_label(prefixed["label"], node):
             return None
-        label, said = prefixed["label"], f"{prefixed['rest']} {said}"
+        subtitle = "" if means(headings.DECISION, prefixed["rest"]) else prefixed["rest"]
+        label, said = prefixed["label"], f"{subtitle} {said}".strip()
     if node.kind != "section" and said and cues.is_a_verdict(said):
         return None
     body = node.children if node.kind != "paragraph" else _unlabelled(following) if said[-1:] in ("", ":") else []
     weighs = [child for child in body if child.kind != "table" and not headings.stance_of(child.label)]
     own = [child for child in weighs if child.kind != "section"] or weighs[:1]
-    text = [passage for passage in (plain(said), *islice(passages(own), 8)) if passage]
+    text = [passage for passage in (standing(said), *islice(passages(own), 8)) if passage]
     explicit = re.search(r"\b(chosen|selected|recommended) (option|alternative)\b", f"{label} {text[:1]}", re.I)
     return Decision(node, text, bool(explicit)) if text else None
 
@@ -226,7 +234,11 @@ def choices(passages: Sequence[str]) -> list[str]:
         reason_free = re.split(r",? because\b", sentence, maxsplit=1, flags=re.I)[0]
         if at == 0 and _QUOTED.match(reason_free):
             affirmed.append(reason_free)
-        elif at == 0 or cues.CHOOSES.search(sentence) or said[at - 1].endswith(":"):
+        elif (
+            at == 0
+            or cues.CHOOSES.search(sentence)
+            or (at == 1 and said[0].endswith(":") and _LEADS_IN.fullmatch(said[0]))
+        ):
             clause = _CONTRAST.split(_REPLACED.sub("", _CONCESSION.sub("", sentence)), maxsplit=1)[0]
             is_denied = re.search(r"\b(?:is|was|are|were|will|do|does|did|ca|wo) ?$", clause, re.I)
             affirmed += [] if is_denied or _DISMISSES.search(clause) else [clause]
@@ -240,37 +252,28 @@ def exactly(options: Sequence[Option], passages: Sequence[str]) -> list[Option]:
     return [option for option in options if choice and choice in map(essence, (option.title, *option.aliases))]
 
 
-def by_number(options: Sequence[Option], clauses: Sequence[str], *, positional: bool) -> list[Option]:
+def by_number(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     listed = [hit for clause in clauses for naming in (_IDS, _BARE_IDS, _CHOSEN_ID) for hit in naming.findall(clause)]
     ids = {one.upper() for found in listed for one in re.findall(rf"\b{ID}\b", found, re.I)}
     places = {_ORDINALS.index(found.lower()) + 1 for clause in clauses for found in _ORDINAL.findall(clause)}
-    return [
-        option
-        for place, option in enumerate(options, start=1)
-        if (option.id or str(option.position or (place if positional else ""))) in ids or place in places
-    ]
+    numbered = [option for option in options if option.id or option.position]
+    return [o for place, o in enumerate(numbered, start=1) if (o.id or str(o.position)) in ids or place in places]
 
 
 def by_name(options: Sequence[Option], clauses: Sequence[str]) -> Match:
-    """For a list that holds the winner: the option most like the choice, if one stands out."""
-    winners: list[Option] = []
-    suspects: list[Option] = []
+    """For a list that holds the winner: those like the choice, unless another explains the same words better."""
+    match = Match([], [])
     common = frozenset.intersection(*(words(o.title) for o in options)) if len(options) > 1 else frozenset[str]()
-    for clause in clauses:
-        said = words(clause) - common
-        scores = {option: _scores(option, said, common) for option in options}
-        best = max(options, key=lambda option: sum(scores[option]))
-        shared = sorted(len((words(option.title) - common) & said) for option in options)
-        stands_out = len(words(best.title) & said) >= 3 * max([1, *shared[:-1]])  # two long phrases share only a core
-        if max(scores[best]) < 0.6 and not stands_out:
-            suspects += [option for option in options if scores[option][0] >= 0.5]
-            continue
-        own = said - words(best.title)  # a rival counts only for what it explains that the best does not
-        rivals = [o for o in options if o is not best and scores[o][0] >= 0.5 and overlap(words(o.title) - common, own)]
-        ties = [o for o in options if o is not best and sum(scores[best]) - sum(scores[o]) < 0.15]
-        winners += [] if ties else [best]
-        suspects += [best, *rivals, *ties]
-    return Match(list(dict.fromkeys(winners)), suspects)
+    for said in (words(clause) - common for clause in clauses):
+        names = {option: words(option.title) - common for option in options}
+        like = [option for option, name in names.items() if overlap(name, said) >= 0.5 or overlap(said, name) >= 0.6]
+        for option in like[:MAX_OPTIONS]:
+            name = names[option]
+            if not any(name & said < names[o] & said or name & said == names[o] < name for o in like[:MAX_OPTIONS]):
+                is_clear = max(overlap(name, said), overlap(said, name)) >= 0.6
+                (match.winners if is_clear else match.suspects).append(option)
+        match.suspects.extend(like[MAX_OPTIONS:])
+    return Match(list(dict.fromkeys(match.winners)), match.suspects)
 
 
 def restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
@@ -279,12 +282,6 @@ def restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]
     heads = [words(" ".join(clause.partition(";")[0].split()[:MAX_HEAD_WORDS])) for clause in clauses]
     names = {option: words(option.title.partition(" (")[0] if option.id else option.title) for option in options}
     return [option for option in options if any(overlap(names[option], head) > 0.75 for head in heads)]
-
-
-def opening(options: Sequence[Option], decision: str) -> list[Option]:
-    """Options whose title is the decision's first words, whatever the rest of that sentence goes on to deny."""
-    said = decision.split()
-    return [o for o in options if words(o.title) and words(o.title) == words(" ".join(said[: len(o.title.split())]))]
 
 
 def closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
@@ -296,9 +293,3 @@ def closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     scores = {option: len(own[option]) + len(own[option] & words(option.title)) for option in options}
     best = max(2, *scores.values())
     return [option for option in options if scores[option] == best]
-
-
-def _scores(option: Option, said: frozenset[str], common: frozenset[str]) -> tuple[float, float]:
-    """How much of the title is in the choice, and how much of the choice is in the title."""
-    names = [words(name) - common for name in (option.title, *option.aliases)]
-    return max(((overlap(name, said), overlap(said, name)) for name in names), key=sum)

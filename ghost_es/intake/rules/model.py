@@ -11,7 +11,8 @@ Verdict = Literal["won", "lost", "salvage", "open"]
 Stance = Literal[
     "rejected",  # "Rejected ideas": they lost
     "alternatives",  # "Alternatives considered": they lost, though the winner is sometimes listed too
-    "mixed",  # "Rationale and alternatives": the same, among arguments for the winner
+    "mixed",  # "Rationale and alternatives": one that proposes a design lost, and the rest argue for the winner
+    "shared",  # "Risks and alternatives", or a table of verdicts: only one that says so lost
     "options",  # "Considered options": one of them won, or none has yet
 ]
 
@@ -22,6 +23,7 @@ class Option:
     line: int
     aliases: list[str] = field(default_factory=list)  # its titles elsewhere in the document
     id: str = ""  # the B of "Option B"
+    is_called_alternative: bool = False  # by its own title, or by the subheading or sentence over it
     position: int = 0  # in its list, which is how "the second option" names it
     verdict: Verdict | None = None  # its own, from a mark, a field, a cell or its text
     description: list[str] = field(default_factory=list)

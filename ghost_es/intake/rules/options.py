@@ -41,7 +41,11 @@ _NUMBERED = re.compile(
 )
 _NUMBERED_LAST = re.compile(rf" \({KIND} (?P<id>{ID})\)\W*$", re.I)
 _LETTERED = re.compile(r"\(?(?P<id>[a-z]\d?|\d{1,2})(?:[:.)]| [—–-]+) ", re.I)
-_UNNUMBERED = re.compile(r"(?:alternative(?: considered| approach)?|option|approach)(?::| [—–-]) |why not:? ", re.I)
+_ALTERNATIVE = r"(?:rejected |considered )?alternative(?: \w+ed| approach)?(?: (?:and|but) \w+ed)?(?: ?\([^()]*\))?"
+_UNNUMBERED = re.compile(rf"(?:{_ALTERNATIVE}|option|approach) ?(?::|[—–]| -) |why not:? ", re.I)
+_CALLED_ALTERNATIVE = re.compile(
+    rf"\W*(?:[\d.]+ )?(?:why not\b.|(?:{_ALTERNATIVE}|alt)(?: {ID})?(?:[:.]| [—–-]|$))", re.I
+)
 _ANSWER = re.compile(r"(?:yes|no)\. (?=\w)", re.I)
 _DIVIDER = re.compile(r" [—–-]{1,2} |—|: | → (?![^*]*\*\*$)|[,;.]? (?=(?:was |is )?rejected\b)", re.I)
 _ASIDE = re.compile(r"(?P<name>.+?) \((?P<aside>x+)\)\.?")
@@ -58,7 +62,8 @@ _PREAMBLE = any_of(
 )
 _AFTERTHOUGHT = re.compile(
     # In "Return a list but also ship a pager", what follows "but" is all that sets the design apart.
-    rf",? but\b(?! (?:also|instead|with(?:out)?|only (?:for|in|on|when|if)|(?!have|do|continue){cues.ACT})\b)"
+    rf"(?:, but\b| but(?= (?:it|this|that|the|they|we|is|was|has)\b|.*(?:{cues.FAULTS.pattern})))"
+    rf"(?! (?:also|instead|with(?:out)?|only (?:for|in|on|when|if)|(?!have|do|continue){cues.ACT})\b)"
     r"|,? (?:because|however|since|instead of|rather than)\b|, (?:which|as|so|similar)|; "
     r"| (?:(?:was|were|has been) (?:\w+ )?(?:considered|proposed|rejected))\b",
     re.I,
@@ -85,6 +90,10 @@ def titled(title: str, line: int, remark: str = "", body: Sequence[Node] = ()) -
         option.title = title_in(first_sentence(said[0]))
     if cues.EXPLAINS.match(plain(title)):
         option.doubt = "it explains the chosen design"
+    if means(headings.NOT_AN_OPTION, re.split(r"[:(—–]| - ", plain(title))[0]):
+        option.doubt = "it calls itself a risk or a note"
+    if cues.CONDITION.match(plain(remark)):
+        option.verdict = option.verdict or "open"
     return option
 
 
@@ -160,7 +169,7 @@ def add_field(option: Option, label: str, text: str) -> None:
             verdict = "won"
         elif part != "verdict" and verdict is None:
             verdict = "won" if re.search(r"\bn/a\b.*\b(chosen|selected)\b", text, re.I) else "lost"
-        option.verdict = verdict or option.verdict
+        option.verdict = "won" if option.verdict == "won" else verdict or option.verdict
         part = "objections"
     add(option, part, text)
 
@@ -196,10 +205,13 @@ def named(markdown: str, line: int) -> Option:
     title = _DECORATION.sub("", title)
     prefix = _NUMBERED.match(title) or _LETTERED.match(title) or _UNNUMBERED.match(title)
     own_id = prefix.groupdict().get("id", "") if prefix else ""
-    bare = _DECORATION.sub("", title[prefix.end() :]) if prefix else title
+    bare = re.sub(r"^\([^()]*\): ", "", _DECORATION.sub("", title[prefix.end() :])) if prefix else title
+    if re.match(r"rejected alternative|alternative (?:\w+ \w+ )?rejected", title, re.I):
+        verdict = "lost"
     if not own_id and (suffix := _NUMBERED_LAST.search(bare)):
         bare, own_id = bare[: suffix.start()], suffix["id"]
     option = Option(_trimmed(re.sub(r"^\(([^()]+)\)\W*$", r"\1", bare) or title), line, verdict=verdict)
+    option.is_called_alternative = bool(_CALLED_ALTERNATIVE.match(plain(markdown)))
     if own_id.isdigit() and prefix and prefix.re is _LETTERED:  # mere numbering, which must not reach the key
         option.position = int(own_id)
     else:
@@ -218,7 +230,7 @@ def mentions_a_number(text: str) -> bool:
 
 
 def is_only_a_number(title: str) -> bool:
-    return bool(_NUMBERED.fullmatch(title) or re.fullmatch(rf"\(?{ID}\)?|{KIND}", title, re.I))
+    return bool(_NUMBERED.fullmatch(title) or re.fullmatch(rf"\(?{ID}\)?|{KIND}|{_ALTERNATIVE}", title, re.I))
 
 
 def is_unnamed(option: Option) -> bool:

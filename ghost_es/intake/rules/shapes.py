@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from ghost_es.intake.rules import cues, headings, options, prose
 from ghost_es.intake.rules.headings import means, name_of
+from ghost_es.intake.rules.likeness import MAX_OPTIONS, mentions, overlap, words
 from ghost_es.intake.rules.model import Option, Stance
-from ghost_es.intake.text import plain
+from ghost_es.intake.text import joined, plain
 from ghost_es.intake.tree import Node
 
-_OPTION_COLUMN = re.compile(rf"(?:\w+ )?(?:{options.KIND}e?s?|strategy|pattern)(?: considered| rejected)?")
-_NAME_COLUMN = re.compile(r"name|title|library|tool|technology|framework|package|method|format|mechanism")
+_OF_ALL = re.compile(r"^(?:[^.]*\. )?(?:both|either|neither|all \w+|which)\b|^[^.]*\b(?:compar|vs\b|versus)", re.I)
+_OPTION_COLUMN = re.compile(
+    rf"(?:\w+ )?(?:{options.KIND}e?s?|strategy|pattern|library|tool|technology|framework|package|method|format|mechanism)(?: considered| rejected)?"
+)
+_MARKS_THE_WINNER = re.compile(r"(?:^\W*|\()(?:chosen|selected|recommended)(?:\)|\W*$)", re.I)
 _ID_COLUMN = re.compile(r"|id|no|nr")
-_CRITERIA = re.compile(r"criteri(?:a|on)|aspect|dimension|factor|feature|metric|requirement|property|concern|attribute")
-_REJECTED_COLUMN = re.compile(r"(?:\w+ )?alternatives?(?: \w+){0,2}")
 
 
 def options_in(blocks: Sequence[Node], stance: Stance) -> list[Option]:
@@ -27,7 +28,10 @@ def options_in(blocks: Sequence[Node], stance: Stance) -> list[Option]:
     if subheadings and all(option.doubt for option in found):  # "Problems with polling" may be all that names it
         found = _headed(subheadings if appraises(subheadings[0]) else designs, stance)
         add_cons(found, sections)
-        return _unheaded(own, stance) + found if all(option.doubt for option in found) else found
+        if all(option.doubt for option in found):
+            return _unheaded(own, stance) + found
+        _doubt_outsiders(found, _unheaded(own, stance) if stance == "options" else [])
+        return found
     fields = [node for node in sections if len(found) == 1 and headings.is_field(node.label)]
     for option in found[:1]:
         options.read_body(option, fields)
@@ -68,18 +72,21 @@ def runs(blocks: Sequence[Node], opens: Callable[[Node], bool]) -> list[list[Nod
 
 
 def _headed(subheadings: Sequence[Node], stance: Stance) -> list[Option]:
-    found, unlike_alternatives = [], []
-    for node in subheadings:
-        if members := _category(node, stance):
-            found += members
+    return [option for node in subheadings for option in _category(node, stance) or [options.from_block(node)]]
+
+
+def _doubt_outsiders(found: Sequence[Option], listed: Sequence[Option]) -> None:
+    """Beside the options' headings stand others, which compare them or describe parts of the winner."""
+    names = [words(option.title) for option in listed[:MAX_OPTIONS] if option.position]
+    are_numbered = sum(1 for option in found if option.id) > 1
+    for at, option in enumerate(found[:MAX_OPTIONS]):
+        said = joined([option.title, *option.description, *option.objections])
+        if option.id or option.verdict or option.doubt or option.is_called_alternative:
             continue
-        found.append(option := options.from_block(node))
-        if stance == "mixed" and not option.doubt and not _reads_as_alternative(node, option):
-            unlike_alternatives.append(option)
-    if 2 * len(unlike_alternatives) >= len(found):  # one such among alternatives is likely to be another
-        for option in unlike_alternatives:
-            option.doubt = "it argues for the chosen design"
-    return found
+        if are_numbered or (names and not any(overlap(words(option.title), name) >= 0.5 for name in names)):
+            option.doubt = "it is not one of the options that are numbered or listed"
+        elif at > 1 and (_OF_ALL.search(said) or sum(1 for o in found[:at] if mentions(said, o.title)) > 1):
+            option.doubt = "it compares the options before it"
 
 
 def _category(node: Node, stance: Stance) -> list[Option]:
@@ -89,44 +96,24 @@ def _category(node: Node, stance: Stance) -> list[Option]:
     is_a_group = len(inner) > 1 or (inner == node.children and any(options.numbered_kind(n.label) for n in inner))
     is_bare = is_a_group and len(node.children) - len(inner) <= 1 and not options.numbered_kind(node.label)
     members = options_in(node.children, own_stance or stance) if own_stance or is_bare else []
-    for option in members if own_stance == "rejected" else ():
-        option.verdict = option.verdict or "lost"
+    for place, option in enumerate(members, start=1):
+        option.is_called_alternative |= own_stance in ("alternatives", "rejected")
+        option.verdict = option.verdict or ("lost" if own_stance == "rejected" else None)
+        option.position = place if stance == "options" else option.position  # each group is a question of its own
     return members if any(not option.doubt for option in members) else []
 
 
-def _reads_as_alternative(node: Node, option: Option) -> bool:
-    texts = (plain(node.label), " ".join(option.description[:2] + option.objections[:1]))
-    proposes = any(cue.search(text) for cue in (cues.PROPOSES, cues.SUPPOSES) for text in texts)
-    return bool(option.id or option.verdict or cues.COMMANDS.match(option.title) or proposes)
-
-
 def _unheaded(blocks: Sequence[Node], stance: Stance) -> list[Option]:
-    if stance == "mixed" and (at := next((n for n, node in enumerate(blocks) if _ends_the_argument(node)), -1)) >= 0:
-        return _unheaded(blocks[at + 1 :], "alternatives")
     lead_ins = runs(blocks, _leads_an_option)
     before = blocks[: blocks.index(lead_ins[0][0])] if lead_ins else blocks
     if lead_ins and not any(node.kind in ("list", "table") for node in before):
-        return [option for first, *following in lead_ins for option in _led_in(first, following, stance)]
+        return [options.from_block(first, following) for first, *following in lead_ins]
     for node in before:
         if node.kind == "list":
             break
-        if node.kind == "table" and (node is blocks[0] or names_options(node) or compares(node)):
+        if node.kind == "table" and (_names_options(node) or (node is blocks[0] and _appraises_rows(node))):
             return options_in_table(node)
     return prose.paragraphs(list(takewhile(lambda node: not options.chooses(node), blocks)), stance)
-
-
-def _ends_the_argument(node: Node) -> bool:
-    return not node.rest and not headings.is_field(node.label) and headings.stance_of(node.label) is not None
-
-
-def _led_in(first: Node, following: Sequence[Node], stance: Stance) -> list[Option]:
-    """One option, or several if the lead-in only puts a question to a list of them."""
-    option = options.from_block(first, following)
-    name = options.named(first.label, first.line)
-    items = following[0].children if following and not (first.rest or name.id or name.verdict) else []
-    if stance != "options" or len(items) < 2 or not all(item.label and not is_aside(item.label) for item in items):
-        return [option]
-    return [replace(options.from_block(item), position=n) for n, item in enumerate(items, start=1)]
 
 
 def _leads_an_option(node: Node) -> bool:
@@ -140,54 +127,25 @@ def _leads_an_option(node: Node) -> bool:
 
 
 def has_verdicts(table: Node) -> bool:
-    """Whether the table rules on options by itself, whatever heading it is under."""
-    header = _header(_upright(table))
-    if any(means(headings.WHY_IT_LOST, name) for name in header[1:]):
-        return names_options(_upright(table))
-    if not any(means(headings.VERDICT, name) for name in header[1:]):
-        return False
-    return any(means(_OPTION_COLUMN, name) for name in header[:2]) or "verdict" in map(name_of, header)
-
-
-def names_options(table: Node) -> bool:
-    return any(means(_OPTION_COLUMN, name) or means(_NAME_COLUMN, name) for name in _header(table)[:2])
-
-
-def compares(table: Node) -> bool:
-    """Whether the options are its columns. Such a table is there to show the winner among them."""
+    """Whether the table rules on options by itself, whatever heading it is under. Its rows must be designs."""
     header = _header(table)
-    if table.kind != "table" or len(header) < 3 or any(map(options.part_named, header[1:])):
-        return False
-    if means(_CRITERIA, header[0]) or any(options.numbered_kind(name) for name in header[1:]):
-        return True
-    return not header[0] and any(headings.is_field(row.children[0].text) for row in table.children[1:])
+    rules = any(means(headings.WHY_IT_LOST, name) or means(headings.VERDICT, name) for name in header[1:])
+    return rules and _names_options(table)
+
+
+def _appraises_rows(table: Node) -> bool:
+    """With no column such as Cons or Notes, its rows may be the criteria of a comparison."""
+    return any(map(options.part_named, _header(table)[1:]))
+
+
+def _names_options(table: Node) -> bool:
+    columns = [name for name in _header(table) if not _ID_COLUMN.fullmatch(name_of(name))]
+    return bool(columns) and means(_OPTION_COLUMN, columns[0])
 
 
 def options_in_table(table: Node) -> list[Option]:
-    table = _upright(table)
     header = _header(table)
     return [_row_option(header, row) for row in table.children[1:] if len(row.children) == len(header)]
-
-
-def decision_log(table: Node) -> list[tuple[Node, Node]]:
-    """In a log with a decision to a row: each row's cell of what was chosen, and its cell of what was not."""
-    header = _header(table)
-    chosen = [n for n, name in enumerate(header) if means(headings.DECISION, name)]
-    others = [n for n, name in enumerate(header) if n and means(_REJECTED_COLUMN, name)]
-    if not chosen or not others or others[0] < chosen[-1]:
-        return []
-    whole = (row.children for row in table.children[1:] if len(row.children) == len(header))
-    return [(cells[chosen[-1]], cells[others[0]]) for cells in whole]
-
-
-def _upright(table: Node) -> Node:
-    """The table with an option to a row."""
-    if not compares(table):
-        return table
-    corner, *names = table.children[0].children
-    grid = [[Node("cell", corner.line, "Option"), *names], *(row.children for row in table.children[1:])]
-    columns = zip(*grid, strict=False)
-    return Node("table", table.line, parsed=[Node("row", table.line, parsed=list(cells)) for cells in columns])
 
 
 def _header(table: Node) -> list[str]:
@@ -211,4 +169,6 @@ def _row_option(header: list[str], row: Node) -> Option:
             verdict, _ = cues.opening_verdict(text) if text[:1].isalpha() else (None, "")
             option.verdict = option.verdict or verdict
             options.add(option, "ignored" if means(headings.REASON, label) else "prose", text)
+        if _MARKS_THE_WINNER.search(text):
+            option.verdict = "won"
     return option
