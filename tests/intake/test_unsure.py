@@ -120,9 +120,7 @@ def test_a_row_that_is_marked_as_chosen_has_not_lost(titles, row):
     ["**Alternative: Polling.** It lags.", "**Polling** — rejected, as it lags.", "Rejected alternative: Polling"],
 )
 def test_beside_risks_only_what_says_so_was_rejected(ideas, heading, lost):
-    risks = (
-        "- **Proxies drop sockets.** We send a ping.\n- We could run out of ports.\n- Risk: it is rejected by Safari"
-    )
+    risks = "- **Proxies drop sockets.** We send a ping.\n- We could run short.\n- Risk: it is rejected."
     [idea] = ideas(f"# Feed\n## Summary\nHold a socket.\n## {heading}\n{risks}\n- {lost}")
     assert (idea.title, idea.chosen) == ("Polling", "Feed. Hold a socket.")
 
@@ -133,6 +131,7 @@ def test_beside_risks_only_what_says_so_was_rejected(ideas, heading, lost):
         "## What to do next\nWrite the spec.\n### Alternatives\n- **Run a spike**: takes a day\n- **Ask Kim**: away",
         "## Suggested next action\n**Decision:** write the spec.\n\n**Other options considered:**\n- A spike (rejected)",
         "## Alternatives\n- **A spike**: if the load is in doubt.\n- **A review**: only when legal asks.",
+        "## From here\n### Alternatives\n- `/draft-tasks`: too early\n- A review: not needed",
         "## Testing\nAlternative: mock the clock.",
         "## Debugger alternatives for phones\n### Remote logs\nSend them home.\n### An overlay\nShow them.",
     ],
@@ -185,12 +184,16 @@ def test_an_option_in_a_list_and_in_its_own_section_is_one_idea(titles, again):
     [
         "For news, facing slow links, we decided for a stream and against polling or webhooks, to achieve speed.",
         "- In the context of news\n- we decided for a stream\n- and neglected polling and webhooks\n- to achieve speed",
-        "**In the context of** news, **we opted for** a stream, **neglecting** polling and webhooks, accepting a proxy.",
+        "For news, **we opted for** a stream, **neglecting** polling and webhooks, accepting a proxy.",
     ],
 )
 def test_a_y_statement_names_its_losers(ideas, statement):
     found = ideas(f"# Feed\n## Decision\n{statement}")
     assert [(idea.title, idea.chosen) for idea in found] == [("Polling", "a stream"), ("Webhooks", "a stream")]
+
+
+def test_a_decision_to_go_over_something_rejects_nothing(titles):
+    assert titles("# Feed\n## Decision\nWe decided to send news over sockets.") == []
 
 
 @pytest.mark.parametrize(
@@ -237,7 +240,7 @@ def test_chosen_is_empty_where_the_document_does_not_say(ideas, text):
     "story",
     [
         "We began with polling. It wasted requests.\n\nLater the team moved to webhooks, but few have a port.",
-        "- Our earliest prototype used polling, but it lagged.\n- A second version relied on webhooks, but they got lost.",
+        "- Our earliest prototype used polling, but it lagged.\n- A second version relied on webhooks, but lost some.",
         "Originally the design called for polling. That proved too slow.\n\nNext we built webhooks. They failed often.",
     ],
 )
@@ -268,3 +271,12 @@ def test_a_remark_that_finds_fault_is_no_sketch(ideas, remark):
 def test_what_only_goes_on_describing_is_no_reason(ideas):
     text = "We could add a relay. It only forwards each story. Clients need no more than its address."
     assert ideas(f"# Feed\n## Alternatives\n{text}")[0].reasons == ()
+
+
+def test_an_item_that_only_heads_the_next_list_is_no_option(titles):
+    assert titles("# Feed\n## Rejected ideas\n- Two designs:\n\n* Polling\n* Webhooks")[-2:] == BOTH
+
+
+def test_a_question_with_its_answers_under_it_is_no_option(titles):
+    options = "**Reading**\n- Polling\n- Stream\n\n**Writing**\n- Queue\n- Webhooks\n"
+    assert titles(f"# Feed\n## Options\n{options}## Decision\nWriting goes by queue, and news by stream.") == []

@@ -126,8 +126,7 @@ def paragraphs(text: str, line: int) -> list[Node]:
     """People stack fields on consecutive lines, which makes them one paragraph to a parser. Part them again."""
     lines = [part.strip() for part in text.removesuffix(":::").strip().split("\n")]
     if callout := _CALLOUT.fullmatch(lines[0]):
-        body = "\n".join(lines[1:])
-        return [titled(callout["title"], body, line)] if callout["title"] else paragraphs(body, line + 1)
+        return titled(callout["title"], paragraphs("\n".join(lines[1:]), line + 1) if lines[1:] else [], line)
     starts = [0, *(n for n in range(1, len(lines)) if _starts_anew(lines[n], lines[n - 1]))]
     nodes = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
@@ -138,9 +137,13 @@ def paragraphs(text: str, line: int) -> list[Node]:
     return nodes
 
 
-def titled(title: str, body: str, line: int) -> Node:
-    """A callout's title is its lead-in."""
-    return Node("paragraph", line, joined([title, body]), title.strip("*"), body)
+def titled(title: str, body: list[Node], line: int) -> list[Node]:
+    """A callout's title is a lead-in to its first paragraph."""
+    if not title:
+        return body
+    opening = [node for node in body[:1] if node.kind == "paragraph" and not node.label]
+    rest = "".join(node.text for node in opening)
+    return [Node("paragraph", line, joined([title, rest]), title.strip("*"), rest), *body[len(opening) :]]
 
 
 def paragraph(text: str, line: int) -> Node:

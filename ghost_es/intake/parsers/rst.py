@@ -73,7 +73,7 @@ def _blocks(elements: Iterable[nodes.Node], depth: int) -> Iterator[Node]:
             case nodes.field():
                 yield paragraph(f"**{_markdown(element[0])}:** {_markdown(element[1])}", line)
             case nodes.admonition() | nodes.topic() | nodes.sidebar() if isinstance(element[0], nodes.title):
-                yield titled(_markdown(element[0]), " ".join(map(_markdown, element.children[1:])), line)
+                yield from titled(_markdown(element[0]), list(inner), line)
             case nodes.table():
                 yield Node("table", line, parsed=list(inner))
             case nodes.row():

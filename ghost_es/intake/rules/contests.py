@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise, takewhile
 
 from ghost_es.intake.rules import cues, headings, options, prose, shapes
@@ -24,11 +24,12 @@ _LIST = re.compile(r"[:.]\s*\n\s*(?:[-*+]|1[.)]) ")
 _POINTS_BACK = re.compile(r"\bthe (?:first|second|third|last|former|latter)\b|\boption \w\b|\(\w\)", re.I)
 
 _OVER = re.compile(
-    r"(?:\bwe (?:chose|picked|selected|went with|(?:decided|opted) (?:for|on|to))\b:? |^(?=[^.]+ (?:was|is) chosen over ))"
-    r"(?P<winner>[^.]+?)(?: (?:was|is) chosen)?[,.]? (?:over|(?:and )?(?:we )?neglect\w+|and (?:decided )?against):? "
+    r"(?:\bwe (?:chose|picked|selected|went with|(?P<y>(?:decided|opted) (?:for|on|to)))\b:? |^(?=[^.]+ chosen over ))"
+    r"(?P<winner>[^.]+?)(?: (?:was|is) chosen)?[,.]? (?:(?:and )?(?:we )?neglect\w+|and against|(?(y)(?!)|over)):? "
     r"(?P<losers>.+?)(?:,? (?:because|since|as|due to|to achieve|in order|accepting)\b|[:;—]|\. |\.?$)",
     re.I,
 )
+_STATES_A_CHOICE = any_of(headings.DECISION.pattern, headings.RATIONALE.pattern, "summary|y statement")
 
 
 def find_contests(header: Header) -> list[Contest]:
@@ -47,7 +48,7 @@ def _search(path: tuple[Node, ...]) -> Iterator[Contest]:
     siblings = path[-1].skim(headings.has_promising_label)
     taken: set[Node] = set()
     for at, node in enumerate(siblings):
-        if node in taken or (node.kind == "section" and len(path) > 1 and means(headings.NEXT_STEPS, node.label)):
+        if node in taken or (means(headings.NEXT_STEPS, node.label) and path[0].subsections != [node]):
             continue
         if node.kind == "table" and shapes.has_verdicts(node):
             yield Contest("shared", "", shapes.options_in_table(node), (*path, node))
@@ -138,7 +139,7 @@ def _is_loose_option(node: Node, path: tuple[Node, ...]) -> bool:
         is_rejected = option.verdict in ("lost", "salvage") and _REJECTED.search(node.label)
         if option.is_called_alternative or is_rejected:
             return True
-    return _has_one_verdict(node)
+    return _has_one_verdict(node) and not shapes.is_aside(node.label)
 
 
 def _loose_contest(siblings: Sequence[Node], at: int, path: tuple[Node, ...]) -> Contest:
@@ -180,7 +181,7 @@ def _asides(path: tuple[Node, ...], read: set[Node], header: Header) -> Iterator
         elif node.kind == "paragraph" and (found := _shortlist(node, after, path, picked)):
             yield found
         elif is_a_story or decides:
-            yield from (c for c in _attempts(node, after, path) if c.path[-1] not in read)
+            yield from _attempts((block for block in unlisted([node]) if block not in read), after, path)
 
 
 def _may_hold_a_shortlist(text: str) -> bool:
@@ -188,15 +189,11 @@ def _may_hold_a_shortlist(text: str) -> bool:
     return any(cues.SHORTLISTS.search(" ".join(lead.split())) for lead in leads)
 
 
-def _attempts(node: Node, after: Sequence[Node], path: tuple[Node, ...]) -> Iterator[Contest]:
-    """A design that is told of in the past, and then found fault with."""
+def _attempts(blocks: Iterable[Node], after: Sequence[Node], path: tuple[Node, ...]) -> Iterator[Contest]:
+    """Designs that are told of in the past, and then found fault with."""
     answer = takewhile(lambda n: n.kind in ("list", "code") or cues.CONTINUES.match(plain(n.rest)), after)
-    for block in unlisted([node]):
-        if (
-            block.kind in ("paragraph", "item")
-            and not headings.stance_of(block.label)
-            and cues.RECALLS.match(plain(block.text))
-        ):
+    for block in blocks:
+        if block.kind != "code" and not headings.stance_of(block.label) and cues.RECALLS.match(plain(block.text)):
             tried = options.proposed(block, block.children or list(answer))
             if tried.objections or cues.HARMS.search(" ".join(tried.description[1:])):
                 yield Contest("alternatives", "", [tried], (*path, block))
@@ -225,18 +222,14 @@ def _shortlist(lead: Node, after: Sequence[Node], path: tuple[Node, ...], picked
 
 def _outvoted(header: Header) -> Iterator[Contest]:
     """Options that only the choice names: "We chose a stream over polling", "we decided for X and neglected Y"."""
-    for section in header.sections(
-        any_of(headings.DECISION.pattern, headings.RATIONALE.pattern, "summary|y statement")
-    ):
+    for section in dict.fromkeys((*header.root.subsections[:1], *header.sections(_STATES_A_CHOICE))):
         blocks = section.skim(lambda text: bool(re.search("over|neglect|against", text, re.I)))
         text = joined(list(islice(passages(node for node in blocks if node.kind != "section"), 8)))
         if found := _OVER.search(masked(text)):
             winner, losers = (text[slice(*found.span(part))] for part in ("winner", "losers"))
             names = re.split(r",? (?:or|and) |, ", losers) if "(" not in losers else [losers]
-            reason = first_sentence(text[found.start() :])
-            lost = [
-                Option(options.title_in(name), blocks[0].line, verdict="lost", objections=[reason]) for name in names
-            ]
-            named = [option for option in lost if not headings.stance_of(option.title)]  # not "over the alternatives"
-            won = Option(winner, blocks[0].line, verdict="won", description=[winner])
-            yield Contest("options", "", [won, *named], (header.root, section, blocks[0]))
+            line, reason = blocks[0].line, first_sentence(text[found.start() :])
+            named = [Option(winner, line, verdict="won", description=[winner])]
+            for name in (name for name in names if not headings.stance_of(name)):  # not "over the alternatives"
+                named.append(Option(options.title_in(name), line, verdict="lost", objections=[reason]))
+            yield Contest("options", "", named, (header.root, section, blocks[0]))

@@ -79,8 +79,9 @@ OBJECTS = any_of(
 HARMS = any_of(
     r"\b(?:over-?(?:engineer|complicat|kill)\w*|overly|needless\w*|premature|clutters?|overhead|friction"
     r"|cannot|slow\w*|hard|difficult|poor\w*|costly|expensive|complex\w*|complicat\w+|break\w*|broke\w*|fail\w*"
-    r"|lack\w*|los[et]s?|leak\w*|risk\w*|bad|requir\w+|needs? an?|^need|force[sd]?|duplicat\w+|burden|awkward|tedious|unsafe"
-    r"|ambigu\w+|surpris\w+|wast\w+|in(?:consistent|compatible|efficient|flexible)|impossible|stale|ha(?:ve|s|d) to)\b"
+    r"|lack\w*|los[et]s?|leak\w*|risk\w*|bad|requir\w+|needs? an?|^need|force[sd]?|duplicat\w+|burden"
+    r"|awkward|tedious|unsafe|impossible|stale|ha(?:ve|s|d) to"
+    r"|ambigu\w+|surpris\w+|wast\w+|in(?:consistent|compatible|efficient|flexible))\b"
 )
 FAULTS = any_of(
     OBJECTS.pattern,
@@ -123,7 +124,7 @@ SAYS_IT_WON = any_of(
     r"\bwe (?:\w+ly |have |will )?(?:chose|choose|chosen|selected|adopted|picked|(?:went|go|are going) with) this\b",
     r"(?:^|[.;—–] )(?:chosen|selected|adopted|accepted)(?:[.!:]|$| because| for| [—–-]| by the| after)",
     r"\b(?:we|the team) (?:\w+ )?(?:went (?:ahead|forward) with|settled on|agreed (?:on|to)|accepted) this\b",
-    r"\b(?:is|was) (?:what|the (?:one|\w+ that)) we(?:['’]re|['’]ll| are| will| have)? (?:go|went|chos|pick|us|ship|buil)",
+    r"\b(?:is|was) (?:what|the one) we(?:['’]re|['’]ll| are| will| have)? (?:go|went|chos|pick|ship|buil)",
     r"\bso we (?:kept|adopted|chose) (?:it|this)\.",
     rf"(?:^|[.;—–] )this (?:{_THE_WINNER}|decision)\.?$",
 )

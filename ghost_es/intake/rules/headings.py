@@ -94,7 +94,9 @@ ONE_ALTERNATIVE = re.compile(r"(?:\w+ )?alternative(?: \w+ed)?")
 MANUAL = re.compile(r"install(?:ation|ing)?|usage|getting started|quick ?start|contributing")
 WEIGHED = re.compile(rf".*(?:{_WEIGHED}|{_DROPPED}).*")
 IN_A_PROPOSAL = re.compile(r"(?:\w+ (?:and )?)?alternatives(?: and .+)?|(?:alternat|other)\w*(?: \w+){0,2}")
-THE_WINNER = re.compile(rf"(?:the |our )?(?:proposed|current|chosen|selected|this) (?:{_ONE}|rfc|kep|pep)")
+THE_WINNER = re.compile(
+    rf"(?:the |our )?(?:proposed|current|chosen|selected|this) (?:{_ONE}|rfc|kep|pep)|the chosen .+"
+)
 
 # The fields of one option.
 AGAINST = re.compile(

@@ -76,7 +76,8 @@ def _why_undecided(contest: Contest, stated: list[Decision], header: Header, *, 
     """With no winner among them, options have lost only if there is something else that they lost to."""
     if contest.heading and not means(headings.WEIGHED, contest.heading) and (is_narrower or not stated):
         is_lone = contest.path[-1].kind != "section" and means(headings.ONE_ALTERNATIVE, contest.heading.split("(")[0])
-        if is_lone or header.is_a_manual or not means(headings.IN_A_PROPOSAL, contest.heading):
+        lists_commands = any(re.match(r"/[\w:-]+(?: |$)", option.title) for option in contest.options)
+        if is_lone or lists_commands or header.is_a_manual or not means(headings.IN_A_PROPOSAL, contest.heading):
             return "nothing beside it was chosen, so it may still be on offer"
     if header.is_rejected and not stated:
         return ""

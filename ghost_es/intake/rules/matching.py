@@ -92,8 +92,9 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
         return Match(sure, [] if named else suspects + numbered + restating(unnumbered, clauses[:1]))
     if contest.stance == "options" or any(decision.names_an_option for decision in stated):
         match = by_name(unmarked, clauses or beside)
-        if match.winners:
-            return Match(match.winners, match.suspects + _spoken_for(unmarked, said[1:]))
+        if match.winners:  # what seems one more option may be a question, with the chosen answer listed under it
+            asking = [o for o in unmarked if any(mentions(" ".join(clauses), text) for text in o.description[:8])]
+            return Match(match.winners, match.suspects + asking + _spoken_for(unmarked, said[1:]))
         # What opens a decision without being a sentence is a subtitle, or leads in to a list of choices.
         led_in = [text for decision in stated if _LEADS_IN.fullmatch(decision.said[0]) for text in decision.said]
         later = [clause for text in led_in for clause in choices([text]) if not cues.HARMS.search(clause)]

@@ -50,7 +50,7 @@ def _runs(blocks: Sequence[Node], stance: Stance) -> tuple[list[list[Node]], lis
             run.append(node)
         elif node.kind == "paragraph":
             strays.append(node)
-    return runs, strays
+    return [run for run in runs if run], strays
 
 
 def _option(first: Node, following: Sequence[Node]) -> Option:

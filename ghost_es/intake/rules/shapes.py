@@ -12,9 +12,8 @@ from ghost_es.intake.text import joined, plain
 from ghost_es.intake.tree import Node
 
 _OF_ALL = re.compile(r"^(?:[^.]*\. )?(?:both|either|neither|all \w+|which)\b|^[^.]*\b(?:compar|vs\b|versus)", re.I)
-_OPTION_COLUMN = re.compile(
-    rf"(?:\w+ )?(?:{options.KIND}e?s?|strategy|pattern|library|tool|technology|framework|package|method|format|mechanism)(?: considered| rejected)?"
-)
+_OPTION_COLUMN = re.compile(rf"(?:\w+ )?(?:{options.KIND}e?s?|strategy)(?: considered| rejected)?")
+_PRODUCT_COLUMN = re.compile("pattern|library|tool|technology|framework|package|method|format|mechanism")
 _MARKS_THE_WINNER = re.compile(r"(?:^\W*|\()(?:chosen|selected|recommended)(?:\)|\W*$)", re.I)
 _ID_COLUMN = re.compile(r"|id|no|nr")
 
@@ -127,20 +126,24 @@ def _leads_an_option(node: Node) -> bool:
 
 
 def has_verdicts(table: Node) -> bool:
-    """Whether the table rules on options by itself, whatever heading it is under. Its rows must be designs."""
-    header = _header(table)
-    rules = any(means(headings.WHY_IT_LOST, name) or means(headings.VERDICT, name) for name in header[1:])
-    return rules and _names_options(table)
+    """Whether the table rules on designs by itself, whatever heading it is under. A tool's "Status" is no ruling."""
+    columns = _header(table)[1:]
+    if any(means(headings.WHY_IT_LOST, name) or name_of(name) == "verdict" for name in columns):
+        return _names_options(table)
+    return any(means(headings.VERDICT, name) for name in columns) and means(_OPTION_COLUMN, _subject(table))
 
 
 def _appraises_rows(table: Node) -> bool:
-    """With no column such as Cons or Notes, its rows may be the criteria of a comparison."""
-    return any(map(options.part_named, _header(table)[1:]))
+    """With no column such as Cons or Notes, its rows may be reviewers, or the criteria of a comparison."""
+    return any(options.part_named(name) not in (None, "verdict") for name in _header(table)[1:])
 
 
 def _names_options(table: Node) -> bool:
-    columns = [name for name in _header(table) if not _ID_COLUMN.fullmatch(name_of(name))]
-    return bool(columns) and means(_OPTION_COLUMN, columns[0])
+    return means(_OPTION_COLUMN, _subject(table)) or means(_PRODUCT_COLUMN, _subject(table))
+
+
+def _subject(table: Node) -> str:
+    return next((name for name in _header(table) if not _ID_COLUMN.fullmatch(name_of(name))), "")
 
 
 def options_in_table(table: Node) -> list[Option]:
