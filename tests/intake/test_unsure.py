@@ -129,7 +129,7 @@ def test_beside_risks_only_what_says_so_was_rejected(ideas, heading, lost):
     "text",
     [
         "## What to do next\nWrite the spec.\n### Alternatives\n- **Run a spike**: takes a day\n- **Ask Kim**: away",
-        "## Suggested next action\n**Decision:** write the spec.\n\n**Other options considered:**\n- A spike (rejected)",
+        "## Next action\n**Decision:** write it.\n\n**Other options considered:**\n- A spike (rejected)",
         "## Alternatives\n- **A spike**: if the load is in doubt.\n- **A review**: only when legal asks.",
         "## From here\n### Alternatives\n- `/draft-tasks`: too early\n- A review: not needed",
         "## Testing\nAlternative: mock the clock.",
@@ -280,3 +280,8 @@ def test_an_item_that_only_heads_the_next_list_is_no_option(titles):
 def test_a_question_with_its_answers_under_it_is_no_option(titles):
     options = "**Reading**\n- Polling\n- Stream\n\n**Writing**\n- Queue\n- Webhooks\n"
     assert titles(f"# Feed\n## Options\n{options}## Decision\nWriting goes by queue, and news by stream.") == []
+
+
+def test_an_option_that_the_decision_goes_on_to_favour_is_left(titles):
+    options = "### Option A: Polling\n### Option B: Stream\n### Option C: Relay (one for each region)\n"
+    assert titles(f"# Feed\n{options}## Decision\nOption B. A relay goes in front of it.") == ["Polling"]

@@ -117,7 +117,12 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
 def _spoken_for(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     """Those that a decision names without finding fault. It may have chosen several."""
     kind = [clause for clause in clauses if not cues.OBJECTS.search(clause) and not _DISMISSES.search(clause)]
-    return [option for option in options if any(mentions(clause, option.title) for clause in kind)]
+    return [option for option in options if any(mentions(clause, _name(option)) for clause in kind)]
+
+
+def _name(option: Option) -> str:
+    """A numbered option's title often ends with a gloss, which nobody repeats."""
+    return option.title.partition(" (")[0] if option.id else option.title
 
 
 def _unopposed(options: Sequence[Option], choice: frozenset[str]) -> list[Option]:
@@ -281,8 +286,7 @@ def restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]
     """For a list that should hold only losers: any option that says what the choice says."""
     # A long decision mentions much in passing, so only its head counts.
     heads = [words(" ".join(clause.partition(";")[0].split()[:MAX_HEAD_WORDS])) for clause in clauses]
-    names = {option: words(option.title.partition(" (")[0] if option.id else option.title) for option in options}
-    return [option for option in options if any(overlap(names[option], head) > 0.75 for head in heads)]
+    return [option for option in options if any(overlap(words(_name(option)), head) > 0.75 for head in heads)]
 
 
 def closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
