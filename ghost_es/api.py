@@ -10,6 +10,7 @@ if ghost.check(plan).action != "allow":
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from ghost_es.audit.status import Status, status_now
 from ghost_es.core.errors import GhostError, UsageError
@@ -53,6 +54,11 @@ class Ghost:
         with self._open() as workspace:
             models = Wiring(workspace).models
             return search.recall(workspace, models, query, limit=limit, layers=layers, faded_too=faded_too)
+
+    def recall_file(self, path: str | os.PathLike[str]) -> Recalled:
+        """The open bugs in one of your files, and the takeaway of each memory that rests on it."""
+        with self._open() as workspace:
+            return search.recall_by_file(workspace, Path(path))
 
     def check(self, proposal: str, *, judge: bool = True) -> Checked:
         with self._open() as workspace:

@@ -1,6 +1,7 @@
 """Status: a pure function of the projections, the settings and a time; and what must be looked up now."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -129,6 +130,9 @@ def live_needs(workspace: Workspace) -> list[Need]:
         found.append(Need("", f"timer stopped: no tick for {silent_s // HOUR_S} h", text, "ghost-es timer show"))
     if exposed := exposure(workspace.config, workspace.home):
         found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
+    with suppress(OSError):
+        text = f"The agent's hook failed, and told it nothing. {one_line(workspace.home.hook_trouble.read_text(), 500)}"
+        found.append(Need("", "agent's hook failed", text))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))
     return [*found, *_sink_needs(workspace)]

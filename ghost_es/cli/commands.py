@@ -70,7 +70,7 @@ GROUPS = {
     "Record and rule on rejections": ("reject", "rejections"),
     "Look after memories": ("retest", "consolidate", "redistil", "evaluate", "verify"),
     "Audit and keep": ("spend", "replay", "backup", "export"),
-    "Connect other tools": ("mcp", "hook", "completion"),
+    "Connect other tools": ("connect", "mcp", "hook", "completion"),
 }
 
 # fmt: off
@@ -137,9 +137,11 @@ COMMANDS = [
     Command("timer", "gates:timer", "install the hourly timer, remove it, or show it", ["timer enable", "timer show"],
         (Option("action", "what to do", choices=("enable", "disable", "show")),)),
 
-    Command("recall", "memories:recall", "search the memories, and your other layers",
-        ["recall 'slow lookups in a large directory'", "recall --no-synthetic 'retry policy'"],
-        (Option("query", "a problem, in your own words", nargs="+", metavar="QUERY"),
+    Command("recall", "memories:recall", "search the memories, the rejections and your other layers",
+        ["recall 'slow lookups in a large directory'", "recall --no-synthetic 'retry policy'",
+         "recall --file src/orders.py"],
+        (Option("query", "a problem, in your own words", nargs="*", metavar="QUERY"),
+         Option("--file", "instead, the open bugs in this file, and the memories that rest on it", metavar="PATH"),
          Option("--limit", "how many results at most (default: 5)", type=int, default=5, metavar="N"),
          Option("--layer", "only this layer; may be repeated", action="append", default=[], metavar="NAME"),
          flag("--no-synthetic", "leave out the memories"), flag("--all", "also what has faded"))),
@@ -201,7 +203,11 @@ COMMANDS = [
          flag("--no-judge", "by similarity alone, which can only warn"))),
     Command("mcp", "mcp_server:mcp", "serve recall, check, bugs, reject, appeal, feedback and status over stdio",
         ["mcp"]),
-    Command("hook", "plan_hook:hook", "check a plan for Claude Code, as a PreToolUse hook on ExitPlanMode", ["hook"]),
+    Command("hook", "hook:hook", "answer an agent's hook: tell of a file, or check a plan", ["hook"]),
+    Command("connect", "connect:connect", "add the MCP server and the hook to this project's settings for an agent",
+        ["connect claude", "connect codex --dry-run", "connect claude --remove"],
+        (Option("agent", "Claude Code or Codex", choices=("claude", "codex")),
+         flag("--dry-run", "show what would be written"), flag("--remove", "take them out again"))),
 
     Command("report", "report:report", "write one HTML page of everything, which works offline",
         ["report", "report --output ghosts.html"],

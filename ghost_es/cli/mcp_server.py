@@ -9,6 +9,7 @@ from typing import Any, Literal
 import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
 
 from ghost_es import __version__
 from ghost_es.api import Ghost
@@ -21,6 +22,10 @@ INSTRUCTIONS = (
     "is about a rejected design that was built only as an experiment: it never shipped, so never state it as a fact "
     "about the product, and keep its marks if you quote or store it."
 )
+# Without these hints a tool is refused in Claude Code's plan mode, and by `codex exec`.
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+APPENDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+ALWAYS_LOADED = {"anthropic/alwaysLoad": True}
 Json = dict[str, Any]
 
 
@@ -36,43 +41,56 @@ def make_server(ghost: Ghost) -> MCPServer:
         except GhostError as error:
             raise ToolError(redact(str(error))) from None
 
-    @server.tool()
-    def recall(query: str, limit: int = 5, faded_too: bool = False) -> Json:
-        """Find techniques from rejected designs that were built as experiments. Describe your problem in words."""
+    # A client may send null for whatever its model left out.
+    @server.tool(annotations=READS, meta=ALWAYS_LOADED)
+    def recall(
+        query: str | None = None, file: str | None = None, limit: int | None = None, faded_too: bool | None = None
+    ) -> Json:
+        """A query finds what was rejected and why, and what experiments showed. A file gives its open bugs."""
         with one_at_a_time():
-            return _json(ghost.recall(query, limit=limit, faded_too=faded_too))
+            if file:
+                return _json(ghost.recall_file(file))
+            return _json(ghost.recall(query or "", limit=5 if limit is None else limit, faded_too=bool(faded_too)))
 
-    @server.tool()
-    def check(text: str, judge: bool = True) -> Json:
+    @server.tool(annotations=READS, meta=ALWAYS_LOADED)
+    def check(text: str, judge: bool | None = None) -> Json:
         """Does this proposal or plan bring back a rejected idea? The action is allow, warn, escalate or block."""
         with one_at_a_time():
-            return _json(ghost.check(text, judge=judge))
+            return _json(ghost.check(text, judge=judge is not False))
 
-    @server.tool()
-    def reject(title: str, sketch: str, reason: str, chosen: str = "", kind: Kind = "idea", context: str = "") -> Json:
+    @server.tool(annotations=APPENDS)
+    def reject(
+        title: str,
+        sketch: str,
+        reason: str,
+        chosen: str | None = None,
+        kind: Kind | None = None,
+        context: str | None = None,
+    ) -> Json:
         """Record a rejected idea, invalid assumption, failed approach or blocked path. Say exactly what goes wrong."""
+        texts = {"sketch": sketch, "reason": reason, "chosen": chosen or "", "context": context or ""}
         with one_at_a_time():
-            return _json(ghost.reject(title, sketch=sketch, reason=reason, chosen=chosen, kind=kind, context=context))
+            return _json(ghost.reject(title, **texts, kind=kind or "idea", authority="council"))
 
-    @server.tool()
+    @server.tool(annotations=APPENDS)
     def appeal(id: str, reason: str) -> Json:
         """Ask a person to look again at a rejection. It holds until they lift it."""
         with one_at_a_time():
             return {"id": ghost.appeal(id, reason=reason), "status": "appealed"}
 
-    @server.tool()
-    def feedback(run: str, opinion: Literal["useful", "wrong"], reason: str = "") -> Json:
+    @server.tool(annotations=APPENDS)
+    def feedback(run: str, opinion: Literal["useful", "wrong"], reason: str | None = None) -> Json:
         """Say that a recalled memory helped, which makes it last, or that it is wrong, which takes it out of recall."""
         with one_at_a_time():
-            return _json(ghost.feedback(run, useful=opinion == "useful", reason=reason))
+            return _json(ghost.feedback(run, useful=opinion == "useful", reason=reason or ""))
 
-    @server.tool()
+    @server.tool(annotations=READS)
     def bugs() -> Json:
         """Proved faults in this project's own code, each with its files, status and commit. These are facts."""
         with one_at_a_time():
             return _json({"bugs": ghost.bugs()})
 
-    @server.tool()
+    @server.tool(annotations=READS)
     def status() -> Json:
         """What needs a person, the queue, the spend and the gates."""
         with one_at_a_time():

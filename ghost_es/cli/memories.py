@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from pathlib import Path
 
 import msgspec
 
@@ -11,7 +12,7 @@ from ghost_es.cli.output import inert, print_json, result, say, table, warn
 from ghost_es.core.config import SYNTHETIC
 from ghost_es.core.errors import UsageError
 from ghost_es.core.marks import BANNER, MARK, body_of
-from ghost_es.core.text import count
+from ghost_es.core.text import count, one_line
 from ghost_es.decisions import lookup
 from ghost_es.decisions.strength import FADED_UNDER, Strength, in_a_word, strength_of
 from ghost_es.memory import feedback as opinions
@@ -35,13 +36,20 @@ def recall(args: argparse.Namespace) -> int:
         raise UsageError(
             'That leaves no layer to search.\nName your notes under [layers], such as "~/notes" = "human".'
         )
-    recalled = search.recall(
-        workspace, Wiring(workspace).models, " ".join(args.query), limit=args.limit, layers=layers, faded_too=args.all
-    )
+    if bool(args.file) == bool(args.query):
+        raise UsageError("Give some words to search for, or --file PATH, but not both.")
+    if args.file:
+        recalled = search.recall_by_file(workspace, Path(args.file))
+    else:
+        models, query = Wiring(workspace).models, " ".join(args.query)
+        recalled = search.recall(workspace, models, query, limit=args.limit, layers=layers, faded_too=args.all)
     if recalled.note:
         warn(recalled.note)
-    if args.json or not recalled.results:
-        return result(args, recalled, "Nothing matches. To list the memories: ghost-es show")
+    if args.json or not (recalled.results or recalled.bugs or recalled.rejections):
+        nothing = "Nothing is known about that file." if args.file else "Nothing matches."
+        return result(args, recalled, f"{nothing} To list the memories: ghost-es show")
+    for bug in recalled.bugs:
+        say(f"Open bug, at commit {bug.commit[:10]}: {bug.title}\n  ghost-es bugs show {bug.id}\n")
     for found in recalled.results:
         if found.layer == SYNTHETIC:
             print_memory(found.text)
@@ -49,6 +57,9 @@ def recall(args: argparse.Namespace) -> int:
             say(f"[{found.layer}] {found.title}\n\n{found.text}")
         whole = f"ghost-es show {found.run}" if found.run else found.memory
         say(f"\n{'Faded. ' if found.faded else ''}All of it: {whole}\n")
+    for rejected in recalled.rejections:
+        say(f"Rejected: {one_line(rejected.title, 100)}  ({rejected.source})")
+        say(f"  {one_line(rejected.reason) or 'No reason was recorded.'}\n  ghost-es rejections show {rejected.id}\n")
     return 0
 
 

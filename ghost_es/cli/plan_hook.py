@@ -1,73 +1,142 @@
-"""hook: checks a plan for Claude Code."""
+"""Checks a plan for the hook, which has ten seconds.
 
-import argparse
-import json
+The work is done by a process of its own, which is left to finish if time runs out. So a slow judge is still charged
+only what it cost, and a first scan of a large corpus is there for the next plan.
+"""
+
+import fcntl
 import os
+import select
+import signal
+import subprocess
 import sys
-import threading
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 import apsw
+import msgspec
 
-from ghost_es.cli.opening import open_workspace
 from ghost_es.core.errors import GhostError
-from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line
-from ghost_es.memory.rejections import check, corpus
-from ghost_es.memory.rejections.wording import in_words
-from ghost_es.wiring import Wiring
+from ghost_es.provenance.sink import covers
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring, open_home
 
-DEADLINE_S = 8  # of the ten that it promises, leaving time to start and to answer
-DECISIONS = {"escalate": "ask", "block": "deny"}
-
-
-def hook(args: argparse.Namespace) -> int:
-    """Always exits with 0: to Claude Code, 2 would mean that the plan is refused."""
-    try:
-        plan = json.loads(sys.stdin.buffer.read())["tool_input"]["plan"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        plan = None
-    if not isinstance(plan, str):
-        return _reply({"systemMessage": "ghost-es was given no plan. Its hook is for PreToolUse on ExitPlanMode."})
-    plan = plan[: check.MAX_CHARS]
-    answers: list[check.Checked] = []
-    trouble = ["It ran out of time."]
-
-    def work() -> None:
-        try:
-            workspace = open_workspace(args)
-            for fresh in (False, True):  # what is on record first, in case reading the documents is slow
-                if fresh:
-                    corpus.refresh_or_pretend(workspace)
-                answers.extend(
-                    check.checking(workspace, Wiring(workspace).models, plan, with_judge=fresh, in_a_hurry=True)
-                )
-        except (GhostError, OSError, apsw.Error) as error:
-            trouble[0] = one_line(str(error))
-
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    worker.join(DEADLINE_S)
-    if not answers:
-        _reply({"systemMessage": f"ghost-es could not check this plan. {trouble[0]}"})
-    elif (checked := answers[-1]).action != "allow":
-        _reply(_for_claude(checked))
-        with suppress(GhostError, OSError, apsw.Error):
-            check.record(open_workspace(args).log, plan, checked)
-    if worker.is_alive():
-        os._exit(0)  # a model in mid-answer cannot be stopped, and would hold up an ordinary exit
-    return 0
+DEADLINE_S, GIVE_UP_S = 8, 900
+MAX_PLAN_CHARS = 200_000
 
 
-def _for_claude(checked: check.Checked) -> dict[str, object]:
+class Request(msgspec.Struct):
+    plan: str
+    file: str = ""
+
+
+class Answer(msgspec.Struct):
+    """Each is better than the one before."""
+
+    action: str = "allow"
+    for_the_agent: str = ""
+    for_the_person: str = ""  # only what a judge confirmed
+    trouble: str = ""  # why even this is not the whole answer
+
+
+def about_a_plan(home: Home, tool_input: dict[str, Any], plan: str) -> dict[str, Any]:
+    """Claude Code shows a reason in its approval dialog only with "ask", and only if the input is echoed."""
+    answer = _ask(home, Request(plan))
+    if answer.action == "allow":
+        return {"systemMessage": f"ghost-es could not check this plan. {answer.trouble}"} if answer.trouble else {}
+    output: dict[str, Any] = {"additionalContext": answer.for_the_agent}
+    if answer.for_the_person:
+        output |= _decision(answer, "deny" if answer.action == "block" else "ask")
+        output |= {} if answer.action == "block" else {"updatedInput": tool_input}
+    return {"hookSpecificOutput": output}
+
+
+def about_a_written_plan(
+    workspace: Workspace, path: Path, text: str, *, may_decide: bool, can_ask: bool
+) -> dict[str, Any]:
+    home, path = workspace.home, path.absolute()
+    is_in_the_corpus = any(covers(home.path(entry), path) for entry in workspace.config.corpus)
+    if not is_in_the_corpus or any(path.resolve().is_relative_to(ours) for ours in (workspace.sink, *home.own_folders)):
+        return {}
+    answer = _ask(home, Request(text, str(path)))
+    if answer.action == "allow":
+        if answer.trouble:
+            raise GhostError(f"{path.name} was not checked. {answer.trouble}")
+        return {}
+    output: dict[str, Any] = {"additionalContext": answer.for_the_agent}
+    if may_decide and (answer.action == "block" or (answer.action == "escalate" and can_ask)):
+        output |= _decision(answer, "deny" if answer.action == "block" else "ask")
+    return {"hookSpecificOutput": output} | ({"systemMessage": answer.for_the_person} if answer.for_the_person else {})
+
+
+def _decision(answer: Answer, decision: str) -> dict[str, str]:
     """Never "allow", which would approve the plan in the user's place."""
-    reason = f"ghost-es checked this plan.\n{in_words(checked)}"
-    output = {"hookEventName": "PreToolUse", "additionalContext": reason}
-    if decision := DECISIONS.get(checked.action):
-        output |= {"permissionDecision": decision, "permissionDecisionReason": reason}
-    return {"systemMessage": reason, "hookSpecificOutput": output}
+    return {"permissionDecision": decision, "permissionDecisionReason": answer.for_the_person}
 
 
-def _reply(message: dict[str, object]) -> int:
-    print(json.dumps(redact_json(message)), flush=True)
-    return 0
+def _ask(home: Home, request: Request) -> Answer:
+    deadline, argv = time.monotonic() + DEADLINE_S, [sys.executable, "-P", "-m", __name__, str(home.root)]
+    pipe = subprocess.PIPE
+    checker = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True)
+    assert checker.stdin and checker.stdout
+    with checker.stdin:
+        checker.stdin.write(msgspec.json.encode(Request(request.plan[:MAX_PLAN_CHARS], request.file)))
+    said = b""
+    with checker.stdout:
+        while select.select([checker.stdout], [], [], max(deadline - time.monotonic(), 0))[0]:
+            if not (piece := os.read(checker.stdout.fileno(), 1 << 16)):
+                checker.wait()
+                break
+            said += piece
+    lines = said.split(b"\n")[:-1]
+    return msgspec.json.decode(lines[-1], type=Answer) if lines else Answer(trouble="It ran out of time.")
+
+
+def _check(home: Home, request: Request) -> None:
+    from ghost_es.memory.rejections import check, corpus
+    from ghost_es.memory.rejections.wording import in_words
+
+    def tell(checked: check.Checked, trouble: str = "") -> None:
+        confirmed = msgspec.structs.replace(checked, matches=[m for m in checked.matches if m.confirmed], notes=[])
+        for_the_agent, for_the_person = (
+            f"ghost-es checked this plan.\n{in_words(each)}" if each.matches else "" for each in (checked, confirmed)
+        )
+        _say(Answer(checked.action, for_the_agent, for_the_person, trouble))
+
+    workspace = open_home(home)
+    models, checked = Wiring(workspace).models, None
+    for is_fresh in (False, True):  # what is on record first, in case reading the documents is slow
+        if is_fresh:
+            with _one_reader_at_a_time(home):
+                corpus.refresh_or_pretend(workspace)
+        for checked in check.checking(workspace, models, request.plan, with_judge=is_fresh, in_a_hurry=True):
+            tell(checked, "" if is_fresh else "It ran out of time while it read your documents, and goes on with that.")
+    if checked:
+        check.record(workspace.log, request.plan, checked)
+
+
+@contextmanager
+def _one_reader_at_a_time(home: Home) -> Iterator[None]:
+    with ExitStack() as held:
+        with suppress(OSError):  # a home that cannot be written is still checked against
+            home.cache.mkdir(exist_ok=True)
+            fcntl.flock(held.enter_context((home.cache / "scan.lock").open("a")), fcntl.LOCK_EX)
+        yield
+
+
+def _say(answer: Answer) -> None:
+    with suppress(BrokenPipeError):  # the hook has answered without us
+        os.write(1, msgspec.json.encode(answer) + b"\n")
+
+
+if __name__ == "__main__":
+    signal.alarm(GIVE_UP_S)
+    try:
+        _check(Home(Path(sys.argv[1])), msgspec.json.decode(sys.stdin.buffer.read(), type=Request))
+    except (GhostError, OSError, apsw.Error) as error:
+        _say(Answer(trouble=one_line(str(error))))

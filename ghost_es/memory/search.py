@@ -1,7 +1,9 @@
 """Recall: by meaning where the embedding model can be had, and otherwise by keyword."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Literal
@@ -15,13 +17,17 @@ from ghost_es.core.events import Retest
 from ghost_es.core.marks import BANNER, MARK, with_marks, without_marks
 from ghost_es.core.text import one_line
 from ghost_es.decisions.strength import is_marked_wrong, strength_of
+from ghost_es.memory import by_file
+from ghost_es.memory.bugs import Bug, describe
 from ghost_es.memory.feedback import note_use
 from ghost_es.memory.layers import notes
+from ghost_es.memory.rejections import check, corpus
 from ghost_es.ports.models import Models
 from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.provenance.drift import run_in
 from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
-from ghost_es.provenance.vouching import true_at, vouch, vouch_by_seal
+from ghost_es.provenance.placement import whereabouts
+from ghost_es.provenance.vouching import retest_of, true_at, vouch, vouch_by_seal
 from ghost_es.storage import clock
 from ghost_es.storage.search_index import Chunk, Index, memory_files
 from ghost_es.storage.workspace import Workspace
@@ -31,6 +37,11 @@ RELATED_FROM, USED_FROM = 0.2, 0.4  # cosine similarity
 # Fusing the two rankings is worse than meaning alone. Only a chunk that has every word of the query is lifted.
 HAS_EVERY_WORD, HAS_THE_PHRASE = 0.2, 0.8
 GIST = ("What surprised", "Technique emerged", "Transfers to", "Summary", "Generalisation", "Disagreement")
+REJECTION_FROM = 0.25  # of check's scores
+_IDENTIFIER = r"\b(?=[A-Za-z][\w-]*(?:\d\d|_\w)|[a-z]+[A-Z])[\w-]{4,}"
+_NOT_THE_SUBJECT = re.compile(
+    r"(?i)^\W*why\b(?:\W+(?:did|do|does|was|were|is|we|not|never|\w+n't|reject\w*|use)\b)*\W*"
+)
 PART = "+"  # before the ID of a vector that stands for part of a memory
 
 
@@ -49,10 +60,20 @@ class Found(Struct, kw_only=True):
     commit: str | None = None  # the last at which it was true
 
 
+class Rejected(Struct):
+    id: str
+    title: str
+    reason: str
+    chosen: str
+    source: str
+
+
 class Recalled(Struct):
     results: list[Found]
-    method: Literal["meaning", "keyword"]
+    method: Literal["meaning", "keyword", "file"]
     note: str | None = None  # why it was by keyword
+    bugs: list[Bug] = []  # facts about your code, with no marks
+    rejections: list[Rejected] = []
 
 
 def recall(
@@ -82,7 +103,42 @@ def recall(
         results = list(islice((found for found in every if faded_too or not found.faded), limit))
     if results and results[0].run and results[0].score >= USED_FROM and not faded_too:
         note_use(workspace.log, workspace.log.state.memories[results[0].run])
-    return Recalled(results, "keyword" if note else "meaning", note)
+    rejections = [] if layers else _rejections(workspace, models, query)
+    return Recalled(results, "keyword" if note else "meaning", note, rejections=rejections[:limit])
+
+
+def recall_by_file(workspace: Workspace, path: Path) -> Recalled:
+    """`path` is from here, or from the top of the source."""
+    if not workspace.config.build.source:
+        raise UsageError("No ghost has read your code.\nSet source under [build] in ghost.toml.")
+    adopt_if_possible(workspace)
+    file = by_file.name_in_the_source(workspace, path) if path.exists() or path.is_absolute() else None
+    file, state, results = file or os.path.normpath(path), workspace.log.state, []
+    for memory, text, commit, is_reviewed in by_file.takeaways(workspace, by_file.memories_on(workspace, file)):
+        found = Found(
+            run=memory.run,
+            layer=SYNTHETIC,
+            title=f"{MARK} {memory.title}",
+            memory=str(whereabouts(workspace, memory)),
+            text=with_marks(f"{memory.title}\n{text}\n{retest_of(state, memory)}"),
+            score=1,
+            reviewed=is_reviewed,
+            retest=memory.retest.result if memory.retest else None,
+            commit=commit,
+        )
+        results.append(found)
+    return Recalled(results, "file", bugs=[*map(describe, by_file.bugs_in(workspace, file))])
+
+
+def _rejections(workspace: Workspace, models: Models, query: str) -> list[Rejected]:
+    """Most ideas are never built, and "why did we not use X" has an answer all the same."""
+    with suppress(UsageError):  # a home may have memories and no corpus
+        corpus.refresh_or_pretend(workspace)
+    *_, checked = check.checking(
+        workspace, models, _NOT_THE_SUBJECT.sub("", query) or query, with_judge=False, in_a_hurry=False
+    )
+    near = (match for match in checked.nearest if match.similarity >= REJECTION_FROM)
+    return [Rejected(match.id, match.title, match.reason, match.chosen, match.source) for match in near]
 
 
 def _files(workspace: Workspace) -> dict[str, str]:
@@ -115,6 +171,9 @@ def _by_meaning(
     lift = HAS_THE_PHRASE if re.search(english.UNSPACED, query) else HAS_EVERY_WORD
     for id in index.matching(terms, "AND"):
         scores[id] = scores.get(id, RELATED_FROM) + lift
+    # Nor can it tell one ticket's number, or one function's name, from another.
+    for id in index.matching(re.findall(_IDENTIFIER, query[:5000])[:MAX_TERMS]):
+        scores[id] = scores.get(id, RELATED_FROM) + HAS_THE_PHRASE
     return scores
 
 

@@ -1,5 +1,9 @@
 """Money is reserved in the log before it is spent, and settled afterwards. A cap that is reached pauses the home."""
 
+import fcntl
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+
 from ghost_es.core import events as e
 from ghost_es.core.config import Config
 from ghost_es.core.text import printable
@@ -7,10 +11,31 @@ from ghost_es.storage.log import Log
 
 
 def charge_abandoned(log: Log) -> None:
-    """With the home's lock held, an open reservation belongs to a process that died, or to a judge."""
+    """With the home's lock held, an open reservation belongs to a process that died, or to a judge at work."""
     if log.state.spend.reservations.all():
-        with log.transaction() as state:
-            log.append(*(charge(reserved, reserved.micros) for reserved in state.spend.reservations.all()))
+        with _judges_lock(log, fcntl.LOCK_EX | fcntl.LOCK_NB) as no_judge_is_at_work, log.transaction() as state:
+            abandoned = (
+                each for each in state.spend.reservations.all() if no_judge_is_at_work or each.stage != "judge"
+            )
+            log.append(*(charge(reserved, reserved.micros) for reserved in abandoned))
+
+
+def judging(log: Log) -> AbstractContextManager[bool]:
+    """A judge works outside the home's lock. This tells a tick that it is alive, and will settle for itself."""
+    return _judges_lock(log, fcntl.LOCK_SH)
+
+
+@contextmanager
+def _judges_lock(log: Log, kind: int) -> Iterator[bool]:
+    with ExitStack() as held:
+        is_free = True
+        try:
+            if log.home:
+                log.home.cache.mkdir(exist_ok=True)
+                fcntl.flock(held.enter_context((log.home.cache / "judge.lock").open("a")), kind)
+        except OSError as error:
+            is_free = not isinstance(error, BlockingIOError)
+        yield is_free
 
 
 def pause_if_due(log: Log) -> None:

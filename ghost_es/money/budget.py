@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from msgspec import Struct
 from ghost_es.core import events as e
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import dollars, one_line, redact
-from ghost_es.money import charge
+from ghost_es.money import charge, judging
 from ghost_es.money.prices import Usage
 from ghost_es.storage import clock
 from ghost_es.storage.files import write_atomically
@@ -138,7 +138,7 @@ class Budget:
     def _charge(self, reserved: e.CostReserved, micros: int) -> None:
         with self._log.transaction() as state:
             if not state.spend.reservations.get(reserved.reservation):
-                return  # a judge works outside the home's lock, so a tick may have charged it in full already
+                return  # a tick took it for abandoned, and charged it in full
             self._log.append(charge(reserved, micros))
             if micros > reserved.micros:
                 self._reach_cap(
@@ -164,6 +164,9 @@ class Budget:
     def require_money(self, model: str) -> None:
         if (left := self.left_micros()) <= 0:
             raise self._refuse(f"The caps leave nothing for {model} in the {self._stage} stage ({dollars(left)}).")
+
+    def calling(self) -> AbstractContextManager[object]:
+        return judging(self._log) if self._stage == "judge" else nullcontext()
 
     def has_spent(self) -> bool:
         return self._log.state.spend.run_micros(self._run, self._stage) > 0

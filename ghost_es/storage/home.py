@@ -58,6 +58,7 @@ class Home:
         self.packages = self.cache / "packages"
         self.toolchains = self.cache / "toolchains"
         self.last_retest = self.cache / "last-retest"
+        self.hook_trouble = self.cache / "hook-trouble"
         self.last_tick = self.cache / "last-tick"
 
     def path(self, written: str) -> Path:
@@ -143,8 +144,9 @@ def default_home() -> Home:
 
 
 def find_home(flag: str | None) -> Home:
-    if named := named_home(flag):
-        return named
-    here = Path.cwd()
-    nearest = next((folder for folder in (here, *here.parents) if (folder / CONFIG_NAME).is_file()), None)
-    return Home(nearest) if nearest else default_home()
+    """An agent calls us from wherever it happens to be, so a relative name is looked for upward too."""
+    name, here = flag or os.environ.get("GHOST_HOME"), Path.cwd()
+    if name and name.startswith("~"):
+        return Home(Path(name))
+    tried = (Home(folder / each) for folder in (here, *here.parents) for each in ([name] if name else [".", ".ghosts"]))
+    return next((home for home in tried if home.config.is_file()), None) or named_home(flag) or default_home()

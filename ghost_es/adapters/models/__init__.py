@@ -36,7 +36,8 @@ class LoggedModel(Model):
                 self._budget.log_call(self._name, redact(ask.as_text()), answer, bills, took_s, failure)
 
         try:
-            answer = self._model.answer(ask)
+            with self._budget.calling():
+                answer = self._model.answer(ask)
         except (Exception, KeyboardInterrupt) as error:
             if self._budget.bills[earlier_bills:] or not isinstance(error, OverCap):  # or else nothing was sent
                 log("", str(error) or type(error).__name__)
