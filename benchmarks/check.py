@@ -51,7 +51,7 @@ class Counting(Wiring):
         super().__init__(workspace)
         self._judges_home, self.calls = judges_home, 0
 
-    def get(self, config: ModelConfig, budget: Budget | None) -> Model:
+    def get(self, config: ModelConfig, budget: Budget) -> Model:
         model = Wiring(self._judges_home).get(config, budget)
         answer = model.answer
 

@@ -43,7 +43,6 @@ An engineer says: "{passage}"
 Which does the engineer want to do? Answer with one letter."""
 LESSON_OPENING = "## Summary\nThese experiments are all about"
 LESSON_FORM = r'root ::= phrase [.,] "\n## Generalisation\nFor such problems it helps to" phrase [.,]'
-MAX_JUDGED = 3
 
 
 class LocalProvider(models.Model):
@@ -87,7 +86,7 @@ class LocalProvider(models.Model):
 
     def _dismiss(self, candidates: Sequence[Any]) -> str:
         """It is wrong too often to confirm a match."""
-        for candidate in (each for each in candidates[:MAX_JUDGED] if each.is_strong):
+        for candidate in (each for each in candidates if each.is_strong):
             rejection = candidate.standing.rejection
             idea, chosen = f"{rejection.title}. {one_line(rejection.sketch, 160)}", one_line(rejection.chosen, 110)
             prompt = SIDE_BY_SIDE.format(

@@ -22,7 +22,7 @@ from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 KINDS = {"anthropic": (AnthropicModel, "claude-sonnet-4-6"), "openai": (OpenAIModel, "gpt-5.5")}
-ASK = Ask(stage="review", prompt="Well?", max_tokens=10)
+ASK = Ask(stage="review", prompt="Well?")
 FREE = {"model": "m", "api_key_file": None}
 
 
@@ -35,7 +35,7 @@ def model_at(tmp_path, monkeypatch):
         make, name = KINDS[kind]
         table = {"provider": kind, "model": name, "base_url": f"{url}/v1", "api_key_file": "key"} | settings
         config, (log, budget) = msgspec.convert({"distil": table}, Config), budget_of(cap)
-        return make(Workspace(Home(tmp_path), config=config), config.reviewer, budget, None), log.state.spend
+        return make(Workspace(Home(tmp_path), config=config), config.reviewer, budget), log.state.spend
 
     return model_at
 

@@ -2,11 +2,14 @@ import os
 import shutil
 
 import pytest
+from msgspec.structs import replace
 from registries import registry, tarball, wheel
 from workshop import EXPERIMENT
 
 from ghost_es.adapters.supplies import packages
 from ghost_es.core.errors import Fault
+from ghost_es.core.events import BuildStarted
+from ghost_es.storage.log import Log
 
 
 @pytest.fixture
@@ -178,15 +181,6 @@ def test_npm_runs_no_script_and_node_can_import_and_require(shop, index, sandbox
     assert not list((shop.home / "ghosts").rglob("node_modules"))
 
 
-def test_a_build_kept_from_format_1_still_has_them(shop, monkeypatch):
-    monkeypatch.setattr(
-        "ghost_es.adapters.supplies.supplier.CachingSupplier.gather", lambda _, plan: None
-    )  # as its BuildStarted has
-    plan_with(shop, "none", uses="python3 -c 'import apsw'")
-
-    assert shop.outcome("run") == "emitted"
-
-
 def test_of_the_users_pip_settings_only_the_registry_counts(index, tmp_path, monkeypatch):
     (tmp_path / "pins.txt").write_text("ruler==9")
     (tmp_path / "pip.conf").write_text(
@@ -223,3 +217,16 @@ def test_the_users_npm_settings_do_not_change_the_layout(index, tmp_path, monkey
 
     assert installed.pins == ("npm:ruler@1.2.0",)
     assert (installed.node_modules / "ruler/index.js").is_file()
+
+
+@pytest.mark.parametrize(("module", "outcome"), [("json", "emitted"), ("apsw", "failed")])
+def test_a_build_kept_from_format_1_is_run_again_with_only_the_standard_library(shop, monkeypatch, module, outcome):
+    append = Log.append
+
+    def as_in_format_1(event):
+        return replace(event, inputs=None) if isinstance(event, BuildStarted) else event
+
+    monkeypatch.setattr(Log, "append", lambda log, *events: append(log, *map(as_in_format_1, events)))
+    plan_with(shop, "none", uses=f"python3 -c 'import {module}' || exit")
+
+    assert shop.outcome("run") == outcome

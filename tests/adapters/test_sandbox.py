@@ -14,14 +14,14 @@ from workshop import EXPERIMENT
 from ghost_es.adapters.processes import programs, readable
 from ghost_es.adapters.processes.readable import PYTHON
 from ghost_es.adapters.sandbox import landlock_exec
-from ghost_es.adapters.sandbox.confinements import Bubblewrap, Seatbelt
+from ghost_es.adapters.sandbox.confinements import BY_NAME, Bubblewrap, Seatbelt
 from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
 from ghost_es.adapters.sandbox.runner import ConfinedRunner
 from ghost_es.core.errors import Fault
 from ghost_es.pipeline.expand import spec
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
-from ghost_es.wiring import ADAPTERS, strongest_sandbox
+from ghost_es.wiring import strongest_sandbox
 
 DAEMON = """
 import fcntl, os, time
@@ -177,7 +177,7 @@ def test_auto_falls_back_from_a_blocked_bubblewrap_and_refuses_with_nothing_left
     monkeypatch.setenv("PATH", str(tmp_path))
     assert strongest_sandbox("auto", hidden=[]).name == "landlock"
 
-    monkeypatch.setitem(ADAPTERS["sandbox"], "landlock", ADAPTERS["sandbox"]["bubblewrap"])
+    monkeypatch.setitem(BY_NAME, "landlock", Bubblewrap)
     with pytest.raises(Fault, match=r'(?s)No sandbox works.*uid map.*sandbox = "none"'):
         strongest_sandbox("auto", hidden=[])
 
@@ -220,7 +220,7 @@ def test_root_is_left_even_where_user_namespaces_are_forbidden(workdir):
 @pytest.mark.real
 def test_postgresql_starts_just_as_the_spec_says(name, workdir):
     sandbox = strongest_sandbox(name, hidden=[workdir.parent])
-    start = re.findall(r"`([^`]+)`", spec.describe(sandbox, None, ()))
+    start = re.findall(r"`([^`]+)`", spec.describe_offer(sandbox, None, ()))
     ask = "psql -h $TMPDIR postgres" if sandbox.allows_servers else start.pop()
 
     finished = sandbox.run(["sh", "-c", f"{start[0]} && echo 'select 111 * 3' | {ask}"], workdir=workdir, timeout_s=120)

@@ -42,6 +42,14 @@ def has_at_least(found, expected):
     return found == expected
 
 
+def with_the_method_in_the_text(fields):
+    """The one exception: since format 3, a plan's method and instrument are lines of its text."""
+    if {"text", "method"} <= fields.keys():
+        fields["text"] = f"{fields['text']}\n{fields.pop('method')}".strip()
+        fields.pop("instrument", None)
+    return fields
+
+
 def test_each_format_version_has_a_frozen_home():
     assert len(FROZEN_HOMES) == formats.FORMAT_VERSION
 
@@ -51,7 +59,7 @@ def test_a_home_from_any_release_opens_whole_and_goes_on(shop, archive, tmp_path
     with tarfile.open(archive) as frozen:
         frozen.extractall(tmp_path / "frozen", filter="data")
     shop.home = tmp_path / "frozen/home"
-    then = json.loads((tmp_path / "frozen/printed.json").read_text())
+    then = json.loads((tmp_path / "frozen/printed.json").read_text(), object_hook=with_the_method_in_the_text)
 
     with freeze_time(then.pop("at")):
         for command, printed in then.items():
@@ -108,14 +116,20 @@ def test_what_format_1_kept_only_in_a_sentence_is_read_as_a_field():
     def read(kind, **fields):
         return formats.read_event(msgspec.json.encode({"type": kind, "key": "k", "run": "r", **fields}), 1)
 
-    plan = {"text": "", "method": "Instrument: storage:records speed x3\nMeasure: time", "seat": "", "expander": ""}
-
     assert [read("RunAborted", reason=why).interrupted for why in ("Interrupted. No attempt", "No key.")] == [
         True,
         False,
     ]
-    expanded = read("SpecExpanded", spec={"path": "", "sha256": ""}, plan=plan)
-    assert expanded.plan.instrument == ("storage:records", "speed", "x3")
+
+
+@pytest.mark.parametrize("written_in", [1, 2])
+def test_the_method_of_an_old_plan_is_read_as_part_of_its_text(written_in):
+    plan = {"text": "Claim: slow", "method": "Instrument: storage:records speed x3", "seat": "", "expander": ""}
+    stored = {"type": "SpecExpanded", "key": "k", "run": "r", "spec": {"path": "", "sha256": ""}, "plan": plan}
+
+    expanded = formats.read_event(msgspec.json.encode(stored), written_in)
+
+    assert expanded.plan.text == "Claim: slow\nInstrument: storage:records speed x3"
 
 
 @pytest.mark.parametrize("command", ["tick", "run", "status", "queue"])

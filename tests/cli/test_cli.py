@@ -35,7 +35,7 @@ def test_each_command_has_examples_that_parse(command, capsys):
         ("[budget]\nmonth_usd = nan", "budget.month_usd has a value"),
         (
             '[build]\nseat = "intern"',
-            'build.seat has a value that cannot be used.\nSet it to "claude" or "codex" or "command"',
+            'build.seat has a value that cannot be used.\nSet it to "model" or "claude" or "codex" or "command"',
         ),
         ('[build]\nseat = "command"', 'in [build], "command" needs a command'),
         ('[distil]\nprovider = "openai"', "in [distil], a server needs both model and base_url"),

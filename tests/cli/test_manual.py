@@ -15,7 +15,7 @@ from ghost_es import __version__
 from ghost_es.cli import main
 from ghost_es.cli.commands import COMMANDS
 from ghost_es.cli.parser import make_parser
-from ghost_local.runtime import LocalModel
+from ghost_local.provider import LocalProvider
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -45,9 +45,8 @@ def newcomer(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path / "project")
     monkeypatch.setattr("ghost_es.adapters.timers.best_timer", lambda: "external")
-    monkeypatch.setattr(LocalModel, "answer", lambda _, ask: draft() if ask.stage == "distil" else "Time a lookup.")
-    monkeypatch.setattr(LocalModel, "prepare", lambda _: None)
-    monkeypatch.setattr(LocalModel, "steerable", False)
+    monkeypatch.setattr(LocalProvider, "answer", lambda _, ask: draft() if ask.stage == "distil" else "Time a lookup.")
+    monkeypatch.setattr(LocalProvider, "prepare", lambda _: None)
     with chat(capable_model) as url:
         yield {"try": SEAT, "init": [*SEAT, "--base-url", f"{url}/v1", "--model", "capable"], "score": ["4"]}
 

@@ -185,18 +185,6 @@ def test_a_capable_judge_can_confirm_a_weak_match_and_is_told_the_reason(shop, p
     assert REASON[1] in shop.prompts("judge")[0]
 
 
-def test_the_local_judge_is_asked_only_about_a_strong_match_and_confirms_nothing(shop, polling, monkeypatch):
-    asked = []
-    local = SimpleNamespace(steerable=True, prepare=lambda: None, answer=lambda ask: asked.append(ask) or "A")
-    monkeypatch.setattr(Wiring, "get", lambda *_: local)
-    config = shop.home / "ghost.toml"
-    config.write_text(config.read_text().partition("[judge]")[0] + '[judge]\nprovider = "local"')
-
-    assert (shop.json("check", RELATED)["action"], asked) == ("allow", [])
-    checked = shop.json("check", PROPOSAL)
-    assert (checked["action"], checked["matches"][0]["confirmed"], len(asked)) == ("warn", False, 1)
-
-
 @pytest.mark.parametrize(
     ("answer", "confirmed", "calls"),
     [

@@ -4,7 +4,6 @@ import pytest
 from workshop import EXPERIMENT, digest
 
 from ghost_es.core.english import holds_quote
-from ghost_es.pipeline.document import 
 
 BACKGROUND = "\n# Background\nThe [audit service](https://example.org/audit) must hand back *any* event by its ID.\n"
 ACCOUNT = """\

@@ -19,8 +19,8 @@ def test_a_run_leaves_a_ghost_a_memory_and_its_story(shop):
     assert body.splitlines()[0] == body.splitlines()[-1] == BANNER
     assert "files=20000 lookup_us=14 listing_ms=310" in body
     assert [event["type"] for event in shop.json("replay", result["run"])["events"]] == [
-        *("RunStarted", "SpecExpanded", "BuildStarted", "CostReserved", "CostCharged", "BuildFinished"),
-        *("EvidenceMeasured", "DraftWritten", "MemoryDistilled", "MemoryEmitted"),
+        *("RunStarted", "ModelCalled", "SpecExpanded", "BuildStarted", "CostReserved", "CostCharged", "BuildFinished"),
+        *("EvidenceMeasured", "ModelCalled", "DraftWritten", "MemoryDistilled", "MemoryEmitted"),
     ]
 
 

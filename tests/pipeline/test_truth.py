@@ -156,7 +156,9 @@ class TestRedistil:
 
         assert [(trial["passed"], trial["tries"]) for trial in trials] == [(True, 1), (False, 3)]
         assert trials[0]["text"].startswith(BANNER)
-        assert shop.events() == events
+        after = shop.events()
+        assert after[: len(events)] == events
+        assert [event["type"] for event in after[len(events) :]] == ["ModelCalled"] * 4
 
 
 def test_a_draft_in_a_script_without_spaces_is_no_run_on(shop):

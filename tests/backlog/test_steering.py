@@ -114,10 +114,10 @@ def test_skip_looks_at_each_document_once_however_many_are_named(shop, monkeypat
         shop.idea(f"idea{number}")
     shop.queue()
     workspace, looks, realpath = open_home(Home(shop.home)), [], os.path.realpath
-    names = [str(path) for path in (shop.home / "docs").iterdir()]
+    log, names = workspace.log, [str(path) for path in (shop.home / "docs").iterdir()]
     monkeypatch.setattr(os.path, "realpath", lambda path, **how: looks.append(path) or realpath(path, **how))
 
-    skipped = steering.skip(workspace.log, workspace.home, names, "", undo=False)
+    skipped = steering.skip(log, workspace.home, names, "", undo=False)
 
     assert len(skipped) == len(names)
     assert len(looks) <= 3 * len(names)
