@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ghost_es.core.secrets import redact_json, redact_unmistakable
+from ghost_es.core.secrets import redact_json, redact_source
 from ghost_es.core.text import redact
 
 # Made here, so that this file holds nothing for a push to be refused for.
@@ -79,6 +79,30 @@ SECRETS = [
     ('password := []byte("@")', "horse"),
     ("https://api.telegram.org/bot123456789:@/send", f"AA{NOISE[:33]}"),
     ("token=@ took_ms=4", HEX[:32]),
+    ("@", f"key-{HEX[:32]}"),
+    ("@", f"{HEX[:32]}-us12"),
+    ("${DB_PASSWORD:-@}", "horse"),
+    ("Found @ in the log", NOISE[:27]),
+    ('secrets = ["@"]', HEX[:16]),
+    ("password:\n  @\nport: 1", "horsebattery"),
+    ("# - name: DB_PASSWORD\n#   value: @", "horse"),
+    ('{"name": "API_TOKEN", "value": "@"}', HEX[:32]),
+    ("jdbc:oracle:thin:scott/@\0db:1521/orcl", "horse"),
+    *(
+        (around, secret)
+        for secret in (NOISE[:14], "Xk7!qv#9Tz2w", "zqxvkwjhtpqzmx")
+        for around in (
+            "requirepass @",
+            'get(url, auth=("svc", "@"))',
+            "${DB_PASSWORD:-@}",
+            "db.internal:5432:orders:app:@",
+            'variable "db_password" {\n  type = string\n  default = "@"\n}',
+            "echo '@' | docker login",
+            "sqlcmd -P @",
+            "Passwort: @",
+            "| Host | Password |\n|---|---|\n| a | - |\n| b | - |\n| c | @ |",
+        )
+    ),
 ]
 HARMLESS = [
     "hf_tokenizer_files_count=400 sk-learn-pipeline-stages-count=3 max_tokens=4096 input_tokens=123456789",
@@ -98,6 +122,11 @@ HARMLESS = [
     f'START = "{BEGIN}"\nFINISH = "{END}"\n',
     "The secret: nobody reads it. A password is required. Bearer authentication costs 2 ms.",
     "https://docs.example.org/webhooks/webhook-events-and-payloads PWD=/srv/shop",
+    "auth: OAuth2PasswordBearer X509Certificate PBKDF2HMAC Base64UrlEncoder Jinja2Templates getElementsByTagNameNS",
+    "token p99=12.5ms 1200MiB/s v1.2.3-rc1 2026-01-01T10:00:00Z 123e4567-e89b-42d3-a456-426614174000 x86_64-linux-gnu",
+    f'"integrity": "sha512-{NOISE}", "id": "{NOISE[:24]}", toolu_{NOISE[:24]} h1:{NOISE[:43]}=',
+    'KEY_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + "[a-zA-Z0-9_]"',
+    f"password: required\n\n\nvideo {NOISE[:11]}",
 ]
 
 
@@ -114,7 +143,27 @@ def test_measurements_ids_code_and_prose_are_kept(text):
     assert redact(text) == text
 
 
-PIECES = ["password", "API_KEY", "=", ": ", '"', "'", " ", "\n", "://", ":", "@", "hunter2x", "(", ",", BEGIN, END]
+PIECES = [
+    "password",
+    "API_KEY",
+    "=",
+    ": ",
+    '"',
+    "'",
+    " ",
+    "\n",
+    "://",
+    ":",
+    "@",
+    "hunter2x",
+    NOISE[:9],
+    "|",
+    "/",
+    "(",
+    ",",
+    BEGIN,
+    END,
+]
 
 
 @settings(deadline=None)
@@ -124,7 +173,24 @@ def test_redacting_twice_changes_nothing_more(text):
 
 
 def test_code_that_must_run_loses_tokens_and_keeps_its_test_passwords():
-    assert redact_unmistakable(f'a = "ghp_{NOISE[:36]}"; password = "horse"') == 'a = "[redacted]"; password = "horse"'
+    assert (
+        redact_source(f'a = "ghp_{NOISE[:36]}"; password = "horse"', is_code=True)
+        == 'a = "[redacted]"; password = "horse"'
+    )
+
+
+def test_source_loses_generated_passwords_and_keeps_its_names():
+    code = '{name} = 1\nurl = "postgres://app:{password}@db"; login({name})  # was {password}'
+
+    blanked = redact_source(code.format(name=NOISE[:12], password=NOISE[12:24]), is_code=True)
+
+    assert blanked == code.format(name=NOISE[:12], password="redactedxxxx")
+
+
+def test_the_scanner_is_not_loaded_for_what_the_general_rule_settles(monkeypatch):
+    monkeypatch.delattr("ghost_es.core.secrets.vendors._scanner")
+
+    assert redact(f"{NOISE[:40]} {HEX} Ed25519PrivateKeyLoader") == f"[redacted] {HEX} Ed25519PrivateKeyLoader"
 
 
 def test_json_is_redacted_at_any_depth():

@@ -17,24 +17,22 @@ _TOKEN_STARTS = (
     *("sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
     *("glpat-", "xox", "xapp-", "hf_", "npm_", "pypi-", "AIza", "AKIA", "SG.", "eyJ", "GOCSPX-", "ya29."),
 )
-_TOKEN_BODY = r"[\w-]{16,}+(?:\.[\w-]{6,}+)*+"
-_GENERATED = r"[A-Za-z]\d{1,9}[A-Za-z]{1,9}\d|[A-Za-z0-9]{20}|[A-Z0-9]{12}|(?:[a-z][A-Z0-9]{1,3}[a-z]?){4}"
-_ENDS_A_WORD = r"(?<!\\[nrt])(?<!%\w\w)(?<=[A-Za-z0-9])|(?<=\w-)"
+_TOKEN_BODY = r"(?=[\w-]{0,99}?(?:[A-Za-z]\d{1,9}[A-Za-z]{1,9}\d|[^\W_]{20}|[A-Z\d]{12}))[\w-]{16,}+(?:\.[\w-]{6,}+)*+"
 
 _IN_PROTOCOLS = (
     # A URL's password may hold a bare @ or /. Digits and then a / are a port.
-    r"""://[^\s/:"'<>\[]{0,200}+:(?!\d{1,5}[/?#,])(?P<secret>(?:(?!://)[^\s"`]){1,500}?)@"""
+    r"""://[^\s/:"'<>\[]{0,200}+:(?!//|\d{1,5}[/?#,])(?P<secret>(?:(?!://)[^\s"`]){1,500}?)@"""
     r"""(?![^\s@"',?]{0,99}+(?<!/)@)""",
     r"""://(?P<secret>(?=[\w-]{0,200}\d)[\w-]{20,}+)@""",
-    r"""(?:(?<![\w:/.-])\w{1,64}+:|jdbc:oracle:\w{1,9}:\w{1,64}/)(?P<secret>[^\s"]{1,200}?)@(?:tcp\(|unix\(|//)""",
+    r"""(?<![\w:/.-])\w{1,64}+:(?P<secret>[^\s"]{1,200}?)@(?:tcp|unix)\(""",
+    r"""jdbc:oracle:\w{1,9}:\w{1,64}/(?P<secret>[^\s"@]{1,200}+)@""",
     r"""(?i:authorization)\\?["'\]]{0,2}[ ]?[:=,][ ]{0,9}\\?["'`]?(?i:bearer|basic|token|bot|api-?key|negotiate)[ ]"""
     r"""(?P<secret>[\w.~+/=:-]{8,}+)""",
-    r"""(?:[Bb]earer|Basic)[ ](?P<secret>(?=[\w.~+/-]{0,99}(?:\d[A-Za-z]|[A-Z]{2}[a-z0-9]|=))[\w.~+/=-]{16,}+)""",
     r"""(?i:cookie):[ ](?P<secret>[\w.-]{1,99}+=[\w%.+/=:-]{8,}+(?:;[ ][\w.-]{1,99}+=[\w%.+/=:-]++)*+)""",
     r"""https?://(?:(?:web)?hooks?\.[\w.-]{1,99}+|[\w.-]{1,99}+(?:/api(?:/v\d+)?)?/(?:web)?hook(?:s|b2)?(?=/))/"""
     r"""(?P<secret>(?=[\w/@.-]{0,200}?(?:[A-Za-z]\d\d|\d[A-Za-z]|[A-Z]{4}))[\w/@%.=-]{16,}+(?<!\.))""",
-    r"""A[KS]IA[A-Z0-9]{16}["']?[,:\s]{1,9}["']?(?P<secret>[A-Za-z0-9+/]{40})\b""",  # AWS's pair
-    r"""\d{8}:(?P<secret>AA[\w-]{33})""",  # a Telegram bot's
+    r"""(?<![\w-])(?P<secret>key-[0-9a-f]{32}|[0-9a-f]{32}-(?:us\d\d?|[0-9a-f]{8}-[0-9a-f]{8}))\b""",  # mail services'
+    r"""[Bb]earer[ ](?P<secret>(?=[\w-]{0,99}\d)[\w.~+/=-]{16,}+)""",
     r"""[?&;](?i:sig|signature|x-amz-signature|key|code)=(?P<secret>[\w%+/=-]{20,}+)""",
     r"""curl[ ][^\n]{0,200}?(?<=[ ])(?:-u|--user)[ =]?["']?[\w.@-]{0,99}+:(?P<secret>[^\s"']++)""",
     r"""(?:mysql\w{0,9}[ ][^\n]{0,200}?(?<=[ ])-p|(?:sshpass|docker[ ]login[^\n]{0,99}?)[ ]-p[ ]?"""
@@ -61,10 +59,9 @@ def private_keys(text: str) -> Iterator[Span]:
 
 
 def tokens(text: str) -> Iterator[Span]:
-    for start in (start for start in _TOKEN_STARTS if start in text):  # several times as fast as one pattern
-        for token in re.finditer(f"{re.escape(start)}({_TOKEN_BODY})", text):
-            if re.search(_GENERATED, token[1]) and not re.compile(_ENDS_A_WORD).match(text, token.start()):
-                yield token.span()
+    for start in map(re.escape, filter(text.__contains__, _TOKEN_STARTS)):  # several times as fast as one pattern
+        starts_a_word = rf"{start}(?:(?<![^\W_]{start})(?<!\w-{start})|(?<=\\[nrt]{start})|(?<=%\w\w{start}))"
+        yield from (token.span() for token in re.finditer(starts_a_word + _TOKEN_BODY, text))
 
 
 def in_protocols(text: str) -> Iterator[Span]:
