@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ from ghost_es.storage.log import Log
 
 if TYPE_CHECKING:
     from structlog.typing import FilteringBoundLogger
+
+DOCUMENT_SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
 
 
 class Workspace:
@@ -78,9 +81,33 @@ class Workspace:
         config = self.config
         named = [".", config.sink, *config.layers, *config.corpus, *config.context, config.build.source or "."]
         ours = {Path(os.path.realpath(before_any_wildcard(self.home.path(name)))) for name in named}
+        documents = [*config.layers, *config.corpus, *config.context]
+        ours |= _linked_from([before_any_wildcard(self.home.path(name)) for name in documents])
         repositories = set(filter(None, map(git.repository_of, ours)))
         checkouts = {path for repository in repositories for path in git.checkouts_around(repository)}
         return [Path.home(), *sorted(ours | checkouts), secrets_folder(), *self.key_files]
+
+
+def _linked_from(folders: list[Path]) -> set[Path]:
+    """The documents and folders that links lead to. Not programs, nor a virtual environment's interpreter."""
+    targets = set()
+    todo, seen = [Path(os.path.realpath(folder)) for folder in folders], set()
+    while todo:
+        if (folder := todo.pop()) in seen or folder.name == "node_modules" or os.path.lexists(folder / "pyvenv.cfg"):
+            continue
+        seen.add(folder)
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_symlink():
+                    target = Path(os.path.realpath(entry))
+                    if os.path.isdir(target):  # noqa: PTH112  Path.is_dir raises where this says no
+                        todo.append(target)
+                        targets.add(target)
+                    elif Path(entry).suffix.lower() in DOCUMENT_SUFFIXES:
+                        targets.add(target)
+                elif entry.is_dir() and entry.name != ".git":
+                    todo.append(Path(entry))
+    return targets
 
 
 def before_any_wildcard(path: Path) -> Path:
