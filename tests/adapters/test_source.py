@@ -7,6 +7,8 @@ from workshop import EXPERIMENT
 from ghost_es.adapters.supplies.source import Repository
 from ghost_es.cli import main
 from ghost_es.core.errors import SourceGone
+from ghost_es.storage.home import Home
+from ghost_es.storage.workspace import Workspace
 
 
 def git(folder, *arguments):
@@ -165,13 +167,20 @@ def names_in(tree):
 
 def test_files_that_hold_secrets_by_convention_are_left_out_and_named(repository):
     secret = [".env", "api/.env.production", "prod.env", ".npmrc", ".netrc", ".pypirc", ".aws/credentials", "id_rsa"]
-    secret += ["tls.key", "config/secrets.yml", "credentials.json", "prod.tfvars"]
-    ordinary = [".env.example", "ca.pem", "credentials.py", "env.go", "id_rsa.pub", "secrets.md"]
+    secret += [
+        "tls.key",
+        "config/secrets.yml",
+        "credentials.json",
+        "prod.tfvars",
+        "secrets/db.txt",
+        "local.settings.json",
+    ]
+    ordinary = [".env.example", "ca.pem", "credentials.py", "env.go", "id_rsa.pub", "secrets.md", "secrets/a.py"]
 
     snapshot = snapshot_of(repository, dict.fromkeys(secret + ordinary, "A=1") | {"tls.pem": PRIVATE_KEY})
 
     assert names_in(snapshot.tree) == ordinary
-    assert snapshot.left_out.startswith("13 secret files (")
+    assert snapshot.left_out.startswith("15 secret files (")
     assert all(name in snapshot.left_out for name in [*secret, "tls.pem"])
 
 
@@ -192,6 +201,38 @@ def test_tokens_and_keys_in_other_files_are_blanked_and_the_rest_is_untouched(re
 
     assert (snapshot.tree / "settings.py").read_text() == code.format("[redacted]", "[redacted]\n")
     assert snapshot.left_out == "the secrets in 1 file (settings.py)"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_wide_file_is_blanked_and_keeps_its_encoding(repository, encoding):
+    script = "\ufeff$t = '{}' # café\n$password = '{}'"
+    (repository / "a.ps1").write_bytes(script.format(TOKEN, TOKEN[4:16]).encode(encoding))
+
+    blanked = (snapshot_of(repository, {}).tree / "a.ps1").read_bytes()
+
+    assert blanked == script.format("[redacted]", "redactedxxxx").encode(encoding)
+
+
+def test_files_too_many_to_name_are_all_in_a_list(repository):
+    names = [f"{number:02}.env" for number in range(25)]
+
+    snapshot = snapshot_of(repository, dict.fromkeys([*names, "store.py"], ""))
+
+    full_list = snapshot.tree.with_name("left-out.txt")
+    assert snapshot.left_out.endswith(f"19.env, …; all are listed in {full_list})")
+    assert full_list.read_text().splitlines() == [f"secret file: {name}" for name in names]
+
+
+def test_what_the_corpus_links_to_is_private(shop, tmp_path):
+    far = tmp_path / "far"
+    (far / "folder").mkdir(parents=True)
+    links = {shop.home / "docs/one.md": "one.md", shop.home / "docs/more": "folder", far / "folder/two.md": "two.md"}
+    for link, target in (links | {far / "folder/loop": "folder", shop.home / "docs/python": "python"}).items():
+        link.symlink_to(far / target)
+
+    private = Workspace(Home(shop.home)).private_paths()
+
+    assert sorted(path.name for path in private if path.parent == far) == ["folder", "one.md", "two.md"]
 
 
 def test_a_snapshot_made_under_earlier_rules_is_not_used_again(repository, monkeypatch):

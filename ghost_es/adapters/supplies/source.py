@@ -1,5 +1,6 @@
 """The files tracked at one commit, read from git's objects: no working tree, hook, filter or history is involved."""
 
+import codecs
 import os
 import re
 import tempfile
@@ -13,7 +14,7 @@ import msgspec
 from ghost_es.adapters.supplies import staging_in
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import Fault, SourceGone, UsageError
-from ghost_es.core.secrets import redact_unmistakable
+from ghost_es.core.secrets import redact_source
 from ghost_es.core.text import count, one_line, size
 from ghost_es.ports.sandbox import Snapshot
 from ghost_es.storage import git
@@ -22,7 +23,8 @@ MAX_FILES, MAX_BYTES = 200_000, 1_000_000_000
 LINK, SUBMODULE, EXECUTABLE = "120000", "160000", "100755"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 NAMES_SHOWN = 20
-RULES_VERSION = 2  # raise it when more is left out, so that no earlier snapshot is used again
+BLANKED = "secrets blanked"
+RULES_VERSION = 3  # raise it when more is left out, so that no earlier snapshot is used again
 MEND = "Correct source under [build] in ghost.toml, or take it out."
 SECRET_FILE = re.compile(
     r"""(?ix) (?:^|/) (?![^/]*\b(?:example|sample|template|tmpl|dist|pub|md|py|[cm]?[jt]s|go|rs|rb)\b[^/]*$)
@@ -32,8 +34,17 @@ SECRET_FILE = re.compile(
       | [^/]+\.(?:tfvars\.json|tfstate\.backup) | kubeconfig | \.kube/config | \.docker/config\.json
       | (?:[^/]*[._-])?(?:credentials|secrets?)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|csv|txt|xml|properties|conf|cfg)
       | \.?credentials | (?:client[_-]secret|service[_-]?account)[^/]*\.json | \.(?:ssh|gnupg|aws|secrets)/.+
+      | (?:secrets?|credentials)/(?:[^/]+/)*(?:[^/.]+|[^/]+\.(?:txt|json|ya?ml|toml|ini|properties|conf|cfg))
+      | (?:[^/]*[._-])?(?:passwords?|passwd|api[_-]?key)\.txt | local\.settings\.json | [^/]+\.publishsettings
     )$"""
 )
+CODE_FILE = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|java|kt|scala|swift|php|cs|[ch](?:pp)?|cc|exs?|lua|dart|vue)")
+WIDE_ENCODINGS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 PRIVATE_KEY_FILE = re.compile(rb"\s*(?:-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File)")
 
 
@@ -72,7 +83,10 @@ class Repository:
                 )
             entries = self.entries(commit)
             with staging_in(self._cache) as staging:
-                (staging / "left-out.json").write_bytes(msgspec.json.encode(self._write(entries, staging / "tree")))
+                left_out = self._write(entries, staging / "tree")
+                rows = (f"{kind}: {path}\n" for kind, paths in left_out.items() for path in paths)
+                (staging / "left-out.txt").write_bytes(os.fsencode("".join(rows)))
+                (staging / "left-out.json").write_bytes(msgspec.json.encode(_in_words(left_out, kept / "left-out.txt")))
                 os.sync()  # or a power cut could leave a snapshot of empty files
                 staging.rename(kept)
         return Snapshot(commit, kept / "tree", msgspec.json.decode((kept / "left-out.json").read_bytes(), type=str))
@@ -97,7 +111,7 @@ class Repository:
             )
         return entries
 
-    def _write(self, entries: list[Entry], tree: Path) -> str:
+    def _write(self, entries: list[Entry], tree: Path) -> dict[str, list[PurePosixPath]]:
         """Returns what was left out. Links are made last, so that nothing is ever written through one."""
         blobs = [entry for entry in entries if entry.mode != SUBMODULE]
         links, pointers, secret, blanked = {}, [], [], []
@@ -111,20 +125,19 @@ class Repository:
             elif content.startswith(LFS_POINTER):
                 pointers.append(entry.path)
             else:
-                if (safe := _without_secrets(content)) != content:
+                if (safe := _without_secrets(entry.path, content)) != content:
                     blanked.append(entry.path)
                 (tree / entry.path).write_bytes(safe)
                 (tree / entry.path).chmod(0o755 if entry.mode == EXECUTABLE else 0o644)
         outward = _link_within(tree, links)
         secret += _remove_linked_secrets(tree, links, secret)
-        left_out = [
-            _listed("submodule", [entry.path for entry in entries if entry.mode == SUBMODULE]),
-            _listed("Git LFS file", pointers),
-            _listed("outward link", outward),
-            _listed("secret file", sorted(secret)),
-            f"the secrets in {_listed('file', blanked)}" if blanked else "",
-        ]
-        return ", ".join(filter(None, left_out))
+        return {
+            "submodule": [entry.path for entry in entries if entry.mode == SUBMODULE],
+            "Git LFS file": pointers,
+            "outward link": outward,
+            "secret file": sorted(secret),
+            BLANKED: blanked,
+        }
 
     def _contents(self, blobs: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
         with tempfile.TemporaryFile() as wanted:
@@ -145,14 +158,29 @@ class Repository:
             raise UsageError(f"The source {self._folder} {failure}{said}.\n{MEND}") from None
 
 
-def _without_secrets(content: bytes) -> bytes:
-    """Binary files are left alone. Latin-1 gives every byte of the others back, whatever their encoding."""
-    return content if b"\0" in content else redact_unmistakable(content.decode("latin-1")).encode("latin-1")
+def _without_secrets(path: PurePosixPath, content: bytes) -> bytes:
+    """Binary files are left alone. Latin-1 gives every byte of the others back, whatever their narrow encoding."""
+    encoding = next((name for mark, name in WIDE_ENCODINGS.items() if content.startswith(mark)), "latin-1")
+    try:
+        text = content.decode(encoding, "surrogatepass")
+    except UnicodeDecodeError:
+        return content
+    if "\0" in text:
+        return content
+    return redact_source(text, is_code=bool(CODE_FILE.fullmatch(path.suffix))).encode(encoding, "surrogatepass")
 
 
-def _listed(kind: str, paths: Sequence[PurePosixPath]) -> str:
-    names = [*map(str, paths[:NAMES_SHOWN]), *(["…"] if len(paths) > NAMES_SHOWN else [])]
-    return f"{count(len(paths), kind)} ({one_line(', '.join(names), 1000)})" if paths else ""
+def _in_words(left_out: dict[str, list[PurePosixPath]], full_list: Path) -> str:
+    phrases = []
+    for kind, paths in left_out.items():
+        names = one_line(", ".join(map(str, paths[:NAMES_SHOWN])), 1000)
+        if names != ", ".join(map(str, paths)):
+            names += f", …; all are listed in {full_list}"
+        if paths and kind == BLANKED:
+            phrases.append(f"the secrets in {count(len(paths), 'file')} ({names})")
+        elif paths:
+            phrases.append(f"{count(len(paths), kind)} ({names})")
+    return ", ".join(phrases)
 
 
 def _remove_linked_secrets(
