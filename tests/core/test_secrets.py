@@ -126,6 +126,7 @@ HARMLESS = [
     "token p99=12.5ms 1200MiB/s v1.2.3-rc1 2026-01-01T10:00:00Z 123e4567-e89b-42d3-a456-426614174000 x86_64-linux-gnu",
     f'"integrity": "sha512-{NOISE}", "id": "{NOISE[:24]}", toolu_{NOISE[:24]} h1:{NOISE[:43]}=',
     'KEY_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + "[a-zA-Z0-9_]"',
+    r'key = b"\x0bStructProtoP\x01Z" + "%Y-%m-%dT%H:%M:%S"',
     f"password: required\n\n\nvideo {NOISE[:11]}",
 ]
 

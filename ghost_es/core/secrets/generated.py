@@ -10,9 +10,10 @@ _ABOUT_CREDENTIALS = (
     r"pass|pw|secret|token|key|cred|auth|login|bearer|cookie|connect|jdbc|sql|user|admin|kennwort|contrase|senha"
     r"|:\d{4}:"  # a line of .pgpass
 )
-_WORD = r"(?a)(?<!\\)[^\W_](?:[\w+!#$%^&*~-]|/(?![a-z]{4,20}\b)){7,}+(?:={1,2}(?![\w\"'=]{2}))?"
+_ESCAPE = r"\\(?:x\w\w|u\w{4}|.)"  # matched by itself, so that no word starts inside one
+_WORD = _ESCAPE + r"""|[A-Za-z0-9](?a:[\w+!#$%^&*~-]|/(?![a-z]{4,20}\b)){7,}+(?:={1,2}(?![\w"'=]{2}))?"""
 _NO_SECRET = (  # hashes, times, quantities, escapes, standards and alphabets
-    r"(?<![^\W_])(?:(?:0x)?[0-9a-f]+|[0-9A-F]+|[\dT]+Z|v?\d+[A-Za-z]{1,3}\d?)(?![^\W_])|%[0-9A-F]{2}"
+    r"(?<![^\W_])(?:(?:0x)?[0-9a-f]+|[0-9A-F]+|[\dT]+Z|v?\d+[A-Za-z]{1,3}\d?)(?![^\W_])|%[0-9A-F]{2}|%[a-zA-Z]T?\b"
     r"|(?i:(?:sha|base|utf|int|float|aes)(?:16|32|64|128|256|512)|a-z|abcdefghij[a-z]*)|012345678?9?|YYYY[A-Z]*"
 )
 _HASH_OR_ID = (  # by its label or its prefix; \0 stands where the word starts
