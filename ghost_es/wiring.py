@@ -15,6 +15,7 @@ from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from ghost_es.adapters.github import GitHub
     from ghost_es.money.budget import Budget
     from ghost_es.ports import Commands, Store, Timer
     from ghost_es.ports.models import Embedder, Model
@@ -170,6 +171,12 @@ def _plugin(kind: Kind, name: str) -> Any:
         raise UsageError(
             f'The {kind} "{name}" cannot be loaded: {one_line(repr(error))}\nReinstall its plugin.'
         ) from None
+
+
+def github(api_url: str, repository: str, token: str, reporter: Reporter) -> "GitHub":
+    from ghost_es.adapters.github import GitHub
+
+    return GitHub(api_url, repository, token, reporter)
 
 
 def best_timer() -> str:
