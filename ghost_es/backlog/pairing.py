@@ -36,6 +36,8 @@ def pair(arrived: list[Idea], just_gone: list[Idea], long_gone: list[Idea]) -> d
 
 
 def _traits(idea: Idea) -> set[Hashable]:
+    if idea.proposed_by:  # a pull request keeps its key, so one with the same title is another
+        return set()
     title, sketch, words = essence(idea.title), essence(idea.sketch), _words(idea.sketch)
     in_its_document = (title, idea.approach, *_words(idea.title), *zip(words, words[1:], words[2:], strict=False))
     anywhere = (title, sketch, (title, idea.problem, idea.chosen), (sketch, idea.problem, idea.chosen))

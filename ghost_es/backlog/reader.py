@@ -47,6 +47,8 @@ def prompt_for(document: Source) -> str:
 def write_digest(model: Model, home: Home, file: File, document: Source, known: list[Idea]) -> int:
     """Returns how many designs were rejected. `known` are the ideas that the log has from this document."""
     prompt, text, by_rules = prompt_for(document), as_text(document.content), read(document)
+    if any(idea.proposed_by for idea in by_rules.ideas):  # a model's digest would not say whose code it is
+        raise Misread("It is an imported pull request, which is one idea already.")
     if len(prompt) > model.prompt_chars:
         raise Misread(
             f"It needs {len(prompt):,} characters of the reader's {model.prompt_chars:,}. Raise context_tokens."

@@ -19,6 +19,7 @@ class Idea(Struct, frozen=True, kw_only=True):
     problem: str  # what the document was solving
     verdict: Literal["kill", "kill-with-salvage"]
     date: str  # YYYY-MM-DD
+    proposed_by: Literal["", "maintainer", "stranger"] = ""  # empty unless it is a pull request
 
 
 Authority = Literal["human", "invariant", "council"]

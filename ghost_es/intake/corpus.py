@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ghost_es.core.errors import UsageError
 from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, is_worktree, patterns
+from ghost_es.intake.imported import is_kept_beside
 from ghost_es.intake.source import cannot_read, printable_name
 
 SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
@@ -65,7 +66,7 @@ class Corpus:
         if os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises where this says no
             found = list(self._walk(root, path, {glob}, GitIgnores(path), above=()))
         else:
-            found = [] if self._exclude.match_file(root) else [_file(root, path)]
+            found = [] if self._exclude.match_file(root) or is_kept_beside(path) else [_file(root, path)]
         if glob.parts and not found:
             raise UsageError(f"No document matches {printable_name(entry)}.\nCorrect it, or take it out of the corpus.")
         return [file for file in found if self._is_new(file.path)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import redact
 from ghost_es.intake import parsers, rules
+from ghost_es.intake.imported import with_its_origin
 from ghost_es.intake.keys import essence, idea_key
 from ghost_es.intake.parsers import front_matter
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
@@ -73,6 +74,7 @@ def _read(source: Source) -> Reading:
         # Only after the key is made, which must not change when the rules for secrets do.
         ideas.append(replace(idea, key=key, approach=redact(idea.approach), sketch=redact(idea.sketch)))
         repeats[idea.key] += 1
+    ideas = [with_its_origin(idea, metadata) for idea in ideas]
     candidates = (Candidate(r.option.line, _safe(r.option.title), r.lost, _safe(r.why), r.won) for r in rulings)
     names = tuple(words(idea.title) for idea in ideas)
     return Reading(tuple(ideas), tuple(candidates), date=header.date, adopts=_adopted(header), names=names)
