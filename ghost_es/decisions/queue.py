@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ghost_es.core.config import Config
 from ghost_es.core.idea import Idea
 from ghost_es.core.machine import RUNNABLE, KeyState
+from ghost_es.decisions import strangers
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.projections.rejections import Status
@@ -32,6 +33,8 @@ def held_back(entry: Entry, config: Config) -> str:
         return f"its rejection was {ruling}"
     if key.skipped:
         return f"skipped by {key.skipped.who}: {key.skipped.reason}".removesuffix(": ")
+    if why := strangers.why_held(idea, config.build):
+        return why
     if key.pinned_seq:
         return ""
     if key.declines and (declined := key.declines.get(config.build.offer)):

@@ -6,6 +6,7 @@ from ghost_es.core import events as e
 from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.machine import KeyState
 from ghost_es.core.outcome import Outcome
+from ghost_es.decisions import strangers
 from ghost_es.pipeline import ending
 from ghost_es.pipeline.build import build_is_as_logged, heed_a_decline, record_build
 from ghost_es.pipeline.emit import record_if_in_the_sink
@@ -36,6 +37,8 @@ def end_if_overtaken(run: Run) -> Outcome | None:
     discard_partials(run.workspace.sink, file_name(run.idea.title, run.id))  # this run may never write there again
     if (ruling := run.workspace.log.state.rejections[run.key].ruling) in ("lifted", "superseded"):
         return ending.abort(run, f"Its rejection was {ruling} meanwhile, so it may have shipped.", interrupted=True)
+    if not run.history.evidence and (why := strangers.why_held(run.idea, run.workspace.config.build)):
+        return ending.abort(run, f"[build] was changed meanwhile, and {why}.", interrupted=True)
     return None
 
 

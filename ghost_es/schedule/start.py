@@ -13,7 +13,7 @@ from ghost_es.core.events import RunStarted
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.outcome import Outcome
 from ghost_es.core.text import dollars
-from ghost_es.decisions import lookup, queue
+from ghost_es.decisions import lookup, queue, strangers
 from ghost_es.decisions.decide import decide
 from ghost_es.pipeline import loop, recovery
 from ghost_es.pipeline.run import Run, held_for_the_memory, new_run_id
@@ -54,6 +54,7 @@ def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted
     if not key:
         nothing_left = "Nothing is left to build. To see what is held back: ghost-es queue"
         return Outcome("idle", nothing_left if scan.ideas else intake.NOTHING_FOUND)
+    strangers.refuse_if_held(workspace.log.state.ideas[key], workspace.config.build)
     if workspace.dry_run:
         return _dry_run(workspace, adapters.seat, adapters.sandbox, adapters.supplier, key)
 
