@@ -140,7 +140,7 @@ def _note_work(key: Key, event: e.RunEvent, seq: int) -> None:
             key.plan, key.spec, key.suspended = event.plan, event.spec, None
         case e.SpecReused():
             key.spec = event.spec
-            key.plan = replace(key.plan, document=event.document) if key.plan else None
+            key.plan = replace(key.plan, document=event.document, diff=event.diff) if key.plan else None
         case e.BuildStarted() | e.PackagesAdded():
             key.inputs = event.inputs
         case e.BuildSuspended():

@@ -10,8 +10,8 @@ from ghost_es.core import machine
 from ghost_es.core.text import count, dollars, iso, one_line
 
 MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
-    e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document])],
-    e.SpecReused: lambda event: [event.spec, *filter(None, [event.document])],
+    e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document, event.plan.diff])],
+    e.SpecReused: lambda event: [event.spec, *filter(None, [event.document, event.diff])],
     e.BuildSuspended: lambda event: [event.steps],
     **dict.fromkeys((e.DraftWritten, e.DraftTurnedDown), lambda event: [event.file]),
     e.ModelCalled: lambda event: [*filter(None, [event.prompt, event.answer])],

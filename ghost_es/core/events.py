@@ -74,6 +74,7 @@ class BuildInputs(Struct, frozen=True, kw_only=True):
 
     commit: str | None = None
     packages: tuple[str, ...] = ()  # as pypi:NAME==VERSION and npm:NAME@VERSION
+    diff: File | None = None
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -82,6 +83,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     expander: str
     offer: str = ""  # the seat, source and registries that it was made for
     document: File | None = None
+    diff: File | None = None  # of a pull request
     account: Account = Account()
     packages: tuple[str, ...] = ()  # as the plan asks for them
 
@@ -245,6 +247,7 @@ class SpecExpanded(RunEvent, frozen=True, kw_only=True):
 class SpecReused(RunEvent, frozen=True, kw_only=True):
     spec: File
     document: File | None = None  # this ghost's own copy
+    diff: File | None = None
 
 
 class BuildStarted(RunEvent, frozen=True, kw_only=True):

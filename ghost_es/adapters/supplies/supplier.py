@@ -59,6 +59,8 @@ class CachingSupplier(Supplier):
         lent = Supplies()
         if document and self._home.is_as_logged(document):
             env["GHOST_DOCUMENT"] = str(self._home.path(document.path))
+        if inputs.diff and self._home.is_as_logged(inputs.diff):
+            env["GHOST_DIFF"] = str(self._home.path(inputs.diff.path))
         if inputs.commit:
             if not self._repository:
                 raise Fault("This ghost was built on the team's code.\nSet source under [build] again.")

@@ -41,7 +41,7 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     if not workspace.home.spare_space.exists():
         write_atomically(workspace.home.spare_space, " " * SPARE_BYTES)
     seat.prepare()
-    inputs = supplier.gather(history.plan.packages)
+    inputs = replace(supplier.gather(plan.packages), diff=plan.diff)
     supplies = supplier.supplies(inputs, history.plan.document)
     steps = _take_up_suspended(run)
     workspace.log.append(

@@ -13,6 +13,7 @@ from ghost_es.intake.source import as_text
 from ghost_es.pipeline import document, team_code
 from ghost_es.pipeline.expand import spec
 from ghost_es.pipeline.expand.answer import read_answer, requests_in
+from ghost_es.pipeline.expand.diff import keep_diff
 from ghost_es.pipeline.run import Run, affordable_chars
 from ghost_es.ports.models import Ask, Model, Models, Turn, without_reasoning
 from ghost_es.ports.sandbox import Sandbox, Supplier
@@ -33,7 +34,7 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
     source = supplier.source()
     plan = plan if plan and is_reused else _plan(run, text, models, seat, sandbox, supplier)
     # Later stages read the copy, so the team's edits meanwhile change nothing.
-    plan = replace(plan, document=run.save(f"document{original.suffix}", original.content))
+    plan = replace(plan, document=run.save(f"document{original.suffix}", original.content), diff=keep_diff(run))
     composed = spec.compose(
         run.idea,
         plan,
@@ -48,7 +49,7 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
     )
     file = run.save("spec.md", composed)
     if is_reused:
-        workspace.log.append(e.SpecReused(key=run.key, run=run.id, spec=file, document=plan.document))
+        workspace.log.append(e.SpecReused(key=run.key, run=run.id, spec=file, document=plan.document, diff=plan.diff))
     else:
         workspace.log.append(e.SpecExpanded(key=run.key, run=run.id, spec=file, plan=plan))
 
