@@ -45,6 +45,8 @@ def retest_what_has_moved(workspace: Workspace, adapters: Adapters) -> bool:
     changed_since = cache(lambda commit: supplier.changed(commit, head))
     moved = []
     for subject in subjects(state):
+        if _is_held(workspace, subject):
+            continue
         tested_at, rests_on = _last_test(state, subject)
         changed = set() if tested_at == head else changed_since(tested_at)
         if changed is None or (changed if rests_on is None else changed.intersection(rests_on)):
@@ -74,7 +76,9 @@ def retest(workspace: Workspace, adapters: Adapters, chosen: list[Subject]) -> I
     state = workspace.log.state
     for subject in chosen:
         try:
-            if isinstance(subject, BugState):
+            if _is_held(workspace, subject):
+                yield subject, 'It came of a stranger\'s pull request, which is never run with sandbox = "none".'
+            elif isinstance(subject, BugState):
                 with workspace.reporter.step(f"Retesting bug {subject.bug.id}"):
                     workspace.log.append(_retest_a_bug(workspace, adapters.sandbox, adapters.supplier, subject))
                 yield state.bugs[subject.bug.id], ""
@@ -84,6 +88,13 @@ def retest(workspace: Workspace, adapters: Adapters, chosen: list[Subject]) -> I
                 yield state.memories[subject.run], ""
         except GhostError as fault:
             yield subject, one_line(str(fault))
+
+
+def _is_held(workspace: Workspace, subject: Subject) -> bool:
+    if workspace.config.build.sandbox != "none":
+        return False
+    events, ideas = (record.event for record in workspace.log.about(subject.run)), workspace.log.state.ideas
+    return any(ideas[event.key].proposed_by == "stranger" for event in events if isinstance(event, e.RunStarted))
 
 
 def _retest_a_bug(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, state: BugState) -> e.BugRetested:
