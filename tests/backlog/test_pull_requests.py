@@ -4,6 +4,7 @@ import time
 
 import pytest
 from freezegun import freeze_time
+from repositories import commit, git
 from scripted_github import DIFF, REASON, ScriptedGitHub, remark, review, user
 from servers import serving
 from workshop import EXPERIMENT, Ran, digest
@@ -386,6 +387,19 @@ def test_a_run_that_crashed_does_not_go_on_once_the_sandbox_is_off(shop, key, mo
 
     assert "stranger" in shop.json("run", code=1)["reason"]
     assert not shop.events("EvidenceMeasured")
+
+
+def test_a_strangers_ghost_is_not_retested_once_the_sandbox_is_off(shop, key, tmp_path):
+    (team := tmp_path / "team").mkdir()
+    git(team, "init")
+    commit(team, "First", {"store.py": "store = 'table'\n"})
+    shop.configure(build='source = "../team"')
+    shop.json("run")
+    shop.json("retest")
+    shop.configure(build='source = "../team"\nsandbox = "none"')
+
+    assert "stranger" in "".join(shop.cli("retest")[1:])
+    assert len(shop.events("MemoryRetested")) == 1
 
 
 def test_no_model_may_read_it_into_other_ideas(shop, key, folder):
