@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from teams import found_a_team
 from workshop import Workshop, in_this_process
 
 from ghost_es.adapters.sandbox import runner
@@ -52,6 +53,11 @@ def shop(request, tmp_path, capfd, monkeypatch):
         monkeypatch.setattr(runner, "first_working", found_before)
         monkeypatch.setattr(runner, "ways_out", lambda *_: [])
     return Workshop(tmp_path / "home", capfd)
+
+
+@pytest.fixture
+def team(shop, tmp_path):
+    return found_a_team(shop, tmp_path / "team")
 
 
 @pytest.fixture

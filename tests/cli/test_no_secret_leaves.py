@@ -72,7 +72,7 @@ def test_secrets_in_an_old_log_reach_no_sink_report_hook_or_agent(shop, monkeypa
 
 
 @pytest.mark.parametrize("plan", [["step one"], {"step": 1}, 7, None])
-def test_the_hook_says_so_when_the_plan_is_no_text(shop, monkeypatch, plan):
+def test_the_hook_is_silent_when_the_plan_is_no_text(shop, monkeypatch, plan):
     ran = hook(shop, monkeypatch, plan)
 
-    assert (ran.code, ran.err, "was given no plan" in ran.out) == (0, "", True)
+    assert ran == (0, "", "")

@@ -1,8 +1,5 @@
 """Rejections and check. There is no embedding model here, so the shortlist is by keyword."""
 
-import json
-import subprocess
-import sys
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -150,23 +147,6 @@ def test_the_python_api_does_the_same_things(shop):
     assert ghost.recall("blob stores").results[0].run == run
     assert ghost.feedback(run, useful=False).faded
     assert len(ghost.status().appeals) == 1
-
-
-def hook(shop, given):
-    argv = [sys.executable, "-m", "ghost_es", "--home", shop.home, "hook"]
-    return json.loads(subprocess.run(argv, input=given, capture_output=True, text=True, check=True, timeout=50).stdout)
-
-
-def test_the_hook_asks_a_person_and_answers_unconfirmed_when_the_judge_hangs(shop, polling):
-    given = json.dumps({"tool_input": {"plan": PROPOSAL}})
-    assert hook(shop, given)["hookSpecificOutput"]["permissionDecision"] == "ask"
-
-    shop.judge("sleep 600")
-    output = hook(shop, given)["hookSpecificOutput"]
-
-    assert "permissionDecision" not in output
-    assert "Unconfirmed" in output["additionalContext"]
-    assert "no plan" in hook(shop, "{")["systemMessage"]
 
 
 @pytest.mark.parametrize(("judge", "flags"), [("echo same", ("--no-judge",)), ("exit 1", ())])

@@ -1,46 +1,15 @@
 """Bugs in the team's code: proved, reviewed, told of, and retested as that code moves."""
 
-import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 from freezegun import freeze_time
 from repositories import commit, git
+from teams import BUGGY, MEASURES, REPORT, REPRO, SOUND, TITLE, leaves, reviews, writes
 from workshop import EXPERIMENT, review
 
 from ghost_es.api import Ghost
-
-BUGGY, SOUND = "from rates import RATE\ndef total(n):\n    return n - 1\n", "def total(n):\n    return n\n"
-TITLE = "total drops the last order"
-REPORT = f"# {TITLE}\nExpected: 3.\nGot: 2.\n`shop.py:3`\n"
-ASKS = 'python3 -c "import shop; print({!r} if shop.total(3) == 2 else {!r})"'
-REPRO = "export PYTHONPATH=$GHOST_SOURCE\n" + ASKS.format("bug=present", "bug=absent")
-MEASURES = "export PYTHONPATH=$GHOST_SOURCE\necho files=$((200 * 100)) lookup_us=$((7 * 2)) listing_ms=$((31 * 10))\n"
-MEASURES += ASKS.format("verdict=refuted", "verdict=confirmed")
-
-
-def writes(path, text):
-    return f"mkdir -p $(dirname {path}); printf %s\\\\n {shlex.quote(text)} > {path}\n"
-
-
-def leaves(name="last-order", report=REPORT, script=REPRO):
-    return writes(f"bugs/{name}/bug.md", report) + writes(f"bugs/{name}/repro.sh", script)
-
-
-@pytest.fixture
-def team(shop, tmp_path):
-    (folder := tmp_path / "team").mkdir()
-    git(folder, "init")
-    commit(folder, "First", {"shop.py": BUGGY, "rates.py": "RATE = 1\n", "README.md": "A shop."})
-    hook = f'[hooks]\nattention = ["sh", "-c", "cat >> {shop.tools}/heard"]'
-    shop.configure(build='source = "../team"', tables=hook)
-    shop.seat(EXPERIMENT + leaves())
-    return folder
-
-
-def reviews(shop, opinion="real"):
-    shop.reviewer(review(), before=f'[ "$GHOST_STAGE" != bug ] || {{ echo {opinion}; exit; }}')
 
 
 def standing(shop):

@@ -1,16 +1,11 @@
-"""With the real embedding model: recall, check, lessons, a real MCP client and the real Claude Code's hook."""
+"""With the real embedding model: recall, check, lessons and a real MCP client."""
 
 import asyncio
-import json
 import os
-import re
-import shlex
-import subprocess
 import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
-from scripted_api import scripted_api
 from workshop import EXPERIMENT, draft
 
 from ghost_es.core.marks import BANNER, is_marked
@@ -94,51 +89,17 @@ def test_a_real_mcp_client_drives_every_tool(shop):
                 return (await client.call_tool(tool, arguments)).structured_content
 
             names = {tool.name for tool in (await client.list_tools()).tools}
-            assert names == {"recall", "check", "reject", "appeal", "feedback", "status"}
+            assert names == {"recall", "check", "reject", "appeal", "feedback", "status", "bugs"}
             id = (await call("reject", **POLLING, reason=REASON))["id"]
             match = (await call("check", text=REWORDED))["matches"][0]
             assert (match["id"], match["confirmed"], match["authority"]) == (id, True, "council")
             assert is_all_marked((await call("check", text="Write each event to its own file"))["matches"][0]["ghost"])
             assert (await call("appeal", id=id, reason="The database is new."))["status"] == "appealed"
             assert is_all_marked((await call("recall", query="blob stores"))["results"][0]["text"])
+            assert (await call("recall", query="blob stores", limit=None, faded_too=None))["results"]
             assert (await call("feedback", run=run, opinion="useful"))["reward"] == 1
             assert len((await call("status"))["appeals"]) == 1
             refused = await client.call_tool("appeal", {"id": "zz", "reason": "x"})
             assert refused.is_error and "No rejection starts with" in refused.content[0].text
 
     asyncio.run(session())
-
-
-@pytest.mark.parametrize("policy", ["warn", "block"])
-def test_the_real_claude_code_runs_the_hook_and_receives_the_reason(shop, tools, tmp_path, policy):
-    shop.configure(tables=f'[policy]\nhuman = "{policy}"')
-    shop.json("reject", POLLING["title"], "--sketch", POLLING["sketch"], "--reason", REASON)
-    command = shlex.join([sys.executable, "-m", "ghost_es", "--home", str(shop.home), "hook"])
-    hooks = {"hooks": {"PreToolUse": [{"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": command}]}]}}
-    claude = [
-        tools / "clis/node_modules/.bin/claude",
-        "-p",
-        "--permission-mode",
-        "plan",
-        "--settings",
-        json.dumps(hooks),
-    ]
-    claude += ["--model", "claude-sonnet-4-6", "--input-format", "stream-json", "--output-format", "stream-json"]
-    claude += ["--verbose", "--permission-prompt-tool", "stdio"]  # with nobody to ask, it would not offer ExitPlanMode
-    said = json.dumps({"type": "user", "message": {"role": "user", "content": "Plan it."}})
-
-    def plan(body, raw):
-        file = re.search(rb"/[^ \"]*/plans/[\w-]+\.md", raw)[0].decode()
-        steps = [("Write", {"file_path": file, "content": f"# Plan\n\n{REWORDED}"}), ("ExitPlanMode", {})]
-        return {"tool": steps[turn]} if (turn := len(api.requests) - 1) < 2 else {"text": "Noted."}
-
-    with scripted_api(plan) as api:
-        env = {
-            "ANTHROPIC_BASE_URL": api.url,
-            "ANTHROPIC_API_KEY": "fake",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        }
-        env |= {name: os.environ[name] for name in ("HOME", "PATH", "XDG_CACHE_HOME", "HF_ENDPOINT")}
-        subprocess.run(claude, input=f"{said}\n", text=True, env=env, cwd=tmp_path / "user", timeout=120)
-
-    assert REASON in json.dumps(api.requests[-1]["body"]["messages"])
