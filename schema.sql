@@ -53,6 +53,15 @@ CREATE TABLE IF NOT EXISTS ideas      (id TEXT PRIMARY KEY, value TEXT NOT NULL)
 CREATE TABLE IF NOT EXISTS schedule   (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS gates      (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- projections/appraisals.py
+CREATE TABLE IF NOT EXISTS appraisals (
+    id    TEXT PRIMARY KEY,
+    value TEXT NOT NULL,
+    worth INTEGER AS (json_extract(value, '$.appraisal.worth'))
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS appraisals_by_worth ON appraisals (worth);
+CREATE TABLE IF NOT EXISTS appraising (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
 -- projections/outbox.py
 CREATE TABLE IF NOT EXISTS outbox   (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS notified (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from ghost_es.core.events import EVENT_TYPES, Event, Record
+from ghost_es.projections.appraisals import Appraisals
 from ghost_es.projections.gates import Gates
 from ghost_es.projections.ideas import Ideas
 from ghost_es.projections.keys import Keys
@@ -16,6 +17,8 @@ from ghost_es.projections.table import Storage
 TABLES = (
     "keys",
     "ideas",
+    "appraisals",
+    "appraising",
     "rejections",
     "schedule",
     "gates",
@@ -42,8 +45,9 @@ class State:
     def __init__(self, storage: Storage) -> None:
         self.keys = Keys(storage)
         self.ideas = Ideas(storage)
-        self.rejections = Rejections(storage)
+        self.appraisals = Appraisals(storage)
         self.schedule = Schedule(storage)
+        self.rejections = Rejections(storage, self.appraisals, self.schedule)  # which are folded first
         self.spend = Spend(storage)
         self.gates = Gates(storage)
         self.memories = Memories(storage)

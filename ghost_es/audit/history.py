@@ -78,6 +78,10 @@ def _what_happened(event: e.Event) -> str:
     match event:
         case e.IdeaSeen():
             return f"{event.key}  {one_line(event.idea.title, 80)}"
+        case e.IdeaAppraised():
+            return f"{event.key}  {event.kind}, worth {event.worth}. {event.reason}"
+        case e.AppraisingStopped():
+            return one_line(f"{event.left:,} left. {event.failure}", 200)
         case e.RunStarted():
             return f"{event.key}  run {event.run}, which may cost {dollars(event.cap_micros)}"
         case e.SpecExpanded():

@@ -9,6 +9,7 @@ from ghost_es.core.events import Gate, Settings
 from ghost_es.core.text import count, iso, one_line
 from ghost_es.decisions.attention import Need, needs, reason_for
 from ghost_es.decisions.decide import HOUR_S, next_due
+from ghost_es.decisions.queue import worth_building
 from ghost_es.money import firmness
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
@@ -53,6 +54,7 @@ class Status(Struct, kw_only=True):
     appeals: list[Item]
     open_run: str | None
     keys: dict[str, int]
+    worthy: int | None  # how many unbuilt ideas are worth building; None before any appraisal
     spend: Spent
     next_due: str | None  # None before the first run
     gates: dict[Gate, GateState]
@@ -80,6 +82,7 @@ def status(state: State, settings: Settings, now: int, edited: Collection[str] =
         appeals=[Item(s.rejection.id, s.rejection.title, reason_for(s.appeal, edited)) for s in appealed if s.appeal],
         open_run=schedule.open_run.run if schedule.open_run else None,
         keys=state.keys.counts(),
+        worthy=worth_building(state),
         spend=Spent(
             total_usd=spend.total_micros() / 1e6,
             month_usd=spend.month_micros(now) / 1e6,
@@ -127,6 +130,8 @@ def live_needs(workspace: Workspace) -> list[Need]:
     if timer and (silent_s := clock.now() - max(ticked_at, timer.at)) > SILENT_TIMER_S:
         text = f"The timer has not ticked for {silent_s // HOUR_S} hours."
         found.append(Need("", f"timer stopped: no tick for {silent_s // HOUR_S} h", text, "ghost-es timer show"))
+    if workspace.config.appraiser and (appraising := workspace.log.state.appraisals.progress()).failure:
+        found.append(Need("", "appraiser failed", f"The appraiser failed. {appraising.failure}", "ghost-es appraise"))
     if exposed := exposure(workspace.config, workspace.home):
         found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
     if warning := workspace.home.file_system_warning():

@@ -57,6 +57,7 @@ def _print(report: Status, live: Live, *, is_now: bool) -> None:
     rows = {
         "Home": live.home,
         "Ideas": ", ".join(f"{number} {state}" for state, number in report.keys.items()) or "none seen yet",
+        "Worth": report.worthy is not None and f"{count(report.worthy, 'idea')} worth building",
         "Open run": report.open_run,
         "Next due": report.next_due or "now",
         "Spent": f"{_usd(spend.month_usd)} of {_usd(spend.month_cap_usd)} this month, {_usd(spend.total_usd)} in all; "

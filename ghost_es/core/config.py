@@ -222,7 +222,7 @@ class Config(Section, frozen=True, kw_only=True):
     sink: Text = "memory/synthetic"
     cadence: Duration = "3d"
     salvage: bool = False
-    order: Literal["oldest", "newest"] = "oldest"
+    order: Literal["worth", "oldest", "newest"] = "worth"
     since: date | None = None
     context: tuple[Text, ...] = ()
     consolidate: bool = False
@@ -234,6 +234,7 @@ class Config(Section, frozen=True, kw_only=True):
     distil: ModelConfig = field(default_factory=ModelConfig)
     review: ModelConfig | None = None
     read: ModelConfig | None = None
+    appraise: ModelConfig | None = None
     judge: ModelConfig | None = None
     recall: RecallConfig = field(default_factory=RecallConfig)
     timer: TimerConfig = field(default_factory=TimerConfig)
@@ -244,13 +245,21 @@ class Config(Section, frozen=True, kw_only=True):
     @property
     def backends(self) -> dict[str, Backend]:
         """By the name of its table."""
-        tables = {name: getattr(self, name) for name in ("build", "expand", "distil", "review", "read", "judge")}
+        names = ("build", "expand", "distil", "review", "read", "appraise", "judge")
+        tables = {name: getattr(self, name) for name in names}
         return {name: backend for name, backend in tables.items() if backend and backend.is_set}
 
     @property
     def reviewer(self) -> ModelConfig | None:
         """A command or a plugin may not have been written to review."""
         return self.review or (self.distil if self.distil.provider in ("anthropic", "claude", "openai") else None)
+
+    @property
+    def appraiser(self) -> ModelConfig | None:
+        """A command or a plugin may not have been written to appraise. An empty table turns appraisal off."""
+        if self.appraise:
+            return self.appraise if self.appraise.is_set else None
+        return self.expand if self.expand.provider in ("anthropic", "claude", "openai") else None
 
     @property
     def reader(self) -> ModelConfig:

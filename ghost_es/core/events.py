@@ -15,7 +15,10 @@ MEANING: dict[Verdict, str] = {
 }
 EvidenceLevel = Literal["measured", "simulated", "weak"]
 Retirement = Literal["wrong", "faded", "replaced"]
-Stage = Literal["expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate", "read"]
+Stage = Literal[
+    "expand", "build", "rerun", "distil", "review", "emit", "gate", "judge", "consolidate", "read", "appraise"
+]
+IdeaKind = Literal["rejected", "winner", "other"]
 Part = Literal["problem", "design", "reason", "chosen"]
 Control = Literal["real", "stand-in", "none"]
 Work = Literal["spec", "build", "evidence", "draft"]
@@ -204,6 +207,43 @@ class KeyUnparked(KeyEvent, frozen=True, kw_only=True):
     reason: str
 
 
+# Appraisal. These are no steps in a key's life, so they can be taken in for a key in any state, or for an unknown one.
+
+
+class IdeaAppraised(Event, frozen=True, kw_only=True):
+    key: str
+    kind: IdeaKind
+    worth: int  # from 0 to 9; 0 unless it is a rejected design
+    reason: str
+    appraiser: str
+
+
+class AppraisalMissed(Event, frozen=True, kw_only=True):
+    """The appraiser was asked about this idea, and said nothing that could be used."""
+
+    key: str
+    appraiser: str
+
+
+class AppraisingStopped(Event, frozen=True, kw_only=True):
+    left: int  # for later ticks to ask about
+    failure: str = ""
+
+
+class IdeaDismissed(Event, frozen=True, kw_only=True):
+    """A person says that it is no rejected design."""
+
+    key: str
+    reason: str
+    who: str
+
+
+class IdeaUndismissed(Event, frozen=True, kw_only=True):
+    key: str
+    reason: str
+    who: str
+
+
 # Runs
 
 
@@ -287,6 +327,7 @@ class DraftReviewed(Event, frozen=True, kw_only=True):
     sha256: str  # of the draft
     review: Review | None  # None if the reviewer gave no answer that could be used
     faults: tuple[str, ...]
+    quotes: tuple[str, ...] = ()  # the words at fault
 
 
 class MemoryDistilled(RunEvent, frozen=True, kw_only=True):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 DIMENSIONS = 384  # of an embedding
 CAPABLE_PROMPT_CHARS = 120_000  # far less than such a model can read, since every character is paid for
 CHARS_A_TOKEN = 3  # code and figures take more tokens than prose
-Purpose = Literal["expand", "build", "distil", "review", "judge", "consolidate", "read"]
+Purpose = Literal["expand", "build", "distil", "review", "judge", "consolidate", "read", "appraise"]
 _THINKING = re.compile(
     r"[<\[](think|thinking|reasoning|scratchpad)[>\]].*?(?:[<\[]/\1[>\]]|\Z)", re.DOTALL | re.IGNORECASE
 )

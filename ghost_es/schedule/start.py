@@ -1,7 +1,9 @@
 """Takes the next idea and starts its run, once everything that the run will need is there."""
 
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -21,6 +23,7 @@ from ghost_es.ports import Adapters
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import Seat
 from ghost_es.provenance.sink import check_store_rules
+from ghost_es.schedule.appraise import appraise_in_passing
 from ghost_es.schedule.gates import require
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
@@ -50,7 +53,11 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
 
 def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: str | None) -> Outcome:
     scan = sync(workspace)
-    key = lookup.runnable_key(workspace.log.state, wanted, or_wrong=True) if wanted else _next_key(workspace)
+    is_appraising = not wanted and appraise_in_passing(workspace, adapters.models, by_hand=by_hand).will_go_on
+    next_key = partial(_next_key, workspace, is_appraising=is_appraising)
+    key = lookup.runnable_key(workspace.log.state, wanted, or_wrong=True) if wanted else next_key()
+    if not key and is_appraising:
+        return Outcome("idle", "No idea so far is worth building. Ticks appraise the rest, or run: ghost-es appraise")
     if not key:
         nothing_left = "Nothing is left to build. To see what is held back: ghost-es queue"
         return Outcome("idle", nothing_left if scan.ideas else intake.NOTHING_FOUND)
@@ -74,7 +81,7 @@ def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted
         return Outcome(decision.action, decision.reason)
     if workspace.log.state.keys[key].state == "emitted":
         steering.reopen(workspace.log, key)
-    return _first_not_declined(workspace, adapters, key, or_the_next=not wanted)
+    return _first_not_declined(workspace, adapters, key, None if wanted else next_key)
 
 
 def _dry_run(workspace: Workspace, seat: Seat, sandbox: Sandbox, supplier: Supplier, key: str) -> Outcome:
@@ -93,10 +100,14 @@ def _dry_run(workspace: Workspace, seat: Seat, sandbox: Sandbox, supplier: Suppl
         "caps": f"{dollars(settings.run_cap_micros)} for this run, of which {dollars(held)} is held for the memory; "
         f"{dollars(left)} of {dollars(settings.month_cap_micros)} is left this month",
     }
+    if config.appraiser and (waiting := len(queue.unappraised(workspace.log.state, config))):
+        plan["appraise"] = f"{waiting:,} not yet appraised by {config.appraiser.identity}, so the idea may change"
     return Outcome("idle", f'Would build "{idea.title}". Nothing was spent or recorded.', key=key, plan=plan)
 
 
-def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, or_the_next: bool) -> Outcome:
+def _first_not_declined(
+    workspace: Workspace, adapters: Adapters, key: str, next_key: Callable[[], str] | None
+) -> Outcome:
     """Declined ideas share one slot and one cap with the run that follows them."""
     state, cap_micros, previous = workspace.log.state, workspace.settings.run_cap_micros, None
     declines_left = dict(MAX_DECLINES)
@@ -117,7 +128,7 @@ def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, o
         workspace.reporter.note(f"  Declined. {outcome.reason}")
         cap_micros, previous = cap_micros - state.spend.run_micros(run.id), run.id
         declines_left[run.history.declines[workspace.config.build.offer].by] -= 1
-        if not or_the_next or state.spend.cap_reached() or not (key := _next_key(workspace)):
+        if not next_key or state.spend.cap_reached() or not (key := next_key()):
             break
     return replace(
         outcome,
@@ -125,5 +136,5 @@ def _first_not_declined(workspace: Workspace, adapters: Adapters, key: str, *, o
     )
 
 
-def _next_key(workspace: Workspace) -> str:
-    return next((entry.key.key for entry in queue.in_order(workspace.log.state, workspace.config)), "")
+def _next_key(workspace: Workspace, *, is_appraising: bool) -> str:
+    return queue.next_key(workspace.log.state, workspace.config, is_appraising=is_appraising)

@@ -8,6 +8,7 @@ from ghost_es import money
 from ghost_es.core.errors import Gated, GhostError, LogUnusable
 from ghost_es.core.events import ClockWentBack
 from ghost_es.core.outcome import Outcome
+from ghost_es.decisions.appraising import goes_on_between_runs
 from ghost_es.decisions.decide import clock_went_back, decide
 from ghost_es.ports import Adapters
 from ghost_es.provenance.sink import require_sound_sink
@@ -84,6 +85,12 @@ def _act(workspace: Workspace, adapters: Adapters, by_hand: bool, wanted: str | 
         require(workspace, adapters, ("inspect", "provenance", "executor", "score", "timer"), by_hand=False)
 
     decision = decide(workspace.log.state, workspace.settings, clock.now(), workspace.config, by_hand=by_hand)
+    if decision.action == "not_due" and goes_on_between_runs(
+        workspace.log.state, workspace.settings, clock.now(), workspace.config
+    ):
+        from ghost_es.schedule.appraise import appraise_in_passing
+
+        appraise_in_passing(workspace, adapters.models, by_hand=by_hand)
     if decision.action == "not_due" or decision.action == "paused":
         return Outcome(decision.action, decision.reason)
 
