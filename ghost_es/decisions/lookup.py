@@ -43,6 +43,10 @@ def runnable_key(state: State, prefix: str, *, or_wrong: bool = False) -> str:
         raise UsageError(f"Key {found.key} is {found.state}.\n{advice}")
     if found.skipped:
         raise UsageError(f"Key {found.key} is skipped.\nTo let it be built: ghost-es unskip {found.key}")
+    if state.appraisals.of(found.key).dismissal:
+        raise UsageError(
+            f"Key {found.key} was dismissed as no rejection.\nTo undo that: ghost-es undismiss {found.key}"
+        )
     if (ruling := state.rejections[found.key].ruling) in ("lifted", "superseded"):
         raise UsageError(
             f"The rejection of {found.key} was {ruling}, so the design may have shipped, and is not built.\n"

@@ -64,13 +64,14 @@ class Budget:
         shared_micros: int = 0,
         earlier_micros: int = 0,
         held_micros: int = 0,
+        refusal_pauses: bool = True,
     ) -> None:
         """`shared_micros` went on declined ideas in the same slot, and `earlier_micros` on this key's earlier runs.
 
-        `held_micros` is kept for a later stage.
+        `held_micros` is kept for a later stage. Work that can stop at any call and go on later needs no pause.
         """
         self._log, self._settings = log, settings
-        self._run, self._stage = run, stage
+        self._run, self._stage, self._refusal_pauses = run, stage, refusal_pauses
         beyond_the_allowance = earlier_micros - (RUN_CAPS_A_KEY - 1) * settings.run_cap_micros
         self._is_the_keys_last = beyond_the_allowance > shared_micros
         self._withheld_micros, self._held_micros = max(shared_micros, beyond_the_allowance), held_micros
@@ -193,7 +194,8 @@ class Budget:
     def _refuse(self, reason: str) -> OverCap:
         if self._is_the_keys_last:
             return KeySpent()
-        self._reach_cap(reason)
+        if self._refusal_pauses:
+            self._reach_cap(reason)
         return OverCap(reason)
 
     def _reach_cap(self, reason: str) -> None:

@@ -27,8 +27,8 @@ _VAGUE = english.content(
 )
 _MAY_FOLLOW = {
     "appeal": ("standing",),
-    "uphold": ("standing", "appealed", "lifted"),
-    "lift": ("standing", "appealed"),
+    "uphold": ("standing", "appealed", "lifted", "dismissed"),
+    "lift": ("standing", "appealed", "dismissed"),
     "supersede": ("standing", "appealed", "expired", "lifted"),
 }
 

@@ -81,7 +81,13 @@ class Reviewer:
             review = None  # material that spells out a passing answer may be where this one came from
         sha256 = hashlib.sha256(draft.encode(errors="replace")).hexdigest()
         self._workspace.log.append(
-            e.DraftReviewed(run=self._spender, sha256=sha256, review=review, faults=(*map(str, findings),))
+            e.DraftReviewed(
+                run=self._spender,
+                sha256=sha256,
+                review=review,
+                faults=(*map(str, findings),),
+                quotes=tuple(finding.quote for finding in findings if finding.quote),
+            )
         )
         if not (review or findings):
             self._workspace.reporter.warn("The reviewer gave no answer that can be used, so this draft is unreviewed.")
