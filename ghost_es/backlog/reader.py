@@ -44,8 +44,11 @@ def prompt_for(document: Source) -> str:
     return prompts.render("read", document=as_text(document.content), schema=SCHEMA)
 
 
-def write_digest(model: Model, home: Home, file: File, document: Source, known: list[Idea]) -> int:
-    """Returns how many designs were rejected. `known` are the ideas that the log has from this document."""
+def write_digest(model: Model, home: Home, file: File, document: Source, known: list[Idea]) -> tuple[int, list[str]]:
+    """Returns how many designs were rejected, and the titles of those that only the rules had found.
+
+    `known` are the ideas that the log has from this document.
+    """
     prompt, text, by_rules = prompt_for(document), as_text(document.content), read(document)
     if len(prompt) > model.prompt_chars:
         raise Misread(
@@ -60,10 +63,12 @@ def write_digest(model: Model, home: Home, file: File, document: Source, known: 
         except (yaml.YAMLError, msgspec.ValidationError, RecursionError) as error:
             faults = [f"The answer is not the YAML that was asked for: {one_line(str(error), 200)}"]
         if not faults:
+            kept = _left_out(answer, by_rules)
+            answer.approaches += kept
             where = os.path.relpath(file.path, home.root)
             digest = _rendered(answer, where, text, [*known, *by_rules.ideas])
             write_atomically(Digests(home.digests).place_for(document), digest)
-            return sum(approach.verdict != "chosen" for approach in answer.approaches)
+            return sum(approach.verdict != "chosen" for approach in answer.approaches), [a.title for a in kept]
         turns = (Turn(said or "(no answer)", prompts.render("mend", faults=faults)),)
     raise Misread(" ".join(faults[:3]))
 
@@ -107,6 +112,17 @@ def _quotes_the_choice(approach: Approach, answer: _Answer, by_rules: Reading) -
         for choice in choices
         if len(letters(said)) >= MIN_TELLING_LETTERS
     )
+
+
+def _left_out(answer: _Answer, by_rules: Reading) -> list[Approach]:
+    """Silence is no finding. Only by naming it as chosen can the reader take away what the rules found."""
+    listed = set(_earlier_keys(answer, [*by_rules.ideas]).values())
+    chosen = {letters(approach.title) for approach in answer.approaches if approach.verdict == "chosen"}
+    return [
+        Approach(title=idea.title, verdict=idea.verdict, sketch=idea.sketch, refutations=[*idea.reasons])
+        for idea in by_rules.ideas
+        if idea.key not in listed and letters(idea.title) not in chosen
+    ]
 
 
 def _quotes(approach: Approach) -> list[str]:

@@ -1,23 +1,21 @@
 """read: a model writes the digests of documents that the rules cannot read."""
 
 import argparse
-import math
 from pathlib import Path
 
 from ghost_es import intake
 from ghost_es.backlog import reader
 from ghost_es.backlog.sync import documents, sync
+from ghost_es.cli.agreeing import agree_the_cost
 from ghost_es.cli.opening import alone_in, open_workspace
-from ghost_es.cli.output import result, warn
-from ghost_es.cli.setup.seat import ask
-from ghost_es.core.errors import Fault, Gated, GhostError, ModelRefused, OutOfRoom, UsageError
+from ghost_es.cli.output import result
+from ghost_es.core.errors import Fault, Gated, ModelRefused, OutOfRoom
 from ghost_es.core.text import count, dollars, one_line
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source
 from ghost_es.money.budget import budget_for
-from ghost_es.money.prices import Tariff, Usage, costs_money
+from ghost_es.money.prices import Usage
 from ghost_es.ports.models import CHARS_A_TOKEN, Models
-from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring
 
@@ -39,9 +37,12 @@ def read(args: argparse.Namespace) -> int:
             unread |= {} if digests.of(document) else {file: document}
     before = len(files) - len(unread) - len(failed)
     if unread:
-        _agree_the_cost(workspace, list(unread.values()), is_agreed=args.yes)
+        sizes = (len(reader.prompt_for(document).encode()) for document in unread.values())
+        what, calls = count(len(unread), "document"), [Usage(size // CHARS_A_TOKEN, ANSWER_TOKENS) for size in sizes]
+        agree_the_cost(workspace, workspace.config.reader, what, calls, "Read them?", is_agreed=args.yes)
     done, spent_before = [], workspace.log.state.spend.total_micros()
     with alone_in(workspace):
+        listed_before = sync(workspace).ideas
         for file, document in unread.items():
             try:
                 done.append(_read_one(workspace, Wiring(workspace).models, file, document))
@@ -50,38 +51,25 @@ def read(args: argparse.Namespace) -> int:
             except Fault as fault:  # which the next document would meet too
                 failed.append({"source": file.source, "reason": f"{fault} The same command carries on from here."})
                 break
-        sync(workspace)
+        still_listed = {idea.key for idea in sync(workspace).ideas}
+    lost = [i for i in listed_before if i.key not in still_listed and not workspace.log.state.keys[i.key].heir]
     spent = workspace.log.state.spend.total_micros() - spent_before
     lines = [f"Not read: {each['source']}. {one_line(each['reason'], 600)}" for each in failed]
+    lines += [f'No longer rejected, by its reading: "{one_line(idea.title)}" in {idea.source}.' for idea in lost]
     lines.append(f"Read {count(len(done), 'document')} for {dollars(spent)}; {before:,} had been read before.")
     lines.append(f"The digests are in {home.digests}, where you can correct them. To see the ideas: ghost-es queue")
     if outside := {file.path for file in files} - {file.path for file in documents(workspace)}:
         lines.append(f"Not in the corpus, so not queued until you add them to it: {count(len(outside), 'document')}.")
-    value = {"read": done, "failed": failed, "read_before": before, "usd": spent / 1e6}
+    value = {
+        "read": done,
+        "failed": failed,
+        "withdrawn": [i.key for i in lost],
+        "read_before": before,
+        "usd": spent / 1e6,
+    }
     if is_paused := bool(failed and workspace.log.state.spend.pause()):
         lines.append("Spending is paused until you run: ghost-es resume")
     return result(args, value, "\n".join(lines), Gated.exit_code if is_paused else 1 if failed else 0)
-
-
-def _agree_the_cost(workspace: Workspace, unread: list[Source], *, is_agreed: bool) -> None:
-    config, spend = workspace.config, workspace.log.state.spend
-    tokens = sum(len(reader.prompt_for(document).encode()) for document in unread) // CHARS_A_TOKEN
-    told = f"{count(len(unread), 'document')}, of about {tokens:,} tokens, will go to {config.reader.identity}."
-    if not costs_money(config.reader, config):
-        warn(f"{told} ghost-es is charged nothing for that.")
-        return
-    if spend.pause():
-        raise Gated("The reader costs money, and spending is paused.\nNext: ghost-es resume")
-    likely = Tariff.of(config.reader, config.prices).micros(Usage(tokens, ANSWER_TOKENS * len(unread)))
-    likely_micros = math.ceil(likely / 10_000) * 10_000
-    left = max(workspace.settings.month_cap_micros - spend.month_micros(clock.now()), 0)
-    warn(f"{told} That should cost about {dollars(likely_micros)}, and {dollars(left)} is left this month.")
-    try:
-        is_agreed = is_agreed or ask("Read them?", "yn") == "y"
-    except UsageError:
-        raise UsageError("No answer was given, so nothing was spent.\nIn a script, add --yes.") from None
-    if not is_agreed:
-        raise GhostError("Nothing was spent.")
 
 
 def _read_one(workspace: Workspace, models: Models, file: intake.File, document: Source) -> dict[str, object]:
@@ -93,6 +81,8 @@ def _read_one(workspace: Workspace, models: Models, file: intake.File, document:
     its_names = {source for source in {idea.source for idea in ideas} if home.path(source).resolve() == file.path}
     known = [idea for idea in ideas if idea.source in its_names and not log.state.keys[idea.key].heir]
     with workspace.reporter.step(f"Reading {one_line(file.source)}"):
-        rejected = reader.write_digest(model, home, file, document, known)
+        rejected, kept = reader.write_digest(model, home, file, document, known)
         workspace.reporter.note(count(rejected, "rejected design"))
+        for title in kept:
+            workspace.reporter.note(f'Kept "{one_line(title)}", which the rules found and the reader left out.')
     return {"source": file.source, "ideas": rejected, "digest": str(intake.Digests(home.digests).of(document))}

@@ -1,4 +1,7 @@
-"""A model's digests of documents that the rules cannot read. Each stands in for its document's exact text."""
+"""A model's digests of documents that the rules cannot read. Each stands in for its document's exact text.
+
+Once the document is edited, the rules read it again, and the digest adds the rejections that it still gives.
+"""
 
 import hashlib
 import json
@@ -7,8 +10,14 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from ghost_es.core.english import holds_quote, letters
+from ghost_es.core.idea import Idea
+from ghost_es.intake.reading import Reading
 from ghost_es.intake.source import Source
 
+PIECE_LETTERS = 8  # a passage is still there if half of its pieces are, so that a mended typo does not lose it
 _HASH_IN_NAME = re.compile(r"-([0-9a-f]{16})\.md$")
 _DOCUMENT = re.compile(r'^document: (".*")$', re.MULTILINE)
 
@@ -25,14 +34,43 @@ class Digests:
         name = "-".join(re.findall(r"\w+", document.name))[:50]
         return self._folder / f"{name}-{_text_hash(document)}.md"
 
-    def documents(self) -> set[Path]:
-        """Where each was when it was read, so that one that has changed since can be named."""
-        found = set()
+    def by_document(self) -> dict[Path, Path]:
+        """The latest digest of each, by where the document was when it was read."""
+        found = []
         for path in self._paths.values():
             with suppress(OSError, ValueError):
                 for written in _DOCUMENT.findall(path.read_text(encoding="utf-8", errors="replace")):
-                    found.add(Path(os.path.realpath(self._folder.parent / json.loads(written))))
-        return found
+                    document = Path(os.path.realpath(self._folder.parent / json.loads(written)))
+                    found.append((path.stat().st_mtime_ns, document, path))
+        return {document: path for _, document, path in sorted(found)}
+
+
+def after_an_edit(digest: Reading, by_rules: Reading, text: str) -> tuple[Reading, list[str]]:
+    """What the edited document rejects, and the titles of the digest's ideas that it no longer seems to."""
+    winners, whole = {letters(each.title) for each in by_rules.candidates if each.won}, letters(text)
+    ideas = {idea.key: (idea, name) for idea, name in zip(by_rules.ideas, by_rules.names, strict=True)}
+    lost, digested = [], {idea.key for idea in digest.ideas}
+    reworded = [idea for idea in by_rules.ideas if idea.key not in digested]
+    for idea, name in zip(digest.ideas, digest.names, strict=True):
+        if idea.key not in ideas and any(_is_the_same(idea, other) for other in reworded):
+            continue
+        is_still_said = any(_is_mostly_in(whole, letters(passage)) for passage in idea.reasons or [idea.title])
+        if idea.key in ideas or (is_still_said and letters(idea.title) not in winners):
+            ideas[idea.key] = idea, name
+        else:
+            lost.append(idea.title)
+    kept = ideas.values()
+    return replace(by_rules, ideas=tuple(idea for idea, _ in kept), names=tuple(name for _, name in kept)), lost
+
+
+def _is_the_same(idea: Idea, by_rules: Idea) -> bool:
+    shares_a_reason = any(holds_quote(" ".join(by_rules.reasons), reason) for reason in idea.reasons)
+    return letters(idea.title) == letters(by_rules.title) or shares_a_reason
+
+
+def _is_mostly_in(whole: str, passage: str) -> bool:
+    pieces = [passage[at : at + PIECE_LETTERS] for at in range(max(len(passage) - PIECE_LETTERS, 0) + 1)]
+    return 2 * sum(piece in whole for piece in pieces) >= len(pieces)
 
 
 def _text_hash(document: Source) -> str:

@@ -12,11 +12,11 @@ from ghost_es.core.text import one_line
 from ghost_es.intake import age
 from ghost_es.intake.cache import Cache
 from ghost_es.intake.corpus import Corpus, File
-from ghost_es.intake.digests import Digests
+from ghost_es.intake.digests import Digests, after_an_edit
 from ghost_es.intake.keys import with_keys_of_their_own
 from ghost_es.intake.reading import Candidate, Reading, Unreadable
 from ghost_es.intake.reversals import still_lost
-from ghost_es.intake.source import Source
+from ghost_es.intake.source import Source, as_text
 from ghost_es.intake.workers import read_file, read_files
 
 NOTHING_FOUND = """\
@@ -44,12 +44,14 @@ class Scan(Struct, frozen=True):
     ideas: list[Idea]
     skipped: list[Skipped]
     documents: int  # how many were read
-    changed_since_read: tuple[str, ...] = ()  # so the rules were used, and not its digest
+    changed_since_read: dict[str, list[str]] = {}  # each with the titles that its digest can no longer vouch for
 
     def remarks(self) -> list[str]:
-        stale = "{} has changed since it was read, so its digest is not used. Read it again: ghost-es read PATH"
-        skipped = (f"Skipped {each.source}: {each.reason}" for each in self.skipped)
-        return [one_line(remark, 1000) for remark in (*skipped, *map(stale.format, self.changed_since_read))]
+        remarks = [f"Skipped {each.source}: {each.reason}" for each in self.skipped]
+        for source, lost in self.changed_since_read.items():
+            remarks.append(f"{source} has changed since it was read. Read it again: ghost-es read PATH")
+            remarks += (f'{source} no longer seems to reject "{title}", so that has left check.' for title in lost)
+        return [one_line(remark, 1000) for remark in remarks]
 
 
 def scan(
@@ -82,6 +84,10 @@ def scan_files(
     """`known` holds the ideas that have keys already, which they keep if another document would have the same."""
     before, after = Cache.load(cache), Cache()
     readings, digested = _read(files, before, after, digests, on_progress)
+    changed, once_read = {}, digests.by_document() if digests else {}
+    for file in files:
+        if file.path in once_read and file not in digested and not readings[file].failure:
+            readings[file], changed[file.source] = _read_edited(file, once_read[file.path], before, after)
     undated = [file for file in files if any(not idea.date for idea in readings[file].ideas)]
     dates = _date(undated, before, after)
     if cache is not None and after != before:
@@ -89,8 +95,6 @@ def scan_files(
 
     ideas = [replace(i, source=file.source, date=i.date or dates[file]) for file, i in still_lost(files, readings)]
     skipped = [Skipped(file.source, readings[file].failure) for file in files if readings[file].failure]
-    once_read = digests.documents() if digests else set()
-    changed = tuple(file.source for file in files if file.path in once_read and file not in digested)
     return Scan(with_keys_of_their_own(ideas, known), skipped, len(files) - len(skipped), changed)
 
 
@@ -133,6 +137,17 @@ def _read(
     if on_progress and not new:
         on_progress(len(files), len(files))
     return readings, digested
+
+
+def _read_edited(file: File, digest: Path, before: Cache, after: Cache) -> tuple[Reading, list[str]]:
+    try:
+        source = Source.load(file.path)
+        text = as_text(source.content)
+    except Unreadable as error:
+        return Reading(failure=str(error)), []
+    if (earlier := _read_digest(digest, source.name, before, after)).failure:
+        return earlier, []
+    return after_an_edit(earlier, read_file(file.path)[1], text)  # afresh, since the cache keeps no winners
 
 
 def _read_digest(path: Path, document_name: str, before: Cache, after: Cache) -> Reading:

@@ -41,7 +41,7 @@ def answering(shop, answer):
     shop.expander(f'[ "$GHOST_STAGE" = read ] && cat {shop.tools}/digest || echo "Experiment: search."')
 
 
-def test_a_digest_stands_in_for_its_document_until_that_changes(shop, document):
+def test_a_digest_stands_in_for_its_document_and_outlives_an_edit(shop, document):
     assert "ghost-es read" in shop.cli("scan", document).out
     answering(shop, DIGEST)
     (read,) = shop.json("read", document)["read"]
@@ -54,7 +54,27 @@ def test_a_digest_stands_in_for_its_document_until_that_changes(shop, document):
     assert "Suchdienst" in shop.queue()
     document.write_text(f"{GERMAN}\nNachtrag.\n")
     ran = shop.cli("queue")
-    assert ("suche.md has changed since it was read" in ran.err, "Suchdienst" in ran.out) == (True, False)
+    assert ("suche.md has changed since it was read" in ran.err, "Suchdienst" in ran.out) == (True, True)
+    document.write_text(GERMAN.replace("betreiben", "betrieben"))
+    assert "Suchdienst" in shop.queue()
+    document.write_text(GERMAN.replace("Niemand im Team kann ihn betreiben.", "Wir nehmen ihn doch."))
+    ran = shop.cli("queue")
+    assert ('no longer seems to reject "Suchdienst"' in ran.err, "Suchdienst" in ran.out) == (True, False)
+
+
+def test_a_rejection_that_the_reader_leaves_out_is_kept_under_its_key(shop):
+    key = shop.key("alpha")
+    answering(shop, "approaches: []")
+
+    assert 'Kept "alpha"' in shop.cli("read", shop.home / "docs").err
+    assert shop.key("alpha") == key
+
+
+def test_a_rejection_that_the_reader_calls_the_winner_is_named_as_it_leaves(shop):
+    answering(shop, "approaches: [{title: alpha, verdict: chosen}]")
+
+    assert 'No longer rejected, by its reading: "alpha"' in shop.cli("read", shop.home / "docs").out
+    assert shop.queue() == []
 
 
 def test_a_digest_that_a_person_has_broken_is_named_and_withdraws_nothing(shop, document):
