@@ -8,36 +8,51 @@ from msgspec.structs import replace
 from ghost_es.core import events as e
 from ghost_es.core.idea import Idea, Rejection
 from ghost_es.core.text import as_sentences
+from ghost_es.projections.appraisals import Appraisals
+from ghost_es.projections.schedule import Schedule
 from ghost_es.projections.table import Storage, Table
 
-Status = Literal["standing", "appealed", "lifted", "superseded", "withdrawn", "expired"]
+Status = Literal["standing", "appealed", "lifted", "superseded", "withdrawn", "dismissed", "expired"]
 
 
 class RejectionState(Struct, kw_only=True):
     rejection: Rejection
     ruling: Status = "standing"
-    listed: bool = True
+    is_by_hand: bool = False
+    is_in_the_corpus: bool = True
+    is_dismissed: bool = False  # as no rejected design, by a person or by the appraiser
+    by_intake: Rejection | None = None  # kept once a ghost's account has corrected it
     appeal: e.RejectionAppealed | None = None
     appealed_seq: int = 0
     ruled_seq: int = 0  # when a person last did
     changed_seq: int = 0
+
+    @property
+    def listed(self) -> bool:
+        return self.is_in_the_corpus and not self.is_dismissed
 
     def status(self, now: int) -> Status:
         if self.ruling in ("lifted", "superseded"):
             return self.ruling
         if self.rejection.expires_at is not None and self.rejection.expires_at <= now:
             return "expired"
-        return self.ruling if self.listed else "withdrawn"
+        if not self.is_in_the_corpus:
+            return "withdrawn"
+        return "dismissed" if self.is_dismissed else self.ruling
 
     def holds(self, now: int) -> bool:
         return self.status(now) in ("standing", "appealed")
 
 
 class Rejections(Table[RejectionState]):
-    concerns = (e.IdeaSeen, e.IdeaWithdrawn, e.IdeaUnlisted, e.IdeaSuperseded, e.RejectionRecorded, e.RejectionEvent)
+    concerns = (
+        *(e.IdeaSeen, e.IdeaWithdrawn, e.IdeaUnlisted, e.IdeaSuperseded, e.RejectionRecorded, e.RejectionEvent),
+        *(e.IdeaAppraised, e.IdeaDismissed, e.IdeaUndismissed, e.KeyPinned, e.SpecExpanded, e.DraftReviewed),
+    )
 
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: Storage, appraisals: Appraisals, schedule: Schedule) -> None:
         super().__init__(storage, "rejections", RejectionState)
+        self._appraisals, self._schedule = appraisals, schedule
 
     def appealed(self) -> list[RejectionState]:
         return self.where("ruling = 'appealed'")
@@ -55,14 +70,26 @@ class Rejections(Table[RejectionState]):
             case e.IdeaSeen() if not event.idea.source and self.get(event.key):  # it was recorded by hand
                 return
             case e.IdeaSeen():
-                rejection = _from_idea(event.idea)
-                earlier = self.get(event.inherits or event.key) or RejectionState(rejection=rejection)
-                standing = replace(earlier, rejection=rejection, listed=True)
+                standing = _seen_again(self.get(event.inherits or event.key), _from_idea(event.idea))
             case e.IdeaWithdrawn() | e.IdeaUnlisted() | e.IdeaSuperseded():
                 standing = self[event.key]
-                standing.listed = False
+                standing.is_in_the_corpus = False
+            case e.IdeaAppraised() | e.IdeaDismissed() | e.IdeaUndismissed() | e.KeyPinned():
+                known = self.get(event.key)
+                if not known or known.is_dismissed == self._appraisals.of(event.key).is_no_rejection:
+                    return  # so check's index is not made again
+                standing = known
+            case e.SpecExpanded(plan=e.Plan(account=account)) if account.parts and not self[event.key].is_by_hand:
+                standing = self[event.key]
+                standing.by_intake = standing.by_intake or standing.rejection
+                standing.rejection = _corrected(standing.by_intake, account)
+            case e.DraftReviewed() if event.quotes and (run := self._schedule.get().open_run) and run.run == event.run:
+                standing = self[run.key]
+                if not standing.by_intake:
+                    return
+                standing.rejection = _without_faults(standing.rejection, standing.by_intake, event.quotes)
             case e.RejectionRecorded():
-                standing = RejectionState(rejection=event.rejection)
+                standing = RejectionState(rejection=event.rejection, is_by_hand=True)
             case e.RejectionAppealed():
                 standing = self[event.id]
                 standing.ruling, standing.appeal, standing.appealed_seq = "appealed", event, record.seq
@@ -74,6 +101,7 @@ class Rejections(Table[RejectionState]):
                 standing.ruling, standing.appeal, standing.ruled_seq = _RULINGS[type(event)], None, record.seq
             case _:
                 return
+        standing.is_dismissed = self._appraisals.of(standing.rejection.id).is_no_rejection
         standing.changed_seq = record.seq
         self.put(standing.rejection.id, standing)
 
@@ -83,6 +111,37 @@ _RULINGS: dict[type, Status] = {
     e.RejectionLifted: "lifted",
     e.RejectionSuperseded: "superseded",
 }
+
+
+_FIELDS: dict[e.Part, str] = {"problem": "context", "design": "sketch", "reason": "reason", "chosen": "chosen"}
+
+
+def _corrected(by_intake: Rejection, account: e.Account) -> Rejection:
+    """The document's own words stay beside each sentence, since a proposal may repeat them."""
+    texts = {_FIELDS[part]: "" for part in account.unstated if part != "design"}
+    for part, said in account.parts.items():
+        texts[_FIELDS[part]] = said.sentence if said.quote in said.sentence else f'{said.sentence} "{said.quote}"'
+    return replace(by_intake, **texts)
+
+
+def _without_faults(corrected: Rejection, by_intake: Rejection, quotes: tuple[str, ...]) -> Rejection:
+    """A memory opens with the account, so its reviewer reads that too."""
+    sound = {field: text for field, text in _texts(corrected).items() if not any(quote in text for quote in quotes)}
+    return replace(by_intake, **sound)
+
+
+def _seen_again(earlier: RejectionState | None, found: Rejection) -> RejectionState:
+    """Each part of an account lasts until the words that it corrects are edited."""
+    standing = replace(earlier, rejection=found, is_in_the_corpus=True) if earlier else RejectionState(rejection=found)
+    if earlier and earlier.by_intake:
+        unedited = _texts(earlier.by_intake).items() & _texts(found).items()
+        standing.rejection = replace(found, **{field: getattr(earlier.rejection, field) for field, _ in unedited})
+        standing.by_intake = found
+    return standing
+
+
+def _texts(rejection: Rejection) -> dict[str, str]:
+    return {field: getattr(rejection, field) for field in _FIELDS.values()}
 
 
 def _from_idea(idea: Idea) -> Rejection:

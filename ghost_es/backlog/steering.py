@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -30,7 +30,7 @@ def pin(log: Log, prefixes: Sequence[str]) -> list[str]:
 def skip(log: Log, home: Home, names: Sequence[str], reason: str, *, undo: bool) -> list[str]:
     """All or none. Returns the keys that changed."""
     kind, person = e.KeyUnskipped if undo else e.KeySkipped, who()
-    named = _keys_named(log.state, home, names)
+    named = _keys_named(log.state, home, names, _unbuilt_key)
     with log.transaction() as state:
         unbuilt = (key for id in named if (key := state.keys[id]).state in UNBUILT)
         keys = [key.key for key in unbuilt if bool(key.skipped) == undo]
@@ -38,7 +38,17 @@ def skip(log: Log, home: Home, names: Sequence[str], reason: str, *, undo: bool)
     return keys
 
 
-def _keys_named(state: State, home: Home, names: Sequence[str]) -> list[str]:
+def dismiss(log: Log, home: Home, names: Sequence[str], reason: str, *, undo: bool) -> list[str]:
+    """All or none, built or not. Returns the keys that changed."""
+    kind, person = e.IdeaUndismissed if undo else e.IdeaDismissed, who()
+    named = _keys_named(log.state, home, names, lambda state, prefix: lookup.key(state, prefix).key)
+    with log.transaction() as state:
+        keys = [key for key in named if state.keys[key].listed and bool(state.appraisals.of(key).dismissal) == undo]
+        log.append(*(kind(key=key, reason=one_line(reason, 2000), who=person) for key in keys))
+    return keys
+
+
+def _keys_named(state: State, home: Home, names: Sequence[str], whole_key: Callable[[State, str], str]) -> list[str]:
     """Each name is a key, or a document, a folder or a glob: from here, or as `queue` shows it."""
     keys_in: dict[str, list[str]] = defaultdict(list)
     for idea in state.ideas.all():
@@ -53,7 +63,7 @@ def _keys_named(state: State, home: Home, names: Sequence[str]) -> list[str]:
     keys = []
     for name in names:
         if re.fullmatch(r"[0-9a-f]+", name) and not os.path.lexists(name):
-            keys.append(_unbuilt_key(state, name))
+            keys.append(whole_key(state, name))
         else:
             keys += [key for source in _sources_named(sources_called, home, name) for key in keys_in[source]]
     return list(dict.fromkeys(keys))

@@ -1,4 +1,4 @@
-"""queue, and what a person decides about it: pin, skip, unskip, unpark and resume."""
+"""queue, and what a person decides about it: pin, skip, dismiss, their undoing, unpark and resume."""
 
 import argparse
 import re
@@ -18,11 +18,12 @@ from ghost_es.decisions import lookup
 from ghost_es.decisions.queue import Entry, entries, held_back, in_order
 from ghost_es.decisions.strength import DAY_S
 from ghost_es.intake import NOTHING_FOUND
+from ghost_es.projections.appraisals import WORTHY_FROM
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
 
 IN_A_TERMINAL = 20
-LABELS = sorted({*STATES, "pinned", "skipped", "lifted"} - {NEW})
+LABELS = sorted({*STATES, "pinned", "skipped", "dismissed", "lifted"} - {NEW})
 Row = dict[str, object]
 
 
@@ -34,7 +35,8 @@ def queue(args: argparse.Namespace) -> int:
     with workspace.log.snapshot() as state:
         if re.fullmatch(r"[0-9a-f]{3,16}", text) and state.keys.starting_with(text):
             key = lookup.key(state, text)
-            return _show_whole(args, workspace, Entry(key, state.ideas[key.key], state.rejections[key.key].ruling))
+            ruling, appraised = state.rejections[key.key].ruling, state.appraisals.of(key.key)
+            return _show_whole(args, workspace, Entry(key, state.ideas[key.key], ruling, appraised))
         every = entries(state, *(STATES if args.state else RUNNABLE))
         ready = in_order(state, config, every)
     in_the_queue = {entry.key.key for entry in ready}
@@ -47,12 +49,15 @@ def queue(args: argparse.Namespace) -> int:
     limit = args.limit if args.limit is not None else IN_A_TERMINAL if sys.stdout.isatty() and not args.json else 0
     days = round(len(ready) * workspace.settings.cadence_s / DAY_S, 1)
     most_micros = len(ready) * workspace.settings.run_cap_micros if config.paid else 0
+    unappraised = sum(not entry.appraised.appraisal for entry in ready)
+    worthy = sum((entry.appraised.worth or 0) >= WORTHY_FROM for entry in ready)
     if args.json:
-        shown = {"ideas": ideas[: limit or None], "held": held[: limit or None]}
+        shown = {"ideas": ideas[: limit or None], "held": held[: limit or None], "worthy": worthy}
         print_json(shown | {"matching": len(ideas), "total": len(ready), "days": days, "max_usd": most_micros / 1e6})
         return 0
     if ideas:
-        _list(ideas, limit, {"Key": "key", "Date": "date", "State": "label", "Idea": "title", "Source": "source"})
+        columns = {"Key": "key", "Date": "date", "State": "label", "Idea": "title", "Source": "source"}
+        _list(ideas, limit, columns | ({"Worth": "worth", "Why": "appraisal"} if unappraised < len(ready) else {}))
     elif text or args.state:
         say("No idea in the queue matches.")
     else:
@@ -62,12 +67,16 @@ def queue(args: argparse.Namespace) -> int:
         _list(held, limit, {"Key": "key", "Idea": "title", "Why": "why"})
     if ready:
         cost = f"could cost up to {dollars(most_micros)}, and more for retries" if most_micros else "costs nothing"
-        say(f"\nThe queue has {count(len(ready), 'idea')}: {days:,g} days at one every {config.cadence}. It {cost}.")
+        worth = f"{worthy:,} worth building" if config.appraiser or worthy else "in order of age, with no appraiser"
+        say(f"\nThe queue has {count(len(ready), 'idea')}, {worth}. It {cost}.")
+        if config.appraiser and unappraised:
+            say(f"Not yet appraised: {unappraised:,}. A run does that first, or: ghost-es appraise")
     return 0
 
 
 def _list(rows: list[Row], limit: int, columns: dict[str, str]) -> None:
-    table([*columns], [[row[field] for field in columns.values()] for row in rows[: limit or None]])
+    cells = [[row[field] for field in columns.values()] for row in rows[: limit or None]]
+    table([*columns], [["" if cell is None else cell for cell in row] for row in cells])
     if 0 < limit < len(rows):
         say(f"... and {len(rows) - limit:,} more. For all of them: --limit 0")
 
@@ -87,15 +96,22 @@ def _label(entry: Entry) -> str:
         return key.state
     if entry.ruling in ("lifted", "superseded"):
         return entry.ruling
+    if entry.appraised.is_no_rejection:
+        return "dismissed"
     return "skipped" if key.skipped else "pinned" if key.pinned_seq else key.state
 
 
 def _row(entry: Entry, workspace: Workspace) -> Row:
-    key, idea, _ = entry
+    key, idea, _, appraised = entry
     label, why = _label(entry), held_back(entry, workspace.config) if key.state in RUNNABLE else key.parked_for
     return {
         "key": key.key,
         "title": idea.title,
+        "sketch": idea.sketch,
+        "reasons": idea.reasons,
+        "worth": appraised.worth,
+        "kind": appraised.appraisal and appraised.appraisal.kind,
+        "appraisal": appraised.appraisal and appraised.appraisal.reason,
         "state": "skipped" if label == "skipped" else key.state,
         "label": label,
         "pinned": bool(key.pinned_seq),
@@ -106,11 +122,12 @@ def _row(entry: Entry, workspace: Workspace) -> Row:
 
 
 def _show_whole(args: argparse.Namespace, workspace: Workspace, entry: Entry) -> int:
-    key, idea, _ = entry
+    key, idea, _, appraised = entry
     whole = msgspec.structs.asdict(idea) | _row(entry, workspace) | {"run": key.memory, "failure": key.failure}
     parts = {
         "Key": key.key,
         "State": f"{whole['label']}; {whole['why']}" if "why" in whole else whole["label"],
+        "Worth": appraised.worth is not None and f"{appraised.worth} of 9. {whole['appraisal']}",
         "Source": f"{idea.source}:{idea.line}" if idea.source else BY_HAND,
         "Date": idea.date,
         "Problem": idea.problem,
@@ -141,6 +158,20 @@ def skip(args: argparse.Namespace, *, undo: bool = False) -> int:
 
 def unskip(args: argparse.Namespace) -> int:
     return skip(args, undo=True)
+
+
+def dismiss(args: argparse.Namespace, *, undo: bool = False) -> int:
+    workspace = open_workspace(args)
+    sync(workspace)
+    keys = steering.dismiss(workspace.log, workspace.home, args.names, args.reason, undo=undo)
+    done = "Dismissed {}, from the queue and from check. To undo it: ghost-es undismiss"
+    if undo:
+        done = "Undid the dismissal of {}. To overrule the appraiser: ghost-es rejections uphold KEY"
+    return result(args, {"keys": keys}, _titles(workspace.log, keys) + done.format(count(len(keys), "idea")))
+
+
+def undismiss(args: argparse.Namespace) -> int:
+    return dismiss(args, undo=True)
 
 
 def _titles(log: Log, keys: list[str]) -> str:

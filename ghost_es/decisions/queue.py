@@ -4,21 +4,29 @@ from typing import NamedTuple
 
 from ghost_es.core.config import Config
 from ghost_es.core.idea import Idea
-from ghost_es.core.machine import RUNNABLE, KeyState
+from ghost_es.core.machine import RUNNABLE, UNBUILT, KeyState
 from ghost_es.projections import State
+from ghost_es.projections.appraisals import WORTHY_FROM, Appraised
 from ghost_es.projections.keys import Key
 from ghost_es.projections.rejections import Status
+
+SHIPPED = ("lifted", "superseded")  # it may have, and its memory would say that it never did
 
 
 class Entry(NamedTuple):
     key: Key
     idea: Idea
     ruling: Status
+    appraised: Appraised
 
 
 def entries(state: State, *states: KeyState) -> list[Entry]:
     ideas, rulings = {idea.key: idea for idea in state.ideas.all()}, state.rejections.rulings()
-    return [Entry(key, ideas[key.key], rulings.get(key.key, "standing")) for key in state.keys.in_state(*states)]
+    appraised, blank = state.appraisals.by_key(), Appraised()
+    return [
+        Entry(key, ideas[key.key], rulings.get(key.key, "standing"), appraised.get(key.key, blank))
+        for key in state.keys.in_state(*states)
+    ]
 
 
 def runnable(state: State) -> list[Entry]:
@@ -27,13 +35,22 @@ def runnable(state: State) -> list[Entry]:
 
 def held_back(entry: Entry, config: Config) -> str:
     """Why an idea is not in the queue; empty if it is."""
-    key, idea, ruling = entry
-    if ruling in ("lifted", "superseded"):  # it may have shipped, and its memory would say that it never did
+    key, idea, ruling, appraised = entry
+    if ruling in SHIPPED:
         return f"its rejection was {ruling}"
     if key.skipped:
         return f"skipped by {key.skipped.who}: {key.skipped.reason}".removesuffix(": ")
+    if appraised.dismissal:
+        return f"dismissed by {appraised.dismissal.who}: {appraised.dismissal.reason}".removesuffix(": ")
     if key.pinned_seq:
         return ""
+    if appraisal := appraised.appraisal:
+        if appraised.is_no_rejection:
+            kind = "the design that was chosen" if appraisal.kind == "winner" else "no rejected design"
+            return f"appraised as {kind}: {appraisal.reason}".removesuffix(": ")
+        is_dull = appraised.worth is not None and appraised.worth < WORTHY_FROM
+        if is_dull and not (appraised.was_pinned or key.build):
+            return f"worth {appraisal.worth} of 9: {appraisal.reason}".removesuffix(": ")
     if key.declines and (declined := key.declines.get(config.build.offer)):
         return f"declined by the {declined.by}: {declined.reason}"
     if idea.verdict == "kill-with-salvage" and not config.salvage:
@@ -48,9 +65,9 @@ def held_back(entry: Entry, config: Config) -> str:
 def in_order(state: State, config: Config, among: list[Entry] | None = None) -> list[Entry]:
     """Pins, then builds that were cut off, then fresh ideas with the oldest failure after each one."""
     among = runnable(state) if among is None else among
-    ready = [entry for entry in among if entry.key.state in RUNNABLE and not held_back(entry, config)]
-    ready.sort(key=lambda entry: (entry.idea.source, entry.idea.line))
-    ready.sort(key=lambda entry: entry.idea.date, reverse=config.order == "newest")
+    ready = _by_age([entry for entry in among if entry.key.state in RUNNABLE and not held_back(entry, config)], config)
+    if config.order == "worth" and config.appraiser:
+        ready.sort(key=lambda entry: entry.appraised.worth or 0, reverse=True)
 
     pinned = sorted((entry for entry in ready if entry.key.pinned_seq), key=lambda entry: -entry.key.pinned_seq)
     rest = [entry for entry in ready if not entry.key.pinned_seq]
@@ -64,3 +81,34 @@ def in_order(state: State, config: Config, among: list[Entry] | None = None) -> 
     for turn, entry in enumerate(fresh):
         ordered += [entry, *failed[turn : turn + 1]]
     return ordered + failed[len(fresh) :]
+
+
+def next_key(state: State, config: Config, *, is_appraising: bool) -> str:
+    """Empty if there is none. While appraising goes on, an idea waits for its turn at that, and is not built blind."""
+    for key, _, _, appraised in in_order(state, config):
+        if not is_appraising or appraised.appraisal or appraised.was_pinned or key.run:
+            return key.key
+    return ""
+
+
+def unappraised(state: State, config: Config) -> list[Entry]:
+    """In the order to ask in. What a person has ruled out is not worth paying for."""
+    waiting = [
+        entry
+        for entry in entries(state, *UNBUILT)
+        if not (entry.appraised.appraisal or entry.appraised.dismissal or entry.key.skipped or entry.ruling in SHIPPED)
+    ]
+    return sorted(_by_age(waiting, config), key=lambda entry: bool(held_back(entry, config)))
+
+
+def worth_building(state: State) -> int | None:
+    """How many of the ideas that wait; None before any appraisal."""
+    if not state.appraisals.has_any():
+        return None
+    rulings, keys = state.rejections.rulings(), filter(None, map(state.keys.get, state.appraisals.worthy_keys()))
+    return sum(key.state in RUNNABLE and not key.skipped and rulings.get(key.key) not in SHIPPED for key in keys)
+
+
+def _by_age(entries: list[Entry], config: Config) -> list[Entry]:
+    in_their_documents = sorted(entries, key=lambda entry: (entry.idea.source, entry.idea.line))
+    return sorted(in_their_documents, key=lambda entry: entry.idea.date, reverse=config.order == "newest")

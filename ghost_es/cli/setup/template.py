@@ -43,7 +43,7 @@ consolidate = true  # after each run, gather memories of one class of problem in
 # retire_faded = false  # move what has faded out of the sink, so that your store forgets it too
 {exclude}
 # salvage = false  # also build the ideas that were killed with salvage
-# order = "oldest"  # or "newest"
+# order = "worth"  # as appraised, and then the oldest; or by age alone: "oldest" or "newest"
 # since = 2024-01-01  # leave older ideas alone
 # context = ["architecture.md"]  # attached to every spec
 
@@ -69,6 +69,11 @@ sandbox = "auto"
 
 [distil]
 {models}
+
+# The appraiser says which ideas are worth building, for under $1 a thousand. Without [appraise], an expander that is
+# "anthropic", "claude" or "openai" does it. With any other there is no appraiser, and ideas are built in order of age.
+# [appraise]
+# provider = "anthropic"
 
 # Without [review], a distiller that is "anthropic", "claude" or "openai" reviews too, in a fresh context.
 # [review]
