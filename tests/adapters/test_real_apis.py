@@ -90,7 +90,7 @@ def test_a_provider_waits_as_long_as_it_is_asked_to_within_reason(headers, tries
 @pytest.mark.parametrize("kind", ["anthropic", "openai"])
 def test_a_refusal_uses_an_attempt_and_a_reviewers_leaves_the_memory_unreviewed(shop, kind):
     with scripted_api({"refuses": True}, PLAN, {"text": draft()}, {"refuses": True}) as api:
-        shop.configure(expand=provider(shop, kind, api.url), distil=provider(shop, kind, api.url))
+        shop.configure(expand=provider(shop, kind, api.url), distil=provider(shop, kind, api.url), tables="[appraise]")
         result = shop.json("run", code=1)
         assert (result["outcome"], "refused" in result["reason"]) == ("failed", True)
         assert shop.outcome("run") == "emitted"
@@ -141,7 +141,7 @@ def test_a_socks_proxy_is_used_and_one_of_another_kind_is_named(shop, monkeypatc
         threading.Thread(target=refuse, args=(server,), daemon=True).start()
         free = 'provider = "openai"\nmodel = "m"\nbase_url = "http://models.invalid/v1"'
         for expand in (free, provider(shop, "openai", "http://models.invalid")):
-            shop.configure(expand=expand)
+            shop.configure(expand=expand, tables="[appraise]")
             monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{server.getsockname()[1]}")
             assert shop.outcome("run") == "aborted"
             monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{server.getsockname()[1]}")

@@ -113,7 +113,7 @@ def test_paid_providers_are_charged_by_stage(shop, provider, path):
     with scripted_api({"text": draft()}) as api:
         api.url += path
         table = paid(shop, api, f"provider = {provider}")
-        shop.configure(expand=table, distil=table)
+        shop.configure(expand=table, distil=table, tables="[appraise]")
         shop.json("run")
 
     rows = shop.json("spend", "--by", "stage")["rows"]

@@ -26,6 +26,7 @@ class Choices(Struct, frozen=True, kw_only=True):
             f'[build]\nseat = "command"\ncommand = ["/bin/sh"]\nmodel = "{self.seat}"\n'
             f'[expand]\nmodel = "scripted"\n{PAID if self.paid_expander else free}\n'
             f'[distil]\nmodel = "scripted"\n{PAID if self.paid_distiller else free}\n'
+            "[appraise]\n"  # none
             '[recall]\nstore = "files"\n'
             "[prices.scripted]\ninput = 3\noutput = 15\n"
         )
