@@ -15,6 +15,7 @@ from workshop import digest, review
 from ghost_es.backlog import appraiser
 from ghost_es.backlog.appraisal_text import appraisals_in, line_for
 from ghost_es.core.idea import Idea
+from ghost_es.storage.config_file import parse
 
 KEY, OTHER = "0123456789abcdef", "fedcba9876543210"
 APPRAISER = """
@@ -73,6 +74,21 @@ def test_the_worthiest_goes_first_the_dull_are_held_and_what_is_no_rejection_lea
     shop.configure()
     assert shop.queue() == ["alpha", "best", "equal"]
     assert shop.json("replay", "--verify")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("tables", "kind"),
+    [
+        ('[expand]\nprovider = "anthropic"', "anthropic"),
+        ('[expand]\nprovider = "anthropic"\n[appraise]\nprovider = "claude"', "claude"),
+        ('[expand]\nprovider = "anthropic"\n[appraise]', None),
+        ('[expand]\nprovider = "command"\ncommand = ["true"]', None),
+    ],
+)
+def test_a_capable_expander_appraises_unless_the_config_says_otherwise(tables, kind):
+    chosen = parse(tables, "ghost.toml").appraiser
+
+    assert (chosen and chosen.provider) == kind
 
 
 def test_a_queue_with_nothing_worthy_is_idle_and_then_appends_nothing(shop):
