@@ -5,6 +5,7 @@ from msgspec.structs import asdict, replace
 
 from ghost_es.core import events as e
 from ghost_es.core import machine
+from ghost_es.core.text import iso
 from ghost_es.projections.memories import Memory
 from ghost_es.projections.table import Storage, Table
 
@@ -22,7 +23,9 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     listed: bool = True  # still in the corpus
     heir: str | None = None
     run: str = ""  # its latest
-    pinned_seq: int = 0
+    pinned_seq: int = 0  # in the log of whoever pinned it
+    pinned_at: str = ""
+    pin_used_at: str = ""  # when a run last ended its pin
     skipped: e.KeySkipped | None = None
     attempts_left: int = machine.ATTEMPTS
     failed_seq: int = 0
@@ -49,7 +52,7 @@ class Key(Struct, kw_only=True, omit_defaults=True):
 
 
 class Keys(Table[Key]):
-    concerns = (e.KeyEvent,)
+    concerns = (e.KeyEvent, e.RulingsApplied)
 
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, "keys", Key)
@@ -88,13 +91,30 @@ class Keys(Table[Key]):
             key = self.before(event)
             key.state = machine.next_state(key.state, type(event).__name__, key.attempts_left)
             if isinstance(event, e.RunEvent):
+                was_pinned = key.pinned_seq
                 _note_work(key, event, record.seq)
+                if was_pinned and not key.pinned_seq:
+                    key.pin_used_at = iso(record.at)
             else:
-                _note_change(key, event, record.seq)
+                _note_change(key, event, record)
             self.put(key.key, key)
+        elif isinstance(event, e.RulingsApplied) and (ruled_on := self.get(event.id)):
+            _obey(ruled_on, event.rulings)
+            self.put(ruled_on.key, ruled_on)
 
 
-def _note_change(key: Key, event: e.KeyEvent, seq: int) -> None:
+def _obey(key: Key, rulings: tuple[e.Ruling, ...]) -> None:
+    """A ruling orders the queue. It grants no attempt, and a pin that a run has used stays used."""
+    may_be_pinned, was_pinned = key.state != "emitted", bool(key.pinned_seq)
+    key.skipped, key.pinned_seq = None, 0
+    for ruling in rulings:
+        if isinstance(decision := ruling.decision, e.KeySkipped | e.KeyUnskipped | e.KeyPinned):
+            key.skipped, key.pinned_seq = decision if isinstance(decision, e.KeySkipped) else None, 0
+            if isinstance(decision, e.KeyPinned) and may_be_pinned and (was_pinned or ruling.at > key.pin_used_at):
+                key.pinned_seq, key.pinned_at = ruling.seq, ruling.at
+
+
+def _note_change(key: Key, event: e.KeyEvent, record: e.Record) -> None:
     if isinstance(event, e.KeyPinned | e.KeyUnskipped | e.KeyUnparked | e.KeyReopened):
         key.unattended_runs = ()
     match event:
@@ -107,7 +127,7 @@ def _note_change(key: Key, event: e.KeyEvent, seq: int) -> None:
         case e.IdeaSuperseded():
             key.listed, key.heir = False, event.heir
         case e.KeyPinned():
-            key.pinned_seq = seq
+            key.pinned_seq, key.pinned_at = record.seq, iso(record.at)
         case e.KeySkipped():
             key.skipped, key.pinned_seq = event, 0
         case e.KeyUnskipped():
@@ -120,7 +140,7 @@ def _note_change(key: Key, event: e.KeyEvent, seq: int) -> None:
             key.memory, key.pinned_seq = event.run, 0
             key.plan = key.build = key.evidence = None
         case e.KeyParked():
-            key.attempts_left, key.parked_for, key.parked_seq = 0, event.reason, seq
+            key.attempts_left, key.parked_for, key.parked_seq = 0, event.reason, record.seq
         case e.KeyUnparked():
             key.attempts_left, key.parked_for = 1, ""
         case e.WorkLost():

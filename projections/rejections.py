@@ -25,6 +25,7 @@ class RejectionState(Struct, kw_only=True):
     appeal: e.RejectionAppealed | None = None
     appealed_seq: int = 0
     ruled_seq: int = 0  # when a person last did
+    ruled_in: str = ""  # the name of that ruling, if the team's were applied
     changed_seq: int = 0
 
     @property
@@ -48,6 +49,7 @@ class Rejections(Table[RejectionState]):
     concerns = (
         *(e.IdeaSeen, e.IdeaWithdrawn, e.IdeaUnlisted, e.IdeaSuperseded, e.RejectionRecorded, e.RejectionEvent),
         *(e.IdeaAppraised, e.IdeaDismissed, e.IdeaUndismissed, e.KeyPinned, e.SpecExpanded, e.DraftReviewed),
+        e.RulingsApplied,
     )
 
     def __init__(self, storage: Storage, appraisals: Appraisals, schedule: Schedule) -> None:
@@ -99,6 +101,8 @@ class Rejections(Table[RejectionState]):
             case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
                 standing = self[event.id]
                 standing.ruling, standing.appeal, standing.ruled_seq = _RULINGS[type(event)], None, record.seq
+            case e.RulingsApplied() if ruled := _as_ruled(self.get(event.id), event.rulings, record.seq):
+                standing = ruled
             case _:
                 return
         standing.is_dismissed = self._appraisals.of(standing.rejection.id).is_no_rejection
@@ -111,6 +115,26 @@ _RULINGS: dict[type, Status] = {
     e.RejectionLifted: "lifted",
     e.RejectionSuperseded: "superseded",
 }
+
+
+def _as_ruled(before: RejectionState | None, rulings: tuple[e.Ruling, ...], seq: int) -> RejectionState | None:
+    recorded = [each.decision.rejection for each in rulings if isinstance(each.decision, e.RejectionRecorded)]
+    if not (before := before or (RejectionState(rejection=recorded[-1], is_by_hand=True) if recorded else None)):
+        return None
+    after = replace(before, ruling="standing", appeal=None, ruled_seq=0, ruled_in="")
+    if after.is_by_hand:
+        after.rejection, after.is_in_the_corpus = recorded[-1] if recorded else after.rejection, bool(recorded)
+    for ruling in rulings:
+        match decision := ruling.decision:
+            case e.RejectionAppealed():
+                after.ruling, after.appeal = "appealed", decision
+                after.appealed_seq = before.appealed_seq if decision == before.appeal else seq
+            case e.AppealWithdrawn() if after.appeal:
+                after.ruling, after.appeal = "standing", None
+            case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
+                after.ruling, after.appeal, after.ruled_in = _RULINGS[type(decision)], None, ruling.name
+                after.ruled_seq = before.ruled_seq if ruling.name == before.ruled_in else seq
+    return after
 
 
 _FIELDS: dict[e.Part, str] = {"problem": "context", "design": "sketch", "reason": "reason", "chosen": "chosen"}

@@ -21,11 +21,12 @@ from ghost_es.storage.log import Log
 
 def pin(log: Log, prefixes: Sequence[str]) -> list[str]:
     """All or none. The first named is built first."""
+    person = who()
     with log.transaction() as state:
         keys = list(dict.fromkeys(lookup.runnable_key(state, prefix, or_wrong=True) for prefix in prefixes))
         for key in (key for key in keys if state.keys[key].state == "emitted"):
             reopen(log, key)
-        log.append(*(e.KeyPinned(key=key) for key in reversed(keys)))
+        log.append(*(e.KeyPinned(key=key, who=person) for key in reversed(keys)))
     return keys
 
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from ghost_es import intake
+from ghost_es.backlog import team
 from ghost_es.backlog.pairing import pair
 from ghost_es.core import events as e
 from ghost_es.core import machine
@@ -42,6 +43,7 @@ def sync(workspace: Workspace) -> intake.Scan:
                 log.append(*events)
                 break
     adopt_from_the_sink(workspace)
+    team.share(workspace, has_read_the_documents=True)
     return scan
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from ghost_es.backlog import steering
 from ghost_es.backlog.sync import sync
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import open_workspace, share
 from ghost_es.cli.output import print_json, result, say, table
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import BY_HAND
@@ -145,6 +145,7 @@ def pin(args: argparse.Namespace) -> int:
     workspace = open_workspace(args)
     sync(workspace)
     keys = steering.pin(workspace.log, args.keys)
+    share(workspace)
     return result(args, {"key": keys[0], "keys": keys}, f"{_titles(workspace.log, keys)}That will be built next.")
 
 
@@ -152,6 +153,7 @@ def skip(args: argparse.Namespace, *, undo: bool = False) -> int:
     workspace = open_workspace(args)
     sync(workspace)
     keys = steering.skip(workspace.log, workspace.home, args.names, args.reason, undo=undo)
+    share(workspace)
     done = "Put {} back in the queue." if undo else "Skipped {}. What is skipped still counts for check."
     return result(args, {"keys": keys}, _titles(workspace.log, keys) + done.format(count(len(keys), "idea")))
 
@@ -164,6 +166,7 @@ def dismiss(args: argparse.Namespace, *, undo: bool = False) -> int:
     workspace = open_workspace(args)
     sync(workspace)
     keys = steering.dismiss(workspace.log, workspace.home, args.names, args.reason, undo=undo)
+    share(workspace)
     done = "Dismissed {}, from the queue and from check. To undo it: ghost-es undismiss"
     if undo:
         done = "Undid the dismissal of {}. To overrule the appraiser: ghost-es rejections uphold KEY"

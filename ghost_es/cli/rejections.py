@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ghost_es.audit.history import gist, row
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import open_workspace, share
 from ghost_es.cli.output import print_json, result, say, table, warn
 from ghost_es.core import events as e
 from ghost_es.core.errors import UsageError
@@ -24,9 +24,9 @@ FIELDS = ("title", "sketch", "reason", "chosen", "kind", "authority", "context",
 
 
 def reject(args: argparse.Namespace) -> int:
-    recorded = records.reject(
-        open_workspace(args).log, by="ghost-es reject", **{name: getattr(args, name) for name in FIELDS}
-    )
+    workspace = open_workspace(args)
+    recorded = records.reject(workspace.log, by="ghost-es reject", **{name: getattr(args, name) for name in FIELDS})
+    share(workspace)
     for warning in recorded.warnings:
         warn(f"Warning: {warning}")
     return result(args, recorded, f"Recorded as {recorded.id}" + (", and queued" if args.build else ""))
@@ -43,6 +43,7 @@ def rejections(args: argparse.Namespace) -> int:
     if args.action == "show":
         return _show(args, workspace, lookup.rejection(workspace.log.state, args.id))
     described = _describe(records.rule(workspace.log, args.action, args.id, args.reason, args.by or "person"))
+    share(workspace)
     return result(args, described, f'"{described["title"]}" is now {described["status"]}.')
 
 

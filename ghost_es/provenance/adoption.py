@@ -24,20 +24,19 @@ from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
 
-_RUN = re.compile(r"-(\d{8}-[0-9a-f]{8})\.md$")
-LESSON = re.compile(r"-lesson-[0-9a-f]{8}\.md$")
-_NO_GHOSTS = re.compile(rf"{LESSON.pattern}|^{file_name(MOCK_TITLE, '').removesuffix('.md')}")
+_MOCK = file_name(MOCK_TITLE, "").removesuffix(".md")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
 class _Facts(msgspec.Struct):
     layer: Literal["synthetic"]
-    key: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")]
     run: str
-    verdict: e.Verdict
-    evidence_level: e.EvidenceLevel
-    chain_root: str
-    chain_head: str
+    chain_root: str = ""
+    chain_head: str = ""
+    key: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")] = ""
+    verdict: e.Verdict | None = None
+    evidence_level: e.EvidenceLevel = "weak"
+    sources: tuple[Annotated[str, Meta(pattern=r"^\d{8}-[0-9a-f]{8}$")], ...] = ()
     lineage: str = ""
     commit: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,64}$")] = ""
     files: tuple[str, ...] = ()
@@ -47,14 +46,18 @@ class _Facts(msgspec.Struct):
     control: e.Control = "none"
     body_sha256: str = ""  # an earlier release wrote none
 
+    def __post_init__(self) -> None:
+        if not (self.run.startswith("lesson-") or (self.key and self.verdict and self.chain_head)):
+            raise ValueError("a memory needs a key, a verdict and a chain_head")
+
 
 def adopt_from_the_sink(workspace: Workspace) -> None:
     log, state = workspace.log, workspace.log.state
     adopted = {memory.run: memory for memory in state.memories.adopted()}
     ours, present = state.memories.runs() - adopted.keys(), set()
     for name in sorted(memory_files(workspace.sink)):
-        run = "".join(_RUN.findall(name))
-        if run in ours or _NO_GHOSTS.search(name.rpartition("/")[2]):
+        run = drift.run_in(name)
+        if run in ours or name.rpartition("/")[2].startswith(_MOCK):
             continue
         path, before = Path(name), adopted.get(run)
         present.add(run)
@@ -88,7 +91,7 @@ def objections_to(path: Path) -> Iterator[str]:
             yield "it has merge conflict markers"
         elif lost := [*lost_marks(text)]:
             yield from lost
-        elif [msgspec.convert(facts := front_matter(text), _Facts).run] != _RUN.findall(path.name):
+        elif msgspec.convert(facts := front_matter(text), _Facts).run != drift.run_in(path.name):
             yield "its name does not end with its run"
         elif reading.is_broken(facts):
             yield "its front matter was edited"
@@ -100,7 +103,8 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
     """None for one of this home's own that its log has lost, which `replay --verify` reports."""
     facts = msgspec.convert(front_matter(text := path.read_text(encoding="utf-8", errors="replace")), _Facts)
     # Two homes that began in the same second with the same config have the same root, but not each other's ghosts.
-    if facts.chain_root == workspace.log.stamp()["chain_root"] and (workspace.home.ghosts / facts.run).exists():
+    made_here = (workspace.home.ghosts / facts.run, workspace.home.lessons / f"{facts.run}.md")
+    if facts.chain_root == workspace.log.stamp()["chain_root"] and any(map(Path.exists, made_here)):
         return None
     is_reviewed = facts.reviewed and facts.body_sha256  # without that hash, an edit could not be told
     draft = e.Draft(
@@ -120,6 +124,7 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
         verdict=facts.verdict,
         level=facts.evidence_level,
         origin=origin,
+        sources=facts.sources,
         commit=facts.commit,
         files=tuple(map(one_line, facts.files[:20])),
     )
@@ -127,7 +132,7 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
 
 def _built_elsewhere(state: State) -> Iterator[e.KeyBuiltElsewhere]:
     """A memory may arrive before its document, be about an earlier wording of it, or replace one that has left."""
-    memories, found = [memory for memory in state.memories.adopted() if memory.file], {}
+    memories, found = [memory for memory in state.memories.adopted() if memory.file and memory.key], {}
     by_lineage = defaultdict(list)
     if any(memory.lineage and not state.keys.get(memory.key) for memory in memories):
         for idea in state.ideas.all():

@@ -1,0 +1,1 @@
+"""A team shares its decisions as files under rulings/, one for each."""
