@@ -69,6 +69,16 @@ CREATE TABLE IF NOT EXISTS appraisals (
 CREATE INDEX IF NOT EXISTS appraisals_by_worth ON appraisals (worth);
 CREATE TABLE IF NOT EXISTS appraising (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- projections/rulings.py
+CREATE TABLE IF NOT EXISTS rulings  (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS unshared (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS applied (
+    id      TEXT PRIMARY KEY,
+    value   TEXT NOT NULL,
+    is_tied INTEGER AS (json_array_length(value, '$.tie') > 0)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS applied_tied ON applied (is_tied) WHERE is_tied;
+
 -- projections/outbox.py
 CREATE TABLE IF NOT EXISTS outbox   (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS notified (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

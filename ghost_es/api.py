@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ghost_es.audit.status import Status, status_now
+from ghost_es.backlog import team
 from ghost_es.core.errors import GhostError, UsageError
 from ghost_es.core.idea import Authority, Kind
 from ghost_es.decisions.attention import UNREVIEWED_BUG
@@ -80,7 +81,7 @@ class Ghost:
     ) -> Recorded:
         texts = {"title": title, "sketch": sketch, "reason": reason, "chosen": chosen, "context": context}
         with self._open() as workspace:
-            return records.reject(
+            recorded = records.reject(
                 workspace.log,
                 **texts,
                 kind=kind,
@@ -90,11 +91,15 @@ class Ghost:
                 by=self._by,
                 build=False,
             )
+            team.share(workspace)
+        return recorded
 
     def appeal(self, rejection: str, *, reason: str) -> str:
         """Returns the rejection's full ID. Only a person can lift it."""
         with self._open() as workspace:
-            return records.rule(workspace.log, "appeal", rejection, reason, self._by).rejection.id
+            appealed = records.rule(workspace.log, "appeal", rejection, reason, self._by)
+            team.share(workspace)
+        return appealed.rejection.id
 
     def feedback(self, run: str, *, useful: bool, reason: str = "") -> Strength:
         with self._open() as workspace:
@@ -121,4 +126,5 @@ class Ghost:
         """Afresh for each call: a server outlives edits to its config, and a log that is restored from a backup."""
         workspace = open_home(self._home)
         with closing(workspace.log.db):
+            team.catch_up(workspace)
             yield workspace

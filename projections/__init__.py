@@ -11,6 +11,7 @@ from ghost_es.projections.keys import Keys
 from ghost_es.projections.memories import Memories
 from ghost_es.projections.outbox import Outbox
 from ghost_es.projections.rejections import Rejections
+from ghost_es.projections.rulings import Rulings
 from ghost_es.projections.schedule import Schedule
 from ghost_es.projections.spend import Spend
 from ghost_es.projections.table import Storage
@@ -25,6 +26,9 @@ TABLES = (
     "gates",
     "memories",
     "bugs",
+    "rulings",
+    "unshared",
+    "applied",
     "outbox",
     "notified",
     "reservations",
@@ -54,6 +58,7 @@ class State:
         self.gates = Gates(storage)
         self.memories = Memories(storage)
         self.bugs = Bugs(storage)
+        self.rulings = Rulings(storage, self.memories, self.bugs)
         self.outbox = Outbox(storage)
         folds: list[Fold] = list(vars(self).values())
         self._folds = {kind: [f.apply for f in folds if issubclass(kind, f.concerns)] for kind in EVENT_TYPES}

@@ -46,6 +46,7 @@ class Appraisals(Table[Appraised]):
         e.KeySkipped,
         e.RejectionUpheld,
         e.RejectionAppealed,
+        e.RulingsApplied,
     )
 
     def __init__(self, storage: Storage) -> None:
@@ -76,28 +77,40 @@ class Appraisals(Table[Appraised]):
             case e.IdeaSeen() if not event.idea.source:  # a person queued it by hand
                 self._change(event.key, is_vouched_for=True, was_pinned=True)
             case e.IdeaAppraised():
-                self._change(event.key, appraisal=max(event, self.of(event.key).appraisal or event, key=_favour))
+                self._change(event.key, appraisal=max(event, self.of(event.key).appraisal or event, key=favour))
             case e.AppraisalMissed():
                 self._change(event.key, missed_by=(*self.of(event.key).missed_by, event.appraiser))
-            case e.IdeaDismissed():
-                self._change(event.key, dismissal=event)
-            case e.IdeaUndismissed():
-                self._change(event.key, dismissal=None)
-            case e.KeyPinned():
-                self._change(event.key, dismissal=None, is_vouched_for=True, was_pinned=True)
-            case e.KeySkipped() if self.of(event.key).was_pinned:
-                self._change(event.key, was_pinned=False)
+            case e.IdeaDismissed() | e.IdeaUndismissed() | e.KeyPinned() | e.KeySkipped():
+                self._obey(event.key, event)
             case e.RejectionUpheld() | e.RejectionAppealed():
-                self._change(event.id, dismissal=None, is_vouched_for=True)
+                self._obey(event.id, event)
+            case e.RulingsApplied():
+                if self.get(event.id):
+                    self._change(event.id, dismissal=None, is_vouched_for=False, was_pinned=False)
+                for ruling in event.rulings:
+                    self._obey(event.id, ruling.decision)
             case e.AppraisingStopped():
                 failures = self.progress().failures_in_a_row + 1 if event.failure else 0
                 progress = Progress(left=event.left, failure=event.failure, failures_in_a_row=failures, at=record.at)
                 self._progress.put(ONLY, progress)
 
+    def _obey(self, key: str, decision: e.Shared) -> None:
+        match decision:
+            case e.IdeaDismissed():
+                self._change(key, dismissal=decision)
+            case e.IdeaUndismissed():
+                self._change(key, dismissal=None)
+            case e.KeyPinned() | e.RejectionRecorded():
+                self._change(key, dismissal=None, is_vouched_for=True, was_pinned=True)
+            case e.KeySkipped() if self.of(key).was_pinned:
+                self._change(key, was_pinned=False)
+            case e.RejectionUpheld() | e.RejectionAppealed():
+                self._change(key, dismissal=None, is_vouched_for=True)
+
     def _change(self, key: str, **changes: object) -> None:
         self.put(key, replace(self.of(key), **changes))
 
 
-def _favour(appraisal: e.IdeaAppraised) -> tuple[object, ...]:
+def favour(appraisal: e.IdeaAppraised) -> tuple[object, ...]:
     """Of two appraisals of one idea the kinder counts, whichever came first."""
     return appraisal.kind == "rejected", appraisal.worth, appraisal.kind, appraisal.reason, appraisal.appraiser

@@ -3,13 +3,17 @@
 from msgspec import Struct
 
 from ghost_es.core import events as e
+from ghost_es.core.text import iso
 from ghost_es.projections.table import Storage, Table
 
 
 class BugState(Struct, kw_only=True):
     bug: e.Bug
     run: str  # that found it
+    is_from_elsewhere: bool = False
     status: e.BugStatus = "open"
+    as_tested: e.BugStatus = "open"  # which a dismissal hides
+    changed_seq: int = 0  # when a retest last changed that
     review: e.BugReviewed | None = None
     present_at: str  # the last commit at which it was seen
     tested_at: str  # the last commit that its script was run against
@@ -25,7 +29,7 @@ class BugState(Struct, kw_only=True):
 
 
 class Bugs(Table[BugState]):
-    concerns = (e.BugEvent,)
+    concerns = (e.BugEvent, e.RulingsApplied)
 
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, "bugs", BugState)
@@ -41,9 +45,25 @@ class Bugs(Table[BugState]):
         if isinstance(event, e.BugFound):
             commit = event.bug.inputs.commit or ""
             state = BugState(bug=event.bug, run=event.run, present_at=commit, tested_at=commit, opened_seq=record.seq)
+            state.is_from_elsewhere = event.is_from_elsewhere
         elif isinstance(event, e.BugEvent):
             _evolve(state := self[event.id], record)
+        elif isinstance(event, e.RulingsApplied) and (ruled_on := self.get(event.id)):
+            _obey(state := ruled_on, event.rulings, record)
+        else:
+            return
         self.put(state.bug.id, state)
+
+
+def _obey(state: BugState, rulings: tuple[e.Ruling, ...], record: e.Record) -> None:
+    """The finder's retest counts until this home has made a later one."""
+    if state.status == "dismissed":
+        state.status, state.reason = state.as_tested, ""
+    for ruling in rulings:
+        decision = ruling.decision
+        is_outdated = not state.is_from_elsewhere or ruling.at < iso(state.retested)
+        if isinstance(decision, e.BugEvent) and not (isinstance(decision, e.BugRetested) and is_outdated):
+            _evolve(state, e.Record(record.seq, state.retested, decision))
 
 
 def _evolve(state: BugState, record: e.Record) -> None:
@@ -59,5 +79,7 @@ def _evolve(state: BugState, record: e.Record) -> None:
                 state.opened_seq = record.seq if state.status != "open" and state.was_fixed else state.opened_seq
             if not (state.status == event.status == "fixed"):
                 state.since = event.commit
-            state.status, state.reason = event.status, event.reason
+            if event.status != state.status:
+                state.changed_seq = record.seq
+            state.status, state.as_tested, state.reason = event.status, event.status, event.reason
             state.tested_at, state.retested = event.commit, record.at

@@ -39,7 +39,7 @@ class Memory(Struct, kw_only=True):
 
 
 class Memories(Table[Memory]):
-    concerns = (e.MemoryDistilled, e.MemoryEmitted, e.MemoryEvent)
+    concerns = (e.MemoryDistilled, e.MemoryEmitted, e.MemoryEvent, e.RulingsApplied)
 
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, "memories", Memory)
@@ -50,6 +50,10 @@ class Memories(Table[Memory]):
 
     def adopted(self) -> list[Memory]:
         return self.where("adopted")
+
+    def sources_of(self, lesson: Memory) -> list[Memory]:
+        """Another home's lesson may name runs that this one never saw."""
+        return [*filter(None, map(self.get, lesson.sources))]
 
     def runs(self) -> set[str]:
         return {run for (run,) in self.db.execute("SELECT id FROM memories")}
@@ -82,10 +86,16 @@ class Memories(Table[Memory]):
                 memory.title, memory.origin, memory.lineage = event.title, event.origin, event.lineage
                 memory.draft, memory.file = event.draft, event.draft.file
                 memory.verdict, memory.level = event.verdict, event.level
-                memory.true_at, memory.files = event.commit, event.files
+                memory.true_at, memory.files, memory.sources = event.commit, event.files, event.sources
             case e.MemoryEmitted() | e.MemoryEvent():
                 memory = self[event.run]
                 _evolve(memory, record)
+            case e.RulingsApplied() if judged := self.get(event.id):
+                memory, decisions = judged, (ruling.decision for ruling in event.rulings)
+                feedback = tuple(each.useful for each in decisions if isinstance(each, e.FeedbackGiven))
+                if feedback.count(True) > memory.feedback.count(True):
+                    memory.fresh_at = record.at
+                memory.feedback = feedback
             case _:
                 return
         self.put(memory.run, memory)

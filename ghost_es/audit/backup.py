@@ -77,7 +77,7 @@ def _require_a_free_place(workspace: Workspace, target: Path) -> None:
 
 
 def _kept_folders(home: Home) -> list[Path]:
-    return [home.ghosts, home.gates, home.lessons, home.retired, home.digests, home.calls, home.bugs]
+    return [home.ghosts, home.gates, home.lessons, home.retired, home.digests, home.calls, home.bugs, home.rulings]
 
 
 def _files(workspace: Workspace, state: State, sink: Path) -> Iterator[tuple[Path, Path]]:

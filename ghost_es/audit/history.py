@@ -8,6 +8,7 @@ import msgspec
 from ghost_es.core import events as e
 from ghost_es.core import machine
 from ghost_es.core.text import count, dollars, iso, one_line
+from ghost_es.decisions.rulings import verb
 
 MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
     e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document, event.plan.diff])],
@@ -134,6 +135,14 @@ def _what_happened(event: e.Event) -> str:
             return f"{event.id}  {event.status} at {event.commit[:10]}"
         case e.MemoryRetested():
             return f"{event.result} at {event.commit[:10]}"
+        case e.RulingMade() | e.RulingTakenIn():
+            return event.ruling.name
+        case e.RulingLeft():
+            return event.name
+        case e.RulingsApplied():
+            last = (each.decision for each in event.rulings[-3:])
+            ruled = "; ".join(f"{verb(each)}: {gist(each)}" for each in last if isinstance(each, e.Event))
+            return one_line(f"{event.id}  {ruled or 'no ruling is left'}", 400)
         case e.ProposalMatched():
             return event.action
         case e.GatePassed() | e.GateFailed():

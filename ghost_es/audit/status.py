@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ghost_es.backlog import team
 from ghost_es.core.events import Gate, Settings
 from ghost_es.core.text import count, iso, one_line
 from ghost_es.decisions.attention import Need, needs, reason_for
@@ -24,6 +25,7 @@ from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 SILENT_TIMER_S = 3 * HOUR_S
+MAX_UNUSED = 10
 
 
 class Paused(Struct):
@@ -140,6 +142,10 @@ def live_needs(workspace: Workspace) -> list[Need]:
         found.append(Need("", "agent's hook failed", text))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))
+    unused = team.unused(workspace)
+    found += [Need("", "rulings left out", f"{problem} Mend it, or remove it.") for problem in unused[:MAX_UNUSED]]
+    if len(unused) > MAX_UNUSED:
+        found.append(Need("", "rulings left out", f"{len(unused) - MAX_UNUSED:,} more rulings do not count."))
     return [*found, *_sink_needs(workspace)]
 
 

@@ -14,11 +14,10 @@ from ghost_es.decisions.strength import wrong_among
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import reading
-from ghost_es.provenance.adoption import LESSON, objections_to
+from ghost_es.provenance.adoption import objections_to
 from ghost_es.provenance.marking import body_sha256, sections_of
 from ghost_es.provenance.placement import whereabouts
 from ghost_es.provenance.reading import front_matter, lost_marks
-from ghost_es.provenance.vouching import vouch_by_seal
 from ghost_es.storage.files import is_plain_file, sha256_of
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
@@ -59,12 +58,6 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
     facts, digest = front_matter(text), body_sha256(text)
     memory = memory or next((m for m in memories if m.run == facts.get("run") or m.draft.body_sha256 == digest), None)
     problems = list(lost_marks(text))
-    if not memory and LESSON.search(path.name) and facts.get("chain_root") != workspace.log.stamp()["chain_root"]:
-        vouched = vouch_by_seal(workspace.log.state, text)
-        if vouched.doubt == "edited":
-            problems.append("it was edited")
-        problems += _about_wrong(vouched.wrong_sources)
-        return Stamp(file=str(path), ok=not problems, problems=problems, made_elsewhere=True)
     if not memory:
         problems = [*objections_to(path)] or problems
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])
@@ -86,7 +79,8 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
             problems.append(f"its evidence, {stamp.evidence}, was edited")
     if memory.origin:  # its ghost and its log are out of reach
         stamp.made_elsewhere, stamp.seat = True, one_line(str(facts.get("seat", "")), 100)
-        logged |= {"key": memory.key, "verdict": memory.verdict, "evidence_level": memory.level}
+        if memory.key:
+            logged |= {"key": memory.key, "verdict": memory.verdict, "evidence_level": memory.level}
     # Format 1 had no such line, and another home's counts only with a seal.
     if memory.draft.review or ("reviewed" in facts and not memory.origin):
         logged["reviewed"] = memory.draft.review is not None

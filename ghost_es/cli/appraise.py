@@ -5,7 +5,7 @@ import argparse
 from ghost_es.backlog.appraiser import Appraiser
 from ghost_es.backlog.sync import sync
 from ghost_es.cli.agreeing import agree_the_cost
-from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.opening import alone_in, open_workspace, share
 from ghost_es.cli.output import result
 from ghost_es.core.errors import Gated, UsageError
 from ghost_es.core.text import count, dollars
@@ -29,6 +29,7 @@ def appraise(args: argparse.Namespace) -> int:
         while rounds[-1].will_go_on:
             rounds.append(appraiser.round(workspace.settings.month_cap_micros))
         spent = state.spend.total_micros() - spent_before
+    share(workspace)
 
     appraised, last = sum(each.appraised for each in rounds), rounds[-1]
     unappraised, worthy = len(queue.unappraised(state, workspace.config)), queue.worth_building(state) or 0

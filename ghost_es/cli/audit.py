@@ -12,7 +12,7 @@ from ghost_es.audit.backup import back_up
 from ghost_es.audit.history import Step
 from ghost_es.audit.replay import Audit, audit, condition_of
 from ghost_es.audit.verify import Stamp, leaks, stamps
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import open_as_it_is, open_workspace
 from ghost_es.cli.output import as_json, result, say, warn
 from ghost_es.core import events as e
 from ghost_es.core import machine
@@ -27,7 +27,7 @@ from ghost_es.storage.log import BrokenLog, Log
 
 
 def replay(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+    workspace = open_as_it_is(args)
     fault, notes = audit(workspace) if args.verify else Audit(None, [])
     with workspace.log.snapshot():
         length, told = workspace.log.head()[0], history.steps(workspace.log.records())
@@ -135,14 +135,14 @@ def _describe(stamp: Stamp) -> list[str]:
 
 def backup(args: argparse.Namespace) -> int:
     target = user_path(args.folder).resolve()
-    events = back_up(open_workspace(args), target)
+    events = back_up(open_as_it_is(args), target)
     check = f"ghost-es --home {shlex.quote(str(target))} replay --verify"
     text = f"Copied {count(events, 'event')}, with their ghosts and memories, to {target}\nTo check it: {check}"
     return result(args, {"backup": str(target), "events": events}, text)
 
 
 def export(args: argparse.Namespace) -> int:
-    log = open_workspace(args).log
+    log = open_as_it_is(args).log
     with log.snapshot():
         if not args.output:
             for line in _json_lines(log):

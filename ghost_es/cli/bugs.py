@@ -4,7 +4,7 @@ import argparse
 
 import msgspec
 
-from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.opening import alone_in, open_workspace, share
 from ghost_es.cli.output import result, say, table
 from ghost_es.core.errors import UsageError
 from ghost_es.decisions import lookup
@@ -25,6 +25,7 @@ def bugs(args: argparse.Namespace) -> int:
             raise UsageError(f"Say which: ghost-es bugs {args.action} ID")
         if args.action == "dismiss":
             dismissed = reports.describe(reports.dismiss(workspace.log, args.id, args.reason))
+            share(workspace)
             return result(args, dismissed, f"Dismissed {dismissed.id}: {dismissed.title}")
         text = reports.as_markdown(workspace.home, found := reports.find(state, args.id))
         return result(args, msgspec.structs.asdict(reports.describe(found)) | {"text": text}, text)

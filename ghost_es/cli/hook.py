@@ -159,11 +159,16 @@ def _remember(told: Path, ids: list[str]) -> None:
 
 def _take_in_what_was_pulled(workspace: Workspace) -> None:
     """A colleague's clone has no timer to do it."""
-    folders, note = [workspace.sink], workspace.home.cache / "hook-stamp"
+    folders, note = [workspace.sink, workspace.home.rulings], workspace.home.cache / "hook-stamp"
     stamp = " ".join(str(folder.stat().st_mtime_ns) for folder in folders if folder.exists())
-    if stamp and not (workspace.home.events.exists() and note.exists() and note.read_text() == stamp):
+    stamp += " and bugs" if stamp and workspace.config.share_bugs else ""
+    if (stamp or note.exists()) and not (
+        workspace.home.events.exists() and note.exists() and note.read_text() == stamp
+    ):
+        from ghost_es.backlog import team
         from ghost_es.provenance.adoption import adopt_if_possible
 
         adopt_if_possible(workspace)
+        team.catch_up(workspace, may_read_documents=False)
         note.parent.mkdir(exist_ok=True)
         note.write_text(stamp)

@@ -227,6 +227,7 @@ class Config(Section, frozen=True, kw_only=True):
     context: tuple[Text, ...] = ()
     consolidate: bool = False
     retire_faded: bool = False
+    share_bugs: bool = False
     layers: dict[Text, Text] = field(default_factory=lambda: {"memory/synthetic": SYNTHETIC})
     budget: Caps = field(default_factory=Caps)
     build: BuildConfig = field(default_factory=BuildConfig)

@@ -1,8 +1,8 @@
 """Everything that can happen, in the past tense. Money is in millionths of a dollar; times are Unix seconds."""
 
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ghost_es.core.idea import Idea, Rejection
 
@@ -169,6 +169,10 @@ class BugEvent(Event, frozen=True, kw_only=True):
     id: str
 
 
+class RulingEvent(Event, frozen=True, kw_only=True):
+    pass
+
+
 class OutboxEvent(Event, frozen=True, kw_only=True):
     pass
 
@@ -194,7 +198,7 @@ class IdeaUnlisted(KeyEvent, frozen=True, kw_only=True):
 
 
 class KeyPinned(KeyEvent, frozen=True, kw_only=True):
-    pass
+    who: str = ""
 
 
 class KeySkipped(KeyEvent, frozen=True, kw_only=True):
@@ -242,6 +246,7 @@ class IdeaAppraised(Event, frozen=True, kw_only=True):
     worth: int  # from 0 to 9; 0 unless it is a rejected design
     reason: str
     appraiser: str
+    is_from_elsewhere: bool = False
 
 
 class AppraisalMissed(Event, frozen=True, kw_only=True):
@@ -490,6 +495,7 @@ class FeedbackGiven(MemoryEvent, frozen=True, kw_only=True):
     useful: bool
     reason: str
     by: str
+    who: str = ""
 
 
 class MemoryRedistilled(MemoryEvent, frozen=True, kw_only=True):
@@ -512,9 +518,10 @@ class MemoryAdopted(MemoryEvent, frozen=True, kw_only=True):
     lineage: str
     title: str
     draft: Draft
-    verdict: Verdict
+    verdict: Verdict | None  # None for a lesson
     level: EvidenceLevel
     origin: str  # where it stands in that home's chain
+    sources: tuple[str, ...] = ()  # of a lesson
     commit: str = ""
     files: tuple[str, ...] = ()
 
@@ -549,6 +556,7 @@ class BugFound(BugEvent, frozen=True, kw_only=True):
 
     run: str
     bug: Bug
+    is_from_elsewhere: bool = False
 
 
 class BugReviewed(BugEvent, frozen=True, kw_only=True):
@@ -604,6 +612,95 @@ class ProposalMatched(Event, frozen=True, kw_only=True):
     text_sha256: str  # the text itself is never kept
 
 
+# Rulings: decisions, as the files that a team shares
+
+Decision = (
+    KeyPinned
+    | KeySkipped
+    | KeyUnskipped
+    | IdeaDismissed
+    | IdeaUndismissed
+    | RejectionRecorded
+    | RejectionAppealed
+    | AppealWithdrawn
+    | RejectionUpheld
+    | RejectionLifted
+    | RejectionSuperseded
+    | FeedbackGiven
+    | BugReviewed
+    | BugRetested
+    | BugDismissed
+)
+
+
+class SharedFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    path: str
+    is_executable: bool = False
+    lines: tuple[str, ...] = ()
+    base64: str = ""  # instead, if it is not text
+
+
+class SharedBug(Struct, frozen=True, kw_only=True, tag=True):
+    run: str
+    bug: Bug
+    folder: tuple[SharedFile, ...]
+
+
+class SharedAppraisal(Struct, frozen=True, kw_only=True):
+    about: str
+    kind: IdeaKind
+    worth: Annotated[int, Meta(ge=0, le=9)]
+    reason: str
+    appraiser: str
+    key: str
+    lineage: str = ""
+
+
+class SharedAppraisals(Struct, frozen=True, tag=True):
+    ideas: tuple[SharedAppraisal, ...]
+
+
+Shared = Decision | SharedBug | SharedAppraisals
+
+
+class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: str = ""  # of its file, without the suffix
+    about: str  # for the reader
+    decision: Shared
+    at: str  # as YYYY-MM-DDThh:mm:ssZ
+    replaces: tuple[str, ...] = ()  # rulings on the same question that its maker knew of
+    lineage: str = ""  # of its idea; or for feedback, a hash of the memory's text
+    seq: int  # in its maker's log, which orders pins that were made together
+
+
+class RulingMade(RulingEvent, frozen=True, kw_only=True):
+    """Logged before its file is written."""
+
+    ruling: Ruling
+    sha256: str
+    seqs: tuple[int, ...]  # the events that it shares
+
+
+class RulingTakenIn(RulingEvent, frozen=True, kw_only=True):
+    """Its file is new, is back, or was edited."""
+
+    ruling: Ruling
+    sha256: str
+
+
+class RulingLeft(RulingEvent, frozen=True, kw_only=True):
+    name: str
+
+
+class RulingsApplied(RulingEvent, frozen=True, kw_only=True):
+    """What was decided about one key, rejection, memory or bug is now exactly these rulings, in this order."""
+
+    id: str
+    rulings: tuple[Ruling, ...]
+    tie: tuple[str, ...]  # two that disagree and did not know of each other, the one that counts first
+    fingerprint: str
+
+
 # The user's store and hooks
 
 
@@ -632,7 +729,8 @@ class Record(Struct, frozen=True, gc=False):
     event: Event
 
 
-_FAMILIES = (Event, KeyEvent, RunEvent, MemoryEvent, RejectionEvent, BugEvent, OutboxEvent)
+DECISIONS: tuple[type[Event], ...] = get_args(Decision)
+_FAMILIES = (Event, KeyEvent, RunEvent, MemoryEvent, RejectionEvent, BugEvent, RulingEvent, OutboxEvent)
 EVENT_TYPES: tuple[type[Event], ...] = tuple(
     kind for family in _FAMILIES for kind in family.__subclasses__() if kind not in _FAMILIES
 )

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ghost_es.core.events import Gate, RejectionAppealed, Settings
+from ghost_es.core.events import Gate, RejectionAppealed, Ruling, Settings
 from ghost_es.core.text import as_sentences, one_line
+from ghost_es.decisions.rulings import verb
 from ghost_es.projections import State
 
 UNREVIEWED_BUG = "unreviewed bug"  # of which agents are not told
@@ -42,6 +43,10 @@ def reason_for(appeal: RejectionAppealed, edited: Collection[str]) -> str:
     if appeal.run in edited:
         return "Its ghost refuted the team's reason. Its memory was edited since, and now counts as unreviewed."
     return appeal.reason
+
+
+def _told(ruling: Ruling) -> str:
+    return f'"{verb(ruling.decision)}" by {getattr(ruling.decision, "who", "") or "a ghost"} at {ruling.at}'
 
 
 def needs(state: State, settings: Settings, now: int, edited: Collection[str] = ()) -> Iterator[Need]:
@@ -85,11 +90,19 @@ def needs(state: State, settings: Settings, now: int, edited: Collection[str] = 
                 text,
                 f"ghost-es rejections lift {key.key} (or uphold, if it has not)",
             )
+    for winner, loser in state.rulings.ties():
+        text = (
+            f'Two rulings on "{one_line(winner.about, 80)}" did not know of each other. '
+            f"{_told(winner)} counts, and not {_told(loser)}."
+        )
+        settle = f"decide again, or to agree, remove rulings/{loser.name}.json"
+        yield Need(f"tie:{winner.name}:{loser.name}", "rulings disagree", text, settle)
     for standing in state.rejections.appealed():
         if standing.appeal and standing.holds(now):
             id, appeal = standing.rejection.id, standing.appeal
             read = f"ghost-es show {appeal.run}, then " if appeal.run else ""
             text = f'Appealed: "{one_line(standing.rejection.title, 80)}". {one_line(reason_for(appeal, edited))}'
+            text += f" ({appeal.who})" if appeal.who else ""
             yield Need(
                 f"appeal:{appeal.id}:{standing.appealed_seq}",
                 "appealed",

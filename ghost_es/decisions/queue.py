@@ -72,7 +72,8 @@ def in_order(state: State, config: Config, among: list[Entry] | None = None) -> 
     if config.order == "worth" and config.appraiser:
         ready.sort(key=lambda entry: entry.appraised.worth or 0, reverse=True)
 
-    pinned = sorted((entry for entry in ready if entry.key.pinned_seq), key=lambda entry: -entry.key.pinned_seq)
+    pinned = [entry for entry in ready if entry.key.pinned_seq]
+    pinned.sort(key=lambda entry: (entry.key.pinned_at, entry.key.pinned_seq), reverse=True)
     rest = [entry for entry in ready if not entry.key.pinned_seq]
     failed = sorted((entry for entry in rest if entry.key.failed_seq), key=lambda entry: entry.key.failed_seq)
     cut_off = [entry for entry in rest if entry.key.build and not entry.key.failed_seq]

@@ -40,7 +40,7 @@ class Strength(Struct, frozen=True, kw_only=True):
 
 
 def strength_of(memory: Memory, state: State, now: int) -> Strength:
-    sources = [state.memories[run] for run in memory.sources]
+    sources = state.memories.sources_of(memory)
     importance = fmean(map(_importance, sources or [memory]))
     reward = _reward([memory, *sources])
     stability = (importance + reward) / 2
@@ -103,5 +103,5 @@ def wrong_among(runs: Iterable[str], state: State) -> list[str]:
 
 def is_outdated(lesson: Memory, state: State) -> bool:
     """One of its sources is wrong, or has been written again since."""
-    sources = [state.memories[run] for run in lesson.sources]
+    sources = state.memories.sources_of(lesson)
     return any(map(is_marked_wrong, sources)) or lesson_id(sources) != lesson.run

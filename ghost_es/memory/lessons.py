@@ -30,7 +30,7 @@ def consolidate(workspace: Workspace, models: Models, *, most: int | None = None
     for sources in [group for group in _classes(workspace, models) if _lacks_a_lesson(state, group)][:most]:
         id, runs = lesson_id(sources), tuple(source.run for source in sources)
         older = [m for m in state.memories.with_lessons() if not m.retired and not set(m.sources).isdisjoint(runs)]
-        replacements = [e.MemoryRetired(run=lesson.run, why="replaced") for lesson in older]
+        replacements = [e.MemoryRetired(run=lesson.run, why="replaced") for lesson in older if not lesson.origin]
         if state.memories.get(id):
             workspace.log.append(e.MemoryRestored(run=id), *replacements)
             placement.tidy(workspace)

@@ -45,7 +45,7 @@ def retest_what_has_moved(workspace: Workspace, adapters: Adapters) -> bool:
     changed_since = cache(lambda commit: supplier.changed(commit, head))
     moved = []
     for subject in subjects(state):
-        if _is_held(workspace, subject):
+        if _why_held(workspace, subject):
             continue
         tested_at, rests_on = _last_test(state, subject)
         changed = set() if tested_at == head else changed_since(tested_at)
@@ -76,8 +76,8 @@ def retest(workspace: Workspace, adapters: Adapters, chosen: list[Subject]) -> I
     state = workspace.log.state
     for subject in chosen:
         try:
-            if _is_held(workspace, subject):
-                yield subject, 'It came of a stranger\'s pull request, which is never run with sandbox = "none".'
+            if why := _why_held(workspace, subject):
+                yield subject, why
             elif isinstance(subject, BugState):
                 with workspace.reporter.step(f"Retesting bug {subject.bug.id}"):
                     workspace.log.append(_retest_a_bug(workspace, adapters.sandbox, adapters.supplier, subject))
@@ -90,11 +90,22 @@ def retest(workspace: Workspace, adapters: Adapters, chosen: list[Subject]) -> I
             yield subject, one_line(str(fault))
 
 
-def _is_held(workspace: Workspace, subject: Subject) -> bool:
-    if workspace.config.build.sandbox != "none":
-        return False
+def _why_held(workspace: Workspace, subject: Subject) -> str:
+    build = workspace.config.build
+    if isinstance(subject, BugState) and subject.is_from_elsewhere:
+        if build.sandbox == "none":
+            return 'Another home found it, and its script is never run with sandbox = "none".'
+        if not (
+            workspace.config.share_bugs
+            and {pin.partition(":")[0] for pin in subject.bug.inputs.packages} <= {*build.packages}
+        ):
+            return "Another home found it. Its script runs only with share_bugs = true, and its registries in packages."
+    if build.sandbox != "none":
+        return ""
     events, ideas = (record.event for record in workspace.log.about(subject.run)), workspace.log.state.ideas
-    return any(ideas[event.key].proposed_by == "stranger" for event in events if isinstance(event, e.RunStarted))
+    if any(ideas[event.key].proposed_by == "stranger" for event in events if isinstance(event, e.RunStarted)):
+        return 'It came of a stranger\'s pull request, which is never run with sandbox = "none".'
+    return ""
 
 
 def _retest_a_bug(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, state: BugState) -> e.BugRetested:

@@ -23,7 +23,7 @@ from ghost_es.memory.feedback import note_use
 from ghost_es.memory.layers import notes
 from ghost_es.memory.rejections import check, corpus
 from ghost_es.ports.models import Models
-from ghost_es.provenance.adoption import adopt_if_possible
+from ghost_es.provenance.adoption import adopt_if_possible, objections_to
 from ghost_es.provenance.drift import run_in
 from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
 from ghost_es.provenance.placement import whereabouts
@@ -213,6 +213,8 @@ def _best_first(workspace: Workspace, index: Index, scores: dict[int, float]) ->
                 score=round(scores[id], 3),
             )
             if chunk.layer == SYNTHETIC:
+                if _was_turned_away(workspace, Path(chunk.path)):
+                    continue
                 try:
                     whole = Path(chunk.path).read_text(encoding="utf-8", errors="replace")
                 except OSError:  # it has been moved since it was indexed
@@ -222,6 +224,12 @@ def _best_first(workspace: Workspace, index: Index, scores: dict[int, float]) ->
             elif MARK in chunk.text:
                 found.text = f"{BANNER}\n\n{chunk.text}"
             yield found
+
+
+def _was_turned_away(workspace: Workspace, path: Path) -> bool:
+    """What is in the sink and could not be adopted could not be marked wrong either."""
+    is_unknown = path.is_relative_to(workspace.sink) and not workspace.log.state.memories.get(run_in(path.name))
+    return is_unknown and any(objections_to(path))
 
 
 def _as_a_memory(workspace: Workspace, found: Found, whole: str, chunks: list[Chunk]) -> None:

@@ -149,7 +149,8 @@ def _written(file: str, first: int, last: int) -> str:
 def review_bugs(run: Run, models: Models, supplier: Supplier) -> None:
     """Those of earlier runs too, if the reviewer was down then. Its trouble never spoils a run."""
     workspace, config = run.workspace, run.workspace.config.reviewer
-    waiting = [each for each in reversed(workspace.log.state.bugs.listed("open")) if not each.review][:MAX_TRIED]
+    found_here = (each for each in reversed(workspace.log.state.bugs.listed("open")) if not each.is_from_elsewhere)
+    waiting = [each for each in found_here if not each.review][:MAX_TRIED]
     if not (config and waiting):
         return
     try:

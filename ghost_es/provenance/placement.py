@@ -82,7 +82,7 @@ def can_put_back(workspace: Workspace, memory: Memory) -> bool:
 def _retire_wrong_lessons(workspace: Workspace) -> None:
     with workspace.log.transaction() as state:
         for lesson in state.memories.starting_with("lesson-"):
-            if lesson.retired in (None, "faded") and wrong_among(lesson.sources, state):
+            if not lesson.origin and lesson.retired in (None, "faded") and wrong_among(lesson.sources, state):
                 workspace.log.append(e.MemoryRetired(run=lesson.run, why="wrong"))
 
 

@@ -63,7 +63,7 @@ def retest_of(state: State, memory: Memory) -> str:
 
 
 def vouch_by_seal(state: State, text: str) -> Vouched:
-    """For a file that the log does not know: another home's lesson, or a memory that could not be adopted."""
+    """For a file that the log does not know: one that strayed among the notes, say."""
     facts = front_matter(text)
     doubt: Doubt = "" if "seal" in facts else "unproven"
     if reading.is_broken(facts) or facts.get("body_sha256") not in (None, body_sha256(text)):

@@ -76,7 +76,7 @@ def _card(workspace: Workspace, memory: Memory, now: int) -> Card:
         chart=chart_of([*lines.values()], {*cited.values()}),
         reviewed=vouched.reviewed,
         trust=vouched.trust,
-        sources=[state.memories[run] for run in memory.sources],
+        sources=state.memories.sources_of(memory),
     )
 
 

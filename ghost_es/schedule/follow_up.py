@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ghost_es.backlog import team
 from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import GhostError
@@ -21,6 +22,7 @@ def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = F
         from ghost_es.memory.lessons import consolidate_in_passing
 
         consolidate_in_passing(workspace, adapters.models)
+    team.catch_up(workspace)  # before the hooks, which may push it
     if workspace.config.retire_faded or state.memories.misplaced() or not drift.is_settled(workspace):
         from ghost_es.provenance import placement
 

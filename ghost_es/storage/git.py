@@ -51,6 +51,16 @@ def cut_off_at(folder: Path) -> set[str]:
     return set()
 
 
+def ever_added(folder: Path, *revisions: str) -> set[str]:
+    """The names of the files that any of those commits, or one before them, added to a folder, which may be gone."""
+    if repository := repository_of(folder):
+        log = ("log", "--full-history", "--no-renames", "--diff-filter=A", "--name-only", "--format=", "-z")
+        with suppress(GitFailed):
+            listed = ask(repository, *whoever_owns(repository), *log, *revisions, "--", f":(literal){folder}")
+            return {Path(name.strip()).name for name in os.fsdecode(listed).split("\0")}
+    return set()
+
+
 def whoever_owns(repository: Path) -> tuple[str, ...]:
     """Options for listing files in another user's repository, as in a container. Its config can then run nothing."""
     return "-c", f"safe.directory={repository}", "-c", "core.fsmonitor="

@@ -40,6 +40,7 @@ class Home:
         self.lessons = self.root / "lessons"
         self.digests = self.root / "digests"
         self.bugs = self.root / "bugs"
+        self.rulings = self.root / "rulings"
         self.calls = self.root / "calls"
         self.cache = self.root / "cache"
         # Whatever is in these is never a document or a note.
@@ -51,6 +52,7 @@ class Home:
             self.digests,
             self.calls,
             self.bugs,
+            self.rulings,
             self.cache,
         ]
         self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
@@ -59,6 +61,7 @@ class Home:
         self.toolchains = self.cache / "toolchains"
         self.last_retest = self.cache / "last-retest"
         self.hook_trouble = self.cache / "hook-trouble"
+        self.rulings_seen = self.cache / "rulings-seen"
         self.last_tick = self.cache / "last-tick"
 
     def path(self, written: str) -> Path:

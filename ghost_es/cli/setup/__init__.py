@@ -12,7 +12,7 @@ from pathlib import Path
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
-from ghost_es.cli.setup.choices import choose_store, choose_supplies
+from ghost_es.cli.setup.choices import choose_store, choose_supplies, choose_whether_to_share_bugs
 from ghost_es.cli.setup.seat import check_login, choose_seat, offer_seats
 from ghost_es.cli.setup.template import Choices, repository_around, write_config
 from ghost_es.core.config import DEMONSTRATION, fingerprint
@@ -105,6 +105,7 @@ def init(args: argparse.Namespace) -> int:
     if args.seat == DEMONSTRATION:
         warn(ONLY_A_DEMONSTRATION)
     choose_supplies(args, choices, may_offer=True)
+    choose_whether_to_share_bugs(choices, home)
     write_config(home, choices)
     if repository := repository_around(home.root):
         warn(f"This home is in the repository {repository}. Commit its ghost.toml and its .gitignore.")

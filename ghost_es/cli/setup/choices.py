@@ -34,6 +34,17 @@ def choose_supplies(args: argparse.Namespace, choices: Choices, *, may_offer: bo
     choices.build |= {"source": str(source) if source else None, "packages": args.packages or None}
 
 
+def choose_whether_to_share_bugs(choices: Choices, home: Home) -> None:
+    if choices.build["source"] and repository_around(home.root):
+        warn(
+            "Ghosts may find bugs in your code. Shared, each is a file to commit, for all who can read the repository."
+        )
+        if sys.stdin.isatty():
+            choices.share_bugs = ask("Share bugs? Say no if the repository is public.", "yn") == "y"
+        else:
+            warn("They stay on this machine. To share them, set share_bugs = true in ghost.toml.")
+
+
 def choose_store(args: argparse.Namespace, choices: Choices, home: Home) -> None:
     # The store's names are shared by every home, and only the default home takes the plain one.
     suffix = "" if home.root == default_home().root else f"-{fingerprint(str(home.root))[:6]}"

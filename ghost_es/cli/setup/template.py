@@ -22,7 +22,7 @@ SUPPLIES = {
 }
 A_PROVIDER = '# provider = "anthropic"\n# api_key_file = "~/.anthropic-key"'
 GITIGNORE = """
-# ghost-es: each clone has its own log and ghosts. ghost.toml, digests/ and the sink are for sharing.
+# ghost-es: each clone has its own log and ghosts. ghost.toml, digests/, rulings/ and the sink are for sharing.
 /events.db*
 /run.lock
 /tick.log
@@ -41,6 +41,7 @@ sink = {sink}  # where the marked memories go
 cadence = "3d"  # how often a tick builds
 consolidate = true  # after each run, gather memories of one class of problem into a lesson
 # retire_faded = false  # move what has faded out of the sink, so that your store forgets it too
+share_bugs = {share_bugs}  # put bugs and their scripts under rulings/, for all who can read the repository
 {exclude}
 # salvage = false  # also build the ideas that were killed with salvage
 # order = "worth"  # as appraised, and then the oldest; or by age alone: "oldest" or "newest"
@@ -112,6 +113,7 @@ class Choices(Struct, kw_only=True):
     models: Table = field(default_factory=dict)
     recall: Table = field(default_factory=lambda: {"store": "builtin"})
     runner: str = "external"
+    share_bugs: bool = False
 
 
 def write_config(home: Home, choices: Choices, header: str = "") -> None:
@@ -174,6 +176,7 @@ def _render(choices: Choices) -> str:
         exclude=f"exclude = {_toml(choices.exclude)}" if choices.exclude else '# exclude = ["drafts/"]',
         layers="\n".join(f"{_toml(rule)} = {_toml(layer)}" for rule, layer in layers.items()),
         runner=_toml(choices.runner),
+        share_bugs=_toml(choices.share_bugs),
         supplies="".join(f"# {key} = {hint}\n" for key, hint in SUPPLIES.items() if not choices.build.get(key)),
         budget=_lines(choices.budget),
         build=_lines(choices.build) or f'# seat = "model"\n{A_PROVIDER}',

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ghost_es.backlog import team
 from ghost_es.backlog.sync import documents, sync
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import UsageError
@@ -16,6 +17,8 @@ def refresh(workspace: Workspace) -> None:
     note, log = workspace.home.cache / "corpus-stamp", workspace.log
     adopt_if_possible(workspace)
     with suppress(OSError, UsageError):
+        with log.impatiently():
+            team.share(workspace)
         digests = (File(path.name, path) for path in sorted(workspace.home.digests.glob("*.md")))
         files = fingerprint(ascii([(file.source, file.stamp()) for file in (*documents(workspace), *digests)]))
         if note.exists() and note.read_text() == f"{files} {log.state.rejections.last_change()}":
