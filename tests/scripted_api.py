@@ -1,7 +1,7 @@
 """Anthropic's and OpenAI's APIs on loopback, following a script and keeping their own bill.
 
 A step is a dict: `text`, `sh` (a shell command), `tool` (a name and its input, after a server for Codex),
-`status` and `headers`, `cut`,
+`finds` (Codex's search for tools), `status` and `headers`, `cut`,
 `stall`, `usage` (sent as it is), `error` (the body of a `status`, or else inside a 200), `refuses`, `thinks` (for so
 many tokens), `busy_s` (429 for so long, then the next step), and the token counts `fresh`, `out`, `read` and `write`.
 The last step repeats.
@@ -131,6 +131,9 @@ def responses(number, step, body):
     elif "sh" in step:
         arguments = json.dumps({"cmd": step["sh"]})
         items.append({"type": "function_call", "call_id": f"c{number}", "name": "exec_command", "arguments": arguments})
+    elif "finds" in step:
+        search = {"execution": "client", "arguments": {"query": step["finds"]}}
+        items.append({"type": "tool_search_call", "call_id": f"c{number}", **search})
     elif "tool" in step:
         server, name, arguments = step["tool"]
         call = {"namespace": server, "name": name, "arguments": json.dumps(arguments)}

@@ -26,7 +26,7 @@ NAME = "ghost-es"
 HOOK_TIMEOUT_S = 15
 MATCHERS = {"claude": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|ExitPlanMode", "codex": "Edit|Write|Bash"}
 LEFT_TO_DO = {
-    "claude": [f'Start Claude Code here, and approve the project\'s MCP server "{NAME}" when it asks.'],
+    "claude": [f'Start Claude Code, and approve the project\'s MCP server "{NAME}" when it asks.'],
     "codex": [
         "Start Codex here and trust the project, or it does not read .codex/.",
         "In Codex, run /hooks and trust this hook. Until then it is skipped in silence.",
@@ -48,7 +48,8 @@ def connect(args: argparse.Namespace) -> int:
     edits: dict[str, Callable[[str], str]]
     if args.agent == "claude":
         edits = {".mcp.json": partial(_edited_json, edit=partial(_set_server, arguments=server))}
-        edits[".claude/settings.json"] = hooks
+        # Started in a subfolder, Claude Code reads only the second. It runs a hook that is in both once.
+        edits |= {".claude/settings.json": hooks, ".claude/settings.local.json": hooks}
     else:
         edits = {".codex/config.toml": partial(_with_codex_server, arguments=server, workspace=workspace)}
         edits[".codex/hooks.json"] = hooks
@@ -156,7 +157,10 @@ def _left_to_do(agent: str, workspace: Workspace, project: Path) -> list[str]:
     if not workspace.config.build.source:
         steps.append("Set source under [build] in ghost.toml, or the hook has nothing to say about your files.")
     if workspace.home.root.is_relative_to(project):
-        return [*steps, "Commit those files, and each colleague's agent is connected too."]
+        return [
+            *steps,
+            "Commit those files, but for any that is named local, and each colleague's agent is connected too.",
+        ]
     return [
         *steps,
         "This home is outside the project, so colleagues need one of their own. For a shared one: docs/team.md",

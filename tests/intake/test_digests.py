@@ -29,7 +29,7 @@ approaches:
 
 @pytest.fixture(scope="module")
 def examples():
-    return {idea.title: idea for idea in scan(["."], base=EXAMPLES).ideas}
+    return {idea.title: idea for idea in scan(["*.*"], base=EXAMPLES).ideas}
 
 
 def test_only_the_losers_are_ideas(examples):

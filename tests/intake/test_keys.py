@@ -68,7 +68,7 @@ def keys(content):
 
 def test_golden_keys():
     """If this fails, every user's backlog would be built again. Do not just paste in the new keys."""
-    examples = scan(["."], base=Path(__file__).parents[2] / "examples").ideas
+    examples = scan(["*.*"], base=Path(__file__).parents[2] / "examples").ideas
     assert [idea.key for idea in examples] == [
         "2353f14d5ce495aa",
         "77c17795e10ba569",

@@ -50,7 +50,7 @@ def test_claude_code_hears_of_the_bug_after_a_read_and_can_check_in_plan_mode(st
     with scripted_api(*({"tool": step} for step in steps), {"text": "Noted."}) as api:
         claude(start, api, "--add-dir", str(team), "--allowedTools", "mcp__ghost-es__check")
 
-    assert (TITLE in heard(api, 0), TITLE in heard(api, 1)) == (False, True)
+    assert (heard(api, 0).count(TITLE), heard(api, 1).count(TITLE)) == (0, 1)
     assert REASON in heard(api)
 
 
@@ -72,7 +72,8 @@ def test_claude_code_is_refused_a_plan_that_policy_blocks(shop, start, team):
 
 
 def test_codex_hears_of_the_bug_after_a_read_and_can_check_with_no_approval(start, team):
-    steps = [{"sh": "cat ../shop.py"}, {"tool": ("mcp__ghost_es", "check", {"text": PROPOSAL})}, {"text": "Noted."}]
+    steps = [{"sh": "cat ../shop.py"}, {"finds": "check rejected"}]
+    steps += [{"tool": ("mcp__ghost_es", "check", {"text": PROPOSAL})}, {"text": "Noted."}]
 
     with scripted_api(*steps) as api:
         (settings := Path.home() / ".codex").mkdir()
@@ -81,7 +82,11 @@ def test_codex_hears_of_the_bug_after_a_read_and_can_check_with_no_approval(star
             f'[projects."{team}"]\ntrust_level = "trusted"\n'
             f'[model_providers.scripted]\nname = "scripted"\nbase_url = "{api.url}/v1"\nenv_key = "FAKE_KEY"\n'
         )
-        start("codex", "exec", "--dangerously-bypass-hook-trust", "--sandbox", "read-only", "-", FAKE_KEY="fake")
+        offline = ("--disable", "plugins", "--disable", "apps")
+        offline += ("-c", "mcp_servers.ghost-es.required=true")  # or the first turn may come before its tools
+        start(
+            "codex", "exec", "--dangerously-bypass-hook-trust", "--sandbox", "read-only", *offline, "-", FAKE_KEY="fake"
+        )
 
-    assert (TITLE in heard(api, 0), TITLE in heard(api, 1)) == (False, True)
+    assert (heard(api, 0).count(TITLE), heard(api, 1).count(TITLE)) == (0, 1)
     assert REASON in heard(api)

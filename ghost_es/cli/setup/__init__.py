@@ -12,19 +12,21 @@ from pathlib import Path
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import invocation, result, say, warn
 from ghost_es.cli.running import report
+from ghost_es.cli.setup import examples
 from ghost_es.cli.setup.choices import choose_store, choose_supplies
 from ghost_es.cli.setup.seat import check_login, choose_seat, offer_seats
-from ghost_es.cli.setup.template import Choices, repository_around, write_config
+from ghost_es.cli.setup.template import Choices, write_config
 from ghost_es.core.config import DEMONSTRATION, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.outcome import Outcome
 from ghost_es.decisions import queue
 from ghost_es.schedule.gates.makers import CAPABLE_SEATS, what_to_change
 from ghost_es.schedule.tick import run_now
+from ghost_es.storage.git import repository_of
 from ghost_es.storage.home import Home, default_home, named_home
+from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring, best_timer
 
-EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
 TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
 MAX_DECLINED_RUNS = 20
 ONLY_A_DEMONSTRATION = f"""\
@@ -41,7 +43,8 @@ Where to go from here
 
 def try_it(args: argparse.Namespace) -> int:
     """Its config is written here every time, so it can cost money only if this very call says who pays."""
-    choices = Choices(corpus=[_corpus_entry(args.path) if args.path else str(EXAMPLES)])
+    corpus = _corpus_entry(args.path) if args.path else str(examples.EXAMPLES)
+    choices = Choices(corpus=[corpus] if args.path else examples.without_code(), appraises=bool(args.path))
     args.seat = args.seat or DEMONSTRATION
     choose_seat(args, choices, is_a_try=True)
     choices.models = choices.models or {"provider": DEMONSTRATION}
@@ -50,12 +53,10 @@ def try_it(args: argparse.Namespace) -> int:
         warn(ONLY_A_DEMONSTRATION)
     if args.dry_run:
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
-            write_config(Home(Path(folder)), choices)
-            workspace = open_workspace(args, Home(Path(folder)))
+            workspace = _set_up(args, Home(Path(folder)), choices)
             return report(args, run_now(workspace, Wiring(workspace)))
-    for home in _try_homes(args, choices.corpus[0]):
-        write_config(home, choices, TRY_HEADER)
-        workspace = open_workspace(args, home)
+    for home in _try_homes(args, corpus):
+        workspace = _set_up(args, home, choices)
         workspace.reporter.note(f"Home: {home.root}")
         outcome = Outcome("declined")
         for _ in range(1 if workspace.config.paid else MAX_DECLINED_RUNS):
@@ -73,6 +74,14 @@ def try_it(args: argparse.Namespace) -> int:
     elif outcome.outcome not in ("aborted", "waiting", "gated", "busy"):
         (warn if args.json else say)(GOING_ON.format(ghost_es=invocation(), home=shlex.quote(str(home.root))))
     return code
+
+
+def _set_up(args: argparse.Namespace, home: Home, choices: Choices) -> Workspace:
+    if not (args.path or args.source or args.seat == DEMONSTRATION):
+        code = examples.with_code(home.root / "limiter")
+        choices.corpus, choices.build["source"] = [str(code / "decision.md")], str(code)
+    write_config(home, choices, TRY_HEADER)
+    return open_workspace(args, home)
 
 
 def _try_homes(args: argparse.Namespace, corpus: str) -> Iterator[Home]:
@@ -106,7 +115,7 @@ def init(args: argparse.Namespace) -> int:
         warn(ONLY_A_DEMONSTRATION)
     choose_supplies(args, choices, may_offer=True)
     write_config(home, choices)
-    if repository := repository_around(home.root):
+    if repository := repository_of(home.root):
         warn(f"This home is in the repository {repository}. Commit its ghost.toml and its .gitignore.")
     if trouble := home.file_system_warning():
         warn(trouble)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ghost_es.cli.output import warn
 from ghost_es.cli.setup.seat import ask
-from ghost_es.cli.setup.template import Choices, repository_around
+from ghost_es.cli.setup.template import Choices
 from ghost_es.core.config import DEMONSTRATION, fingerprint
 from ghost_es.core.errors import Fault, UsageError
+from ghost_es.storage.git import repository_of
 from ghost_es.storage.home import Home, default_home
 from ghost_es.wiring import check_source, find_program, require_known
 
@@ -22,7 +23,7 @@ def choose_supplies(args: argparse.Namespace, choices: Choices, *, may_offer: bo
     if source:
         check_source(source)  # so that a bad one is refused now
         warn(f"The source is {source}. {WHAT_IT_MEANS}")
-    elif may_offer and (found := repository_around(Path(choices.corpus[0]))):
+    elif may_offer and (found := repository_of(Path(choices.corpus[0]))):
         warn(f"Your documents are in the repository {found}, and a ghost can test a design against that code.")
         warn(WHAT_IT_MEANS)
         if args.seat != DEMONSTRATION and sys.stdin.isatty():

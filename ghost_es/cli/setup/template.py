@@ -12,6 +12,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.provenance.sink import check_sink, covers
 from ghost_es.storage import config_file
 from ghost_es.storage.files import write_atomically
+from ghost_es.storage.git import repository_of
 from ghost_es.storage.home import Home
 
 Table = dict[str, object]
@@ -72,7 +73,7 @@ sandbox = "auto"
 
 # The appraiser says which ideas are worth building, for under $1 a thousand. Without [appraise], an expander that is
 # "anthropic", "claude" or "openai" does it. With any other there is no appraiser, and ideas are built in order of age.
-# [appraise]
+{appraise}
 # provider = "anthropic"
 
 # Without [review], a distiller that is "anthropic", "claude" or "openai" reviews too, in a fresh context.
@@ -112,17 +113,18 @@ class Choices(Struct, kw_only=True):
     models: Table = field(default_factory=dict)
     recall: Table = field(default_factory=lambda: {"store": "builtin"})
     runner: str = "external"
+    appraises: bool = True
 
 
 def write_config(home: Home, choices: Choices, header: str = "") -> None:
     """Checks it first, so that a config that could never run is not left behind."""
-    for entry in choices.corpus if not repository_around(home.root) else ():
+    for entry in choices.corpus if not repository_of(home.root) else ():
         if covers(Path(entry), home.ghosts / "run" / "spec.md"):
             raise UsageError(
                 f"The home {home.root} is inside the corpus {entry}.\n"
                 "Name a narrower corpus, or a home elsewhere with --home DIR."
             )
-    if repository := repository_around(home.root):
+    if repository := repository_of(home.root):
         choices = _portable(choices, home, repository)
     text = header + _render(choices)
     check_sink(config_file.parse(text, "The options given"), home)
@@ -162,10 +164,6 @@ def _portable(choices: Choices, home: Home, repository: Path) -> Choices:
     )
 
 
-def repository_around(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)
-
-
 def _render(choices: Choices) -> str:
     layers = {choices.sink: config.SYNTHETIC} | ({choices.notes: "human"} if choices.notes else {})
     return TEMPLATE.format(
@@ -179,6 +177,7 @@ def _render(choices: Choices) -> str:
         build=_lines(choices.build) or f'# seat = "model"\n{A_PROVIDER}',
         models=_lines(choices.models) or A_PROVIDER,
         judge=f"[judge]\n{_lines(choices.models)}" if choices.models else f"# [judge]\n{A_PROVIDER}",
+        appraise="# [appraise]" if choices.appraises else "[appraise]",
         recall=_lines(choices.recall),
     )
 
