@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ghost_es.core.config import Config, fingerprint
+from ghost_es.core.config import Caps, Config, ModelConfig, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
 from ghost_es.core.progress import Reporter
@@ -41,6 +41,7 @@ class Workspace:
         self.home = home
         self.reporter = reporter or Reporter()
         self.dry_run = dry_run
+        self.has_a_home = config is None
         self.config = config or config_file.load(home.config)
         self.settings = self.config.settings()
         self.sink = home.path(self.config.sink)
@@ -87,14 +88,17 @@ def before_any_wildcard(path: Path) -> Path:
     return next(each for each in (path, *path.parents) if os.path.lexists(each) or not re.search(r"[*?[]", str(each)))
 
 
-def without_a_home(folder: Path, documents: Sequence[str], reporter: Reporter) -> Workspace:
+def without_a_home(
+    folder: Path, documents: Sequence[str], reporter: Reporter, judge: ModelConfig | None = None, cap_usd: float = 0
+) -> Workspace:
     """Its log is in memory. It writes only what is worth caching, and that in the user's cache folder."""
     from platformdirs import user_cache_path
 
     home = Home(folder)
     home.cache = user_cache_path("ghost-es") / "documents" / fingerprint(str(home.root), documents)
     home.own_folders, home.digests = [], home.cache / "digests"
-    config = Config(corpus=tuple(documents), sink=str(home.cache / "sink"))
-    workspace = Workspace(home, reporter, dry_run=True, config=config)
+    caps = Caps(run_usd=cap_usd, month_usd=cap_usd)
+    config = Config(corpus=tuple(documents), sink=str(home.cache / "sink"), judge=judge, budget=caps)
+    workspace = Workspace(home, reporter, config=config)
     workspace.log = Log()
     return workspace
