@@ -2,12 +2,18 @@
 
     check.py commits SET.json REPOSITORY [--home DIR]
     check.py cases CASES.json [--home DIR]
+    check.py plans REPOSITORY DOCS PLANS.txt PLANTED.json [--home DIR]
     check.py cold DOCS
 
 SET has "docs" (a folder of the repository, checked out at the set's commit), "ordinary" (commit hashes),
 "resurrections" ({"text", "file", "title"}; the first eight name their option) and "declining" (texts).
 CASES is a list of {"title", "sketch", "reason", "chosen", "proposals": [{"text", "resurrects"}]}, as in
 data/resurrections.json. With --home, the [judge] of that home is asked too; nothing is written there.
+`plans` checks real plans against the folder DOCS of the repository, lists each warning for labelling, and then checks
+each planted proposal inside a plan. PLANS has one path a line, from the top of the repository. PLANTED is a list of
+{"text", "file", "title", "kind", "plan"}: a warning is right if its source holds "file" and its title holds "title".
+"kind" names a group, such as "plain" or "reworded". Without "plan", the plans take turns, but for those written with
+the idea's document. The text goes under a heading of its own, before the heading nearest to the plan's middle.
 `cold` times a first check over some documents, with nothing cached.
 """
 
@@ -17,19 +23,21 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
 from collections.abc import Callable
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from homes import empty_home, quietly, wall_ms
+from markdown_it import MarkdownIt
 
 from ghost_es.adapters.models.embedder import MODEL, cache_folder
 from ghost_es.core.config import ModelConfig
+from ghost_es.intake.plans import written_together
 from ghost_es.memory.rejections import corpus, records, shortlist
 from ghost_es.memory.rejections.check import Match, check
-from ghost_es.memory.rejections.passages import passages_of
 from ghost_es.money.budget import Budget
 from ghost_es.ports.models import Ask, Model
 from ghost_es.storage.home import Home
@@ -42,6 +50,7 @@ NAMED = 8
 class Text(NamedTuple):
     text: str
     right: frozenset[str] | None = None  # the IDs of what it brings back, if it does
+    document: Path | None = None
 
 
 class Counting(Wiring):
@@ -97,25 +106,59 @@ def from_cases(workspace: Workspace, cases: list[dict]) -> dict[str, list[Text]]
     return {"resurrections": back, "near misses and declining sentences": others}
 
 
+def from_plans(workspace: Workspace, planted: list[dict], repository: Path, plans: list[Path]) -> dict[str, list[Text]]:
+    known = [standing.rejection for standing in workspace.log.state.rejections.all()]
+    groups, turns = {"real plans": [Text(plan.read_text(), None, plan) for plan in plans]}, cycle(plans)
+    for case in planted:
+        right = [r for r in known if case["file"] in r.source and case["title"].lower() in r.title.lower()]
+        if not right:
+            print(f"Not on record, so it counts as missed: {case['file']}: {case['title']}", file=sys.stderr)
+        sources = [workspace.home.path(each.source.rpartition(":")[0]) for each in right]
+        unrelated = (p for p in islice(turns, len(plans)) if not any(written_together(p, each) for each in sources))
+        plan = repository / case["plan"] if "plan" in case else next(unrelated, plans[0])
+        text = Text(with_a_section(plan.read_text(), case["text"]), frozenset(each.id for each in right), plan)
+        groups.setdefault(f"planted, {case.get('kind', 'plain')}", []).append(text)
+    return groups
+
+
+def with_a_section(plan: str, text: str) -> str:
+    lines, tokens = plan.split("\n"), MarkdownIt().parse(plan)
+    starts = [token.map[0] for token in tokens if token.type == "heading_open" and token.markup == "##"]
+    at = min(starts, key=lambda start: abs(start - len(lines) / 2), default=len(lines))
+    return "\n".join([*lines[:at], "", "## Further work", "", text, "", *lines[at:]])
+
+
+def time_warm(workspace: Workspace, plans: list[Text]) -> None:
+    models = Wiring(workspace)
+    check(workspace, models, "Load the model, and embed the rejections.", with_judge=False)
+    started = time.process_time()
+    for plan in plans:
+        check(workspace, models, plan.text, with_judge=False, document=plan.document)
+    took_s, rejections = time.process_time() - started, len(list(workspace.log.state.rejections.all()))
+    print(f"{len(plans)} plans against {rejections} rejections, warm: {took_s:.1f} s of CPU (target: 3 for 20 and 700)")
+
+
 def report(workspace: Workspace, name: str, texts: list[Text], judges_home: Workspace | None) -> None:
     """For a resurrection, only the right record counts."""
     models = Counting(workspace, judges_home or workspace)
     embedder = models.embedder(may_download=True)
     totals: dict[str, int] = {}
     calls = []
-    for text, right in texts:
+    for text, right, document in texts:
 
         def any_in(matches: list[Match], right: frozenset[str] | None = right) -> bool:
             return any(right is None or match.id in right for match in matches)
 
         models.calls = 0
-        checked = check(workspace, models, text, with_judge=bool(judges_home))
+        checked = check(workspace, models, text, with_judge=bool(judges_home), document=document)
         calls.append(models.calls)
         for note in checked.notes:
             print(note, file=sys.stderr)
-        offered = {
-            c.standing.rejection.id for c in shortlist.nearest(workspace, passages_of(text), embedder) if c.paragraphs
-        }
+        for match in checked.matches if document else []:
+            if right is None or match.id not in right:
+                print(f"  {document.name}: {match.title} ({match.source})\n    {match.passage}")
+        shown = shortlist.nearest(workspace, text, embedder, document=document, for_a_judge=True)
+        offered = {candidate.standing.rejection.id for candidate in shown if candidate.paragraphs}
         found = {"warned": any_in(checked.matches), "for a judge": bool(offered if right is None else offered & right)}
         if right is not None:
             found["in nearest"] = any_in(checked.nearest)
@@ -132,12 +175,23 @@ def measure(args: argparse.Namespace, folder: Path) -> None:
     given, config, judges_home = json.loads(args.file.read_text()), "", None
     if args.what == "commits":
         config = f"corpus = [{json.dumps(str(args.repository.resolve() / given['docs']))}]\n"
+    if args.what == "plans":
+        config = f"corpus = [{json.dumps(str(args.repository.resolve() / args.docs))}]\n"
     if args.home:
         judges_home = open_home(Home(args.home.resolve()), dry_run=True)
         judge = tomllib.loads(judges_home.home.config.read_text()).get("judge", {})
         config += "[judge]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in judge.items())
     workspace = empty_home(folder, config)
-    groups = from_commits(workspace, given, args.repository) if args.what == "commits" else from_cases(workspace, given)
+    if args.what == "plans":
+        corpus.refresh(workspace)
+        repository = args.repository.resolve()
+        plans = [repository / name for name in args.plans.read_text().splitlines() if name]
+        groups = from_plans(workspace, given, repository, plans)
+        time_warm(workspace, groups["real plans"])
+    elif args.what == "commits":
+        groups = from_commits(workspace, given, args.repository)
+    else:
+        groups = from_cases(workspace, given)
     for name, texts in groups.items():
         if texts:
             report(workspace, name, texts, judges_home)
@@ -166,9 +220,10 @@ def cold(args: argparse.Namespace, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(dest="what", required=True)
-    for what, paths in {"commits": ["file", "repository"], "cases": ["file"], "cold": ["docs"]}.items():
+    modes = {"commits": "file repository", "cases": "file", "plans": "repository docs plans file", "cold": "docs"}
+    for what, paths in modes.items():
         command = commands.add_parser(what)
-        for path in paths if what == "cold" else [*paths, "--home"]:
+        for path in paths.split() if what == "cold" else [*paths.split(), "--home"]:
             command.add_argument(path, type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import msgspec
 from ghost_es.backlog.sync import sync
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import inert, print_json, reporter, say
+from ghost_es.core.config import MAX_USD, ModelConfig
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import count, one_line
 from ghost_es.intake import proposals
@@ -18,11 +19,12 @@ from ghost_es.intake.proposals import Proposal
 from ghost_es.memory.rejections import check as checks
 from ghost_es.memory.rejections import corpus
 from ghost_es.memory.rejections.check import Action, Checked, Match
-from ghost_es.memory.rejections.wording import in_words
+from ghost_es.memory.rejections.wording import ADVICE, in_a_line, in_detail, in_words
 from ghost_es.storage.workspace import Workspace, without_a_home
 from ghost_es.wiring import Wiring
 
 EXIT_CODES = {"allow": 0, "warn": 0, "escalate": 3, "block": 4}
+JUDGE_USD = 1.0
 
 
 class Finding(NamedTuple):
@@ -42,26 +44,26 @@ def check(args: argparse.Namespace) -> int:
     args.quiet = args.format == "github"  # a runner reads commands from stderr too
     given, workspace = _proposals(args), _rejections(args)
     is_one_text, models = not (args.git or args.files), Wiring(workspace).models
-    sources = {idea.source for idea in workspace.log.state.ideas.all()} if not is_one_text else set()
-    source_at = {workspace.home.path(source).resolve(): source for source in sources}
     found = []
-    for proposal in (each for each in given if is_one_text or each.text.strip()):
-        own = {source_at[path] for path in proposal.own_documents if path in source_at}
+    for proposal in given:
+        own = corpus.written_with(workspace, proposal.changed)
         for text in [proposal.text] if is_one_text else _in_parts(proposal.text):
-            checked = checks.check(workspace, models, text, with_judge=not (args.no_judge or args.docs), ignoring=own)
+            checked = checks.check(
+                workspace, models, text, with_judge=not args.no_judge, ignoring=own, document=proposal.document
+            )
             found.append(Finding(proposal, checked))
     action = max((each.checked.action for each in found), key=checks.SEVERITY.index, default="allow")
-    notes = list(dict.fromkeys(note for each in found for note in each.checked.notes))
+    notes = [f"{one_line(each.file)} was left out: {each.left_out}." for each in given if each.left_out]
+    notes += dict.fromkeys(note for each in found for note in each.checked.notes)
     if args.json:
         print_json({"action": action, "notes": notes, "checked": len(found), **_records(found)})
     elif args.format == "github":
-        for finding in found:
-            for match in finding.checked.matches:
-                print(of(match, finding.place(match), finding.checked.action))
-        for note in notes:
+        for finding, match in _best_first(_warnings(found)):  # GitHub shows only the first ten
+            print(of(match, finding.place(match), finding.checked.action))
+        for note in (_total(found, action), *notes):
             print(command("notice", {}, note))
     else:
-        say(in_words(found[0].checked) if is_one_text else _summary(found, notes))
+        say("\n".join([*_lines(found, args.details), *notes, _total(found, action)]))
     return EXIT_CODES[action]
 
 
@@ -77,13 +79,31 @@ def _proposals(args: argparse.Namespace) -> list[Proposal]:
 
 
 def _rejections(args: argparse.Namespace) -> Workspace:
+    judge = _judge(args)
     if not args.docs:
         corpus.refresh_or_pretend(workspace := open_workspace(args))
         return workspace
-    workspace = without_a_home(Path.cwd(), args.docs, reporter(args))
+    cap_usd = JUDGE_USD if args.judge_usd is None else args.judge_usd
+    if not 0 <= cap_usd <= MAX_USD:
+        raise UsageError(f"--judge-usd cannot be {cap_usd}.\nGive the most that this call may cost, such as 0.50.")
+    workspace = without_a_home(Path.cwd(), args.docs, reporter(args), judge, cap_usd)
     if not sync(workspace).documents:
         raise UsageError(f"{one_line(' and '.join(args.docs))} holds no document that can be read.\nCheck --docs.")
     return workspace
+
+
+def _judge(args: argparse.Namespace) -> ModelConfig | None:
+    given = {"model": args.judge_model, "base_url": args.judge_url, "api_key_env": args.judge_key_env}
+    if not (args.judge or any(given.values()) or args.judge_usd is not None):
+        return None
+    if not (args.judge and args.docs):
+        raise UsageError("The judge's flags need both --judge and --docs.\nA home names its judge in ghost.toml.")
+    if not (args.judge_key_env or (args.judge == "openai" and args.judge_url)):
+        raise UsageError("A key that is lying about is never used.\nName its variable with --judge-key-env.")
+    try:
+        return msgspec.convert({"provider": args.judge, **given}, ModelConfig)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"That judge cannot be used: {error}.\nSee: ghost-es check --help") from None
 
 
 def _in_parts(text: str) -> list[str]:
@@ -95,22 +115,38 @@ def _records(found: list[Finding]) -> dict[str, list[dict[str, object]]]:
     def rows(pairs: list[tuple[Finding, Match]]) -> list[dict[str, object]]:
         return [msgspec.structs.asdict(match) | finding.place(match) for finding, match in pairs]
 
-    matches = [(finding, match) for finding in found for match in finding.checked.matches]
-    nearest = [(finding, match) for finding in found for match in finding.checked.nearest]
+    matches, nearest = _warnings(found), [(finding, match) for finding in found for match in finding.checked.nearest]
     if len(found) > 1:
-        for pairs in (matches, nearest):
-            pairs.sort(key=lambda pair: (not pair[1].confirmed, -pair[1].similarity))
+        matches, nearest = _best_first(matches), _best_first(nearest)
     return {"matches": rows(matches), "nearest": rows(nearest[: checks.NEAREST])}
 
 
-def _summary(found: list[Finding], notes: list[str]) -> str:
-    lines = []
-    for finding in (warned := [finding for finding in found if finding.checked.matches]):
-        place = finding.place(finding.checked.matches[0])
-        where = f"{place['file']}:{place['line']}" if "file" in place else f"commit {finding.proposal.commit[:10]}"
-        lines += [f"In {one_line(where)}", in_words(msgspec.structs.replace(finding.checked, notes=[])), ""]
-    outcome = f"{len(warned)} of them may bring back a rejected idea" if warned else "no rejected idea was found"
-    return "\n".join([*lines, *notes, f"Checked {count(len(found), 'text')}: {outcome}."])
+def _warnings(found: list[Finding]) -> list[tuple[Finding, Match]]:
+    return [(finding, match) for finding in found for match in finding.checked.matches]
+
+
+def _best_first(pairs: list[tuple[Finding, Match]]) -> list[tuple[Finding, Match]]:
+    return sorted(pairs, key=lambda pair: (not pair[1].confirmed, -pair[1].similarity))
+
+
+def _lines(found: list[Finding], with_details: bool) -> Iterator[str]:
+    for finding, match in _warnings(found):
+        proposal, where = finding.proposal, "This"
+        if proposal.file:
+            where = f"{one_line(proposal.file)}:{proposal.line_of(match.passage)}"
+        elif proposal.commit:
+            where = f"Commit {proposal.commit[:10]}"
+        yield f"{where} {in_a_line(match)}"
+        if with_details:
+            yield from in_detail(match)
+
+
+def _total(found: list[Finding], action: Action) -> str:
+    checked = f"Checked {count(len(found), 'text')}"
+    if action == "allow":
+        return f"{checked}: no rejected idea was found."
+    total = f"{checked}: {count(len(_warnings(found)), 'warning')}."
+    return total if action == "warn" else f"{total} {ADVICE[action]}"
 
 
 def of(match: Match, place: Mapping[str, object], action: Action) -> str:

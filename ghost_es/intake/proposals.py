@@ -12,25 +12,31 @@ from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
 from ghost_es.intake.corpus import SUFFIXES
 from ghost_es.intake.ignores import is_ghost_output
+from ghost_es.intake.plans import proposing_lines
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source, decode
 from ghost_es.storage import git
 
 MAX_COMMITS, MAX_DOCUMENTS, MAX_DIFF_BYTES = 500, 200, 5_000_000
 PLANS = [f":(top,icase)*{suffix}" for suffix in sorted(SUFFIXES)]
-# Neither lists of requirements nor histories propose anything.
+# Neither histories, licences nor lists of packages propose anything.
 NO_PLANS = re.compile(
-    r"(?i)(?:^|/)(?:change(?:log|s)|history|news|licen[cs]e|cmakelists|\w*requirements|constraints)[^/]*$"
+    r"(?:^|/)(?:(?i:change(?:log|s)|history|news|licen[cs]e|cmakelists)|(?:CHANGELOG|LICEN[CS]E)[^/]*)\.\w+$"
+    r"|(?:requirements|constraints)[^/]*(?:/[^/]*)?\.txt$"
 )
+WHOLE_FILE = "-U1000000"  # a heading or a fence far above an added line says whether it proposes anything
 DEEPEN = "Fetch the history: git fetch --unshallow, or in GitHub Actions, fetch-depth: 0"
-_SCISSORS = re.compile(r"(?ms)^# -+ >8 -+$.*|^#[^\n]*")
+_SCISSORS = re.compile(r"(?ms)^\S+ -+ >8 -+$.*")
+_REVERT = re.compile(r'(?i)\s*revert(?: "(?!revert ")|(?:\(.*?\))?!?: )')  # the revert of a revert brings it back
 
 
 class Proposal(NamedTuple):
     lines: dict[int, str]  # by their number
     file: str = ""  # from the top of the repository, or as it was given
     commit: str = ""
-    own_documents: tuple[Path, ...] = ()  # a document that records a rejection does not propose it
+    document: Path | None = None  # that the lines are from
+    changed: tuple[Path, ...] = ()  # by the commit: one that records a rejection does not propose it
+    left_out: str = ""  # why its file could not be read
 
     @property
     def text(self) -> str:
@@ -44,8 +50,8 @@ class Proposal(NamedTuple):
         return next(within, next(around, min(self.lines)))
 
 
-def in_text(text: str, file: str = "", commit: str = "", own_documents: tuple[Path, ...] = ()) -> Proposal:
-    return Proposal(dict(enumerate(text.split("\n"), start=1)), file, commit, own_documents)
+def in_text(text: str) -> Proposal:
+    return Proposal(dict(enumerate(text.split("\n"), start=1)))
 
 
 def in_file(name: str) -> Proposal:
@@ -53,11 +59,20 @@ def in_file(name: str) -> Proposal:
     try:
         text = decode(Source.load(Path(name)).content or b"\n")
     except Unreadable as why:
+        if Path(name).is_file():  # a hook is given whatever is committed, and must not stop the commit
+            return Proposal({}, name, left_out=str(why))
         raise UsageError(f"{one_line(name)}: {why}.\nGive text files to --files.") from None
     if Path(name).name != "COMMIT_EDITMSG":
-        return in_text(text, name, own_documents=(Path(name).resolve(),))
-    staged = _git("diff", "--cached", "--name-only", "-z").split("\0")
-    return in_text(_SCISSORS.sub("", text), name, own_documents=tuple(map(_top().joinpath, filter(None, staged))))
+        return in_text(text)._replace(file=name, document=Path(name))
+    staged = filter(None, _git("diff", "--cached", "--name-only", "-z").split("\0"))
+    mark = re.escape(_git("stripspace", "--comment-lines", stdin=b"\n").strip())
+    # A blank follows the mark in each of git's own comments. With -m, it keeps a subject such as "#42 Add a cache".
+    message = re.sub(rf"(?m)^{mark}(?:[ \t].*)?$", "", _SCISSORS.sub("", text))
+    return _in_message(message)._replace(file=name, changed=tuple(map(_top().joinpath, staged)))
+
+
+def _in_message(message: str) -> Proposal:
+    return in_text("" if _REVERT.match(message) else message)
 
 
 def in_commits(wanted: str) -> Iterator[Proposal]:
@@ -84,32 +99,37 @@ def in_commits(wanted: str) -> Iterator[Proposal]:
     )
     for commit, message, files in re.findall(r"\0\0\0([0-9a-f]{40,64})\0([^\0]*)((?:\0[^\0]+)*)", log):
         changed = (top / name.lstrip("\n") for name in files.split("\0")[1:])
-        yield in_text(message.strip(), commit=commit, own_documents=tuple(changed))
+        yield _in_message(message.strip())._replace(commit=commit, changed=tuple(changed))
     if commits:
         yield from _added(
             top, ["diff", revisions.replace("..", "...")] if is_a_range else ["show", "--format=", wanted]
         )
 
 
-def _added(top: Path, command: list[str]) -> Iterator[Proposal]:
-    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "--no-prefix", "--find-renames", "-U0")
-    diff = _git("-c", "core.quotePath=false", command[0], *plain, *command[1:], "--", *PLANS)
-    files = re.split(r"(?m)^diff --git ", diff)[1:]
-    if len(diff) > MAX_DIFF_BYTES or len(files) > MAX_DOCUMENTS:
-        limit = f"{MAX_DOCUMENTS} documents or {MAX_DIFF_BYTES // 1_000_000} MB of them"
-        raise UsageError(f"That range changes more than {limit}.\nCheck a shorter range.")
-    for file in files:
-        head, *hunks = re.split(r"(?m)^@@ -\S+ \+(\d+).*\n", file)
+def _added(top: Path, command: list[str]) -> list[Proposal]:
+    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "--no-prefix", "--find-renames", "--text")
+    diff = _git("-c", "core.quotePath=false", command[0], *plain, WHOLE_FILE, *command[1:], "--", *PLANS)
+    found = []
+    for file in re.split(r"(?m)^diff --git ", diff)[1:]:
+        head, _, hunk = file.partition("\n@@ ")
         name = _unquoted("".join(re.findall(r"(?m)^\+\+\+ (.*?)\t?$", head)))
-        lines = {
-            number: line.rstrip("\r")
-            for first, hunk in zip(hunks[::2], hunks[1::2], strict=True)
-            for number, line in enumerate(re.findall(r"(?m)^\+(.*)", hunk), start=int(first))
-            if MARK not in line  # a memory in a shared sink is about a rejected idea, and proposes nothing
-        }
         is_ours = any(is_ghost_output(path, ()) for path in (top / name, *(top / name).parents))
-        if lines and not (is_ours or NO_PLANS.search(name)):
-            yield Proposal(lines, file=name, own_documents=(top / name,))
+        if not (is_ours or NO_PLANS.search(name) or "\0" in hunk) and (lines := _added_lines(hunk)):
+            found.append(Proposal(lines, file=name, document=top / name))
+    if len(found) > MAX_DOCUMENTS or sum(len(each.text) for each in found) > MAX_DIFF_BYTES:
+        limit = f"{MAX_DOCUMENTS} documents or {MAX_DIFF_BYTES // 1_000_000} MB of them"
+        raise UsageError(f"That range adds to more than {limit}.\nCheck a shorter range.")
+    return found
+
+
+def _added_lines(hunk: str) -> dict[int, str]:
+    after = [line for line in hunk.split("\n")[1:] if not line.startswith(("-", "\\"))]
+    proposing = proposing_lines("\n".join(line[1:] for line in after))
+    return {
+        number: text
+        for number, (line, text) in enumerate(zip(after, proposing, strict=True), start=1)
+        if line.startswith("+") and MARK not in line  # a memory in a shared sink is about an idea, and proposes nothing
+    }
 
 
 def _unquoted(name: str) -> str:
@@ -121,9 +141,9 @@ def _top() -> Path:
     return Path(_git("rev-parse", "--show-toplevel").rstrip("\n"))
 
 
-def _git(*arguments: str) -> str:
+def _git(*arguments: str, stdin: bytes = b"") -> str:
     try:
-        return git.ask(git.HERE, *arguments).decode(errors="replace")
+        return git.ask(git.HERE, *arguments, stdin=stdin).decode(errors="replace")
     except git.GitFailed as said:
         usage = "Run this in a repository, with a range such as origin/main..HEAD."
         fix = DEEPEN if git.cut_off_at(git.HERE) else usage

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from repositories import commit, git
+from scripted_api import scripted_api
 from workshop import digest
 
 from ghost_es.cli import main
@@ -64,7 +65,7 @@ def test_each_message_and_the_text_added_to_plans_is_checked(team, check):
     ]
 
     assert set(places) == {(proposing, None, None), (None, 'plans/né "q".md', 5)}
-    assert "2 of them may bring back" in check("--git", "base...HEAD")
+    assert "Checked 4 texts: 2 warnings." in check("--git", "base...HEAD")
     assert check("--git", proposing, "--json")["checked"] == 1
 
 
@@ -107,6 +108,84 @@ def test_no_text_starts_a_workflow_command(team, check, form):
     assert commands == lines * (form == "github")
 
 
+def test_a_warning_is_one_line_until_its_details_are_asked_for(team, check):
+    (team / "plan.md").write_text(f"# Plan\n\n{KAFKA}.\n")
+
+    short, detailed = check("--files", "plan.md"), check("--files", "plan.md", "--details")
+
+    assert short.startswith('plan.md:3 may bring back "Kafka topic"')
+    assert "Checked 1 text: 1 warning." in short
+    assert ("Passage:" in short, f"Passage: {KAFKA}" in detailed) == (False, True)
+    assert "::notice::Checked 1 text: 1 warning." in check("--files", "plan.md", "--format", "github")
+
+
+def test_only_histories_licences_and_our_own_files_are_left_out_of_a_range(team, check):
+    plans = ["plans/newsletter.md", "plans/history-service.md", "plans/requirements.md"]
+    others = ["CHANGELOG.md", "LICENSE-MIT.txt", "requirements-dev.txt", *(f"h/digests/{n}.md" for n in range(201))]
+    commit(team, "Add plans", dict.fromkeys([*plans, *others], KAFKA) | {"h/ghost.toml": ""})
+
+    assert {match["file"] for match in check("--git", "HEAD", "--json")["matches"]} == set(plans)
+
+
+def test_an_added_line_is_read_in_its_place_whatever_git_is_set_to_show(team, check):
+    plan = "# Plan\n\nOne.\n\n## Alternatives\n\n{0}\n\n## Steps\n\n{0}\n"
+    commit(team, "Add a plan", {"plan.md": plan.format("Wait."), ".gitattributes": "*.md -diff\n"})
+    git(team, "config", "diff.interHunkContext", "9")
+    commit(team, "Change it", {"plan.md": plan.format(KAFKA)})
+
+    assert [match["line"] for match in check("--git", "HEAD", "--json")["matches"]] == [11]
+
+
+@pytest.mark.parametrize(
+    ("mark", "message", "action"),
+    [
+        ("#", f"#42 {KAFKA}\n", "warn"),
+        ("#", f"Tidy\n\n# {KAFKA}\n", "allow"),
+        (";", f"Tidy\n\n; {KAFKA}\n; ------ >8 ------\n{KAFKA}\n", "allow"),
+        ("#", f'Revert "{KAFKA}"\n\nThe commit said: {KAFKA}.', "allow"),
+        ("#", f'Revert "Revert "{KAFKA}""', "warn"),
+    ],
+)
+def test_a_message_is_read_as_git_will_keep_it_and_a_revert_proposes_nothing(team, check, mark, message, action):
+    git(team, "config", "core.commentChar", mark)
+    (team / ".git/COMMIT_EDITMSG").write_text(message)
+
+    assert check("--files", ".git/COMMIT_EDITMSG", "--json")["action"] == action
+
+
+def test_a_file_that_is_no_text_is_left_out_and_stops_no_commit(team, check):
+    (team / "logo.md").write_bytes(bytes(range(256)) * 9)
+    (team / "huge.md").write_text("a" * 5_000_001)
+
+    assert check("--files", "logo.md", "huge.md").count("was left out") == 2
+    assert "Give text files" in check("--files", "missing.md", code=2)
+
+
+def test_a_judge_from_flags_confirms_with_the_named_key_and_stops_at_its_cap(team, check, monkeypatch):
+    monkeypatch.setenv("JUDGE_KEY", "fake")
+    with scripted_api({"text": "same"}) as api:
+        judge = ("--judge", "anthropic", "--judge-url", api.url, "--judge-key-env", "JUDGE_KEY", "--json")
+        confirmed, capped = check(KAFKA, *judge), check(KAFKA, *judge, "--judge-usd", "0.0001")
+
+    assert (confirmed["matches"][0]["confirmed"], capped["matches"][0]["confirmed"]) == (True, False)
+    assert "Raise --judge-usd" in capped["notes"][-1]
+    assert len(api.requests) == 1
+    assert git(team, "status", "--porcelain", "--ignored") == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "why"),
+    [
+        ("--judge anthropic", "--judge-key-env"),
+        ("--judge-model m", "need both"),
+        ("--judge anthropic --judge-key-env sk-ant-1", "not the key itself"),
+        ("--judge anthropic --judge-key-env KEY --judge-usd nan", "cannot be nan"),
+    ],
+)
+def test_a_judge_that_is_named_in_part_is_refused(check, flags, why):
+    assert why in check(KAFKA, *flags.split(), code=2)
+
+
 @pytest.mark.real
 def test_the_workflow_passes_actionlint():
     subprocess.run([ROOT / ".tools/runtimes/bin/actionlint", ROOT / "docs/check.yml"], check=True)
@@ -126,4 +205,4 @@ def test_the_real_pre_commit_runs_both_hooks(team, tmp_path, monkeypatch):
 
     printed = git(team, "commit", "--message", KAFKA)
 
-    assert ("In plan.md:1" in printed, "In .git/COMMIT_EDITMSG:1" in printed) == (True, True), printed
+    assert ("plan.md:1 may" in printed, ".git/COMMIT_EDITMSG:1 may" in printed) == (True, True), printed

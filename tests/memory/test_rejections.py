@@ -222,10 +222,10 @@ def test_a_warning_names_three_records_at_most_and_quotes_the_passage_of_a_long_
         shop.idea(name, sketch=POLLING[2])
     plan = "\n\n".join([*(f"Repaint page {number}." for number in range(300)), f"Tell marketing. {POLLING[2]}"])
 
-    checked, said = shop.json("check", plan, "--no-judge"), shop.cli("check", plan, "--no-judge").out
+    checked, said = shop.json("check", plan, "--no-judge"), shop.cli("check", plan, "--no-judge", "--details").out
 
     assert (len(checked["matches"]), len(checked["nearest"])) == (3, 5)
-    assert said.count("may be what was rejected") == said.count(f"Passage: {POLLING[2]}") == 3
+    assert said.count("may bring back") == said.count(f"Passage: {POLLING[2]}") == 3
     assert f"in {checked['matches'][0]['source']};" in said
 
 

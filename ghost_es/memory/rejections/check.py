@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -14,11 +15,10 @@ from ghost_es.core.config import Config, ModelConfig
 from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.core.events import ProposalMatched
 from ghost_es.core.marks import with_marks
-from ghost_es.core.text import one_line
+from ghost_es.core.text import dollars, one_line
 from ghost_es.decisions.strength import is_marked_wrong
 from ghost_es.memory.rejections import shortlist
-from ghost_es.memory.rejections.judge import Judgement, judge
-from ghost_es.memory.rejections.passages import passages_of
+from ghost_es.memory.rejections.judge import Judgement, Said, judge
 from ghost_es.memory.rejections.records import age_of
 from ghost_es.memory.rejections.shortlist import Candidate
 from ghost_es.money.budget import budget_for
@@ -44,6 +44,7 @@ class Match(Struct, kw_only=True):
     confirmed: bool = False
     judgement: Judgement | None = None
     similarity: float
+    strong: bool  # enough for a warning with no judge
     passage: str  # of the proposal, that is most like it
     authority: str
     status: str
@@ -56,7 +57,7 @@ class Match(Struct, kw_only=True):
     @property
     def stands(self) -> bool:
         """Whether it is worth a warning."""
-        return self.confirmed or (self.judgement in (None, "same") and self.similarity >= shortlist.STRONG_FROM)
+        return self.confirmed or (self.judgement in (None, "same") and self.strong)
 
 
 class Checked(Struct):
@@ -67,10 +68,21 @@ class Checked(Struct):
 
 
 def check(
-    workspace: Workspace, models: Models, proposal: str, *, with_judge: bool = True, ignoring: Collection[str] = ()
+    workspace: Workspace,
+    models: Models,
+    proposal: str,
+    *,
+    with_judge: bool = True,
+    ignoring: Collection[str] = (),
+    document: Path | None = None,
 ) -> Checked:
-    """`ignoring` names documents whose own rejections must not match."""
-    *_, last = checking(workspace, models, proposal, with_judge=with_judge, in_a_hurry=False, ignoring=ignoring)
+    """`document` is the file that the proposal is from. Its own rejections never match, nor its siblings'.
+
+    `ignoring` names the sources of more documents whose rejections must not match.
+    """
+    *_, last = checking(
+        workspace, models, proposal, with_judge=with_judge, in_a_hurry=False, ignoring=ignoring, document=document
+    )
     record(workspace.log, proposal, last)
     return last
 
@@ -83,6 +95,7 @@ def checking(
     with_judge: bool,
     in_a_hurry: bool,
     ignoring: Collection[str] = (),
+    document: Path | None = None,
 ) -> Iterator[Checked]:
     """Ever better answers, so that a caller with a deadline can take the latest. In a hurry, nothing is downloaded."""
     if not proposal.strip() or len(proposal) > MAX_CHARS:
@@ -92,14 +105,17 @@ def checking(
         yield Checked("allow", [], ["No rejection is on record."])
         return
     config, notes = workspace.config, []
-    search = partial(shortlist.nearest, workspace, passages_of(proposal), ignoring=ignoring, in_a_hurry=in_a_hurry)
+    search = partial(
+        shortlist.nearest, workspace, proposal, ignoring=ignoring, document=document, in_a_hurry=in_a_hurry
+    )
     if in_a_hurry:
         matches = [_describe(workspace, candidate) for candidate in search(None)]
         yield _answer(config, matches, ["There was time only for a check by keyword."])
     try:
-        candidates = search(models.embedder(may_download=not in_a_hurry))
+        embedder = models.embedder(may_download=not in_a_hurry)
+        candidates = search(embedder)
     except Fault as fault:
-        candidates = search(None)
+        embedder, candidates = None, search(None)
         notes.append(f"This check was by keyword only, which misses most rewordings. {one_line(str(fault))}")
     matches = [_describe(workspace, candidate) for candidate in candidates]
     yield _answer(config, matches, notes)
@@ -108,22 +124,27 @@ def checking(
         return
     if not (config.judge and config.judge.is_set):
         if any(match.stands for match in matches):
-            yield _answer(config, matches, [*notes, "Unconfirmed, since ghost.toml names no provider under [judge]."])
+            where = "under [judge] in ghost.toml" if workspace.has_a_home else "with --judge"
+            yield _answer(config, matches, [*notes, f"Unconfirmed, since no judge is named {where}."])
         return
+    candidates = search(embedder, for_a_judge=True)
+    matches = [_describe(workspace, candidate) for candidate in candidates]
     if asked := [candidate for candidate in candidates if candidate.paragraphs]:
         try:
             for said in judge(_judge_model(workspace, models, config.judge, in_a_hurry), asked):
-                matches = [
-                    replace(match, judgement=said[match.id], confirmed=said[match.id] == "same")
-                    if match.id in said
-                    else match
-                    for match in matches
-                ]
+                matches = [_judged(match, said[match.id]) if match.id in said else match for match in matches]
                 yield _answer(config, matches, notes)
         except GhostError as fault:
             if not workspace.log.state.schedule.get().open_run:
                 money.pause_if_due(workspace.log)
-            yield _answer(config, matches, [*notes, f"Unconfirmed, for want of a judge. {one_line(str(fault))}"])
+            why = one_line(str(fault))
+            if workspace.log.state.spend.pause() and not workspace.has_a_home:
+                why = f"Its next call could pass the cap of {dollars(workspace.settings.run_cap_micros)}. Raise --judge-usd."
+            yield _answer(config, matches, [*notes, f"Unconfirmed, for want of a judge. {why}"])
+
+
+def _judged(match: Match, said: Said) -> Match:
+    return replace(match, judgement=said.judgement, confirmed=said.judgement == "same", passage=said.passage)
 
 
 def record(log: Log, proposal: str, checked: Checked) -> None:
@@ -141,7 +162,8 @@ def _judge_model(workspace: Workspace, models: Models, wanted: ModelConfig, in_a
         workspace.log.state.spend.pause() or workspace.log.state.spend.cap_reached()
     ):
         raise Fault("It costs money, and spending is paused.")
-    model = models.get(wanted, budget_for(workspace, f"check-{workspace.log.head()[0]}", "judge"))
+    run = f"check-{workspace.log.head()[0]}" if workspace.has_a_home else "check"  # one cap for all of its texts
+    model = models.get(wanted, budget_for(workspace, run, "judge"))
     if in_a_hurry and not model.starts_at_once():
         raise Fault("It starts too slowly to judge in a hook.")
     model.prepare()
@@ -183,6 +205,7 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
         title=rejection.title,
         reason=rejection.reason,
         similarity=candidate.similarity,
+        strong=candidate.is_strong,
         passage=candidate.passage,
         authority=rejection.authority,
         status=candidate.standing.status(now),

@@ -14,18 +14,20 @@ from ghost_es.core import english
 from ghost_es.core.idea import Rejection
 from ghost_es.core.progress import Advance, Reporter
 from ghost_es.memory import vectors
+from ghost_es.memory.rejections import stance
 from ghost_es.memory.rejections.passages import without_urls
 from ghost_es.memory.vectors import Rows, VectorFile, digest
 from ghost_es.ports.models import Embedder
 from ghost_es.storage.workspace import Workspace
 
-FORMAT = 2  # of the cached files: raise it when what goes into them changes
+FORMAT = 4  # of the cached files: raise it when what goes into them changes
 OPTION_CHARS, CHOSEN_CHARS, FIELD_CHARS = 200, 150, 2000
 UNSEEN_DOCUMENTS = 4  # so that in a home with one or two, a word is not common merely for being in all of them
 TITLE_DOUBT = 0.5  # in rare words: a title of one common word is easily named by chance
 LEAST_QUOTED_WORDS = 5
 TEXTS_A_PROGRESS_LINE = 500
-RECORD = np.dtype([("id", "S32"), ("document", "<u8")])
+_NAME = re.compile(r"(?:Use |Using )?[\w.]+")
+RECORD = np.dtype([("id", "S32"), ("document", "<u8"), ("is_to_refrain", "?"), ("is_a_name", "?")])
 # What one word adds to one rejection's scores: for naming its title, and for quoting its opening.
 WORD = np.dtype([("word", "<u8"), ("row", "<u4"), ("names", "<f4"), ("quotes", "<f4")])
 
@@ -54,6 +56,10 @@ class Index:
         keys = np.array([digest(word) for word in sorted(words)], dtype="<u8")
         spans = zip(self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right"), strict=True)
         return np.concatenate([self._words[:0], *(self._words[start:end] for start, end in spans)])
+
+    def outside(self, documents: Iterable[str]) -> Rows:
+        """For each rejection, whether it is in none of these."""
+        return ~np.isin(self.records["document"], np.array([*map(digest, documents)], np.uint64))
 
     def vectors(self, workspace: Workspace, embedder: Embedder, most_new: int | None) -> Rows:
         if self._vectors is None:
@@ -104,7 +110,11 @@ def _gist(rejection: Rejection) -> str:
 
 
 def _records(workspace: Workspace) -> Rows:
-    return np.array([(each.id, digest(_document(each))) for each in _listed(workspace)], dtype=RECORD)
+    rows = [
+        (each.id, digest(_document(each)), stance.is_to_refrain(each.title), bool(_NAME.fullmatch(each.title)))
+        for each in _listed(workspace)
+    ]
+    return np.array(rows, dtype=RECORD)
 
 
 def _words(workspace: Workspace) -> Rows:
