@@ -30,7 +30,8 @@ def proposing_lines(text: str) -> list[str]:
 
 
 def _without_code(lines: list[str]) -> list[str]:
-    kept, fence, previous, in_a_literal = [], "", "", False
+    kept: list[str] = []
+    fence, previous, in_a_literal = "", "", False
     for line in lines:
         mark = _FENCE.match(line)
         if line.strip():  # indented code follows a blank line, and not a list's item
@@ -47,7 +48,8 @@ def _without_code(lines: list[str]) -> list[str]:
 
 
 def _without_sections(lines: list[str]) -> list[str]:
-    kept, hidden_level = [], 0
+    kept: list[str] = []
+    hidden_level = 0
     for line, below in zip(lines, [*lines[1:], ""], strict=True):
         level, title = 0, line
         if heading := _HEADING.match(line):

@@ -139,7 +139,8 @@ def checking(
                 money.pause_if_due(workspace.log)
             why = one_line(str(fault))
             if workspace.log.state.spend.pause() and not workspace.has_a_home:
-                why = f"Its next call could pass the cap of {dollars(workspace.settings.run_cap_micros)}. Raise --judge-usd."
+                cap = dollars(workspace.settings.run_cap_micros)
+                why = f"Its next call could pass the cap of {cap}. Raise --judge-usd."
             yield _answer(config, matches, [*notes, f"Unconfirmed, for want of a judge. {why}"])
 
 

@@ -20,11 +20,11 @@ _DECLINED = re.compile(
     r"|(?:not|n't) (?:be )?(?:use|used|add|added|adding|do|doing|adopt)(?: (?:it|them|that|this))?\s*(?:[.;]|$))"
     r"|^\W*(?:this )?reverts? (?!to\b|back\b|\"revert)|\brejected\W*[:)]"
 )
-_VERBS = """accept add adopt allow always apply bind build bump bundle cache call change check compute convert copy create
-define delegate deploy derive drop embed emit enable enforce expose extend extract fetch generate give go have hold
-implement inject inline install introduce just keep let load maintain make merge migrate move offer parse pass persist
-pin poll provide publish pull put query read rely remove render replace require return reuse rewrite route run save send
-serve set ship show simply split start stop store support switch track treat turn use vendor wrap write"""
+_VERBS = """accept add adopt allow always apply bind build bump bundle cache call change check compute convert copy
+create define delegate deploy derive drop embed emit enable enforce expose extend extract fetch generate give go have
+hold implement inject inline install introduce just keep let load maintain make merge migrate move offer parse pass
+persist pin poll provide publish pull put query read rely remove render replace require return reuse rewrite route run
+save send serve set ship show simply split start stop store support switch track treat turn use vendor wrap write"""
 _ORDER = re.compile(
     r"(?i)(?:^|[:;,] |\b(?:then|also|now|first|next|finally) )\W*"
     rf"(?:(?:{'|'.join(_VERBS.split())}) |(?!(?:and|but|for|with|when|if|in|on|after|before|so|or|as|once)\b)"
