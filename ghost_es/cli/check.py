@@ -52,7 +52,7 @@ def check(args: argparse.Namespace) -> int:
                 workspace, models, text, with_judge=not args.no_judge, ignoring=own, document=proposal.document
             )
             found.append(Finding(proposal, checked))
-    action = max((each.checked.action for each in found), key=checks.SEVERITY.index, default="allow")
+    action: Action = max((each.checked.action for each in found), key=checks.SEVERITY.index, default="allow")
     notes = [f"{one_line(each.file)} was left out: {each.left_out}." for each in given if each.left_out]
     notes += dict.fromkeys(note for each in found for note in each.checked.notes)
     if args.json:
