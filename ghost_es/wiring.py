@@ -107,13 +107,17 @@ class Wiring:
 
     @cached_property
     def store(self) -> "Store":
-        from ghost_es.adapters.stores import outside, own
+        from ghost_es.adapters.stores import own
 
         match self._config.recall.store:
             case "builtin":
                 return own.BuiltinStore(self._workspace)
             case "files":
                 return own.FilesStore(self._workspace)
+
+        from ghost_es.adapters.stores import outside
+
+        match self._config.recall.store:
             case "qmd":
                 return outside.QmdStore(self._workspace)
             case "basic-memory":
