@@ -11,7 +11,6 @@ from typing import IO
 
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
-from ghost_es.storage import git
 
 TIMEOUT_S = 60
 HERE = Path()
@@ -86,8 +85,8 @@ def started(folder: Path, *arguments: str, stdin: IO[bytes] | int) -> Iterator[s
 
 def who() -> str:
     """As git names them, else by their login."""
-    with suppress(git.GitFailed):
-        if name := one_line(git.ask(git.HERE, "config", "user.name").decode(errors="replace"), 100):
+    with suppress(GitFailed):
+        if name := one_line(ask(HERE, "config", "user.name").decode(errors="replace"), 100):
             return name
     with suppress(OSError, KeyError):
         return getpass.getuser()

@@ -12,7 +12,7 @@ from ghost_es.core.config import Config, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
 from ghost_es.core.progress import Reporter
-from ghost_es.storage import config_file, git
+from ghost_es.storage import config_file
 from ghost_es.storage.credentials import secrets_folder
 from ghost_es.storage.database import LogIsGone
 from ghost_es.storage.home import Home
@@ -75,6 +75,8 @@ class Workspace:
 
     def private_paths(self) -> list[Path]:
         """What no ghost may read, wherever it lies."""
+        from ghost_es.storage import git  # an idle tick starts no process
+
         config = self.config
         named = [".", config.sink, *config.layers, *config.corpus, *config.context, config.build.source or "."]
         ours = {Path(os.path.realpath(before_any_wildcard(self.home.path(name)))) for name in named}

@@ -1,5 +1,6 @@
 """What a ghost may read: the system, the interpreter and the seat's install, less anything private inside them."""
 
+import fnmatch
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +18,8 @@ MAX_LINKS = 20
 
 
 def system() -> list[Path]:
-    etc = [path for pattern in ETC for path in Path("/etc").glob(pattern)]
+    names = os.listdir("/etc")  # noqa: PTH208  (once, where each glob would list it again)
+    etc = [Path("/etc", name) for pattern in ETC for name in fnmatch.filter(names, pattern)]
     return [*map(Path, SYSTEM_FOLDERS + MACOS_FOLDERS), *etc, *install_of(PYTHON), Path(sys.base_prefix)]
 
 
@@ -64,7 +66,7 @@ def without(hidden: Sequence[Path], wanted: Iterable[Path]) -> tuple[Path, ...]:
 
 def _carve(path: Path, private: Sequence[Path]) -> Iterator[Path]:
     real = path.resolve()
-    if not any(secret.is_relative_to(real) for secret in private):
+    if not any(secret.parts[: len(real.parts)] == real.parts for secret in private):
         yield path
     elif real not in private and os.access(path, os.R_OK):
         for child in path.iterdir():

@@ -1,15 +1,17 @@
 """A script: runs a command under limits, and leaves no process behind. Usage: LIFELINE_FD LIMITS COMMAND...
 
 The lifeline is a pipe from ghost-es. When it closes, on purpose or because ghost-es was killed, the command is stopped.
+Every command waits for it to start, so it does without signal, threading and contextlib, which would double that wait.
 """
 
-import contextlib
+# ruff: noqa: PTH208, SIM105
+
+import _signal as signal  # type: ignore[import-not-found]
+import _thread
 import ctypes
 import os
 import resource
-import signal
 import sys
-import threading
 import time
 
 PR_SET_CHILD_SUBREAPER = 36
@@ -24,8 +26,10 @@ def start(command: list[str], limits: dict[str, int]) -> int:
         for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored_by_python, signal.SIG_DFL)
         for name, limit in limits.items():
-            with contextlib.suppress(ValueError):  # the machine's own limit is lower already
+            try:
                 resource.setrlimit(getattr(resource, name), (limit, limit))
+            except ValueError:  # the machine's own limit is lower already
+                continue
         os.execvp(command[0], command)
     except OSError as error:
         print(f"cannot start {command[0]}: {error.strerror}", file=sys.stderr, flush=True)
@@ -40,17 +44,22 @@ def stop_when_cut(lifeline: int, child: int) -> None:
 
 
 def kill(process: int, how: int) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
+    try:
         os.kill(process, how)
+    except (ProcessLookupError, PermissionError):
+        pass
 
 
 def children() -> list[int]:
-    found = []
-    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
-        with contextlib.suppress(OSError), open(f"/proc/{name}/stat", "rb") as file:  # noqa: PTH123
-            if int(file.read().rpartition(b")")[2].split()[1]) == os.getpid():
-                found.append(int(name))
-    return found
+    return [int(name) for name in os.listdir("/proc") if name.isdigit() and is_a_child(int(name))]
+
+
+def is_a_child(process: int) -> bool:
+    try:
+        os.waitid(os.P_PID, process, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
 
 
 def reap_orphans() -> None:
@@ -72,7 +81,7 @@ def main() -> int:
     os.closerange(lifeline + 1, 1024)
     for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(stop, lambda *_: None)  # ghost-es gets these too, and cuts the lifeline
-    threading.Thread(target=stop_when_cut, args=(lifeline, child), daemon=True).start()
+    _thread.start_new_thread(stop_when_cut, (lifeline, child))
     while (ended := os.wait())[0] != child:
         pass
     kill(-child, signal.SIGKILL)
@@ -83,4 +92,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    os._exit(main())

@@ -1,6 +1,5 @@
 """A confinement turns a command into one that can touch only what its access lists. runner.py puts one to work."""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -39,7 +38,7 @@ def not_as_root(argv: list[str]) -> list[str]:
 
 
 def guarding_attributes(argv: list[str], access: Access) -> list[str]:
-    return [sys.executable, "-I", "-S", str(ATTRIBUTES), json.dumps([str(access.workdir), str(access.scratch)]), *argv]
+    return [sys.executable, "-I", "-S", str(ATTRIBUTES), str(access.workdir), str(access.scratch), *argv]
 
 
 def how_to_get_bubblewrap() -> str:

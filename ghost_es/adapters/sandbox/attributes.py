@@ -1,31 +1,32 @@
-"""A script: runs a command that can change modes and times only in its own folders. Usage: FOLDERS_JSON COMMAND...
+"""A script: runs a command that can change modes and times only in its own folders. Usage: WORKDIR SCRATCH COMMAND...
 
 Landlock has no rule for a file's attributes, and seccomp cannot see a path. So the kernel hands each such call to this
 process, which stays outside the sandbox, finds the file, and makes the change itself if the file is the command's own.
-It runs outside the package, with the standard library alone.
+It runs outside the package, and every command waits for it to start, so it imports only what loads at once.
 """
 
-import contextlib
+# ruff: noqa: PTH101, PTH115, PTH123
+
+import _signal as signal  # type: ignore[import-not-found]
+import _socket as socket
+import _thread
 import ctypes
 import errno
 import fcntl
-import json
 import os
-import signal
-import socket
 import struct
 import sys
-import threading
-from collections.abc import Sequence
-from pathlib import Path
+
+Call = tuple[int, int | None]
+Step = tuple[int, int, int, int]
 
 # Each call's number on x86-64 and on Arm64.
 CHMOD, FCHMOD, FCHMODAT, FCHMODAT2, UTIMENSAT = (90, None), (91, 52), (268, 53), (452, 452), (280, 88)
 IOCTL, SECCOMP, IO_URING_SETUP = (16, 29), (317, 277), (425, 425)
-CHOWNS = [(92, None), (93, 55), (94, None), (260, 54)]
-OLD_UTIMES = [(132, None), (235, None), (261, None)]
+CHOWNS: list[Call] = [(92, None), (93, 55), (94, None), (260, 54)]
+OLD_UTIMES: list[Call] = [(132, None), (235, None), (261, None)]
 # An access list is an extended attribute, and setting one changes the mode.
-XATTRS = [(188, 5), (189, 6), (190, 7), (197, 14), (198, 15), (199, 16), (463, 463), (466, 466), (469, 469)]
+XATTRS: list[Call] = [(188, 5), (189, 6), (190, 7), (197, 14), (198, 15), (199, 16), (463, 463), (466, 466), (469, 469)]
 ARCHITECTURES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}  # as seccomp names it, and its place above
 X32_CALLS = 0x40000000
 FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR = 0x40086602, 0x401C5820
@@ -35,9 +36,6 @@ ALLOW, HAND_OVER, ANSWER_WITH = 0x7FFF0000, 0x7FC00000, 0x00050000
 RECEIVE, SEND = 0xC0502100, 0xC0182101
 REQUEST, REPLY, TIMES_BYTES, PATH_MAX = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI"), 32, 4096
 AT_FDCWD, AT_SYMLINK_NOFOLLOW = -100, 0x100
-
-Call = tuple[int, int | None]
-Step = tuple[int, int, int, int]
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -59,7 +57,7 @@ def hand_calls_over() -> int:
     # Each step is (operation, skip if true, skip if false, operand).
     allow, refuse = (answer, 0, 0, ALLOW), (answer, 0, 0, ANSWER_WITH | errno.EPERM)
     second_argument = (load, 0, 0, 24)
-    rules: list[tuple[Sequence[Call], list[Step]]] = [
+    rules: list[tuple[list[Call], list[Step]]] = [
         ([CHMOD, FCHMOD, FCHMODAT, FCHMODAT2, UTIMENSAT], [(answer, 0, 0, HAND_OVER)]),
         (CHOWNS, [(answer, 0, 0, ANSWER_WITH | 0)]),  # succeeds and does nothing, since tar and cp insist
         (XATTRS, [(answer, 0, 0, ANSWER_WITH | errno.ENOTSUP)]),
@@ -83,7 +81,7 @@ def hand_calls_over() -> int:
 
 
 def memory_of(pid: int, address: int, size: int) -> bytes:
-    with Path(f"/proc/{pid}/mem").open("rb", buffering=0) as memory:
+    with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
         return os.pread(memory.fileno(), size, address)
 
 
@@ -101,7 +99,7 @@ def open_as(pid: int, descriptor: int, name_at: int, flags: int) -> int:
     return os.open(f"{start}/{name}", os.O_PATH | (os.O_NOFOLLOW if flags & AT_SYMLINK_NOFOLLOW else 0))
 
 
-def change(pid: int, number: int, arguments: list[int], folders: list[Path]) -> None:
+def change(pid: int, number: int, arguments: list[int], folders: list[str]) -> None:
     descriptor, name_at, value, flags = arguments[:4]
     if number == number_of(CHMOD):
         descriptor, name_at, value, flags = AT_FDCWD, arguments[0], arguments[1], 0
@@ -111,21 +109,22 @@ def change(pid: int, number: int, arguments: list[int], folders: list[Path]) -> 
         flags = 0
     handle = open_as(pid, descriptor, name_at, flags)
     try:
-        held = Path(f"/proc/self/fd/{handle}")  # the same file from here on, whatever becomes of its name
-        if not any(map(held.readlink().is_relative_to, folders)):
+        held = f"/proc/self/fd/{handle}"  # the same file from here on, whatever becomes of its name
+        real = os.readlink(held)
+        if not any(f"{real}/".startswith(f"{folder}/") for folder in folders):
             raise PermissionError(errno.EPERM, "outside the command's folders")
         if number == number_of(UTIMENSAT):
             times = memory_of(pid, value, TIMES_BYTES).ljust(TIMES_BYTES, b"\0") if value else None
-            call("utimensat", AT_FDCWD, bytes(held), times, 0)
+            call("utimensat", AT_FDCWD, held.encode(), times, 0)
         else:
-            held.chmod(value & 0o1777)  # never set-user-ID
+            os.chmod(held, value & 0o1777)  # never set-user-ID
     finally:
         os.close(handle)
 
 
-def serve(listener: int, folders: list[Path]) -> None:
+def serve(listener: int, folders: list[str]) -> None:
     while True:  # until this process ends, with the command
-        with contextlib.suppress(OSError):  # the caller has died meanwhile
+        try:
             fcntl.ioctl(listener, RECEIVE, request := bytearray(REQUEST.size))
             request_id, pid, _, number, _, _, *arguments = REQUEST.unpack(request)
             failure = 0
@@ -136,19 +135,22 @@ def serve(listener: int, folders: list[Path]) -> None:
             except OverflowError:
                 failure = errno.EFAULT
             fcntl.ioctl(listener, SEND, REPLY.pack(request_id, 0, -failure, 0))
+        except OSError:  # the caller has died meanwhile
+            continue
 
 
-def run(argv: list[str], folders: list[Path]) -> int:
+def run(argv: list[str], folders: list[str]) -> int:
     call("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # many kernels show a process's memory only to its ancestors
     ours, theirs = socket.socketpair()
     if not (command := os.fork()):
-        socket.send_fds(theirs, [b"+"], [hand_calls_over()])  # the kernel closes the child's copy at exec
+        passed = struct.pack("i", hand_calls_over())  # the kernel closes the child's copy at exec
+        theirs.sendmsg([b"+"], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, passed)])
         os.execvp(argv[0], argv)
     theirs.close()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)  # the command gets these too, and may need time to end
-    for listener in socket.recv_fds(ours, 1, 1)[1]:
-        threading.Thread(target=serve, args=(listener, folders), daemon=True).start()
+    for _, _, passed in ours.recvmsg(1, socket.CMSG_LEN(struct.calcsize("i")))[1]:
+        _thread.start_new_thread(serve, (*struct.unpack("i", passed), folders))
     while (ended := os.wait())[0] != command:
         pass
     code = os.waitstatus_to_exitcode(ended[1])
@@ -157,6 +159,6 @@ def run(argv: list[str], folders: list[Path]) -> int:
 
 if __name__ == "__main__":
     try:
-        os._exit(run(sys.argv[2:], [Path(folder).resolve() for folder in json.loads(sys.argv[1])]))
+        os._exit(run(sys.argv[3:], [os.path.realpath(folder) for folder in sys.argv[1:3]]))
     except (OSError, AttributeError, KeyError) as error:
         sys.exit(f"the modes of files cannot be guarded: {error}")

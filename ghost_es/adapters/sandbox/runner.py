@@ -113,8 +113,12 @@ class ConfinedRunner(Sandbox):
 
     def offers(self, program: str) -> bool:
         """Whether a ghost can start it. A link from the system's folders into a hidden one does not count."""
-        found = shutil.which(program, path=":".join(map(str, readable.program_folders())))
+        found = shutil.which(program, path=self._program_path)
         return bool(found) and any(map(Path(str(found)).resolve().is_relative_to, self._system_folders))
+
+    @cached_property
+    def _program_path(self) -> str:
+        return ":".join(map(str, readable.program_folders()))
 
     @cached_property
     def _system_folders(self) -> list[Path]:
