@@ -1,16 +1,36 @@
 import os
+import subprocess
 
+import freezegun
 import pytest
-from workshop import Workshop, in_this_process
+from workshop import Workshop, in_this_process, is_the_usual_experiment
 
 from ghost_es.adapters.sandbox import runner
 from ghost_es.adapters.timers.external import ExternalTimer
 from ghost_es.core.errors import Fault
+from ghost_es.ports.sandbox import Finished
+from ghost_es.storage import database
 from ghost_es.wiring import strongest_sandbox
 
 HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
 
-first_working, WORKING = runner.first_working, {}
+first_working, connect, WORKING = runner.first_working, database.connect, {}
+
+# Or each freeze would search all of their modules for a clock.
+freezegun.configure(
+    extend_ignore_list=["hypothesis", "huggingface_hub", "mcp", "numpy", "playwright", "pydantic", "rich"]
+)
+
+
+class SparingRunner(runner.ConfinedRunner):
+    """The workshop's own experiment is known to be harmless, so it is spared the sandbox's start. Nothing else is."""
+
+    def run(self, argv, *, workdir, stdin="", watch=lambda piece: True, **options):
+        if not is_the_usual_experiment(argv, workdir, stdin):
+            return super().run(argv, workdir=workdir, stdin=stdin, watch=watch, **options)
+        ran = subprocess.run(argv, cwd=workdir, input=stdin.encode(), env={"PATH": os.defpath}, capture_output=True)
+        watch(ran.stdout)
+        return Finished(ran.returncode, ran.stdout, None, ran.stderr)
 
 
 def found_before(confinements, hidden):
@@ -18,7 +38,13 @@ def found_before(confinements, hidden):
     names = tuple(confinement.name for confinement in confinements)
     if names not in WORKING:
         WORKING[names] = names.index(first_working(confinements, hidden).name)
-    return runner.ConfinedRunner(confinements[WORKING[names]], hidden)
+    is_named = len(confinements) == 1
+    return (runner.ConfinedRunner if is_named else SparingRunner)(confinements[WORKING[names]], hidden)
+
+
+def without_waiting_for_the_disk(path):
+    (db := connect(path)).pragma("synchronous", "OFF")
+    return db
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +77,8 @@ def shop(request, tmp_path, capfd, monkeypatch):
         monkeypatch.setattr(ExternalTimer, "run_unattended", in_this_process)
         monkeypatch.setattr(runner, "first_working", found_before)
         monkeypatch.setattr(runner, "ways_out", lambda *_: [])
+        monkeypatch.setattr(database, "connect", without_waiting_for_the_disk)  # no test can cut the power
+        monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     return Workshop(tmp_path / "home", capfd)
 
 

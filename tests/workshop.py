@@ -14,14 +14,18 @@ import apsw
 from ghost_es.cli import main
 from ghost_es.cli.trial import main as run_the_trial
 from ghost_es.ports.sandbox import Finished
+from ghost_es.storage.files import is_plain_file
 
-EXPERIMENT = """
-echo 'store = "one file per event"' > design.py
-cat > run.sh <<'END'
+RUN_SH = """\
 echo files=$((200 * 100)) lookup_us=$((7 * 2)) listing_ms=$((31 * 10))
 [ 14 -lt 100 ] && echo verdict=refuted || echo verdict=confirmed
-END
 """
+EXPERIMENT = f"""
+echo 'store = "one file per event"' > design.py
+cat > run.sh <<'END'
+{RUN_SH}END
+"""
+TRIAL_WORDS = "only a test of the builder"
 SECTIONS = {
     "What surprised": "Opening one file by name stayed at 14 us with 20000 files; only listing the folder was slow.",
     "Technique emerged": "Derive the path from the event ID, so that a lookup never has to list the directory.",
@@ -55,6 +59,21 @@ def digest(title, *, date="2024-01-01", sketch=None, verdict="KILL"):
 def in_this_process(timer, module, arguments, folder, timeout_s):
     """The executor gate's whole trial, without the second or so that a new interpreter takes to start."""
     return Finished(run_the_trial(*arguments), b"", None)
+
+
+def answering_the_gate(trial):
+    return f'spec=$(cat)\ncase "$spec" in *"{TRIAL_WORDS}"*)\n{trial}\nexit;; esac\n'
+
+
+def is_the_usual_experiment(argv, workdir, spec):
+    """Whether this command would only write EXPERIMENT, or run what that wrote."""
+    *shell, name = argv
+    if [Path(word).name for word in shell] not in (["sh"], ["env", "bash"]) or not is_plain_file(
+        path := workdir / name
+    ):
+        return False
+    script, opening = path.read_text(errors="replace"), answering_the_gate(EXPERIMENT)
+    return script in (RUN_SH, f"{opening}{EXPERIMENT}\n") or (script.startswith(opening) and TRIAL_WORDS in spec)
 
 
 class Ran(NamedTuple):
@@ -99,9 +118,7 @@ class Workshop:
 
     def seat(self, script, *, trial=EXPERIMENT):
         """`script` builds the ideas, with the spec in $spec. `trial` answers the executor gate."""
-        (self.tools / "seat.sh").write_text(
-            f'spec=$(cat)\ncase "$spec" in *"only a test of the builder"*)\n{trial}\nexit;; esac\n{script}\n'
-        )
+        (self.tools / "seat.sh").write_text(f"{answering_the_gate(trial)}{script}\n")
 
     def expander(self, script):
         (self.tools / "expand.sh").write_text(f"cat > {self.tools}/expand-$$.prompt\n{script}\n")

@@ -7,6 +7,7 @@ from workshop import EXPERIMENT, SECTIONS
 from ghost_es.core.marks import BANNER
 
 
+@pytest.mark.detached_gate
 def test_a_run_leaves_a_ghost_a_memory_and_its_story(shop):
     result = shop.json("run")
 

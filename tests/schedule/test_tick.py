@@ -1,3 +1,6 @@
+import re
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
@@ -209,3 +212,15 @@ def test_five_declines_use_one_slot_and_hold_for_that_seat_only(shop, time):
 
     shop.configure(build='model = "another"')
     assert len(shop.queue()) == 6
+
+
+@pytest.mark.parametrize("command", ["tick", "status --line"])
+def test_with_nothing_to_do_nothing_heavy_is_imported(shop, command):
+    shop.pass_all_gates()
+    assert shop.outcome("tick") == "not_due"
+    argv = [sys.executable, "-X", "importtime", "-m", "ghost_es", "--home", shop.home, *command.split()]
+
+    imported = set(re.findall(r"(?m)\S+$", subprocess.run(argv, capture_output=True, text=True, check=True).stderr))
+
+    assert "apsw" in imported
+    assert not imported & {"subprocess", "tempfile", "importlib.metadata", "jinja2", "structlog", "transitions", "yaml"}
