@@ -19,7 +19,7 @@ from ghost_es.provenance.reading import front_matter
 from ghost_es.storage import clock, database
 from ghost_es.storage.files import is_plain_file, tree_sha256
 from ghost_es.storage.home import Home
-from ghost_es.storage.log import BrokenLog, Log
+from ghost_es.storage.log import BrokenLog, Log, not_collecting
 from ghost_es.storage.workspace import Workspace
 
 FileCondition = Literal["intact", "changed", "deleted"]
@@ -76,6 +76,7 @@ def audit(workspace: Workspace) -> Audit:
     return Audit(None, notes)
 
 
+@not_collecting()
 def check_log(log: Log, records: Iterable[e.Record] | None = None) -> None:
     """The chain, every transition, and the projections against a fresh fold."""
     fresh = log.fold(records or log.records())

@@ -31,6 +31,18 @@ class BrokenLog(LogUnusable):
         super().__init__(f"Event {seq} {fault}.\n{database.WAY_BACK}")
 
 
+@contextmanager
+def not_collecting() -> Iterator[None]:
+    """While a whole fold is in memory, the garbage collector would search it again and again, and find nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Log:
     def __init__(self, path: Path | None = None) -> None:
         """Opens or creates the log at `path`; with none, an empty one in memory."""
@@ -109,21 +121,20 @@ class Log:
             yield Record(seq, at, event)
             last_hash = hash
 
+    @not_collecting()
     def fold(self, records: Iterable[Record]) -> Storage:
         """What the records imply, in dicts. Each is put to the machine's table on the way."""
         storage = Storage(self.db, in_dicts=True)
         apply = State(storage).apply
-        gc.disable()  # which would search the growing state again and again, and find nothing
         try:
             for record in records:
                 apply(record)
         except (machine.Refused, KeyError):
             name = type(record.event).__name__
             raise BrokenLog(record.seq, f"({name}) cannot follow from the events before it") from None
-        finally:
-            gc.enable()
         return storage
 
+    @not_collecting()
     def rebuild(self, records: Iterable[Record] | None = None) -> None:
         """Folds the projections afresh, from this log's records unless others are given."""
         with self.db:

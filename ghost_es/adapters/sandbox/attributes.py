@@ -150,7 +150,7 @@ def run(argv: list[str], folders: list[str]) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)  # the command gets these too, and may need time to end
     for _, _, passed in ours.recvmsg(1, socket.CMSG_LEN(struct.calcsize("i")))[1]:
-        _thread.start_new_thread(serve, (*struct.unpack("i", passed), folders))
+        _thread.start_new_thread(serve, (int.from_bytes(passed, sys.byteorder), folders))
     while (ended := os.wait())[0] != command:
         pass
     code = os.waitstatus_to_exitcode(ended[1])
