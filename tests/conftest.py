@@ -1,5 +1,6 @@
 import os
 import subprocess
+from functools import cache
 
 import freezegun
 import pytest
@@ -79,11 +80,13 @@ def shop(request, tmp_path, capfd, monkeypatch):
         monkeypatch.setattr(runner, "ways_out", lambda *_: [])
         monkeypatch.setattr(database, "connect", without_waiting_for_the_disk)  # no test can cut the power
         monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+        monkeypatch.setattr(os, "sync", lambda: None)
     return Workshop(tmp_path / "home", capfd)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def needs_sandbox():
+    @cache
     def need(name):
         try:
             strongest_sandbox(name, hidden=[])

@@ -47,7 +47,7 @@ def workdir(tmp_path):
 
 
 def python(name, workdir, code, **options):
-    sandbox = strongest_sandbox(name, hidden=[workdir.parent])
+    sandbox = ConfinedRunner(BY_NAME[name](), hidden=[workdir.parent])
     return sandbox.run(["python3", "-c", code], workdir=workdir, timeout_s=options.pop("timeout_s", 30), **options)
 
 

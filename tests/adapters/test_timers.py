@@ -12,8 +12,6 @@ from ghost_es.adapters.timers.scheduler import TimerEntry
 from ghost_es.storage.home import Home
 from ghost_es.wiring import Wiring, open_home
 
-pytestmark = pytest.mark.detached_gate
-
 CRONTAB = """
 if [ "$1" = -l ]; then cat {file} 2>/dev/null || {{ echo no crontab for you >&2; exit 1; }}; exit; fi
 cat > {file}; grep -e '-trial$' {file} | cut -d' ' -f6- | sed 's/\\\\%/%/g' | sh
@@ -108,6 +106,7 @@ def test_the_status_line_shows_a_timer_that_has_stopped(shop):
 
 
 @pytest.mark.parametrize("proxy", ["http://proxy.invalid:3128", "http://me:hunter2@proxy.invalid:3128"])
+@pytest.mark.detached_gate
 def test_a_timer_gets_the_proxy_and_its_entry_holds_no_password(shop, monkeypatch, proxy):
     monkeypatch.setenv("HTTPS_PROXY", proxy)
     workspace = open_home(Home(shop.home))

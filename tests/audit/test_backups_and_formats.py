@@ -155,7 +155,8 @@ def test_a_home_from_a_newer_release_is_refused_untouched(shop, command):
 )
 def test_a_damaged_log_is_left_alone_and_a_backup_is_the_way_back(shop, tmp_path, damage):
     log = used(shop)
-    shop.spawn("backup", str(tmp_path / "copy")).communicate()
+    shop.json("backup", tmp_path / "copy")
+    gc.collect()
     log.write_bytes(damage(log.read_bytes()))
     before = contents(shop.home)
 

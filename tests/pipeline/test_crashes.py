@@ -14,6 +14,8 @@ from ghost_es.storage.log import Log
 
 
 def run_until(shop, reached):
+    if not (shop.home / "gates").exists():
+        shop.json("gate", "executor")  # here, where it is quicker
     process, deadline = shop.spawn("run"), time.monotonic() + 60
     while not reached():
         assert time.monotonic() < deadline

@@ -98,7 +98,9 @@ def test_what_intake_took_for_the_reason_is_not_told_as_the_teams_if_the_expande
 
 def test_a_huge_document_is_cut_to_what_surrounds_the_idea_and_the_decision(shop, document):
     document.unlink()
-    filler = "## Appendix\n\n" + "Nothing in this line bears on the matter at hand.\n" * 20_000
+    filler = (
+        "## Appendix\n\n" + "Nothing in this line bears on the matter at hand.\n" * 3000
+    )  # more than a prompt holds
     (shop.home / "docs/store.md").write_text(
         f"# Storing events\n\nThe start.\n\n{filler}\n## Decision\n\nWe use one table. DECIDED\n\n{filler}\n"
         f"## Alternatives considered\n\n### One file each\n\nA file each. Rejected because it is slow. WEIGHED\n"

@@ -1,11 +1,10 @@
 import pytest
 from workshop import EXPERIMENT
 
-pytestmark = pytest.mark.detached_gate
-
 OTHER_SINK = 'sink = "elsewhere"\nlayers = { elsewhere = "synthetic" }'
 
 
+@pytest.mark.detached_gate
 def test_a_tick_builds_nothing_until_all_five_gates_pass_in_order(shop):
     assert shop.json("tick", code=3)["outcome"] == "gated"
     run = shop.json("run")["run"]
@@ -31,6 +30,7 @@ def test_enabling_twice_changes_nothing(shop):
     assert shop.events() == before
 
 
+@pytest.mark.detached_gate
 def test_the_mock_is_retired_and_the_executors_logs_are_kept(shop):
     report = shop.json("gate", "executor")["report"]
 
@@ -39,6 +39,7 @@ def test_the_mock_is_retired_and_the_executors_logs_are_kept(shop):
     assert "exit code 0" in (shop.home / report["logs"] / "runner.log").read_text()
 
 
+@pytest.mark.detached_gate
 def test_the_executor_gate_accepts_a_build_as_any_run_does_and_has_no_terminal(shop):
     shop.seat(EXPERIMENT, trial="tty; echo 'All done!'")
 
