@@ -101,10 +101,11 @@ def _undo_drift(workspace: Workspace) -> None:
     """Logs again where each such memory belongs, which makes its file follow and the store catch up."""
     seen, found, memories = drift.glance(workspace), drift.drift_of(workspace), workspace.log.state.memories
     reverted = [memory.run for memory in memories.emitted() if _is_an_earlier_draft(workspace, memory)]
-    if not (found.missing or found.returned or reverted):
+    missing = [run for run in found.missing if can_put_back(workspace, memories[run])]
+    if not (missing or found.returned or reverted):
         drift.note_settled(workspace, seen)
     with workspace.log.transaction():
-        for run in dict.fromkeys([*found.missing, *found.returned.values(), *reverted]):
+        for run in dict.fromkeys([*missing, *found.returned.values(), *reverted]):
             if (memory := memories[run]).misplaced:
                 continue
             if memory.retired:
