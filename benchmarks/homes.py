@@ -23,7 +23,12 @@ def empty_home(folder: Path, config: str = "") -> Workspace:
 
 
 def add_memory(
-    workspace: Workspace, title: str, sections: Mapping[str, str], verdict: e.Verdict = "confirmed", problem: str = ""
+    workspace: Workspace,
+    title: str,
+    sections: Mapping[str, str],
+    verdict: e.Verdict = "confirmed",
+    problem: str = "",
+    files: tuple[str, ...] = (),
 ) -> str:
     """Returns its run."""
     key = fingerprint(title, workspace.log.head()[0])
@@ -41,7 +46,7 @@ def add_memory(
         e.BuildReused(**step),
         e.EvidenceReused(**step),
         e.MemoryDistilled(**step, title=title, draft=draft),
-        e.MemoryEmitted(**step, memory=file, verdict=verdict, level="measured"),
+        e.MemoryEmitted(**step, memory=file, verdict=verdict, level="measured", files=files),
     )
     return run
 

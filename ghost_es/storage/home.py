@@ -144,9 +144,11 @@ def default_home() -> Home:
 
 
 def find_home(flag: str | None) -> Home:
-    """An agent calls us from wherever it happens to be, so a relative name is looked for upward too."""
+    """An agent calls us from wherever it happens to be, so the folders above it in its repository are tried too."""
     name, here = flag or os.environ.get("GHOST_HOME"), Path.cwd()
     if name and name.startswith("~"):
         return Home(Path(name))
-    tried = (Home(folder / each) for folder in (here, *here.parents) for each in ([name] if name else [".", ".ghosts"]))
+    folders = [here, *here.parents]
+    top = next((number for number, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
+    tried = (Home(folder / each) for folder in folders[: top + 1] for each in ([name] if name else [".", ".ghosts"]))
     return next((home for home in tried if home.config.is_file()), None) or named_home(flag) or default_home()

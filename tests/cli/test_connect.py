@@ -81,3 +81,9 @@ def test_a_home_elsewhere_in_the_project_is_named_so_that_any_clone_finds_it_fro
     arguments = tomllib.loads((project / ".codex/config.toml").read_text())["mcp_servers"]["ghost-es"]["args"]
     assert arguments == ["--home", "our ghosts", "mcp"] and "/hooks" in " ".join(to_do)
     assert main([*arguments[:2], "queue"]) == 0
+
+
+def test_a_home_above_the_repository_is_not_taken_for_its_own(shop, project, capfd):
+    shop.home.rename(project.parent / ".ghosts")
+
+    assert main(["queue"]) == 2 and "ghost-es init" in capfd.readouterr().err
