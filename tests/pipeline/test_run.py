@@ -7,6 +7,7 @@ from workshop import EXPERIMENT, SECTIONS
 from ghost_es.core.marks import BANNER
 
 
+@pytest.mark.detached_gate
 def test_a_run_leaves_a_ghost_a_memory_and_its_story(shop):
     result = shop.json("run")
 
@@ -48,7 +49,8 @@ def test_the_spec_carries_the_rejection_word_for_word_whatever_the_expander_says
         ("echo 'yes n=1' > run.sh", "output limit"),
     ],
 )
-def test_a_broken_experiment_never_confirms_a_rejection(shop, build, reason):
+def test_a_broken_experiment_never_confirms_a_rejection(shop, build, reason, monkeypatch):
+    monkeypatch.setattr("ghost_es.pipeline.rerun.experiment.MAX_EVIDENCE_BYTES", 10_000)
     shop.seat(build)
 
     result = shop.json("run", code=1)
