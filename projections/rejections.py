@@ -61,7 +61,7 @@ class Rejections(Table[RejectionState]):
 
     def rulings(self) -> dict[str, Status]:
         """Of those that do not simply stand."""
-        query = "SELECT id, ruling FROM rejections WHERE ruling IN ('appealed', 'lifted', 'superseded')"
+        query = "SELECT id, ruling FROM rejections WHERE ruling IN ('appealed', 'lifted', 'superseded', 'withdrawn')"
         return dict(self.db.execute(query))
 
     def last_change(self) -> int:
@@ -134,7 +134,7 @@ def _as_ruled(before: RejectionState | None, rulings: tuple[e.Ruling, ...], seq:
             case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
                 after.ruling, after.appeal, after.ruled_in = _RULINGS[type(decision)], None, ruling.name
                 after.ruled_seq = before.ruled_seq if ruling.name == before.ruled_in else seq
-    return after
+    return replace(after, ruling="withdrawn", appeal=None) if after.is_by_hand and not recorded else after
 
 
 _FIELDS: dict[e.Part, str] = {"problem": "context", "design": "sketch", "reason": "reason", "chosen": "chosen"}

@@ -38,6 +38,10 @@ class Rulings(Table[Known]):
         self.applied = Table(storage, "applied", Applied)
         self._memories, self._bugs = memories, bugs
 
+    def is_tied(self, id: str) -> bool:
+        """If so, making the decision that counts again is what settles it."""
+        return bool((applied := self.applied.get(id)) and applied.tie)
+
     def ties(self) -> list[tuple[e.Ruling, e.Ruling]]:
         tied = (each.tie for each in self.applied.where("is_tied"))
         return [(self[winner].ruling, self[loser].ruling) for winner, loser in dict.fromkeys(tied)]

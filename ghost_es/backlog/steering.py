@@ -36,7 +36,7 @@ def skip(log: Log, home: Home, names: Sequence[str], reason: str, *, undo: bool)
     named = _keys_named(log.state, home, names, _unbuilt_key)
     with log.transaction() as state:
         unbuilt = (key for id in named if (key := state.keys[id]).state in UNBUILT)
-        keys = [key.key for key in unbuilt if bool(key.skipped) == undo]
+        keys = [key.key for key in unbuilt if bool(key.skipped) == undo or state.rulings.is_tied(key.key)]
         log.append(*(kind(key=key, reason=one_line(reason, 2000), who=person) for key in keys))
     return keys
 
@@ -46,7 +46,8 @@ def dismiss(log: Log, home: Home, names: Sequence[str], reason: str, *, undo: bo
     kind, person = e.IdeaUndismissed if undo else e.IdeaDismissed, who()
     named = _keys_named(log.state, home, names, lambda state, prefix: lookup.key(state, prefix).key)
     with log.transaction() as state:
-        keys = [key for key in named if state.keys[key].listed and bool(state.appraisals.of(key).dismissal) == undo]
+        listed = (key for key in named if state.keys[key].listed)
+        keys = [key for key in listed if bool(state.appraisals.of(key).dismissal) == undo or state.rulings.is_tied(key)]
         log.append(*(kind(key=key, reason=one_line(reason, 2000), who=person) for key in keys))
     return keys
 
@@ -96,7 +97,8 @@ def reopen(log: Log, key: str) -> None:
     if (memory := log.state.memories.get(log.state.keys[key].memory or "")) and memory.has_changed:
         log.append(e.KeyReopened(key=key, reason="The team's code has changed since an earlier ghost was built."))
         return
-    opinions = (record.event for record in log.about(log.state.keys[key].memory or ""))
+    events = (record.event for record in log.about(log.state.keys[key].memory or ""))
+    opinions = (event.ruling.decision if isinstance(event, e.RulingTakenIn) else event for event in events)
     why = [event.reason for event in opinions if isinstance(event, e.FeedbackGiven) and not event.useful]
     log.append(e.KeyReopened(key=key, reason=f"The memory of an earlier ghost was found wrong. {''.join(why[-1:])}"))
 

@@ -10,6 +10,8 @@ from ghost_es.core.errors import GhostError, UsageError
 from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.workspace import Workspace
 
+MAX_NAMED = 10
+
 
 class _Look(msgspec.Struct):
     files: str = ""
@@ -42,10 +44,10 @@ def share(workspace: Workspace, *, has_read_the_documents: bool = False) -> bool
             return True
         look = _exchange(workspace, has_read_the_documents or (last.files == files and last.has_read_the_documents))
         look.files = files if files == _files(workspace) else "changed"  # what came meanwhile must not pass for seen
-        for problem in look.unused if look.has_read_the_documents else ():
-            if problem not in last.unused or not last.has_read_the_documents:
+        if look.has_read_the_documents and (look.unused != last.unused or not last.has_read_the_documents):
+            for problem in look.unused:
                 workspace.reporter.warn(problem)
-        if not workspace.dry_run:
+        if workspace.has_a_home and not workspace.dry_run:
             with suppress(OSError):
                 workspace.home.cache.mkdir(exist_ok=True)
                 workspace.home.rulings_seen.write_bytes(msgspec.json.encode(look))
@@ -68,9 +70,13 @@ def _exchange(workspace: Workspace, has_read_the_documents: bool) -> _Look:
     if workspace.log.state.memories.misplaced() and not workspace.dry_run:
         with suppress(GhostError):  # a sink that is refused is for the next tick to report
             placement.tidy(workspace)
+    named = sorted(left_out, key=lambda each: each.awaits_its_idea)[:MAX_NAMED]
+    problems = [f"rulings/{each.file} {each.why}, so it does not count. Mend it, or remove it." for each in named]
+    if len(left_out) > MAX_NAMED:
+        problems.append(f"{len(left_out) - MAX_NAMED:,} more rulings do not count.")
     return _Look(
         log=seen,
-        unused=[f"{workspace.home.rulings.name}/{each.file} {each.why}, so it does not count." for each in left_out],
+        unused=problems,
         has_read_the_documents=has_read_the_documents or not any(each.awaits_its_idea for each in left_out),
     )
 

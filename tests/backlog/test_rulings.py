@@ -1,5 +1,6 @@
 """Decisions travel between real clones, as files."""
 
+import io
 import json
 import shutil
 from copy import copy
@@ -95,15 +96,29 @@ def test_two_that_disagree_go_by_time_and_status_says_so_until_it_is_settled(ann
     assert "gamma" not in ann.queue() and "did not know" not in needs(ann)
 
 
+def test_making_the_decision_that_counts_again_settles_a_tie(ann):
+    key, bob = ann.key("alpha"), clone(ann)
+    with freeze_time("2020-01-01"):
+        bob.json("rejections", "appeal", key, "--reason", "Disks are fast.")
+    ann.json("rejections", "lift", key)
+    pull(ann, bob)
+    assert "did not know" in needs(ann)
+
+    ann.json("rejections", "lift", key)
+
+    assert "did not know" not in needs(ann)
+
+
 def test_a_ruling_leaves_with_its_branch_or_a_revert_and_returns(ann):
     git(ann.home, "switch", "--quiet", "--create", "work")
     ann.json("skip", ann.key("alpha"))
-    ann.json("reject", *POLLING)
+    ann.json("reject", *POLLING, "--build")
     commit(ann.home.parent, "Decide")
 
     for move, counts in (("switch main", False), ("switch work", True), ("revert --no-edit HEAD", False)):
         git(ann.home, *move.split())
         assert ("alpha" not in ann.queue(), standing(ann)["Polling"] == "standing") == (counts, counts)
+        assert ("Polling" in ann.queue()) == counts
         assert git(ann.home, "status", "--short") == ""
 
 
@@ -223,7 +238,7 @@ def test_check_in_ci_obeys_rulings_and_appraisals_with_no_log(ann, monkeypatch):
     assert git(ci.home, "status", "--short", "--ignored") == ""
 
 
-def test_bugs_are_shared_only_if_the_config_says_so_and_run_only_in_a_sandbox(ann):
+def test_bugs_are_shared_only_if_the_config_says_so_and_run_only_in_a_sandbox(ann, monkeypatch):
     def configure(person, top, build=""):
         person.configure(top, build=f'source = ".."\n{build}')
         person.reviewer(review(), before='[ "$GHOST_STAGE" != bug ] || { echo real; exit; }')
@@ -237,6 +252,10 @@ def test_bugs_are_shared_only_if_the_config_says_so_and_run_only_in_a_sandbox(an
     configure(ann, "share_bugs = true")
     ann.json("status")
     bob = clone(ann)
+    call = {"tool_input": {"command": "cat shop.py"}, "cwd": str(bob.home.parent)}
+    monkeypatch.chdir(bob.home)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(json.dumps(call).encode())))
+    assert bug["title"] in bob.cli("hook").out
     assert bob.json("bugs")["bugs"] == [bug]
     assert "repro.sh" in bob.cli("bugs", "show", bug["id"]).out
     assert bob.json("retest", bug["id"])["bugs"][0]["status"] == "open"

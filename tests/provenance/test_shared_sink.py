@@ -80,6 +80,7 @@ def test_a_file_that_is_not_sound_is_reported_and_not_adopted(colleague, old, ne
 
     assert (path.name in ran.err, cause in ran.err, "alpha" in ran.out) == (True, True, True)
     assert cause in colleague.cli("verify").out
+    assert colleague.json("recall", "directory")["results"] == []
 
 
 def test_two_clones_never_build_the_same_idea_once_it_has_been_pulled(shop, tmp_path, monkeypatch):
@@ -158,6 +159,7 @@ def test_another_homes_lesson_verifies_and_a_name_that_is_not_text_wedges_nothin
     lesson = sealed(render("Lesson", {"run": "lesson-0123abcd"}, "It is short.", {}))
     (colleague.sink / "ghost--a-lesson-0123abcd.md").write_text(lesson)
     assert colleague.json("verify")["ok"]
+    assert colleague.json("feedback", "lesson-0123abcd", "wrong")["faded"]
     path.rename(colleague.sink / f"ghost--caf\udce9-{shop.made}.md")
 
     assert "not plain text" in colleague.cli("queue").err

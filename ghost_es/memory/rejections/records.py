@@ -117,7 +117,8 @@ def rule(
     with log.transaction() as state:
         standing = lookup.rejection(state, prefix)
         id, status = standing.rejection.id, standing.status(clock.now())
-        if status not in _MAY_FOLLOW[action]:
+        settles_a_tie = action != "appeal" and state.rulings.is_tied(id)
+        if status not in _MAY_FOLLOW[action] and not settles_a_tie:
             raise UsageError(
                 f"Rejection {id} is {status}, so there is nothing to {action}.\nSee: ghost-es rejections show {id}"
             )
