@@ -25,7 +25,6 @@ from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 SILENT_TIMER_S = 3 * HOUR_S
-MAX_UNUSED = 10
 
 
 class Paused(Struct):
@@ -142,10 +141,7 @@ def live_needs(workspace: Workspace) -> list[Need]:
         found.append(Need("", "agent's hook failed", text))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))
-    unused = team.unused(workspace)
-    found += [Need("", "rulings left out", f"{problem} Mend it, or remove it.") for problem in unused[:MAX_UNUSED]]
-    if len(unused) > MAX_UNUSED:
-        found.append(Need("", "rulings left out", f"{len(unused) - MAX_UNUSED:,} more rulings do not count."))
+    found += [Need("", "rulings left out", problem) for problem in team.unused(workspace)]
     return [*found, *_sink_needs(workspace)]
 
 

@@ -20,6 +20,7 @@ from ghost_es.memory.rejections import check as checks
 from ghost_es.memory.rejections import corpus
 from ghost_es.memory.rejections.check import Action, Checked, Match
 from ghost_es.memory.rejections.wording import ADVICE, in_a_line, in_detail, in_words
+from ghost_es.storage.home import default_home, find_home
 from ghost_es.storage.workspace import Workspace, without_a_home
 from ghost_es.wiring import Wiring
 
@@ -86,7 +87,9 @@ def _rejections(args: argparse.Namespace) -> Workspace:
     cap_usd = JUDGE_USD if args.judge_usd is None else args.judge_usd
     if not 0 <= cap_usd <= MAX_USD:
         raise UsageError(f"--judge-usd cannot be {cap_usd}.\nGive the most that this call may cost, such as 0.50.")
-    workspace = without_a_home(Path.cwd(), args.docs, reporter(args), judge, cap_usd)
+    home = find_home(args.home)
+    rulings = home.rulings if home.config.is_file() and home.root != default_home().root else None  # the project's
+    workspace = without_a_home(Path.cwd(), args.docs, reporter(args), judge, cap_usd, rulings)
     if not sync(workspace).documents:
         raise UsageError(f"{one_line(' and '.join(args.docs))} holds no document that can be read.\nCheck --docs.")
     return workspace

@@ -36,7 +36,7 @@ def share(workspace: Workspace) -> None:
     team.share(workspace)
     if (new := {*workspace.home.rulings.glob("*.json")} - before) and repository_of(workspace.home.root):
         place = os.path.relpath(new.pop() if len(new) == 1 else workspace.home.rulings)
-        workspace.reporter.note(f"To share it, commit {place}")
+        workspace.reporter.note(f"Wrote {place}. Commit it to share it.")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ghost_es.core.events import Gate, RejectionAppealed, Ruling, Settings
 from ghost_es.core.text import as_sentences, one_line
-from ghost_es.decisions.rulings import verb
+from ghost_es.decisions.rulings import subject_of, verb
 from ghost_es.projections import State
 
 UNREVIEWED_BUG = "unreviewed bug"  # of which agents are not told
@@ -95,7 +95,7 @@ def needs(state: State, settings: Settings, now: int, edited: Collection[str] = 
             f'Two rulings on "{one_line(winner.about, 80)}" did not know of each other. '
             f"{_told(winner)} counts, and not {_told(loser)}."
         )
-        settle = f"decide again, or to agree, remove rulings/{loser.name}.json"
+        settle = f"decide on {subject_of(winner.decision)} again, either way"
         yield Need(f"tie:{winner.name}:{loser.name}", "rulings disagree", text, settle)
     for standing in state.rejections.appealed():
         if standing.appeal and standing.holds(now):

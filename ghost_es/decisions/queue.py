@@ -37,7 +37,7 @@ def runnable(state: State) -> list[Entry]:
 def held_back(entry: Entry, config: Config) -> str:
     """Why an idea is not in the queue; empty if it is."""
     key, idea, ruling, appraised = entry
-    if ruling in SHIPPED:
+    if ruling in (*SHIPPED, "withdrawn"):
         return f"its rejection was {ruling}"
     if key.skipped:
         return f"skipped by {key.skipped.who}: {key.skipped.reason}".removesuffix(": ")

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 from msgspec import Struct
 
 from ghost_es.audit.status import Status, live_needs, settings_in_force, status_now
+from ghost_es.backlog import team
 from ghost_es.core.config import micros
 from ghost_es.core.events import Verdict
 from ghost_es.decisions.attention import Need, needs
@@ -45,6 +46,7 @@ def gather(workspace: Workspace) -> Contents:
     """From a dry run, whose log is a copy: a run that goes on meanwhile cannot make two sections disagree."""
     assert workspace.dry_run
     adopt_from_the_sink(workspace)
+    team.catch_up(workspace)
     state, records, now = workspace.log.state, list(workspace.log.records()), clock.now()
     status, memories = status_now(workspace), cards(workspace, now)
     needed = [*needs(state, settings_in_force(workspace), now, edited_under_appeal(workspace)), *live_needs(workspace)]

@@ -118,7 +118,12 @@ def before_any_wildcard(path: Path) -> Path:
 
 
 def without_a_home(
-    folder: Path, documents: Sequence[str], reporter: Reporter, judge: ModelConfig | None = None, cap_usd: float = 0
+    folder: Path,
+    documents: Sequence[str],
+    reporter: Reporter,
+    judge: ModelConfig | None = None,
+    cap_usd: float = 0,
+    rulings: Path | None = None,
 ) -> Workspace:
     """Its log is in memory. It writes only what is worth caching, and that in the user's cache folder."""
     from platformdirs import user_cache_path
@@ -126,6 +131,7 @@ def without_a_home(
     home = Home(folder)
     home.cache = user_cache_path("ghost-es") / "documents" / fingerprint(str(home.root), documents)
     home.own_folders, home.digests = [], home.cache / "digests"
+    home.rulings, home.rulings_seen = rulings or home.cache / "rulings", home.cache / "rulings-seen"
     caps = Caps(run_usd=cap_usd, month_usd=cap_usd)
     config = Config(corpus=tuple(documents), sink=str(home.cache / "sink"), judge=judge, budget=caps)
     workspace = Workspace(home, reporter, config=config)
