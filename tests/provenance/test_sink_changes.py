@@ -212,7 +212,7 @@ def test_an_edited_lesson_is_not_reviewed_in_a_clone(shop, lesson):
     (found,) = recalled_lessons(clone)
 
     assert not found["reviewed"] and "It was edited" in found["text"]
-    assert "it was edited" in clone.cli("verify").out
+    assert "its text was edited" in clone.cli("verify").out
 
 
 @pytest.mark.parametrize(("old", "new"), [('"refuted"', '"confirmed"'), ("\nseal:", "\nother:")])
@@ -220,7 +220,7 @@ def test_a_clone_finds_edited_front_matter(shop, run, old, new):
     edit(file_of(shop, run), old, new)
     clone = clone_of(shop)
 
-    assert not recalled(clone)[0]["reviewed"]
+    assert recalled(clone) == []
     assert "front matter was edited" in clone.cli("verify").out
 
 
