@@ -73,7 +73,8 @@ def _as_it_stands(workspace: Workspace, record: e.Record) -> e.Record:
 
 def _show(args: argparse.Namespace, workspace: Workspace, standing: RejectionState) -> int:
     described = _describe(standing)
-    trail = [_as_it_stands(workspace, record) for record in workspace.log.about(standing.rejection.id)]
+    about = workspace.log.about(standing.rejection.id)
+    trail = [_as_it_stands(workspace, record) for record in about if not isinstance(record.event, e.RulingMade)]
     if args.json:
         print_json(described | {"trail": [row(record) for record in trail]})
         return 0

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import tomllib
 from copy import copy
 from pathlib import Path
 
@@ -287,3 +288,14 @@ def test_an_existing_home_writes_out_its_past_decisions_once(ann):
 
     assert (len(rulings(ann)), len(ann.events())) == (5, events)
     assert ann.queue() == clone(ann).queue() == ["beta", "gamma"]
+
+
+@pytest.mark.parametrize(("answer", "shares"), [("y", True), ("n", False)])
+def test_init_asks_whether_to_share_bugs(ann, monkeypatch, answer, shares):
+    docs, repository, ann.home = ann.home / "docs", ann.home.parent, ann.home.with_name("another")
+    monkeypatch.setattr("sys.stdin", typed := io.StringIO(f"{answer}\n"))
+    typed.isatty = lambda: True
+
+    ann.json("init", docs, "--source", repository, "--runner", "external", "--seat", "local")
+
+    assert tomllib.loads((ann.home / "ghost.toml").read_text())["share_bugs"] is shares
