@@ -37,9 +37,15 @@ def render(title: str, facts: Mapping[str, object], lead: str, sections: Mapping
     blocks = [_heading("#", title), *_paragraphs(lead)]
     for name, text in sections.items():
         blocks += [_heading("##", name), *_paragraphs(text)]
-    # JSON is valid YAML, and leaves no way for a value to become a key.
-    front = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}  # {MARK}\n" for key, value in header.items())
+    front = "".join(f"{line}  # {MARK}\n" for key, value in header.items() for line in _as_yaml(key, value))
     return f"---\n{printable(front)}---\n" + "\n\n".join([BANNER, *blocks, BANNER]) + "\n"
+
+
+def _as_yaml(key: str, value: object) -> list[str]:
+    """JSON is valid YAML, and leaves no way for a value to become a key. A list's lines stay short."""
+    if value and isinstance(value, list):
+        return [f"{key}:", *(f"  - {json.dumps(item, ensure_ascii=False)}" for item in value)]
+    return [f"{key}: {json.dumps(value, ensure_ascii=False)}"]
 
 
 def body_sha256(memory: str) -> str:

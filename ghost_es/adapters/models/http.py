@@ -121,8 +121,8 @@ class AnthropicModel(HttpModel):
 
     def _request(self, ask: Ask) -> Body:
         messages: list[Body] = [*ask.messages()]
-        if ask.stage == "build":
-            # A build's next call repeats this one. The first message is marked too, since it outlives any trimming.
+        if ask.stage == "build" or ask.facts.get("looks"):
+            # The next call repeats this one. The first message is marked too, since it outlives any trimming.
             for message in messages[:1] + messages[1:][-1:]:
                 text = message["content"]
                 message["content"] = [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from ghost_es.core import english
@@ -65,8 +64,7 @@ def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
     assert history.plan and history.build and history.evidence
     build, evidence, commit = history.build, history.evidence, history.inputs and history.inputs.commit
     ghost, source = build.path.removesuffix("/build"), run.idea.source or BY_HAND
-    lengths = accumulate(len(file) + 4 for file in evidence.files)
-    files = [file for file, length in zip(evidence.files, lengths, strict=True) if length <= MAX_FACT_CHARS]
+    files = [file for file in evidence.files if len(file) <= MAX_FACT_CHARS]
     return {
         "key": run.key,
         "lineage": lineage_of(run.idea),
