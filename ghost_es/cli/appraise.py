@@ -5,8 +5,9 @@ import argparse
 from ghost_es.backlog.appraiser import Appraiser
 from ghost_es.backlog.sync import sync
 from ghost_es.cli.agreeing import agree_the_cost
-from ghost_es.cli.opening import alone_in, open_workspace, share
+from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import result
+from ghost_es.cli.sharing import share
 from ghost_es.core.errors import Gated, UsageError
 from ghost_es.core.text import count, dollars
 from ghost_es.decisions import queue

@@ -4,8 +4,9 @@ import argparse
 
 import msgspec
 
-from ghost_es.cli.opening import alone_in, open_workspace, share
+from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import result, say, table
+from ghost_es.cli.sharing import share
 from ghost_es.core.errors import UsageError
 from ghost_es.decisions import lookup
 from ghost_es.memory import bugs as reports

@@ -1,7 +1,6 @@
 """From the command line's arguments to an open home."""
 
 import argparse
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,7 +8,6 @@ from ghost_es import money
 from ghost_es.backlog import team
 from ghost_es.cli.output import reporter
 from ghost_es.core.errors import GhostError
-from ghost_es.storage.git import repository_of
 from ghost_es.storage.home import Busy, Home, find_home
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import open_home
@@ -28,15 +26,6 @@ def open_as_it_is(args: argparse.Namespace, home: Home | None = None) -> Workspa
     if workspace.home.events.exists():
         workspace.log.head()  # a log that is damaged, or from a later release, is refused before anything is written
     return workspace
-
-
-def share(workspace: Workspace) -> None:
-    """After a decision. In a repository, it says what there is to commit."""
-    before = {*workspace.home.rulings.glob("*.json")}
-    team.share(workspace)
-    if (new := {*workspace.home.rulings.glob("*.json")} - before) and repository_of(workspace.home.root):
-        place = os.path.relpath(new.pop() if len(new) == 1 else workspace.home.rulings)
-        workspace.reporter.note(f"Wrote {place}. Commit it to share it.")
 
 
 @contextmanager

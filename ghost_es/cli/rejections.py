@@ -6,8 +6,9 @@ import msgspec
 from msgspec.structs import replace
 
 from ghost_es.audit.history import gist, row
-from ghost_es.cli.opening import open_workspace, share
+from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, result, say, table, warn
+from ghost_es.cli.sharing import share
 from ghost_es.core import events as e
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import iso, one_line
