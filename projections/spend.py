@@ -1,6 +1,7 @@
 """The ledger: what is reserved, what was charged, and whether a cap has paused everything."""
 
 import time
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from ghost_es.core.machine import Refused
 from ghost_es.projections.table import ONLY, Storage, Table
 
 DUE = "due"  # the ID of a pause that waits for its run to end
+UNMEASURED = "?"  # starts the ID of a charge whose amount is unknown
 
 
 class Charge(Struct, frozen=True):
@@ -19,6 +21,16 @@ class Charge(Struct, frozen=True):
     model: str
     micros: int
     notional: bool
+    is_measured: bool = True  # if not, a program of the user's did the work, and `micros` is 0 whatever it cost
+
+
+def is_unmetered(model: str) -> bool:
+    """Whether that is the identity of a program of the user's, whose calls pass through no meter."""
+    return model.removeprefix("model:").startswith("command:")
+
+
+def unmeasured_stages(charges: Iterable[Charge]) -> list[str]:
+    return sorted({charge.stage for charge in charges if not charge.is_measured})
 
 
 class Pause(Struct, kw_only=True):
@@ -38,7 +50,10 @@ def _month_of_day(day: int) -> str:
 
 
 class Spend:
-    concerns = (e.CostReserved, e.CostCharged, e.CostCorrected, e.CapReached, e.CapPaused, e.CapCleared, e.RunStarted)
+    concerns = (
+        *(e.CostReserved, e.CostCharged, e.CostCorrected, e.CapReached, e.CapPaused, e.CapCleared, e.RunStarted),
+        *(e.ModelCalled, e.SpecExpanded, e.MemoryDistilled),
+    )
 
     def __init__(self, storage: Storage) -> None:
         self._charges = Table(storage, "charges", Charge)
@@ -59,6 +74,9 @@ class Spend:
 
     def charges(self) -> list[Charge]:
         return self._charges.all()
+
+    def unmeasured(self) -> list[Charge]:
+        return self._charges.starting_with(UNMEASURED)
 
     def total_micros(self) -> int:
         return self._sum("true")
@@ -91,6 +109,14 @@ class Spend:
                     raise Refused("CostCharged", f"to {event.reservation}, which is not an open reservation")
                 month = month_of(record.at)
                 self._add(record.seq, Charge(month, event.run, event.stage, event.model, event.micros, event.notional))
+                if not event.micros:
+                    self._note_if_unmeasured(record, event.run, event.stage, event.model)
+            case e.ModelCalled():
+                self._note_if_unmeasured(record, event.run, event.stage, event.model)
+            case e.SpecExpanded():  # with the next, all that an older log says of its calls
+                self._note_if_unmeasured(record, event.run, "expand", event.plan.expander)
+            case e.MemoryDistilled():
+                self._note_if_unmeasured(record, event.run, "distil", event.draft.distiller)
             case e.CostCorrected():
                 self._add(record.seq, Charge(event.month, event.run or "", "correction", "", event.micros, False))
             case e.CapReached():
@@ -103,6 +129,11 @@ class Spend:
                 self._pause.remove(ONLY)
             case e.RunStarted() if (paused := self.pause()) and not paused.may_be_unseen:
                 raise Refused("RunStarted", "while spending is paused")
+
+    def _note_if_unmeasured(self, record: e.Record, run: str, stage: e.Stage, model: str) -> None:
+        if is_unmetered(model):
+            charge = Charge(month_of(record.at), run, stage, model, 0, notional=False, is_measured=False)
+            self._charges.put(f"{UNMEASURED}{charge.month}/{run}/{stage}/{model}", charge)
 
     def _add(self, seq: int, charge: Charge) -> None:
         self._charges.put(f"{seq:012}", charge)

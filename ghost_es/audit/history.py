@@ -8,6 +8,7 @@ import msgspec
 from ghost_es.core import events as e
 from ghost_es.core import machine
 from ghost_es.core.text import count, dollars, iso, one_line
+from ghost_es.projections.spend import is_unmetered
 
 MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
     e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document, event.plan.diff])],
@@ -113,11 +114,14 @@ def _what_happened(event: e.Event) -> str:
             return event.draft.file.path
         case e.MemoryScored():
             return " ".join(map(str, event.scores))
+        case e.CostCharged(micros=0) if is_unmetered(event.model):
+            return f"not measured, for {event.stage}"
         case e.CostReserved() | e.CostCharged():
             return f"{dollars(event.micros)} for {event.stage}"
         case e.ModelCalled():
             tokens = ", ".join(f"{number:,} {kind}" for kind, number in event.tokens.items()) or "not told"
-            cost = f"{event.took_ms / 1000:.1f} s, {dollars(event.micros)}"
+            paid = "cost not measured" if is_unmetered(event.model) else dollars(event.micros)
+            cost = f"{event.took_ms / 1000:.1f} s, {paid}"
             told = f"{event.stage} by {event.model}: {cost}, tokens {tokens}"
             return one_line(f"{told}. {event.failure}".removesuffix(". "), 240)
         case e.CostCorrected():

@@ -14,6 +14,7 @@ from ghost_es.decisions.queue import worth_building
 from ghost_es.money import firmness
 from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
+from ghost_es.projections.spend import month_of, unmeasured_stages
 from ghost_es.provenance import drift
 from ghost_es.provenance.sink import exposure
 from ghost_es.provenance.trust import edited_under_appeal
@@ -45,6 +46,8 @@ class Spent(Struct):
     reserved_usd: float
     run_cap_usd: float
     month_cap_usd: float
+    not_measured: list[str]  # the stages whose cost total_usd leaves out
+    month_not_measured: list[str]
 
 
 class Status(Struct, kw_only=True):
@@ -75,6 +78,7 @@ def status(state: State, settings: Settings, now: int, edited: Collection[str] =
     schedule, spend, needed = state.schedule.get(), state.spend, list(needs(state, settings, now, edited))
     pause, executor, due_at = spend.pause(), state.gates.get("executor"), next_due(schedule, settings, now)
     appealed = (standing for standing in state.rejections.appealed() if standing.holds(now))
+    unmeasured = spend.unmeasured()
     return Status(
         attention=[need.text for need in needed],
         labels=[need.label for need in needed],
@@ -91,6 +95,8 @@ def status(state: State, settings: Settings, now: int, edited: Collection[str] =
             reserved_usd=spend.reserved_micros() / 1e6,
             run_cap_usd=settings.run_cap_micros / 1e6,
             month_cap_usd=settings.month_cap_micros / 1e6,
+            not_measured=unmeasured_stages(unmeasured),
+            month_not_measured=unmeasured_stages(charge for charge in unmeasured if charge.month == month_of(now)),
         ),
         next_due=iso(due_at) if due_at else None,
         gates=state.gates.states(settings),

@@ -6,11 +6,12 @@ from collections import Counter
 import msgspec
 
 from ghost_es.audit import status as statuses
-from ghost_es.audit.status import Live, Status
+from ghost_es.audit.status import Live, Spent, Status
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, say
 from ghost_es.core.config import micros
-from ghost_es.core.text import count, dollars, size
+from ghost_es.core.text import cost, count, dollars, size, why_unmeasured
+from ghost_es.decisions.attention import STANDING
 from ghost_es.storage.clock import moment
 
 
@@ -36,6 +37,15 @@ def _usd(amount: float) -> str:
     return dollars(micros(amount))
 
 
+def _this_month(spend: Spent) -> str:
+    return f"{cost(micros(spend.month_usd), is_measured=not spend.month_not_measured)} this month"
+
+
+def _spent(spend: Spent) -> str:
+    total = cost(micros(spend.total_usd), is_measured=not spend.not_measured)
+    return f"{_this_month(spend)}, {total} in all" if spend.total_usd else total
+
+
 def _line(report: Status, live_labels: list[str]) -> str:
     labels = Counter([*report.labels, *live_labels, *["failed"] * report.keys.get("failed", 0)])
     parts = [
@@ -45,7 +55,7 @@ def _line(report: Status, live_labels: list[str]) -> str:
     parts = [
         *(parts or ["ok"]),
         f"{report.keys.get('emitted', 0)} emitted",
-        f"{_usd(report.spend.month_usd)} this month",
+        f"cost {_this_month(report.spend)}" if report.spend.month_not_measured else _this_month(report.spend),
     ]
     parts += [f"next {report.next_due[:10]}"] if report.next_due and not report.paused else []
     return f"ghost-es: {', '.join(parts)}"
@@ -53,22 +63,26 @@ def _line(report: Status, live_labels: list[str]) -> str:
 
 def _print(report: Status, live: Live, *, is_now: bool) -> None:
     if attention := report.attention + (live.attention if is_now else []):
-        say("\n  ".join([f"{count(len(attention), 'thing')} for you:", *attention]))
+        say(f"{count(len(attention), 'thing')} for you:")
+        for need in attention:
+            say("  " + need.replace("\n", "\n    "))
     else:
         say("Nothing needs you.")
     spend, sandbox = report.spend, report.sandbox
+    is_unattended = all(state == "passed" for state in report.gates.values())
     rows = {
         "Home": live.home,
         "Ideas": ", ".join(f"{number} {state}" for state, number in report.keys.items()) or "none seen yet",
         "Worth": report.worthy is not None and f"{count(report.worthy, 'idea')} worth building",
         "Open run": report.open_run,
-        "Next due": report.next_due or "now",
-        "Spent": f"{_usd(spend.month_usd)} of {_usd(spend.month_cap_usd)} this month, {_usd(spend.total_usd)} in all; "
-        f"a run may cost {_usd(spend.run_cap_usd)}",
+        "Next due": (report.next_due or "now") if is_unattended else "only when you start one: ghost-es run",
+        "Spent": _spent(spend),
+        "": spend.not_measured and why_unmeasured(spend.not_measured),
+        "Caps": f"{_usd(spend.month_cap_usd)} a month, {_usd(spend.run_cap_usd)} a run",
         "Notional": spend.notional_usd
         and f"{_usd(spend.notional_usd)} of this month's was a subscription's, not billed",
         "The cap": is_now and live.cap,
-        "Gates": ", ".join(f"{gate} {state}" for gate, state in report.gates.items()),
+        "Gates": ", ".join(f"{gate} {STANDING[state]}" for gate, state in report.gates.items()),
         "Sandbox": sandbox and f"{sandbox['name']} (not covered: {sandbox['not_covered']})",
         "Ghosts": is_now and size(live.disk_bytes),
         "Last tick": is_now and (live.last_tick or "never"),

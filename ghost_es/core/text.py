@@ -55,6 +55,17 @@ def dollars(micros: int) -> str:
     return f"{'-' if micros < 0 else ''}${whole}.{f'{fraction:06}'.rstrip('0'):0<2}"
 
 
+def cost(micros: int, *, is_measured: bool) -> str:
+    """What was never measured is not nothing."""
+    if is_measured:
+        return dollars(micros)
+    return f"at least {dollars(micros)}" if micros else "not measured"
+
+
+def why_unmeasured(stages: Iterable[str]) -> str:
+    return f"Not measured: {', '.join(stages)}. A command did that work, and ghost-es cannot see what it spent."
+
+
 def as_sentences(phrases: Iterable[str]) -> str:
     bare = filter(None, (phrase.strip().rstrip(",;") for phrase in phrases))
     return " ".join(phrase if re.search(r"[.!?:…。][\"'”’)*_]*$", phrase) else f"{phrase}." for phrase in bare)

@@ -6,15 +6,24 @@ from typing import NamedTuple
 from ghost_es.core.events import Gate, RejectionAppealed, Settings
 from ghost_es.core.text import as_sentences, one_line
 from ghost_es.projections import State
+from ghost_es.projections.gates import GateState
 
 UNREVIEWED_BUG = "unreviewed bug"  # of which agents are not told
 NEXT_COMMAND: dict[Gate, str] = {
     "inspect": "ghost-es gate inspect",
     "provenance": "ghost-es gate provenance",
     "executor": "ghost-es gate executor",
-    "score": "ghost-es run, then: ghost-es score RUN",
+    "score": "ghost-es run",
     "timer": "ghost-es timer enable",
 }
+WAITS_FOR: dict[Gate, str] = {
+    "inspect": "your documents and the folder for memories have been checked",
+    "provenance": "a test has shown that your store keeps each memory marked as synthetic",
+    "executor": "the builder has made a trial build in the sandbox",
+    "score": "you have read a memory and scored it as worth keeping",
+    "timer": "you turn the timer on",
+}
+STANDING: dict[GateState, str] = {"passed": "passed", "open": "to do", "stale": "to do again", "failed": "failed"}
 
 
 class Need(NamedTuple):
@@ -23,10 +32,18 @@ class Need(NamedTuple):
     trouble: str
     command: str = ""  # what to run next
     is_news: bool = True  # the hook should hear of it
+    choices: tuple[tuple[str, str], ...] = ()  # each way to decide it, and the command for that
+    about: str = ""  # the bug, or the run of the memory, to read first
 
     @property
     def text(self) -> str:
-        return f"{self.trouble} Next: {self.command}" if self.command else self.trouble
+        first = f"{self.trouble} Next: {self.command}" if self.command else self.trouble
+        return "\n".join([first, *(f"{choice}: {command}" for choice, command in self.choices)])
+
+
+def why_gated(gate: Gate, standing: GateState) -> str:
+    since = {"stale": " That was done once, but the settings have changed.", "failed": " The last try failed."}
+    return f"Nothing is built unattended until {WAITS_FOR[gate]}.{since.get(standing, '')}"
 
 
 def next_command(gate: Gate, state: State, settings: Settings) -> str:
@@ -50,7 +67,7 @@ def needs(state: State, settings: Settings, now: int, edited: Collection[str] = 
         bug, label = found.bug, "bug" if found.is_reviewed else UNREVIEWED_BUG
         news = f"A fixed {label} is back" if found.was_fixed else label.capitalize()
         text = f"{news} in {bug.files[0]}, at commit {found.present_at[:10]}: {as_sentences([bug.title])}"
-        yield Need(f"bug:{bug.id}:{found.opened_seq}", label, text, f"ghost-es bugs show {bug.id}")
+        yield Need(f"bug:{bug.id}:{found.opened_seq}", label, text, f"ghost-es bugs show {bug.id}", about=bug.id)
     if pause := state.spend.pause():
         yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason}", "ghost-es resume")
     for key in (key for key in state.keys.in_state("parked") if not key.skipped):
@@ -65,10 +82,10 @@ def needs(state: State, settings: Settings, now: int, edited: Collection[str] = 
 
     gates = state.gates.states(settings)
     if gate := next((gate for gate, standing in gates.items() if standing != "passed"), None):
-        text = f"The {gate} gate is {gates[gate]}, so ticks do not build."
+        text = why_gated(gate, gates[gate])
         cause = f"gate:{gate}:{gates[gate]}:{settings.gates[gate]}"
         command = next_command(gate, state, settings)
-        yield Need(cause, f"{gate} gate {gates[gate]}", text, command, is_news=gates["timer"] != "open")
+        yield Need(cause, f"{gate} {STANDING[gates[gate]]}", text, command, is_news=gates["timer"] != "open")
     if owed.ingest_failure:
         text = f"The store has not taken in the latest memory; each tick tries again. {owed.ingest_failure}"
         yield Need(f"ingest:{owed.ingest_failed_seq}", "ingest failed", text)
@@ -79,20 +96,21 @@ def needs(state: State, settings: Settings, now: int, edited: Collection[str] = 
         if standing.holds(now) and standing.ruled_seq < key.shipped_seq:
             why = next(decline.reason for decline in reversed(key.declines.values()) if decline.may_have_shipped)
             text = f'"{one_line(standing.rejection.title, 80)}" may have shipped since it was rejected. {why}'
-            yield Need(
-                f"shipped:{key.key}:{key.shipped_seq}",
-                "may have shipped",
-                text,
-                f"ghost-es rejections lift {key.key} (or uphold, if it has not)",
-            )
+            choices = _rulings(key.key, lift="If it has shipped", uphold="If it has not")
+            yield Need(f"shipped:{key.key}:{key.shipped_seq}", "may have shipped", text, choices=choices)
     for standing in state.rejections.appealed():
         if standing.appeal and standing.holds(now):
             id, appeal = standing.rejection.id, standing.appeal
-            read = f"ghost-es show {appeal.run}, then " if appeal.run else ""
             text = f'Appealed: "{one_line(standing.rejection.title, 80)}". {one_line(reason_for(appeal, edited))}'
             yield Need(
                 f"appeal:{appeal.id}:{standing.appealed_seq}",
                 "appealed",
                 text,
-                f"{read}ghost-es rejections lift {id} (or uphold)",
+                f"ghost-es show {appeal.run}" if appeal.run else "",
+                choices=_rulings(id, lift="To allow the design", uphold="To keep it rejected"),
+                about=appeal.run or "",
             )
+
+
+def _rulings(id: str, *, lift: str, uphold: str) -> tuple[tuple[str, str], ...]:
+    return (lift, f"ghost-es rejections lift {id}"), (uphold, f"ghost-es rejections uphold {id}")

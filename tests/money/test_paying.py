@@ -161,10 +161,11 @@ def test_spend_can_be_corrected_and_a_models_name_stays_text_in_csv(shop):
     shop.sql("UPDATE charges SET value = json_set(value, '$.model', '=cmd()') WHERE value ->> 'stage' = 'build'")
 
     rows = list(csv.DictReader(io.StringIO(shop.cli("spend", "--csv").out)))
-    assert [(row["stage"], row["model"], row["usd"]) for row in rows] == [
+    assert [(row["stage"], row["model"], row["usd"]) for row in rows if row["usd"]] == [
         ("build", "'=cmd()", "0.500000"),
         ("correction", "", "-0.125000"),
     ]
+    assert [(row["stage"], row["usd"]) for row in rows if row["not_measured"]] == [("distil", ""), ("expand", "")]
     assert spent_micros(shop) == 375_000
 
 

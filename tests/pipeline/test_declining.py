@@ -52,7 +52,7 @@ def test_status_asks_about_a_design_that_may_have_shipped_until_a_person_rules(s
 
     shop.seat("echo 'Shipped: store/files.py does just this.' > DECLINED")
     key = shop.json("run", code=1)["key"]
-    assert f"store/files.py does just this. Next: ghost-es rejections lift {key}" in asked()[0]
+    assert f"store/files.py does just this.\nIf it has shipped: ghost-es rejections lift {key}" in asked()[0]
 
     shop.json("rejections", ruling, key)
     shop.configure(build='packages = ["pypi"]')

@@ -7,13 +7,13 @@ from html import unescape
 
 import pytest
 from freezegun import freeze_time
+from ghost_es.report.charts import chart_of
 from workshop import EXPERIMENT
 
 from ghost_es.core import events as e
 from ghost_es.core.idea import Idea
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.provenance.marking import body_sha256, render
-from ghost_es.report.charts import chart_of
 from ghost_es.storage.home import Home
 from ghost_es.wiring import open_home
 

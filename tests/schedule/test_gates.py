@@ -63,7 +63,7 @@ def test_a_tick_waits_for_a_stale_gate_that_may_cost_money(shop):
     charges = shop.events("CostCharged")
     shop.configure(build='sandbox = "landlock"')
 
-    assert "executor gate is stale" in shop.json("tick", code=3)["reason"]
+    assert "in the sandbox. That was done once" in shop.json("tick", code=3)["reason"]
     assert shop.events("CostCharged") == charges
 
 
@@ -72,5 +72,5 @@ def test_a_new_distiller_needs_a_new_memory_to_be_scored(shop):
     old_run = shop.events("MemoryEmitted")[0]["run"]
     shop.configure(distil='provider = "command"\ncommand = ["cat"]')
 
-    assert "score gate is stale" in shop.json("tick", code=3)["reason"]
+    assert "worth keeping. That was done once" in shop.json("tick", code=3)["reason"]
     assert not shop.json("score", old_run, 5, code=3)["passed"]

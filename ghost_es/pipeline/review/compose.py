@@ -17,6 +17,7 @@ from ghost_es.pipeline.rerun.evidence import measured_lines, measurements, remar
 from ghost_es.pipeline.review.judging import Attempt
 from ghost_es.pipeline.review.stance import claims_to_have_shipped
 from ghost_es.pipeline.run import Run
+from ghost_es.projections.spend import Spend, unmeasured_stages
 from ghost_es.provenance import marking
 from ghost_es.provenance.reading import sealed
 from ghost_es.provenance.trust import trust_of
@@ -76,7 +77,7 @@ def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
         "ghost": ghost,
         "seat": build.seat,
         "models": {"expand": history.plan.expander, "distil": run.workspace.config.distil.identity},
-        "cost_usd": sum(map(log.state.spend.run_micros, {run.id, ghost.removeprefix("ghosts/")})) / 1e6,
+        **_cost(log.state.spend, {run.id, ghost.removeprefix("ghosts/")}),
         "verdict": evidence.verdict,
         "evidence_level": evidence.level_after(review),
         "reviewed": review is not None,
@@ -85,6 +86,13 @@ def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
         **log.stamp(),
         "created": iso(clock.now()),
     }
+
+
+def _cost(spend: Spend, runs: set[str]) -> dict[str, object]:
+    usd = sum(map(spend.run_micros, runs)) / 1e6
+    if stages := unmeasured_stages(charge for charge in spend.unmeasured() if charge.run in runs):
+        return {"cost_usd": usd or None, "cost_not_measured": stages}
+    return {"cost_usd": usd}
 
 
 def _text(run: Run, attempt: Attempt, grounds: Grounds, detail: Detail) -> tuple[str, dict[str, str]]:

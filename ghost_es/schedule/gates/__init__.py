@@ -5,7 +5,7 @@ from typing import Literal
 
 from ghost_es.core import events as e
 from ghost_es.core.errors import Gated
-from ghost_es.decisions.attention import NEXT_COMMAND, next_command
+from ghost_es.decisions.attention import NEXT_COMMAND, next_command, why_gated
 from ghost_es.ports import Adapters
 from ghost_es.schedule.gates.makers import require_a_seat
 from ghost_es.storage.workspace import Workspace
@@ -41,9 +41,9 @@ def require(
             if not workspace.dry_run:
                 attempt(workspace, adapters, gate, "in passing")
             continue
-        why = f": {result.failure}" if result and state == "failed" else "."
+        why = f" {result.failure}" if result and state == "failed" else ""
         command = next_command(gate, workspace.log.state, workspace.settings)
-        raise Gated(f"The {gate} gate is {state}{why}\nNext: {command}")
+        raise Gated(f"{why_gated(gate, state)}{why}\nNext: {command}")
 
 
 def attempt(workspace: Workspace, adapters: Adapters, gate: e.Gate, occasion: Occasion) -> dict[str, str]:
