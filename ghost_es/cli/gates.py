@@ -9,7 +9,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.marks import with_marks
 from ghost_es.core.text import keep_ends, one_line
 from ghost_es.decisions import lookup
-from ghost_es.decisions.attention import NEXT_COMMAND, next_command
+from ghost_es.decisions.attention import NEXT_COMMAND, STANDING, next_command, why_gated
 from ghost_es.pipeline.distil.sections import SECTIONS
 from ghost_es.projections.gates import GATES
 from ghost_es.provenance.placement import read_memory
@@ -20,7 +20,13 @@ from ghost_es.schedule.gates.by_hand import score as record_score
 from ghost_es.wiring import Wiring
 
 A_PERSON_IS_NEEDED = 3
-MEANING = {"passed": "", "open": "not tried yet", "stale": "the settings that it proved have changed", "failed": ""}
+PROVES = {
+    "inspect": "the documents can be read, and memories have a folder of their own",
+    "provenance": "your store keeps the marks",
+    "executor": "the builder works in the sandbox, with nobody there",
+    "score": "a real memory is worth keeping",
+    "timer": "you want it to run by itself",
+}
 
 
 def gate(args: argparse.Namespace) -> int:
@@ -35,17 +41,17 @@ def gate(args: argparse.Namespace) -> int:
         return result(args, {"gate": args.name, "passed": True, "report": report}, "\n".join(lines))
 
     states = workspace.log.state.gates.states(workspace.settings)
-    still_open = (gate for gate in GATES if states[gate] != "passed")
-    then = next((next_command(gate, workspace.log.state, workspace.settings) for gate in still_open), None)
+    waiting = next((gate for gate in GATES if states[gate] != "passed"), None)
+    then = next_command(waiting, workspace.log.state, workspace.settings) if waiting else None
     lines = []
     for number, name in enumerate(GATES, start=1):
-        why = (
-            (last := workspace.log.state.gates.get(name))
-            and states[name] == "failed"
-            and one_line(last.failure or "", 200)
-        )
-        lines.append(f"{number}. {name:<11} {states[name]:<7} {why or MEANING[states[name]]}".rstrip())
-    lines.append(f"\nNext: {then}" if then else "\nAll five have passed, so ticks build.")
+        last = workspace.log.state.gates.get(name)
+        failure = f": {one_line(last.failure or '', 200)}" if last and states[name] == "failed" else ""
+        lines.append(f"{number}. {name:<11} {STANDING[states[name]]:<12} {PROVES[name]}{failure}")
+    if waiting:
+        lines.append(f"\n{why_gated(waiting, states[waiting])}\nNext: {then}")
+    else:
+        lines.append("\nAll five have passed, so ghosts are built unattended.")
     return result(args, {"gates": states, "next": then}, "\n".join(lines))
 
 
@@ -65,7 +71,7 @@ def score(args: argparse.Namespace) -> int:
     states = workspace.log.state.gates.states(workspace.settings)
     value = {"run": memory.run, "scores": workspace.log.state.memories[memory.run].scores, "passed": not shortfall}
     if states["score"] != "passed":
-        text = f"Recorded, but it does not pass the score gate. {shortfall}\nNext: {NEXT_COMMAND['score']}"
+        text = f"Recorded, but it does not pass the score gate. {shortfall}\nTo make another: ghost-es run"
         return result(args, value, text, A_PERSON_IS_NEEDED)
     then = "" if states["timer"] == "passed" else f"\nNext: {NEXT_COMMAND['timer']}"
     return result(args, value, f"Recorded. The score gate has passed.{then}")
@@ -91,5 +97,5 @@ def timer(args: argparse.Namespace) -> int:
         timer_gate.disable(workspace, adapters)
     enabled = workspace.log.state.gates.states(workspace.settings)["timer"] == "passed"
     how = adapters.timer(workspace.config.timer.runner).describe()
-    text = f"The timer is enabled. {how}" if enabled else "The timer is disabled, so ticks do not build."
+    text = f"The timer is enabled. {how}" if enabled else "The timer is disabled, so nothing is built unattended."
     return result(args, {"enabled": enabled, "runner": workspace.config.timer.runner, "how": how}, text)

@@ -4,20 +4,31 @@ import argparse
 import csv
 import re
 import sys
-from collections import Counter
+from collections import defaultdict
+from typing import NamedTuple
 
 from ghost_es import money
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import inert, print_json, result, say, table
 from ghost_es.core.config import MAX_USD, micros
 from ghost_es.core.errors import UsageError
-from ghost_es.core.text import dollars
+from ghost_es.core.text import cost, dollars, why_unmeasured
 from ghost_es.decisions import lookup
-from ghost_es.projections.spend import Charge, month_of
+from ghost_es.projections.spend import Charge, month_of, unmeasured_stages
 from ghost_es.storage import clock
 from ghost_es.storage.log import Log
 
 COLUMNS = ("month", "run", "stage", "model")
+
+
+class Sum(NamedTuple):
+    micros: int
+    notional: int
+    unmeasured: list[str]  # stages
+
+    @property
+    def cost(self) -> str:
+        return cost(self.micros, is_measured=not self.unmeasured)
 
 
 def spend(args: argparse.Namespace) -> int:
@@ -32,28 +43,48 @@ def spend(args: argparse.Namespace) -> int:
     if args.action:
         return _correct(args, workspace.log, run, charges)
 
-    sums: Counter[tuple[str, ...]] = Counter()
-    notional: Counter[tuple[str, ...]] = Counter()
+    groups: dict[tuple[str, ...], list[Charge]] = defaultdict(list)
     for charge in charges:
-        group = tuple(getattr(charge, column) for column in by)
-        sums[group] += charge.micros
-        notional[group] += charge.micros if charge.notional else 0
-    rows = [(group, total, notional[group]) for group, total in sums.items() if total]
+        groups[tuple(getattr(charge, column) for column in by)].append(charge)
+    sums, total = {group: _sum(some) for group, some in groups.items()}, _sum(charges)
+    rows = {group: each for group, each in sums.items() if each.micros or each.unmeasured}
     if args.json:
-        listed = [
-            {**dict(zip(by, g, strict=True)), "usd": usd / 1e6, "notional_usd": part / 1e6} for g, usd, part in rows
-        ]
-        print_json({"rows": listed, "total_usd": sums.total() / 1e6})
+        print_json(_as_json(by, rows, total))
     elif args.csv:
-        body = ([*map(_no_formula, group), f"{usd / 1e6:.6f}", f"{part / 1e6:.6f}"] for group, usd, part in rows)
-        csv.writer(sys.stdout, lineterminator="\n").writerows([[*by, "usd", "notional_usd"], *body])
+        body = ([*map(_no_formula, group), *_as_csv(each)] for group, each in rows.items())
+        csv.writer(sys.stdout, lineterminator="\n").writerows([[*by, "usd", "notional_usd", "not_measured"], *body])
     elif rows:
-        cells = [(*group, dollars(usd), dollars(part) if part else "") for group, usd, part in rows]
-        table([*map(str.capitalize, by), "Cost", "Of which notional" if notional.total() else ""], cells)
-        say(f"\n{dollars(sums.total())} in all.")
+        cells = [(*group, each.cost, dollars(each.notional) if each.notional else "") for group, each in rows.items()]
+        table([*map(str.capitalize, by), "Cost", "Of which notional" if total.notional else ""], cells)
+        say(f"\nIn all: {total.cost}.")
+        if total.unmeasured:
+            say(why_unmeasured(total.unmeasured))
     else:
         say("Nothing has been spent.")
     return 0
+
+
+def _sum(charges: list[Charge]) -> Sum:
+    notional = sum(charge.micros for charge in charges if charge.notional)
+    return Sum(sum(charge.micros for charge in charges), notional, unmeasured_stages(charges))
+
+
+def _as_json(by: list[str], rows: dict[tuple[str, ...], Sum], total: Sum) -> dict[str, object]:
+    named = [(dict(zip(by, group, strict=True)), each) for group, each in rows.items()]
+    return {
+        "rows": [
+            {**names, "usd": each.micros / 1e6, "notional_usd": each.notional / 1e6}
+            for names, each in named
+            if each.micros
+        ],
+        "not_measured": [names for names, each in named if each.unmeasured],
+        "total_usd": total.micros / 1e6,
+    }
+
+
+def _as_csv(row: Sum) -> list[str]:
+    amounts = [f"{amount / 1e6:.6f}" if row.micros else "" for amount in (row.micros, row.notional)]
+    return [*amounts, " ".join(row.unmeasured)]
 
 
 def _correct(args: argparse.Namespace, log: Log, run: str | None, charges: list[Charge]) -> int:
