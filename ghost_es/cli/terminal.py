@@ -1,4 +1,4 @@
-"""Progress, on stderr: spinners and bars on a terminal, plain lines anywhere else."""
+"""Progress, on stderr: spinners and bars on a terminal, one plain line for each anywhere else."""
 
 import time
 from collections.abc import Iterator
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn
 
 BAR_DELAY_S = 0.5  # quicker work needs no bar
-PLAIN_BAR_STEPS = 10
 
 
 class TerminalReporter(Reporter):
@@ -47,18 +46,18 @@ class TerminalReporter(Reporter):
     def bar(self, label: str, *, in_bytes: bool = False) -> Iterator[Advance]:
         started = time.monotonic()
         display: Progress | None = None
-        steps_shown = 0
+        was_told = False
 
         def advance(done: int, total: int) -> None:
-            nonlocal display, steps_shown
+            nonlocal display, was_told
             if time.monotonic() - started < BAR_DELAY_S:
                 return
             if self._console.is_terminal:
                 display = display or self._start_bar(label, in_bytes)
                 display.update(display.task_ids[0], completed=done, total=total)
-            elif (steps := PLAIN_BAR_STEPS * done // max(total, 1)) > steps_shown:
-                steps_shown = steps
-                self.note(f"{label}: {100 * done // total}%")
+            elif not was_told:
+                was_told = True
+                self.note(label)
 
         try:
             yield advance
