@@ -1,7 +1,6 @@
 """recall, show, feedback and consolidate. Whatever leaves here from a memory carries the banner and the marks."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
@@ -179,14 +178,6 @@ def print_memory(memory: str) -> None:
         say(body)
         return
 
-    from rich.console import Console
-    from rich.text import Text
+    from ghost_es.cli.typesetting import print_for_reading  # which brings in rich
 
-    console = Console()
-    for line in body.splitlines():
-        if line == BANNER or not line:
-            console.print(Text(line, style="bold yellow"))
-            continue
-        words = Text(re.sub(r"^#* ?\(synthetic\) ?|`", "", line), style="bold cyan" if line.startswith("#") else "")
-        for part in words.wrap(console, max(console.width - len(MARK) - 1, 20)):  # so that a wrapped line is marked too
-            console.print(Text.assemble((f"{MARK} ", "dim"), part))
+    print_for_reading(body)
