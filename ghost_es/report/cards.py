@@ -9,19 +9,19 @@ from ghost_es.decisions.strength import is_marked_wrong, strength_of
 from ghost_es.pipeline.distil.grounds import numbered
 from ghost_es.projections import rejections
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance.marking import body_sha256
+from ghost_es.provenance.marking import body_sha256, takeaway_of
 from ghost_es.provenance.placement import vouched_for, whereabouts
+from ghost_es.provenance.vouching import retest_of, true_at
 from ghost_es.report import prose
-from ghost_es.report.charts import Chart, chart_of
 from ghost_es.report.prose import excerpt
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
 MEMORY_BYTES = 48_000
-EVIDENCE_BYTES, CHARTED_BYTES = 4_000, 200_000
+EVIDENCE_BYTES, CITED_BYTES = 4_000, 200_000
 HASHED_BYTES = 16 << 20  # more than a re-run can leave, so a larger file has been changed
 
-MemoryStatus = Literal["current", "faded", "wrong"]
+MemoryStatus = Literal["current", "faded", "changed", "wrong"]
 
 
 class Shown(Struct, frozen=True):
@@ -36,13 +36,16 @@ class Card(Struct, frozen=True, kw_only=True):
     kind: str  # its verdict, or "lesson"
     standing: MemoryStatus
     strength: float
+    takeaway: str
     sections: list[prose.Section]
     caveat: str
     rejection: rejections.RejectionState | None
     evidence: e.Evidence | None
     output: Shown
     cited: dict[int, str]  # the lines of evidence that its sentences lead to
-    chart: Chart | None
+    evidence_lines: int
+    true_at: str | None
+    retest: str  # in words
     reviewed: bool
     trust: str
     sources: list[Memory]
@@ -60,22 +63,29 @@ def _card(workspace: Workspace, memory: Memory, now: int) -> Card:
     evidence = key.evidence if key else None
     lines = _logged_lines(workspace.home, evidence.file) if evidence else {}
     cited = {n: lines[n] for n in sorted({n for each in memory.draft.citations.values() for n in each}) if n in lines}
-    has_faded = strength.faded or memory.retired == "faded"
-    vouched = vouched_for(workspace, memory)
+    vouched, retest = vouched_for(workspace, memory), retest_of(state, memory)
+    standing: MemoryStatus = "faded" if strength.faded or memory.retired == "faded" else "current"
+    if is_marked_wrong(memory) or vouched.wrong_sources:
+        standing = "wrong"
+    elif memory.has_changed:
+        standing = "changed"
     return Card(
         memory=memory,
         kind=memory.verdict or "lesson",
-        standing="wrong" if is_marked_wrong(memory) or vouched.wrong_sources else "faded" if has_faded else "current",
+        standing=standing,
         strength=strength.strength,
+        takeaway=takeaway_of(body.text),
         sections=prose.sections(vouched.amend(body.text)),
         caveat=body.caveat,
         rejection=state.rejections.get(memory.key),
         evidence=evidence,
         output=_output(workspace.home, evidence.file) if evidence else Shown(),
         cited=cited,
-        chart=chart_of([*lines.values()], {*cited.values()}),
+        evidence_lines=len(lines),
+        true_at=true_at(state, memory),
+        retest=retest,
         reviewed=vouched.reviewed,
-        trust=vouched.trust,
+        trust=vouched.trust.removesuffix(retest),
         sources=[state.memories[run] for run in memory.sources],
     )
 
@@ -102,6 +112,6 @@ def _output(home: Home, file: e.File) -> Shown:
 
 
 def _logged_lines(home: Home, file: e.File) -> dict[int, str]:
-    """Nothing is drawn or linked from evidence that has been changed."""
-    found = excerpt(home, home.path(file.path), CHARTED_BYTES)
-    return numbered(found.text) if found and found.file_bytes <= CHARTED_BYTES and home.is_as_logged(file) else {}
+    """Nothing is quoted from evidence that has been changed."""
+    found = excerpt(home, home.path(file.path), CITED_BYTES)
+    return numbered(found.text) if found and found.file_bytes <= CITED_BYTES and home.is_as_logged(file) else {}

@@ -16,6 +16,7 @@ class Month(Struct, frozen=True, kw_only=True):
     id: str  # YYYY-MM
     micros: int
     notional_micros: int
+    is_measured: bool
     cap_micros: int | None  # None before the home had one
 
     @property
@@ -36,13 +37,14 @@ class Spending(Struct, frozen=True):
         return max(1, *(max(month.micros, month.cap_micros or 0) for month in self.charted))
 
 
-def spending(records: Iterable[e.Record], charges: Iterable[Charge], cap_now_micros: int, now: int) -> Spending:
+def spending(records: Iterable[e.Record], charges: list[Charge], cap_now_micros: int, now: int) -> Spending:
     caps = {
         month_of(r.at): r.event.settings.month_cap_micros for r in records if isinstance(r.event, e.SettingsChanged)
     }
     caps[month_of(now)] = cap_now_micros
     spent: Counter[str] = Counter()
     notional: Counter[str] = Counter()
+    unmeasured = {charge.month for charge in charges if not charge.is_measured}
     for charge in charges:
         spent[charge.month] += charge.micros
         notional[charge.month] += charge.micros if charge.notional else 0
@@ -50,9 +52,11 @@ def spending(records: Iterable[e.Record], charges: Iterable[Charge], cap_now_mic
     def month(id: str) -> Month:
         cap = caps.get(max((since for since in caps if since <= id), default=""))
         # A correction can take off more than was billed.
-        return Month(id=id, micros=spent[id], notional_micros=min(notional[id], spent[id]), cap_micros=cap)
+        part = min(notional[id], spent[id])
+        return Month(id=id, micros=spent[id], notional_micros=part, is_measured=id not in unmeasured, cap_micros=cap)
 
-    return Spending([month(id) for id in _ending_with(month_of(now))], [month(id) for id in sorted(spent) if spent[id]])
+    charged = [month(id) for id in sorted(spent) if spent[id] or id in unmeasured]
+    return Spending([month(id) for id in _ending_with(month_of(now))], charged)
 
 
 def _ending_with(last: str) -> list[str]:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -10,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ghost_es.core import english, text
 from ghost_es.core.config import micros
 from ghost_es.core.errors import UsageError
+from ghost_es.core.events import MEANING
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.core.text import iso
 from ghost_es.provenance.sink import covers
@@ -28,28 +30,28 @@ def render(contents: Contents) -> str:
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-    template = _environment().get_template("page.html")
+    template = _environment(contents.shorten_paths).get_template("page.html")
     return f"{SIGNATURE}\n{template.render(report=contents, style=style, script=script, policy=policy)}\n"
 
 
-def _environment() -> Environment:
+def _environment(shorten_paths: Callable[[str], str]) -> Environment:
+    def safe(value: object) -> object:
+        """Every value passes through here, so no template can forget. Markup is the templates' own."""
+        return shorten_paths(text.redact(text.printable(value))) if type(value) is str else value
+
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
-        finalize=_safe,
+        finalize=safe,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(BANNER=BANNER, MARK=MARK, STEPS_AT_EACH_END=STEPS_AT_EACH_END)
+    environment.globals.update(BANNER=BANNER, MARK=MARK, MEANING=MEANING, STEPS_AT_EACH_END=STEPS_AT_EACH_END)
     environment.filters.update(one_line=_one_line, counted=text.count, spans=spans, tag_of=english.tag_of)
-    environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=iso, duration=_duration)
+    environment.filters.update(micros=micros, dollars=text.dollars, cents=_cents, iso=iso, duration=text.span)
+    environment.filters.update(cost=text.cost, why_unmeasured=text.why_unmeasured)
     return environment
-
-
-def _safe(value: object) -> object:
-    """Every value passes through here, so no template can forget. Markup is the templates' own, and is left alone."""
-    return text.redact(text.printable(value)) if type(value) is str else value
 
 
 def _one_line(value: str, limit: int = 300) -> str:
@@ -61,16 +63,10 @@ def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _cents(amount_micros: int) -> str:
+def _cents(amount_micros: int, is_measured: bool = True) -> str:
     """For a glance. The table and the timelines are exact."""
-    return "<$0.01" if 0 < amount_micros < 10_000 else text.dollars(round(amount_micros, -4))
-
-
-def _duration(seconds: int) -> str:
-    for unit, unit_s in (("d", 86_400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * unit_s:
-            return f"{round(seconds / unit_s)} {unit}"
-    return f"{seconds} s"
+    rounded = amount_micros if abs(amount_micros) < 10_000 else round(amount_micros, -4)
+    return text.cost(rounded, is_measured=is_measured)
 
 
 DEFAULT_NAME = "report.html"

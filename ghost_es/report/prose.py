@@ -2,30 +2,51 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ghost_es.core.english import sentences
 from ghost_es.core.marks import body_of, without_marks
 from ghost_es.core.text import printable, redact, size
+from ghost_es.provenance.marking import TAKEAWAY
 from ghost_es.storage.files import is_plain_file
 from ghost_es.storage.home import Home
 
 _HEADING = re.compile(r"^#{2,6} +(.*)$", re.MULTILINE)
+_ROW = re.compile(r"\| (.*) \| (E\d+|Line) \|")
 _CODE = re.compile(r"`([^`]+)`")
 _ESCAPE = re.compile(r"\\(?=<)|(?<=!)\\(?=\[)")  # put there to keep a Markdown viewer from acting on the text
 
 
+class Row(NamedTuple):
+    line: str  # of the evidence, as in E13
+    words: list[tuple[str, str]]  # each with its value, if it has one
+
+
 class Section(NamedTuple):
     heading: str  # empty for the lead
-    sentences: list[str]
+    parts: list[str | Row]  # sentences, and the rows of its table
 
 
 def sections(memory: str) -> list[Section]:
-    """Without the title. A sentence that the file wrapped is joined again, since a screen has a width of its own."""
+    """Without the title and the takeaway, which the page puts first."""
     body = re.sub(r"\A\s*# .*", "", redact(without_marks(body_of(memory))))
-    parts = ["", *_HEADING.split(body)]
-    return [Section(heading.strip(), sentences(text)) for heading, text in zip(parts[::2], parts[1::2], strict=True)]
+    body = re.sub(rf"\A\s*{TAKEAWAY}.*?\n\s*\n", "", body, flags=re.DOTALL)
+    split = ["", *_HEADING.split(body)]
+    return [Section(heading.strip(), [*_parts(text)]) for heading, text in zip(split[::2], split[1::2], strict=True)]
+
+
+def _parts(text: str) -> Iterator[str | Row]:
+    """A sentence that the file wrapped is joined again, since a screen has a width of its own."""
+    for sentence in sentences(text):
+        if not (row := _ROW.fullmatch(sentence)):
+            if sentence != "|---|---|":
+                yield sentence
+        elif row[2] == "Line":
+            yield f"{row[1]}:"
+        else:
+            yield Row(row[2], re.findall(r"(?=\S)([^\s=]*=?)(\S*)", row[1].replace("`", "")))
 
 
 def spans(sentence: str) -> list[tuple[str, bool]]:

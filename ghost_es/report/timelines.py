@@ -1,5 +1,6 @@
-"""Each run's events, with the time and the money that it had taken by then."""
+"""Each run's events, and the time and the money that each of its stages took."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -20,24 +21,53 @@ _OUTCOMES: dict[type[e.Event], str] = {
     e.KeyParked: "parked",
     e.MemoryEmitted: "emitted",
 }
+_BEGINS: dict[type[e.Event], e.Stage] = {
+    e.RunStarted: "expand",
+    e.SpecExpanded: "build",
+    e.SpecReused: "build",
+    e.BuildFinished: "rerun",
+    e.BuildReused: "rerun",
+    e.EvidenceMeasured: "distil",
+    e.EvidenceReused: "distil",
+    e.DraftWritten: "review",
+    e.DraftTurnedDown: "distil",
+}
 
 
 class Step(Struct, frozen=True):
     at: int
     name: str
     gist: str
-    spent_micros: int | None  # the run's total so far, if this event changed it
+    spent_micros: int | None  # the run's total so far, if this event added to it
+
+
+class StageTotal(Struct):
+    took_s: int | None = None  # None if the log does not time it apart from the others
+    micros: int = 0
+    is_measured: bool = True
 
 
 class Timeline(Struct, kw_only=True):
     run: str
+    key: str
     title: str
     started_at: int
-    took_s: int = 0
+    last_at: int
+    stage: e.Stage = "expand"  # that it has reached
+    stages: dict[str, StageTotal]
     outcome: str = ""
+    why: str = ""  # it ended with no memory, in full
     cost_micros: int = 0
     steps: list[Step] = []
     left_out: int = 0  # steps, from the middle
+
+    @property
+    def took_s(self) -> int:
+        return sum(stage.took_s or 0 for stage in self.stages.values())
+
+    @property
+    def is_measured(self) -> bool:
+        return all(stage.is_measured for stage in self.stages.values())
 
 
 def timelines(records: Iterable[e.Record], state: State) -> list[Timeline]:
@@ -45,18 +75,41 @@ def timelines(records: Iterable[e.Record], state: State) -> list[Timeline]:
     runs: dict[str, Timeline] = {}
     for record in records:
         if isinstance(event := record.event, e.RunStarted):
-            runs[event.run] = Timeline(run=event.run, title=state.ideas[event.key].title, started_at=record.at)
+            runs[event.run] = Timeline(
+                run=event.run,
+                key=event.key,
+                title=state.ideas[event.key].title,
+                started_at=record.at,
+                last_at=record.at,
+                stages=defaultdict(StageTotal),
+            )
         if timeline := runs.get(getattr(event, "run", "")):
+            _time(timeline, record)
             _extend(timeline, record)
+    for charge in state.spend.charges():
+        if timeline := runs.get(charge.run):
+            timeline.stages[charge.stage].micros += charge.micros
+            timeline.stages[charge.stage].is_measured &= charge.is_measured
     return list(reversed(runs.values()))
+
+
+def _time(timeline: Timeline, record: e.Record) -> None:
+    """A wait between two ticks is no work, and a score or a correction may come months later."""
+    if isinstance(event := record.event, e.RunEvent | e.ModelCalled) and timeline.outcome in ("open", "waiting"):
+        if timeline.outcome == "open" and not isinstance(event, e.RunResumed):
+            stage = timeline.stages[event.stage if isinstance(event, e.ModelCalled) else timeline.stage]
+            stage.took_s = (stage.took_s or 0) + max(record.at - timeline.last_at, 0)
+        timeline.last_at, timeline.stage = record.at, _BEGINS.get(type(event), timeline.stage)
 
 
 def _extend(timeline: Timeline, record: e.Record) -> None:
     event, spent_micros = record.event, None
-    timeline.outcome = _OUTCOMES.get(type(event), timeline.outcome)
-    if isinstance(event, e.RunEvent):  # a score or a correction may come months later
-        timeline.took_s = max(record.at - timeline.started_at, 0)
-    if isinstance(event, e.CostCharged | e.CostCorrected):
+    if type(event) in _OUTCOMES:
+        timeline.outcome = _OUTCOMES[type(event)]
+        timeline.why = (
+            " ".join(event.findings) if isinstance(event, e.ValidationFailed) else getattr(event, "reason", "")
+        )
+    if isinstance(event, e.CostCharged | e.CostCorrected) and event.micros:
         spent_micros = timeline.cost_micros = timeline.cost_micros + event.micros
     timeline.steps.append(Step(record.at, type(event).__name__, gist(event), spent_micros))
     if len(timeline.steps) > 2 * STEPS_AT_EACH_END:
