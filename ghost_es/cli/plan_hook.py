@@ -110,14 +110,15 @@ def _check(home: Home, request: Request) -> None:
 
     workspace = open_home(home)
     models, checked = Wiring(workspace).models, None
+    plan, document = request.plan, Path(request.file) if request.file else None
     for is_fresh in (False, True):  # what is on record first, in case reading the documents is slow
         if is_fresh:
             with _one_reader_at_a_time(home):
                 corpus.refresh_or_pretend(workspace)
-        for checked in check.checking(workspace, models, request.plan, with_judge=is_fresh, in_a_hurry=True):
+        for checked in check.checking(workspace, models, plan, document=document, with_judge=is_fresh, in_a_hurry=True):
             tell(checked, "" if is_fresh else "It ran out of time while it read your documents, and goes on with that.")
     if checked:
-        check.record(workspace.log, request.plan, checked)
+        check.record(workspace.log, plan, checked)
 
 
 @contextmanager
