@@ -7,13 +7,13 @@ from html import unescape
 
 import pytest
 from freezegun import freeze_time
-from ghost_es.report.charts import chart_of
 from workshop import EXPERIMENT
 
 from ghost_es.core import events as e
 from ghost_es.core.idea import Idea
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.provenance.marking import body_sha256, render
+from ghost_es.provenance.reading import front_matter
 from ghost_es.storage.home import Home
 from ghost_es.wiring import open_home
 
@@ -62,7 +62,7 @@ def report(shop):
 
 
 def section(html, name):
-    return re.search(rf'<section id="{name}">(.*?)</section>', html, re.DOTALL)[1]
+    return re.search(rf'<section id="{name}"[^>]*>(.*?)</section>', html, re.DOTALL)[1]
 
 
 def words(html):
@@ -75,10 +75,10 @@ def test_a_run_is_told_in_order_with_what_needs_a_person_first(shop):
 
     html = report(shop)
 
-    order = ["attention", "memories", "verdicts", "spend", "queue", "runs"]
+    order = ["attention", "bugs", "memories", "verdicts", "spend", "queue", "runs"]
     assert re.findall(r'<section id="(\w+)"', html) == order
-    attention, memories, verdicts, _, queue, runs = (words(section(html, name)) for name in order)
-    assert all(need.removeprefix("Appealed: ") in attention for need in shop.json("status")["attention"])
+    attention, _, memories, verdicts, _, queue, runs = (words(section(html, name)) for name in order)
+    assert all(" ".join(need.split()) in attention for need in shop.json("status")["attention"])
     assert f"{MARK} Opening one file by name stayed at 14 us" in memories
     assert "Rejected because Lookups get slow in a big directory." in memories
     assert f"{MARK} files=20000 lookup_us=14 listing_ms=310 {MARK} verdict=refuted" in memories
@@ -196,17 +196,17 @@ def test_each_month_is_set_against_the_cap_that_it_had(shop):
         html = report(shop)
 
     spend = section(html, "spend")
-    assert "$2.25 of $2.00 this month $4.00 in all" in words(spend)
-    assert "2026-02 $2.25 $2.25 $2.00 2025-12 $1.50 $0.00 $25.00 2019-01 $0.25 $0.00" in words(spend)
+    assert "$2.25 this month; the monthly cap is $2.00 In all: $4.00" in words(spend)
+    assert "2026-02 $2.25 $2.25 $2.00 2025-12 $1.50 $25.00 2019-01 $0.25" in words(spend)
     assert re.findall(r'<rect class="(\w+)"', spend) == ["billed", "notional"]
     assert re.findall(r'<g class="over">\s*<title>([\d-]+)', spend) == ["2026-02"]
     assert "$1.00 so far" in html and "$1.50 so far" in html
 
 
-def test_a_cap_of_nothing_can_be_charted(shop):
+def test_a_cap_of_nothing_can_be_shown(shop):
     shop.configure(budget="run_usd = 0\nmonth_usd = 0")
 
-    assert "$0.00 of $0.00 this month" in words(report(shop))
+    assert "$0.00 this month; the monthly cap is $0.00" in words(report(shop))
 
 
 def test_a_long_timeline_loses_its_middle_and_none_of_its_money(shop):
@@ -233,7 +233,7 @@ def test_a_lesson_is_marked_and_links_to_its_sources(shop):
 
     html = report(shop)
 
-    assert f"{BANNER} {MARK} Lesson: both unreviewed lesson" in words(html)
+    assert f"{BANNER} {MARK} Lesson: both {MARK} It held. Lesson unreviewed" in words(html)
     assert f"Made from {MARK} alpha {MARK} beta" in words(html)
     assert "Confirmed 2" in words(html)
 
@@ -291,10 +291,38 @@ def test_other_commands_do_not_import_it(shop, command):
     assert "apsw" in imported and "jinja2" not in imported and "ghost_es.report" not in imported
 
 
-def test_a_chart_sets_one_quantity_of_the_design_against_the_controls():
-    lines = [f"n={n} files_p50_us={n} files_p99_us=9 sql_p50_us=4 sql_p99_us=9" for n in (1, 2, 8)]
+def test_each_stage_is_timed_without_the_wait_between_two_ticks(shop):
+    step = {"key": shop.key("alpha"), "run": "20260101-00000001"}
+    events = {
+        "09:00": e.RunStarted(**step, cap_micros=0),
+        "09:05": e.BuildReused(**step),
+        "09:08": e.RunWaiting(**step, reason="The sandbox is down."),
+        "15:05": e.RunResumed(**step, crashed_in=None),
+        "15:09": e.BuildFailed(**step, reason="It printed nothing."),
+    }
+    for time, event in events.items():
+        with freeze_time(f"2026-01-01 {time}"):
+            open_home(Home(shop.home)).log.append(event)
 
-    chart = chart_of(lines, set())
+    assert "12 min $0.00 failed Stage Took Cost expand 5 min rerun 7 min" in words(section(report(shop), "runs"))
 
-    assert chart.series == ["files_p50_us", "sql_p50_us"]
-    assert [(row.label, [bar.percent for bar in row.bars]) for row in chart.rows][-1] == ("n=8", [78, 39])
+
+def test_a_cost_that_was_never_measured_is_not_called_nothing(shop):
+    shop.json("run")
+
+    said = [shop.cli(*command).out for command in (["status"], ["status", "--line"], ["spend"])]
+
+    assert all("not measured" in text and "$0.00" not in text for text in said)
+    assert "Not measured this month" in words(report(shop))
+    facts = front_matter(shop.memories()[0].read_text())
+    assert (facts["cost_usd"], facts["cost_not_measured"]) == (None, ["build", "distil", "expand"])
+    assert {"stage": "build"} in shop.json("spend", "--by", "stage")["not_measured"]
+
+
+def test_a_bug_whose_files_were_changed_shows_none_of_them(shop, team):
+    shop.json("run")
+    next(shop.home.glob("bugs/*/bug.md")).write_text("# Another\nForged.")
+
+    shown = words(section(report(shop), "bugs"))
+
+    assert "unreviewed open Its files are gone or were changed" in shown and "Forged" not in shown
