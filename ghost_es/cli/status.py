@@ -46,6 +46,10 @@ def _spent(spend: Spent) -> str:
     return f"{_this_month(spend)}, {total} in all" if spend.total_usd else total
 
 
+def _is_unattended(report: Status) -> bool:
+    return all(state == "passed" for state in report.gates.values())
+
+
 def _line(report: Status, live_labels: list[str]) -> str:
     labels = Counter([*report.labels, *live_labels, *["failed"] * report.keys.get("failed", 0)])
     parts = [
@@ -57,7 +61,9 @@ def _line(report: Status, live_labels: list[str]) -> str:
         f"{report.keys.get('emitted', 0)} emitted",
         f"cost {_this_month(report.spend)}" if report.spend.month_not_measured else _this_month(report.spend),
     ]
-    parts += [f"next {report.next_due[:10]}"] if report.next_due and not report.paused else []
+    parts += (
+        [f"next {report.next_due[:10]}"] if report.next_due and _is_unattended(report) and not report.paused else []
+    )
     return f"ghost-es: {', '.join(parts)}"
 
 
@@ -69,13 +75,12 @@ def _print(report: Status, live: Live, *, is_now: bool) -> None:
     else:
         say("Nothing needs you.")
     spend, sandbox = report.spend, report.sandbox
-    is_unattended = all(state == "passed" for state in report.gates.values())
     rows = {
         "Home": live.home,
         "Ideas": ", ".join(f"{number} {state}" for state, number in report.keys.items()) or "none seen yet",
         "Worth": report.worthy is not None and f"{count(report.worthy, 'idea')} worth building",
         "Open run": report.open_run,
-        "Next due": (report.next_due or "now") if is_unattended else "only when you start one: ghost-es run",
+        "Next due": (report.next_due or "now") if _is_unattended(report) else "only when you start one: ghost-es run",
         "Spent": _spent(spend),
         "": spend.not_measured and why_unmeasured(spend.not_measured),
         "Caps": f"{_usd(spend.month_cap_usd)} a month, {_usd(spend.run_cap_usd)} a run",

@@ -165,7 +165,7 @@ def test_spend_can_be_corrected_and_a_models_name_stays_text_in_csv(shop):
         ("build", "'=cmd()", "0.500000"),
         ("correction", "", "-0.125000"),
     ]
-    assert [(row["stage"], row["usd"]) for row in rows if row["not_measured"]] == [("distil", ""), ("expand", "")]
+    assert {row["stage"]: row["usd"] for row in rows if row["not_measured"]} == {"gate": "", "expand": "", "distil": ""}
     assert spent_micros(shop) == 375_000
 
 
