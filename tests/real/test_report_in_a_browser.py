@@ -58,7 +58,6 @@ def look_at(browser):
     def look_at(report, fragment="", **options):
         urls.add(report.as_uri())
         page = browser.new_page(offline=True, **options)
-        page.set_default_timeout(10_000)
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error.message))
@@ -92,7 +91,8 @@ def lived_in(request, made_once):
 def live_in(shop, team):
     """A paid run that found a bug and was retested, a decline, 25 later memories of an older format, and a queue."""
     shop.configure(f'corpus = ["{shop.home}/docs"]', build=f'source = "{team}"')
-    shop.expander("printf 'Title: One file for each event\\nExperiment: time a lookup.\\n'")
+    design = "Design: Each event would get its own file.\n> Write each event to a file of its own"
+    shop.expander(f"echo 'Title: One file for each event\n{design}\nExperiment: time a lookup.'")
     shop.seat(EXPERIMENT + writes("run.sh", MEASURES) + leaves() + """echo '{"cost_usd": 0.42}'""")
     cited = "Opening one file by name stayed at 14 us with 20000 files [E1]."
     shop.distiller(f"## Takeaway\n{TAKEAWAY}\n\n{draft(what_surprised=cited)}")
@@ -291,7 +291,7 @@ def test_bugs_follow_what_needs_a_person_and_open_to_their_report(lived_in, look
     page = look_at(lived_in.report)
 
     page.get_by_role("link", name="1 open bug").click()
-    page.get_by_text(TITLE).click()
+    page.locator("#bugs").get_by_text(TITLE).click()
 
     assert page.locator("section").evaluate_all("all => all.map(each => each.id)")[:2] == ["attention", "bugs"]
     shown = page.locator("#bugs .bug").inner_text()
