@@ -194,6 +194,9 @@ def commands(folder: Path, length: int) -> None:
         with closing((log := Log(home / "events.db")).db):  # left open, it would spare each command its own WAL
             fill(log, more)
             events = log.head()[0]
+            for _, path, _ in log.state.memories.places():  # or each tick would look for them
+                (home / path).parent.mkdir(parents=True, exist_ok=True)
+                (home / path).touch()
         argvs = {"python": [sys.executable, "-c", "import apsw, msgspec"]}
         argvs |= {name: [*GHOST_ES, "--home", home, *name.split()] for name in ("tick", "status --line")}
         rounds = [{name: child(*argv)[0] for name, argv in argvs.items()} for _ in range(3 * ROUNDS)]

@@ -18,8 +18,7 @@ from ghost_es.cli.output import result
 from ghost_es.core.errors import UsageError
 from ghost_es.storage.credentials import CERTIFICATES, PROXIES
 from ghost_es.storage.files import write_atomically
-from ghost_es.storage.git import repository_of
-from ghost_es.storage.home import Home, default_home
+from ghost_es.storage.home import Home, default_home, repository_of
 from ghost_es.storage.workspace import Workspace
 
 NAME = "ghost-es"

@@ -49,7 +49,7 @@ def rejections(args: argparse.Namespace) -> int:
 
 
 def _describe(standing: RejectionState) -> dict[str, object]:
-    rejection, now = standing.rejection, clock.now()
+    rejection, now = standing.by_intake or standing.rejection, clock.now()
     expires = rejection.expires_at and iso(rejection.expires_at)
     extra = {"status": standing.status(now), "age": records.age_of(rejection, now), "expires_at": expires}
     return msgspec.structs.asdict(rejection) | extra

@@ -3,7 +3,7 @@
 import os
 
 from ghost_es.backlog import team
-from ghost_es.storage.git import repository_of
+from ghost_es.storage.home import repository_of
 from ghost_es.storage.workspace import Workspace
 
 

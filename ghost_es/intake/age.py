@@ -11,6 +11,7 @@ from pathlib import Path
 from ghost_es.intake.corpus import SUFFIXES, File
 from ghost_es.intake.keys import document_name
 from ghost_es.storage import git
+from ghost_es.storage.home import repository_of
 
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 
@@ -26,7 +27,7 @@ def first_commits(files: Iterable[File]) -> dict[str, str]:
     """Dates by source, for the files that git knows. The date is empty if a shallow clone does not reach back to it."""
     by_repository: dict[Path | None, list[File]] = defaultdict(list)
     for file in files:
-        by_repository[git.repository_of(file.path.parent)].append(file)
+        by_repository[repository_of(file.path.parent)].append(file)
     dates: dict[str, str] = {}
     for repository, members in by_repository.items():
         added = _dates_added(repository, [file.path for file in members]) if repository else {}

@@ -13,6 +13,7 @@ from pathspec import GitIgnoreSpec
 
 from ghost_es.core.errors import Fault
 from ghost_es.storage import git
+from ghost_es.storage.home import repository_of
 
 HOME_FOLDERS = {"ghosts", "gates", "retired", "digests"}
 TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules"}
@@ -78,7 +79,7 @@ class GitIgnores:
         return self._kept[folder]
 
     def _ask(self, folder: Path) -> set[str] | None:
-        repository = git.repository_of(folder)
+        repository = repository_of(folder)
         if repository and _is_sound(repository):
             return self._ask_in(repository, folder, git.whoever_owns(repository))
         if not (repository or os.path.lexists(folder / ".gitignore")):

@@ -12,7 +12,8 @@ from ghost_es.ports import Adapters, Store
 from ghost_es.provenance import drift
 from ghost_es.provenance.trust import edited_under_appeal
 from ghost_es.schedule import hooks
-from ghost_es.storage import clock, git
+from ghost_es.storage import clock
+from ghost_es.storage.home import repository_of
 from ghost_es.storage.workspace import Workspace
 
 
@@ -42,7 +43,7 @@ def retest(workspace: Workspace, adapters: Adapters) -> None:
         return
     stamp = ""
     with suppress(OSError):
-        reflog = ((git.repository_of(home.path(source).resolve()) or home.root) / ".git/logs/HEAD").stat()
+        reflog = ((repository_of(home.path(source).resolve()) or home.root) / ".git/logs/HEAD").stat()
         stamp = f"{reflog.st_mtime_ns} {reflog.st_size} {workspace.log.head()[0]}"
         if home.last_retest.read_text() == stamp:
             return

@@ -11,6 +11,7 @@ from typing import IO
 
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
+from ghost_es.storage.home import repository_of
 
 TIMEOUT_S = 60
 HERE = Path()
@@ -20,10 +21,6 @@ _NAMING_A_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJEC
 
 class GitFailed(Fault):
     """Its text is what git said, which may be nothing."""
-
-
-def repository_of(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
 def checkouts_around(path: Path) -> list[Path]:

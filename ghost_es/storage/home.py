@@ -146,12 +146,16 @@ def default_home() -> Home:
     return Home(user_data_path("ghost-es"))
 
 
+def repository_of(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
 def find_home(flag: str | None) -> Home:
-    """An agent calls us from wherever it happens to be, so the folders above it in its repository are tried too."""
+    """An agent calls us from wherever it happens to be, so the folders above that are tried too."""
     name, here = flag or os.environ.get("GHOST_HOME"), Path.cwd()
     if name and name.startswith("~"):
         return Home(Path(name))
-    folders = [here, *here.parents]
-    top = next((number for number, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
-    tried = (Home(folder / each) for folder in folders[: top + 1] for each in ([name] if name else [".", ".ghosts"]))
+    folders, top = (here, *here.parents), repository_of(here) or here
+    names = {folder: [".", ".ghosts"] if folder.is_relative_to(top) else ["."] for folder in folders}
+    tried = (Home(folder / each) for folder in folders for each in ([name] if name else names[folder]))
     return next((home for home in tried if home.config.is_file()), None) or named_home(flag) or default_home()

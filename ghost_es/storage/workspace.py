@@ -16,7 +16,7 @@ from ghost_es.core.progress import Reporter
 from ghost_es.storage import config_file
 from ghost_es.storage.credentials import secrets_folder
 from ghost_es.storage.database import LogIsGone
-from ghost_es.storage.home import Home
+from ghost_es.storage.home import Home, repository_of
 from ghost_es.storage.log import Log
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Workspace:
         ours = {Path(os.path.realpath(before_any_wildcard(self.home.path(name)))) for name in named}
         documents = [*config.layers, *config.corpus, *config.context]
         ours |= _linked_from([before_any_wildcard(self.home.path(name)) for name in documents])
-        repositories = set(filter(None, map(git.repository_of, ours)))
+        repositories = set(filter(None, map(repository_of, ours)))
         checkouts = {path for repository in repositories for path in git.checkouts_around(repository)}
         return [Path.home(), *sorted(ours | checkouts), secrets_folder(), *self.key_files]
 

@@ -11,7 +11,7 @@ import msgspec
 from ghost_es.core import events as e
 from ghost_es.core.text import one_line, printable, redact
 from ghost_es.storage.files import is_plain_file
-from ghost_es.storage.git import repository_of
+from ghost_es.storage.home import repository_of
 
 MAX_BYTES, MAX_TEXT_CHARS = 4_000_000, 20_000
 NAME = r"[\w-]{1,100}"

@@ -22,8 +22,7 @@ from ghost_es.core.outcome import Outcome
 from ghost_es.decisions import queue
 from ghost_es.schedule.gates.makers import CAPABLE_SEATS, what_to_change
 from ghost_es.schedule.tick import run_now
-from ghost_es.storage.git import repository_of
-from ghost_es.storage.home import Home, default_home, named_home
+from ghost_es.storage.home import Home, default_home, named_home, repository_of
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring, best_timer
 

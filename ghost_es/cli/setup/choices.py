@@ -9,8 +9,7 @@ from ghost_es.cli.setup.seat import ask
 from ghost_es.cli.setup.template import Choices
 from ghost_es.core.config import DEMONSTRATION, fingerprint
 from ghost_es.core.errors import Fault, UsageError
-from ghost_es.storage.git import repository_of
-from ghost_es.storage.home import Home, default_home
+from ghost_es.storage.home import Home, default_home, repository_of
 from ghost_es.wiring import check_source, find_program, require_known
 
 WHAT_IT_MEANS = (

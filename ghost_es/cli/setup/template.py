@@ -12,8 +12,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.provenance.sink import check_sink, covers
 from ghost_es.storage import config_file
 from ghost_es.storage.files import write_atomically
-from ghost_es.storage.git import repository_of
-from ghost_es.storage.home import Home
+from ghost_es.storage.home import Home, repository_of
 
 Table = dict[str, object]
 

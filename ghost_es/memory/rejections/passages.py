@@ -43,16 +43,17 @@ def without_urls(text: str) -> str:
 
 
 def passages_of(proposal: str, *, long: bool) -> list[Passage]:
-    """Each sentence that can propose anything. In a short text, each whole paragraph or list item too."""
+    """Each sentence that can propose anything. In a long text its main clause too, and in a short one its paragraph."""
     found: dict[str, Passage] = {}
     prose = "\n".join(proposing_lines(proposal.encode(errors="replace").decode()))  # a passage goes into JSON
     for block in _BLOCK_END.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", _TRAILER.sub("", prose))):
         for sentences in _runs(english.sentences(_MARKER.sub("", without_urls(block)))):
             paragraph = " ".join(sentences)
             for text in sentences if long else (paragraph, *sentences):
-                said = _PATH.sub("", text) if long else text
-                if text not in found and (words := english.content(said)):
-                    found[text] = Passage(text, paragraph, said, words, english.content(stance.what_is_done(said)))
+                whole = _PATH.sub("", text) if long else text
+                for said in (whole, stance.main_clause(whole)) if long else (whole,):
+                    if said not in found and (words := english.content(said)):
+                        found[said] = Passage(text, paragraph, said, words, english.content(stance.what_is_done(said)))
     return list(found.values())
 
 

@@ -20,7 +20,7 @@ QUOTING_WORTH = 0.7  # so that most of a sketch's own words are a strong match, 
 LIKENESS_SHARE, WORDS_SHARE = 0.4, 0.3
 LEAST_SHARED_WORDS = 2
 RARE_NAME_FROM, BARE_NAME_QUOTES = 0.5, 0.5  # an option that is only a name, such as a library's, has no more to quote
-DESCRIBING_COSTS = 0.06  # for a sentence that is neither an order nor an intention
+DESCRIBING_COSTS = 0.12  # for a sentence that is neither an order nor an intention
 WORTH_EMBEDDING_FROM, MOST_EMBEDDED = 0.17, 10  # by its words alone: embedding is most of a check's time
 NEIGHBOURS = 5
 

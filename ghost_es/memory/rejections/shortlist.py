@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ghost_es.memory.vectors import Rows
 
 SHORTLIST, LONG_SHORTLIST = 8, 300  # a reworded idea ranks low among all that a long plan's sentences are like
-STRONG_FROM, LONG_STRONG_FROM = 0.48, 0.505
+STRONG_FROM, LONG_STRONG_FROM = 0.48, 0.5
 RELATED_FROM = 0.12  # a disguised idea can score less than ordinary work, and only a judge can tell them apart
 PARAGRAPHS_TO_JUDGE = 2
 MOST_NEW_IN_A_HURRY = 400

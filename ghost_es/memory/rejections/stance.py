@@ -14,6 +14,8 @@ _NOT_DONE = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]*\)")
 _PURPOSE = re.compile(r"(?i)(?<=\w),? (?:because|so that|in order to|which (?:is|gives|makes|keeps|lets))\b.*")
+_CONSEQUENCE = re.compile(r"(?i),? so \b.*|, (?:which|with|\w+ing)\b.*")
+_FILLED_IN = re.compile(r"^\|| \| |^\*\*[^*]+(?:\*\*:|:\*\*)")
 _DECLINED = re.compile(
     r"(?i)\b(?:(?:was|were|we|been|and|but|stays?|remains?) (?:\w+ly )?(?:rejected|ruled out|deferred)"
     r"|(?:is|are) (?:\w+ly )?(?:out[- ]of[- ]scope|ruled out|not (?:needed|used|added|planned|an option))"
@@ -44,9 +46,14 @@ def what_is_done(text: str) -> str:
 
 
 def proposes(sentence: str) -> bool:
-    """An order or an intention, as against a description, a heading or a row of a table."""
+    """An order or an intention, as against a description, a heading, a form's field or a row of a table."""
     plain = sentence.replace("*", "")
-    return not plain.startswith("|") and bool(_ORDER.search(plain) or _INTENT.search(plain))
+    return not _FILLED_IN.search(sentence) and bool(_ORDER.search(plain) or _INTENT.search(plain))
+
+
+def main_clause(sentence: str) -> str:
+    """Without the consequences that follow it, which make it less like the idea that it proposes."""
+    return _CONSEQUENCE.sub("", sentence)
 
 
 def is_to_refrain(title: str) -> bool:
