@@ -142,9 +142,9 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
         elif condition == "deleted":
             yield f"{file.path} has been deleted."
     keys = workspace.log.state.keys.all()
-    for path, logged in {
-        key.build.path: key.evidence.tree_sha256 for key in keys if key.build and key.evidence
-    }.items():
+    trees = {key.build.path: key.evidence.tree_sha256 for key in keys if key.build and key.evidence}
+    trees |= {f"bugs/{each.bug.id}": each.bug.tree_sha256 for each in workspace.log.state.bugs.all()}
+    for path, logged in trees.items():
         if path.rpartition("/")[0] in deleted:
             continue
         if not home.path(path).exists():

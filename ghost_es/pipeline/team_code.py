@@ -55,7 +55,9 @@ def read(tree: Path, written: str, limit: int) -> str:
     name, first, last = place
     lines = _text_of(tree / name).split("\n")
     wanted = range(max(first, 1), min(last if last > first else len(lines), len(lines)) + 1)
-    return f"{name} has {len(lines)} lines.\n{_numbered(lines, wanted, limit)}"
+    shown = _numbered(lines, wanted, limit)
+    is_cut = sum(len(lines[number - 1][:MAX_LINE_CHARS]) + 6 for number in wanted) > limit
+    return f"{name} has {len(lines)} lines.\n{shown}" + ("\n(There was no room for the rest.)" if is_cut else "")
 
 
 def excerpts(tree: Path, places: Sequence[str], cues: str, limit: int) -> str:

@@ -29,6 +29,8 @@ def test_a_proved_bug_comes_first_everywhere_and_stays_out_of_the_memory(shop, t
     assert TITLE not in shop.memories()[0].read_text() + shop.prompts("distil")[0]
     assert [each.id for each in Ghost(shop.home).bugs()] == [bug["id"]]
     assert shop.json("replay", "--verify")["ok"]
+    (shop.home / "bugs" / bug["id"] / "repro.sh").write_text("echo bug=absent")
+    assert shop.cli("replay", "--verify").code == 1
 
 
 def test_its_report_can_be_followed_without_ghost_es(shop, team, tmp_path):
@@ -128,6 +130,7 @@ def test_a_changed_memory_leaves_recall_withdraws_its_appeal_and_waits_for_a_per
     commit(team, "Fix", {"shop.py": SOUND})
     assert shop.json("retest")["memories"][0]["retest"] == "changed"
     assert shop.json("recall", "blob stores")["results"] == shop.json("status")["appeals"] == shop.queue() == []
+    assert shop.json("check", "--no-judge", "Write each event to a file of its own")["nearest"][0]["ghost"] is None
     shop.json("pin", key)
     assert shop.queue() == ["alpha"]
 

@@ -23,9 +23,8 @@ from ghost_es.memory.rejections.records import age_of
 from ghost_es.memory.rejections.shortlist import Candidate
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import costs_money
-from ghost_es.pipeline.distil.sections import SURPRISE
 from ghost_es.ports.models import Model, Models
-from ghost_es.provenance.marking import sections_of
+from ghost_es.provenance.marking import takeaway_of
 from ghost_es.provenance.placement import read_memory, vouched_for
 from ghost_es.storage import clock
 from ghost_es.storage.log import CANNOT_WRITE, Log
@@ -194,12 +193,13 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     rejection, now = candidate.standing.rejection, clock.now()
     key, ghost = workspace.log.state.keys.get(rejection.id), None
     memory = workspace.log.state.memories.get(key.memory) if key and key.memory else None
-    if memory and memory.file and not is_marked_wrong(memory):
+    has_changed = memory and memory.retest and memory.retest.result == "changed"
+    if memory and memory.file and not (is_marked_wrong(memory) or has_changed):
         where = " elsewhere" if memory.origin else ""
         said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
         said += f"\n{vouched_for(workspace, memory).trust}"
         with suppress(Fault):
-            said += f"\n{sections_of(read_memory(workspace, memory)).get(SURPRISE, '')}"
+            said += f"\n{takeaway_of(read_memory(workspace, memory))}"
         ghost = with_marks(said)
     return Match(
         id=rejection.id,
