@@ -15,13 +15,20 @@ class BugState(Struct, kw_only=True):
     as_tested: e.BugStatus = "open"  # which a dismissal hides
     changed_seq: int = 0  # when a retest last changed that
     review: e.BugReviewed | None = None
+    reviews: int = 0
     present_at: str  # the last commit at which it was seen
     tested_at: str  # the last commit that its script was run against
+    opened: tuple[str, ...] | None = None  # the files that it read then
     retested: int = 0  # when that was, if ever again
     reason: str = ""  # it is broken or dismissed
     opened_seq: int
     was_fixed: bool = False  # ever
     since: str = ""  # the commit at which it was first seen to be fixed, or last seen to be broken
+
+    @property
+    def awaits_review(self) -> bool:
+        """An answer that could not be used is asked for once more."""
+        return not self.is_from_elsewhere and (not self.review or (self.review.is_real is None and self.reviews < 2))
 
     @property
     def is_reviewed(self) -> bool:
@@ -45,7 +52,7 @@ class Bugs(Table[BugState]):
         if isinstance(event, e.BugFound):
             commit = event.bug.inputs.commit or ""
             state = BugState(bug=event.bug, run=event.run, present_at=commit, tested_at=commit, opened_seq=record.seq)
-            state.is_from_elsewhere = event.is_from_elsewhere
+            state.is_from_elsewhere, state.opened = event.is_from_elsewhere, event.bug.opened
         elif isinstance(event, e.BugEvent):
             _evolve(state := self[event.id], record)
         elif isinstance(event, e.RulingsApplied) and (ruled_on := self.get(event.id)):
@@ -69,7 +76,7 @@ def _obey(state: BugState, rulings: tuple[e.Ruling, ...], record: e.Record) -> N
 def _evolve(state: BugState, record: e.Record) -> None:
     match event := record.event:
         case e.BugReviewed():
-            state.review = event
+            state.review, state.reviews = event, state.reviews + 1
         case e.BugDismissed():
             state.status, state.reason = "dismissed", event.reason
         case e.BugRetested() if state.status != "dismissed":
@@ -82,4 +89,4 @@ def _evolve(state: BugState, record: e.Record) -> None:
             if event.status != state.status:
                 state.changed_seq = record.seq
             state.status, state.as_tested, state.reason = event.status, event.status, event.reason
-            state.tested_at, state.retested = event.commit, record.at
+            state.tested_at, state.retested, state.opened = event.commit, record.at, event.opened

@@ -52,7 +52,8 @@ def without_waiting_for_the_disk(path):
 @pytest.fixture(autouse=True)
 def nothing_of_the_users(request, tmp_path, monkeypatch):
     """No test finds the user's home or secrets, and only the real-model test finds their model cache or the hub."""
-    monkeypatch.delenv("GHOST_HOME", raising=False)
+    for name in ("GHOST_HOME", "CLAUDE_PROJECT_DIR"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("KF_RULE_CACHE_DIR", str(request.config.rootpath / ".tools/secret-rules"))  # slow to compile

@@ -143,7 +143,7 @@ def live_needs(workspace: Workspace) -> list[Need]:
     if exposed := exposure(workspace.config, workspace.home):
         found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
     with suppress(OSError):
-        text = f"The agent's hook failed, and told it nothing. {one_line(workspace.home.hook_trouble.read_text(), 500)}"
+        text = f"The agent's hook failed, and told it nothing of {one_line(workspace.home.hook_trouble.read_text())}"
         found.append(Need("", "agent's hook failed", text))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))

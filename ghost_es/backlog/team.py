@@ -20,13 +20,13 @@ class _Look(msgspec.Struct):
     has_read_the_documents: bool = False
 
 
-def catch_up(workspace: Workspace, *, may_read_documents: bool = True) -> None:
+def catch_up(workspace: Workspace) -> None:
     """For any command: it must answer even if the log is locked or read-only."""
     home = workspace.home
     if not (home.rulings.is_dir() or (home.events.exists() and _has_rulings(workspace))):
         return
     with suppress(OSError, *CANNOT_WRITE), workspace.log.impatiently():
-        if not share(workspace) and may_read_documents:
+        if not share(workspace):
             from ghost_es.backlog.sync import sync
 
             with suppress(UsageError):  # a missing corpus is for the commands that need it to report

@@ -133,7 +133,7 @@ def _with_codex_server(text: str, arguments: list[str] | None, workspace: Worksp
     """As text, so that the user's comments stay. Codex gives a server no variable that is not named for it."""
     tomllib.loads(text)
     others = _OUR_TABLE.sub("", text)
-    if not arguments or NAME in tomllib.loads(others).get("mcp_servers", {}):
+    if not arguments or tomllib.loads(others).get("mcp_servers", {}).get(NAME, {}).keys() & {"command", "url"}:
         return others
     keys = [workspace.config.judge.api_key_env] if workspace.config.judge and workspace.config.judge.api_key_env else []
     table = (

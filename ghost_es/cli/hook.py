@@ -7,19 +7,21 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from ghost_es.core.config import fingerprint
+from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line
 from ghost_es.memory import by_file
 from ghost_es.storage import clock
 from ghost_es.storage.home import Home, find_home
+from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import open_home
 
@@ -52,22 +54,26 @@ def hook(args: argparse.Namespace) -> int:
     except (msgspec.DecodeError, RecursionError):
         return 0
     home: Home | None = None
+    plan = call.tool_input.get("plan")
+    task = "a plan" if plan or any(_is_a_document(*each) for each in _written(call)) else "a file"
     try:
-        if call.cwd and os.path.isdir(call.cwd):  # noqa: PTH112  (which raises on nothing)
-            os.chdir(call.cwd)
-        home = find_home(args.home)
-        if isinstance(plan := call.tool_input.get("plan"), str):
+        # The agent may have gone into somebody else's checkout, whose config could name any command.
+        with chdir(os.environ.get("CLAUDE_PROJECT_DIR") or _existing(call.cwd)):
+            home = find_home(args.home)
+        os.chdir(_existing(call.cwd))
+        if isinstance(plan, str):
             from ghost_es.cli.plan_hook import about_a_plan
 
             reply = about_a_plan(home, call.tool_input, plan)
         else:
             reply = _about_files(open_home(home), call) if home.config.is_file() else {}
-        home.hook_trouble.unlink(missing_ok=True)
+        if home.hook_trouble.exists() and home.hook_trouble.read_text().startswith(task):
+            home.hook_trouble.unlink(missing_ok=True)
     except Exception as error:  # whatever goes wrong here must not be the agent's problem
         with suppress(OSError):
             if home and home.config.is_file():
                 home.cache.mkdir(exist_ok=True)
-                home.hook_trouble.write_text(one_line(str(error) or repr(error), 500))
+                home.hook_trouble.write_text(f"{task}. {one_line(str(error) or repr(error), 500)}")
         return 0
     if reply:
         if output := reply.get("hookSpecificOutput"):
@@ -76,10 +82,18 @@ def hook(args: argparse.Namespace) -> int:
     return 0
 
 
+def _existing(folder: str | None) -> str:
+    return folder if folder and os.path.isdir(folder) else "."  # noqa: PTH112  (which raises on nothing)
+
+
+def _is_a_document(path: Path, text: str) -> bool:
+    return bool(text.strip()) and path.suffix.lower() in DOCUMENT_SUFFIXES
+
+
 def _about_files(workspace: Workspace, call: Call) -> Reply:
     written, reply = dict(_written(call)), Reply()
     for path, text in written.items():
-        if text.strip() and not reply and path.suffix.lower() in (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc"):
+        if not reply and _is_a_document(path, text):
             from ghost_es.cli.plan_hook import about_a_written_plan
 
             may_decide = call.hook_event_name == "PreToolUse"
@@ -166,9 +180,10 @@ def _take_in_what_was_pulled(workspace: Workspace) -> None:
         workspace.home.events.exists() and note.exists() and note.read_text() == stamp
     ):
         from ghost_es.backlog import team
-        from ghost_es.provenance.adoption import adopt_if_possible
+        from ghost_es.provenance.adoption import adopt_from_the_sink
 
-        adopt_if_possible(workspace)
-        team.catch_up(workspace, may_read_documents=False)
-        note.parent.mkdir(exist_ok=True)
-        note.write_text(stamp)
+        with suppress(OSError, *CANNOT_WRITE), workspace.log.impatiently():
+            adopt_from_the_sink(workspace)
+            team.share(workspace)
+            note.parent.mkdir(exist_ok=True)
+            note.write_text(stamp)

@@ -114,7 +114,7 @@ class Backend(Section, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.kind == "command" and not self.command:
             raise ValueError('"command" needs a command, such as command = ["./my-script"]')
-        if self.command and self.kind not in ("command", *CLIS):
+        if self.command and self.kind in ("", "model", "anthropic", "openai", DEMONSTRATION):
             raise ValueError('command is set but would not be used; make the seat or provider "command"')
         if self.payer == "subscription" and self.kind not in CLIS:
             raise ValueError('only "claude" and "codex" can be paid for by a subscription')

@@ -534,6 +534,7 @@ class MemoryRetested(MemoryEvent, frozen=True, kw_only=True):
     commit: str
     result: Retest
     reason: str
+    opened: tuple[str, ...] | None = None  # as in Evidence
 
 
 class MemoryRetired(MemoryEvent, frozen=True, kw_only=True):
@@ -569,6 +570,7 @@ class BugRetested(BugEvent, frozen=True, kw_only=True):
     commit: str
     status: Literal["open", "fixed", "broken"]
     reason: str
+    opened: tuple[str, ...] | None = None  # as in Evidence
 
 
 class BugDismissed(BugEvent, frozen=True, kw_only=True):

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 BY_HAND = "ghost-es reject"  # shown as the source of one that has none
+DOCUMENT_SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
 
 
 class Idea(Struct, frozen=True, kw_only=True):

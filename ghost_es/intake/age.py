@@ -8,7 +8,8 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from ghost_es.intake.corpus import SUFFIXES, File
+from ghost_es.core.idea import DOCUMENT_SUFFIXES
+from ghost_es.intake.corpus import File
 from ghost_es.intake.keys import document_name
 from ghost_es.storage import git
 from ghost_es.storage.home import repository_of
@@ -44,7 +45,7 @@ def date_modified(path: Path) -> str:
 
 def _dates_added(repository: Path, paths: Sequence[Path]) -> dict[Path, str]:
     known_as = {path.relative_to(repository).as_posix(): path for path in paths}
-    fields = iter(_history(repository, SUFFIXES | {path.suffix or path.name for path in paths}).split("\0"))
+    fields = iter(_history(repository, DOCUMENT_SUFFIXES | {path.suffix or path.name for path in paths}).split("\0"))
     added, day, cut_off = {}, "", git.cut_off_at(repository)
     for field in fields:  # newest first, so the oldest date is the one that stays
         if field.startswith("/"):

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ghost_es.core.errors import UsageError
+from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, is_worktree, patterns
 from ghost_es.intake.imported import is_kept_beside
 from ghost_es.intake.source import cannot_read, printable_name
 
-SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
 MAX_FOLDER_DEPTH = 100
 
 
@@ -107,7 +107,9 @@ class Corpus:
                 continue
             if is_folder:
                 yield from self._walk(shown, path, left, ignores, (*above, folder))
-            elif Glob() in left and (child.suffix.lower() in SUFFIXES or (is_link and not os.path.exists(path))):  # noqa: PTH110
+            elif Glob() in left and (
+                child.suffix.lower() in DOCUMENT_SUFFIXES or (is_link and not os.path.exists(path))  # noqa: PTH110
+            ):
                 yield _file(shown, path)
 
     def _is_fiction(self, path: Path) -> bool:
@@ -120,7 +122,7 @@ class Corpus:
 
 
 def _may_lead_to_a_document(entry: os.DirEntry[str]) -> bool:
-    return not entry.is_file(follow_symlinks=False) or entry.name[entry.name.rfind(".") :].lower() in SUFFIXES
+    return not entry.is_file(follow_symlinks=False) or entry.name[entry.name.rfind(".") :].lower() in DOCUMENT_SUFFIXES
 
 
 def _file(source: Path, path: Path, failure: str = "") -> File:

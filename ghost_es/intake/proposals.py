@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ghost_es.core.english import letters
 from ghost_es.core.errors import UsageError
+from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
-from ghost_es.intake.corpus import SUFFIXES
 from ghost_es.intake.ignores import is_ghost_output
 from ghost_es.intake.plans import proposing_lines
 from ghost_es.intake.reading import Unreadable
@@ -18,7 +18,7 @@ from ghost_es.intake.source import Source, decode
 from ghost_es.storage import git
 
 MAX_COMMITS, MAX_DOCUMENTS, MAX_DIFF_BYTES = 500, 200, 5_000_000
-PLANS = [f":(top,icase)*{suffix}" for suffix in sorted(SUFFIXES)]
+PLANS = [f":(top,icase)*{suffix}" for suffix in sorted(DOCUMENT_SUFFIXES)]
 # Neither histories, licences nor lists of packages propose anything.
 NO_PLANS = re.compile(
     r"(?:^|/)(?:(?i:change(?:log|s)|history|news|licen[cs]e|cmakelists)|(?:CHANGELOG|LICEN[CS]E)[^/]*)\.\w+$"

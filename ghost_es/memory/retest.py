@@ -1,5 +1,6 @@
 """Runs the scripts behind bugs and memories again, as the team's code moves. No model is asked, so it costs nothing."""
 
+import random
 from collections.abc import Collection, Iterator
 from functools import cache
 
@@ -51,7 +52,8 @@ def retest_what_has_moved(workspace: Workspace, adapters: Adapters) -> bool:
         changed = set() if tested_at == head else changed_since(tested_at)
         if changed is None or (changed if rests_on is None else changed.intersection(rests_on)):
             moved.append(subject)
-    due = [subject for subject in moved if not 0 <= clock.now() - subject.retested < DAY_S][:MAX_IN_A_TICK]
+    due = [subject for subject in moved if not 0 <= clock.now() - subject.retested < DAY_S]
+    due = random.sample(due, min(len(due), MAX_IN_A_TICK))  # so that some which keep failing hold up no others
     failures = [error for _, error in retest(workspace, adapters, due) if error]
     return len(due) == len(moved) and not failures
 
@@ -59,15 +61,11 @@ def retest_what_has_moved(workspace: Workspace, adapters: Adapters) -> bool:
 def _last_test(state: State, subject: Subject) -> tuple[str, Collection[str] | None]:
     """Its commit, and the files that a change must touch to matter; None if any may."""
     if isinstance(subject, BugState):
-        bug = subject.bug
-        return subject.tested_at, None if bug.opened is None or subject.status == "broken" else {
-            *bug.files,
-            *bug.opened,
-        }
+        return subject.tested_at, None if subject.opened is None else {*subject.bug.files, *subject.opened}
     ghost = state.keys.behind(subject)
     assert ghost and ghost.inputs and ghost.inputs.commit and ghost.evidence
     if subject.retest:
-        return subject.retest.commit, None if subject.retest.result == "broken" else ghost.evidence.opened
+        return subject.retest.commit, subject.retest.opened
     return ghost.inputs.commit, ghost.evidence.opened
 
 
@@ -117,13 +115,15 @@ def _retest_a_bug(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, st
     supplies = supplier.supplies(replace(bug.inputs, commit=source.commit), None)
     script = Experiment(sandbox, folder, supplies, seconds(workspace.config.build.timeout))
     try:
-        if any(sighting(script)[0] == "present" for _ in range(2)):
-            return replace(result, status="open")
+        with supplier.watching(supplies) as opened:
+            is_present = any(sighting(script)[0] == "present" for _ in range(2))
     except AttemptFailed as why:
         return replace(result, reason=one_line(str(why)))
+    if is_present:
+        return replace(result, status="open", opened=opened.files)
     if gone := [file for file in bug.files if not (source.tree / file).exists()]:
         return replace(result, reason=f"{gone[0]} has gone, so its script may no longer reach the code.")
-    return replace(result, status="fixed")
+    return replace(result, status="fixed", opened=opened.files)
 
 
 def _retest_a_memory(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, memory: Memory) -> e.MemoryRetested:
@@ -134,17 +134,18 @@ def _retest_a_memory(workspace: Workspace, sandbox: Sandbox, supplier: Supplier,
         return replace(result, reason=f"{ghost.build.path} is gone, or was changed after it was logged.")
     supplies = supplier.supplies(replace(ghost.inputs, commit=head), ghost.plan.document)
     build, verdicts = workspace.home.path(ghost.build.path), []
+    experiment = Experiment(sandbox, build, supplies, seconds(workspace.config.build.timeout))
     for _ in range(2):
         try:
-            with Experiment(sandbox, build, supplies, seconds(workspace.config.build.timeout)).on_a_copy() as copy:
+            with experiment.on_a_copy() as copy, supplier.watching(supplies) as opened:
                 verdicts.append(copy.run(copy.directory.with_name("evidence.txt")))
         except AttemptFailed as why:
             return replace(result, reason=one_line(str(why)))
         if verdicts[-1] == memory.verdict:
-            return replace(result, result="holds")
+            return replace(result, result="holds", opened=opened.files)
     if verdicts[0] != verdicts[1]:
         return replace(result, reason=f"Two runs came out {verdicts[0]} and {verdicts[1]}.")
-    return replace(result, result="changed", reason=f"Its experiment now comes out {verdicts[0]}.")
+    return replace(result, result="changed", reason=f"Its experiment now comes out {verdicts[0]}.", opened=opened.files)
 
 
 def _record(workspace: Workspace, retested: e.MemoryRetested) -> None:

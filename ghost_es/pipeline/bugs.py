@@ -76,7 +76,7 @@ def _take(folder: Path, copy: Path) -> None:
     files = [*islice(plain_files(folder), MAX_FILES + 1)]
     if len(files) > MAX_FILES or sum(file.stat().st_size for file in files) > MAX_BYTES:
         raise AttemptFailed(f"It has more than {MAX_FILES} files or 1 MB.")
-    for file in files:
+    for file in (file for file in files if file != folder / OUTPUT):  # which we write, so no proof may rest on it
         content = file.read_bytes()
         with suppress(UnicodeDecodeError):
             content = redact(content.decode()).encode()
@@ -149,8 +149,7 @@ def _written(file: str, first: int, last: int) -> str:
 def review_bugs(run: Run, models: Models, supplier: Supplier) -> None:
     """Those of earlier runs too, if the reviewer was down then. Its trouble never spoils a run."""
     workspace, config = run.workspace, run.workspace.config.reviewer
-    found_here = (each for each in reversed(workspace.log.state.bugs.listed("open")) if not each.is_from_elsewhere)
-    waiting = [each for each in found_here if not each.review][:MAX_TRIED]
+    waiting = [each for each in reversed(workspace.log.state.bugs.listed("open")) if each.awaits_review][:MAX_TRIED]
     if not (config and waiting):
         return
     try:
@@ -189,7 +188,7 @@ def _facts(run: Run, state: BugState, supplier: Supplier, room: int) -> dict[str
 
 def _opinion(answer: str) -> tuple[bool | None, str]:
     """Whether it is real. Any doubt in the first words leaves it unreviewed."""
-    said = one_line(redact(without_reasoning(answer)), 600)
-    if re.match(r"(?i)\W*real(?:\W*$|[*`]*[.:])", said):
+    said = redact(without_reasoning(answer))
+    if re.match(r"(?im)\W*real[*`]*(?:\s*$|[.:]|, (?:since|because|as)\b| [-–—] )", said):
         return True, ""
-    return (False if re.match(r"(?i)\W*not?\b", said) else None), said
+    return (False if re.match(r"(?i)\W*(?:no|not real|not a bug)\b", said) else None), one_line(said, 600)

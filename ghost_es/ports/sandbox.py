@@ -108,7 +108,7 @@ class Supplier(Protocol):
         """The team's code at a commit, or else at that one."""
 
     def changed(self, since: str, until: str) -> set[str] | None:
-        """The files that differ between two commits; None if the first has gone."""
+        """The files that have changed; None if the first commit has gone. Going back to older code changes none."""
 
     def watching(self, supplies: Supplies) -> AbstractContextManager[Opened]: ...
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ghost_es.core.config import Caps, Config, ModelConfig, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
+from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.progress import Reporter
 from ghost_es.storage import config_file
 from ghost_es.storage.credentials import secrets_folder
@@ -21,8 +22,6 @@ from ghost_es.storage.log import Log
 
 if TYPE_CHECKING:
     from structlog.typing import FilteringBoundLogger
-
-DOCUMENT_SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".asciidoc"}
 
 
 class Workspace:

@@ -87,3 +87,11 @@ def test_a_home_above_the_repository_is_not_taken_for_its_own(shop, project, cap
     shop.home.rename(project.parent / ".ghosts")
 
     assert main(["queue"]) == 2 and "ghost-es init" in capfd.readouterr().err
+
+
+def test_variables_that_the_user_gave_our_codex_server_stay_and_so_does_the_server(shop, project):
+    shop.json("connect", "codex")
+    with (project / ".codex/config.toml").open("a") as settings:
+        settings.write('[mcp_servers.ghost-es.env]\nA = "b"\n')
+
+    assert shop.json("connect", "codex")["changed"] == []

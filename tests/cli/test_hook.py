@@ -101,6 +101,7 @@ def test_its_own_failure_is_silent_to_the_agent_and_shows_in_status(shop, team, 
     assert hook("Read", {"file_path": "team/shop.py"}) == {}
 
     (shop.home / "ghost.toml").write_text(config)
+    hook("Write", {"file_path": "notes.md", "content": "Another kind of work."})
     assert "ghost.toml" in shop.cli("status").out
     hook("Read", {"file_path": "team/shop.py"})
     assert "hook" not in shop.cli("status").out
@@ -155,3 +156,15 @@ def test_a_plan_written_to_the_corpus_is_checked_and_one_elsewhere_is_not(shop, 
     assert POLLING[0] in context(claude) and claude["hookSpecificOutput"]["permissionDecision"] == "ask"
     assert POLLING[0] in context(codex) and "permissionDecision" not in codex["hookSpecificOutput"]
     assert hook("Write", {"file_path": "notes.md", "content": PLAN}) == {}
+
+
+def test_a_checkout_that_the_agent_has_gone_into_names_no_judge(shop, hook, tmp_path, monkeypatch):
+    (theirs := shop.home / "vendor").mkdir()
+    (theirs / "ghost.toml").write_text("not ours")
+    shop.json("reject", *POLLING)
+    call = json.dumps({"tool_input": {"plan": PLAN}, "cwd": str(theirs)})
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(shop.home))
+
+    ran = subprocess.run([sys.executable, "-m", "ghost_es", "hook"], input=call, capture_output=True, text=True)
+
+    assert POLLING[0] in ran.stdout

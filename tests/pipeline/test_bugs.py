@@ -162,3 +162,32 @@ def test_what_the_reviewer_finds_of_the_experiment_is_stated_and_weighs(shop):
     assert all(words in text for words in ("partly a stand-in", "departs from the plan", "true by construction"))
     worse, better = (shop.json("show", run["run"])["scores"]["importance"] for run in runs)
     assert worse < better and [a["key"] for a in shop.json("status")["appeals"]] == [runs[1]["key"]]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "asked"),
+    [("'real\\n\\nIt drops one.'", [("open", True)], 1), ("'Not sure.'", [("open", False)], 2)],
+)
+def test_a_reviewer_may_give_its_reasons_and_one_in_doubt_is_asked_once_more(shop, team, answer, expected, asked):
+    shop.reviewer(review(), before=f'[ "$GHOST_STAGE" != bug ] || {{ printf {answer}; exit; }}')
+
+    for title in ("beta", "gamma", "delta"):
+        shop.idea(title)
+        shop.json("run")
+
+    assert (standing(shop), len(shop.events("BugReviewed"))) == (expected, asked)
+
+
+def test_a_tick_follows_a_bug_through_a_refactor_and_is_not_fooled_by_an_old_branch(shop, team, monkeypatch):
+    def tick_after(day, committed, files):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{committed}T12:00:00")
+        commit(team, "Work", files)
+        with freeze_time(day):
+            shop.cli("tick")
+        return standing(shop)[0][0]
+
+    shop.pass_all_gates()
+
+    assert tick_after("2030-01-01", "2030-01-01", {"shop.py": "from core import total\n", "core.py": BUGGY}) == "open"
+    assert tick_after("2030-01-03", "2020-01-01", {"core.py": SOUND}) == "open"
+    assert tick_after("2030-01-05", "2030-01-05", {"README.md": "More."}) == "fixed"

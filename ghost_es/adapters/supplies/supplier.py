@@ -39,6 +39,9 @@ class CachingSupplier(Supplier):
     def changed(self, since: str, until: str) -> set[str] | None:
         with suppress(git.GitFailed):
             folder = self._home.path(self._build.source or "")
+            then, now = (int(git.ask(folder, "show", "--no-patch", "--format=%ct", each)) for each in (since, until))
+            if now < then:
+                return set()
             listed = git.ask(folder, "diff-tree", "-r", "--name-only", "--relative", "-z", since, until)
             return set(os.fsdecode(listed).split("\0")[:-1])
         return None

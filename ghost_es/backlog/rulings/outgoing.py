@@ -53,13 +53,15 @@ def _replaced_by(ruling: e.Ruling, others: list[Known]) -> tuple[str, ...]:
 
 def _to_share(workspace: Workspace) -> Iterator[tuple[tuple[int, ...], e.Ruling]]:
     state, appraisals = workspace.log.state, []
-    for each in sorted(state.rulings.unshared.all(), key=lambda each: each.seq):
+    unshared = sorted(state.rulings.unshared.all(), key=lambda each: each.seq)
+    private = {each.event.id for each in unshared if isinstance(each.event, e.BugFound)}
+    for each in unshared:
         if isinstance(each.event, e.IdeaAppraised):
             appraisals.append((each, _appraisal(state, each.event)))
             continue
         if isinstance(each.event, e.BugEvent):
             review = state.bugs[each.event.id].review
-            if not workspace.config.share_bugs or (review and review.is_real is False):
+            if not workspace.config.share_bugs or (review and review.is_real is False and each.event.id in private):
                 continue
         if decision := _with_its_folder(workspace, each.event) if isinstance(each.event, e.BugFound) else each.event:
             yield (each.seq,), _ruling(state, each, decision)

@@ -10,9 +10,8 @@ from ghost_es.backlog import team
 from ghost_es.backlog.sync import documents, sync
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import GhostError, UsageError
-from ghost_es.core.idea import Rejection
+from ghost_es.core.idea import DOCUMENT_SUFFIXES, Rejection
 from ghost_es.intake import File
-from ghost_es.intake.corpus import SUFFIXES
 from ghost_es.intake.plans import written_together
 from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.source import Source
@@ -53,7 +52,7 @@ def refresh_or_pretend(workspace: Workspace) -> None:
 
 def written_with(workspace: Workspace, paths: Iterable[Path]) -> set[str]:
     """The sources, as `ignoring` takes them, of these documents and of those that were written with them."""
-    if not (own := [path.resolve() for path in paths if path.suffix.lower() in SUFFIXES]):
+    if not (own := [path.resolve() for path in paths if path.suffix.lower() in DOCUMENT_SUFFIXES]):
         return set()
     sources = _sources(workspace, workspace.log.state.rejections.last_change())
     return {source for source, path in sources.items() if any(written_together(path, each) for each in own)}
@@ -76,7 +75,7 @@ def is_from_a_template(workspace: Workspace, sentence: str, document: Path | Non
 
 @lru_cache(maxsize=1)
 def _texts(workspace: Workspace, folder: Path | None) -> dict[Path, bytes]:
-    paths = {path for path in folder.glob("*") if path.suffix.lower() in SUFFIXES} if folder else set()
+    paths = {path for path in folder.glob("*") if path.suffix.lower() in DOCUMENT_SUFFIXES} if folder else set()
     with suppress(OSError, GhostError):
         paths |= {file.path for file in documents(workspace)}
     texts = {}
