@@ -23,7 +23,7 @@ class TestServer:
 
         with serving(refuse) as url:
             for extra in ("", f'api_key_file = "{shop.tools}/key"'):
-                shop.configure(expand=served(url, extra))
+                shop.configure(expand=served(url, extra), tables="[appraise]")
                 assert "401" in shop.json("run", code=1)["reason"]
 
         assert sent == [None, "Bearer named-in-config"]

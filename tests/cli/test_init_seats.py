@@ -6,6 +6,7 @@ import sys
 import tomllib
 
 import pytest
+from workshop import EXPERIMENT
 
 PROVIDERS = ("expand", "distil", "judge")
 
@@ -97,3 +98,16 @@ def test_a_seat_with_no_model_to_share_names_the_missing_flag(shop, init, seat):
 
 def test_the_demonstration_takes_no_server(init):
     assert "--seat model" in init("--seat", "local", "--base-url", "http://localhost:1/v1", "--model", "m", code=2)[1]
+
+
+def test_try_with_a_capable_seat_lends_it_the_code_of_the_packaged_example(shop, tmp_path):
+    (model := tmp_path / "model.sh").write_text(
+        f"case $GHOST_STAGE in expand) echo 'Count.';; distil) cat {shop.tools}/distil-0.answer;;\n"
+        f"build) grep -q 'You answered' && echo Done. || cat {tmp_path}/step;; esac\n"
+    )
+    (tmp_path / "step").write_text(f"```sh\ncat $GHOST_SOURCE/limiter.py > seen\n{EXPERIMENT}```\n")
+    shop.home = tmp_path / "fresh"
+
+    ran = shop.json("try", "--seat", "model", "--provider", "command", "--command", f"sh {model}")
+
+    assert "class Limiter" in (shop.home / "ghosts" / ran["run"] / "build/seen").read_text()

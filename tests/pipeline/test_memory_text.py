@@ -1,6 +1,7 @@
 """A memory as someone reads it a year later."""
 
 import re
+from itertools import islice, product
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -26,14 +27,17 @@ def plain(result):
     return " ".join(without_marks(Path(result["memory"]).read_text().split("---\n")[2]).split())
 
 
-def test_it_opens_with_a_title_and_a_sentence_on_each_part_of_the_story(shop):
+def test_it_opens_with_its_takeaway_its_verdict_and_a_sentence_on_each_part_of_the_story(shop):
     (shop.home / "docs/alpha.txt").write_text(digest("alpha") + BACKGROUND)
+    shop.distiller(f"## Takeaway\nA lookup by name never lists the folder, and so stays fast.\n\n{draft()}")
     shop.expander(f"cat <<'END'\n{ACCOUNT.format(reason=TRUE_QUOTE)}\nEND")
 
     assert plain(shop.json("run")).startswith(
-        "# One file per event, for lookups by ID The problem: The audit service had to return any event by its ID. "
+        "# One file per event, for lookups by ID Takeaway: A lookup by name never lists the folder, and so stays fast. "
+        "This design was rejected, then built only as an experiment, and the rejection did not hold. "
+        "The problem: The audit service had to return any event by its ID. "
         "The design: Each event would get a file of its own. The reason given: The team expected lookups to slow down "
-        "in a large directory. Chosen instead: They kept the events in one SQLite table. This design was rejected"
+        "in a large directory. Chosen instead: They kept the events in one SQLite table."
     )
 
 
@@ -54,22 +58,21 @@ def test_it_shows_the_cited_lines_the_second_run_where_it_differs_and_every_assu
 
     assert re.findall(r"`files=(\d+)", memory) == ["1000", "2000", "3000"]
     assert "`files=1000 lookup_us=14 listing_us=15501` (second run: `lookup_us=42`)" in memory
-    assert "assumes: - the disk is local. - every event is 200 bytes. Measured" in memory
-    assert "and 17 more lines" in memory
+    assert "assumes: - the disk is local. - every event is 200 bytes. | Measured" in memory
+    assert "has 17 more lines" in memory
 
 
-def test_in_the_report_a_finding_leads_to_its_line_and_a_series_is_drawn(shop):
+def test_a_long_draft_that_cites_everything_makes_a_short_memory(shop):
+    words = iter(map("".join, product("bdfgklmnprst", "aeiou", "lmnrs", "aeiou")))
+    rambling = [" ".join(f"The {' '.join(islice(words, 12))}." for _ in range(12)) for _ in range(2)]
     shop.seat(SERIES)
-    shop.distiller(CITING)
-    run = shop.json("run")["run"]
+    shop.distiller(
+        draft(kill_verdict=f"{SECTIONS['Kill verdict']} [E3-E14]", open_questions=rambling[0], transfers_to=rambling[1])
+    )
 
-    page = Path(shop.json("report")["report"]).read_text()
+    memory = plain(shop.json("run"))
 
-    assert f'as the folder filled. <a class="cite" href="#evidence-{run}-3"' in page
-    assert re.search(rf'id="evidence-{run}-3">.*files=1000 ', page)
-    widths = [float(width) for width in re.findall(r'class="series2".*?<rect[^>]* width="([\d.]+)%', page)]
-    assert (len(widths), sorted(widths), widths[-1]) == (10, widths, 78)
-    assert SECTIONS["Transfers to"] in page
+    assert len(memory.split()) <= 500 and 0 < memory.count("| `files=") <= 8
 
 
 WORDS = st.sampled_from(

@@ -185,7 +185,7 @@ def everything_shown(shop, run):
     commands = [("show", run), ("show", run, "--json"), ("recall", "alpha"), ("status",), ("status", "--json")]
     commands += [("check", "--no-judge", "--json", "Write each event to a file of its own, the alpha way.")]
     commands += [("rejections", "show", shop.json("show", run)["key"])]
-    cards = re.sub(r'(?s)<section id="runs">.*', "", (shop.home / "report.html").read_text())
+    cards = re.sub(r'(?s)<section [^>]*id="runs".*', "", (shop.home / "report.html").read_text())
     return "\n".join([*(shop.cli(*command).out for command in commands), cards])
 
 
