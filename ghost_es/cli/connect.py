@@ -24,6 +24,7 @@ from ghost_es.storage.workspace import Workspace
 NAME = "ghost-es"
 HOOK_TIMEOUT_S = 15
 MATCHERS = {"claude": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|ExitPlanMode", "codex": "Edit|Write|Bash"}
+SHARED = {"claude": (".mcp.json", ".claude/settings.json"), "codex": (".codex/config.toml", ".codex/hooks.json")}
 LEFT_TO_DO = {
     "claude": [f'Start Claude Code, and approve the project\'s MCP server "{NAME}" when it asks.'],
     "codex": [

@@ -72,6 +72,8 @@ def needs(state: State, settings: Settings, now: int, edited: Collection[str] = 
         bug, label = found.bug, "bug" if found.is_reviewed else UNREVIEWED_BUG
         news = f"A fixed {label} is back" if found.was_fixed else label.capitalize()
         text = f"{news} in {bug.files[0]}, at commit {found.present_at[:10]}: {as_sentences([bug.title])}"
+        if not found.review:
+            text += " Agents are not told of it until a run has had it reviewed, by the model under [review]."
         yield Need(f"bug:{bug.id}:{found.opened_seq}", label, text, f"ghost-es bugs show {bug.id}", about=bug.id)
     if pause := state.spend.pause():
         yield Need(f"paused:{pause.run}:{pause.at}", "PAUSED", f"Paused. {pause.reason}", "ghost-es resume")

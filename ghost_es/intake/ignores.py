@@ -13,9 +13,9 @@ from pathspec import GitIgnoreSpec
 
 from ghost_es.core.errors import Fault
 from ghost_es.storage import git
-from ghost_es.storage.home import repository_of
+from ghost_es.storage.home import Home, repository_of
 
-HOME_FOLDERS = {"ghosts", "gates", "retired", "digests"}
+HOME_FOLDERS = {folder.name for folder in Home(Path()).own_folders}
 TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules"}
 MAX_MARKER_BYTES = 8192
 

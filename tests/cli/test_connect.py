@@ -95,3 +95,9 @@ def test_variables_that_the_user_gave_our_codex_server_stay_and_so_does_the_serv
         settings.write('[mcp_servers.ghost-es.env]\nA = "b"\n')
 
     assert shop.json("connect", "codex")["changed"] == []
+
+
+def test_it_says_when_git_would_keep_the_settings_from_colleagues(shop, project):
+    (project / ".gitignore").write_text(".claude/\n")
+
+    assert "git ignores .claude/settings.json here" in shop.cli("connect", "claude").out

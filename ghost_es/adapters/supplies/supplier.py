@@ -23,8 +23,7 @@ class CachingSupplier(Supplier):
         self._repository = None
         self._pins: dict[tuple[str, ...], tuple[str, ...]] = {(): ()}  # what each request came to
         if build.source:
-            ours = [workspace.sink, home.config, home.events, home.ghosts, home.retired, home.lessons]
-            ours += [home.bugs, home.rulings]
+            ours = [workspace.sink, home.config, home.events, *home.own_folders]
             self._repository = Repository(home.path(build.source), home.snapshots, [*ours, *workspace.key_files])
 
     def head(self) -> str | None:
