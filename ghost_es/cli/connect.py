@@ -9,6 +9,7 @@ import shlex
 import shutil
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import result
 from ghost_es.core.errors import UsageError
+from ghost_es.storage import git
 from ghost_es.storage.credentials import CERTIFICATES, PROXIES
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home, default_home, repository_of
@@ -156,12 +158,11 @@ def _left_to_do(agent: str, workspace: Workspace, project: Path) -> list[str]:
         )
     if not workspace.config.build.source:
         steps.append("Set source under [build] in ghost.toml, or the hook has nothing to say about your files.")
+    with suppress(git.GitFailed):  # which is also how it says that none is ignored
+        ignored = git.ask(project, "check-ignore", *SHARED[agent]).decode().split()
+        steps.append(f"git ignores {' and '.join(ignored)} here, so colleagues get that only with `git add --force`.")
     if workspace.home.root.is_relative_to(project):
-        return [
-            *steps,
-            "Commit those files, but for any that is named local, and each colleague's agent is connected too.",
-        ]
-    return [
-        *steps,
-        "This home is outside the project, so colleagues need one of their own. For a shared one: docs/team.md",
-    ]
+        steps.append(f"Commit {' and '.join(SHARED[agent])}, and each colleague's agent is connected too.")
+    else:
+        steps.append("This home is outside the project, so colleagues need their own. For a shared one: docs/team.md")
+    return steps
