@@ -59,6 +59,11 @@ class Rejections(Table[RejectionState]):
     def appealed(self) -> list[RejectionState]:
         return self.where("ruling = 'appealed'")
 
+    def withdrawals(self, run: str, reason: str) -> list[e.AppealWithdrawn]:
+        """Of each appeal that rests on this run's memory."""
+        resting = (each for each in self.appealed() if each.appeal and each.appeal.run == run)
+        return [e.AppealWithdrawn(id=each.rejection.id, reason=reason) for each in resting]
+
     def rulings(self) -> dict[str, Status]:
         """Of those that do not simply stand."""
         query = "SELECT id, ruling FROM rejections WHERE ruling IN ('appealed', 'lifted', 'superseded', 'withdrawn')"

@@ -18,6 +18,7 @@ from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line
+from ghost_es.decisions.strength import DAY_S
 from ghost_es.memory import by_file
 from ghost_es.storage import clock
 from ghost_es.storage.home import Home, find_home
@@ -26,7 +27,7 @@ from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import open_home
 
 MAX_THINGS, MAX_CHARS, MAX_PATHS = 3, 1200, 200
-FORGET_AFTER_S = 30 * 86_400
+FORGET_AFTER_S = 30 * DAY_S
 _PATCHED = r"(?ms)^\*\*\* (?:Add|Update|Delete) File: ([^\n]+)\n(.*?)(?=^\*\*\* (?:\w+ File|End Patch)|\Z)"
 
 Reply = dict[str, Any]
@@ -131,9 +132,8 @@ def _known(workspace: Workspace, files: list[str], conversation: str | None) -> 
     already = set(told.read_text().split()) if conversation and told.exists() else set()
     said: dict[str, str] = {}
     for id, text in _things(workspace, files, already):
-        with_it = said | {id: text}
-        if len(_as_context(with_it)) <= MAX_CHARS:
-            said = with_it
+        if len(_as_context(said | {id: text})) <= MAX_CHARS:
+            said[id] = text
         if len(said) == MAX_THINGS or id not in said:
             break
     if said and conversation:
@@ -157,7 +157,8 @@ def _things(workspace: Workspace, files: list[str], already: set[str]) -> Iterat
 
 
 def _as_context(things: dict[str, str]) -> str:
-    bugs, memories = ([text for text in things.values() if text.startswith(MARK) is kind] for kind in (False, True))
+    bugs = [text for text in things.values() if not text.startswith(MARK)]
+    memories = [text for text in things.values() if text.startswith(MARK)]
     lines = [*bugs, *([BANNER, *memories] if memories else [])]
     return "\n".join(["Known to ghost-es about this code:", *lines]) if lines else ""
 

@@ -31,9 +31,8 @@ def give(workspace: Workspace, prefix: str, *, useful: bool, reason: str, by: st
             workspace.log.append(e.MemoryRestored(run=memory.run))
         elif not (useful or memory.retired or memory.origin):  # another home's file is left where it is
             workspace.log.append(e.MemoryRetired(run=memory.run, why="wrong"))
-        for standing in state.rejections.appealed() if not useful else ():
-            if standing.appeal and standing.appeal.run == memory.run:
-                workspace.log.append(e.AppealWithdrawn(id=standing.rejection.id, reason="Its memory was marked wrong."))
+        if not useful:
+            workspace.log.append(*state.rejections.withdrawals(memory.run, "Its memory was marked wrong."))
     placement.tidy(workspace)
     team.share(workspace)
     memory = state.memories[memory.run]

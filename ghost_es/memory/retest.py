@@ -151,6 +151,5 @@ def _retest_a_memory(workspace: Workspace, sandbox: Sandbox, supplier: Supplier,
 def _record(workspace: Workspace, retested: e.MemoryRetested) -> None:
     with workspace.log.transaction() as state:
         workspace.log.append(retested)
-        for standing in state.rejections.appealed() if retested.result == "changed" else ():
-            if standing.appeal and standing.appeal.run == retested.run:
-                workspace.log.append(e.AppealWithdrawn(id=standing.rejection.id, reason=retested.reason))
+        if retested.result == "changed":
+            workspace.log.append(*state.rejections.withdrawals(retested.run, retested.reason))

@@ -123,9 +123,7 @@ def _after_feedback(state: State, run: str) -> Iterator[e.Event]:
         return
     if is_marked_wrong(memory) and not memory.retired:
         yield e.MemoryRetired(run=run, why="wrong")
-        for standing in state.rejections.appealed():
-            if standing.appeal and standing.appeal.run == run:
-                yield e.AppealWithdrawn(id=standing.rejection.id, reason="Its memory was marked wrong.")
+        yield from state.rejections.withdrawals(run, "Its memory was marked wrong.")
     elif memory.retired == "wrong" and not (is_marked_wrong(memory) or memory.sources):
         yield e.MemoryRestored(run=run)
 

@@ -193,8 +193,7 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     rejection, now = candidate.standing.rejection, clock.now()
     key, ghost = workspace.log.state.keys.get(rejection.id), None
     memory = workspace.log.state.memories.get(key.memory) if key and key.memory else None
-    has_changed = memory and memory.retest and memory.retest.result == "changed"
-    if memory and memory.file and not (is_marked_wrong(memory) or has_changed):
+    if memory and memory.file and not (is_marked_wrong(memory) or memory.has_changed):
         where = " elsewhere" if memory.origin else ""
         said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
         said += f"\n{vouched_for(workspace, memory).trust}"
