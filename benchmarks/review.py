@@ -13,10 +13,10 @@ from pathlib import Path
 from ghost_es.core.events import Plan
 from ghost_es.core.idea import Idea
 from ghost_es.money.budget import budget_for
-from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.distil.material import Grounds
 from ghost_es.pipeline.rerun.evidence import verdict_in
 from ghost_es.pipeline.rerun.sources import sources
-from ghost_es.pipeline.review.judging import Subject, judged
+from ghost_es.pipeline.review import Subject, judged
 from ghost_es.pipeline.review.reviewer import reviewer_for
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace

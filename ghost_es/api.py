@@ -119,7 +119,7 @@ class Ghost:
     def bugs(self) -> list[Bug]:
         """Faults in your own code that a ghost proved and a reviewer agreed with, the newest first."""
         with self._open() as workspace:
-            return [describe(each) for each in workspace.log.state.bugs.listed() if each.is_reviewed]
+            return [describe(each) for each in workspace.state.bugs.listed() if each.is_reviewed]
 
     @contextmanager
     def _open(self) -> Iterator[Workspace]:

@@ -108,13 +108,13 @@ class Wiring:
 
     @cached_property
     def store(self) -> "Store":
-        from ghost_es.adapters.stores import own
+        from ghost_es.adapters import stores
 
         match self._config.recall.store:
             case "builtin":
-                return own.BuiltinStore(self._workspace)
+                return stores.BuiltinStore(self._workspace)
             case "files":
-                return own.FilesStore(self._workspace)
+                return stores.FilesStore(self._workspace)
 
         from ghost_es.adapters.stores import outside
 
@@ -135,7 +135,8 @@ class Wiring:
         return UserCommands(self._workspace.home)
 
     def timer(self, name: str) -> "Timer":
-        from ghost_es.adapters.timers import cron, external, launchd, systemd
+        from ghost_es.adapters import timers
+        from ghost_es.adapters.timers import cron, launchd, systemd
 
         match name:
             case "systemd":
@@ -144,15 +145,16 @@ class Wiring:
                 return launchd.LaunchdTimer(self._workspace)
             case "cron":
                 return cron.CronTimer(self._workspace)
-        return external.ExternalTimer(self._workspace)
+        return timers.ExternalTimer(self._workspace)
 
 
 def strongest_sandbox(setting: str, *, hidden: Sequence[Path]) -> "Sandbox":
-    from ghost_es.adapters.sandbox import confinements, runner
+    from ghost_es.adapters import sandbox
+    from ghost_es.adapters.sandbox import runner
 
     strongest_first = ["seatbelt"] if sys.platform == "darwin" else ["bubblewrap", "landlock"]
     names = strongest_first if setting == "auto" else [setting]
-    return runner.first_working([confinements.BY_NAME[name]() for name in names], hidden)
+    return runner.first_working([sandbox.BY_NAME[name]() for name in names], hidden)
 
 
 def require_known(kind: Kind, name: str, setting: str) -> None:

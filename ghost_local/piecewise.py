@@ -10,7 +10,7 @@ import re
 from ghost_es.core.events import MEANING
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import count, keep_ends, one_line
-from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.distil.material import Grounds
 from ghost_es.pipeline.distil.sections import QUESTIONS, SHAPE, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
 from ghost_es.pipeline.rerun.evidence import measured_lines, remarks
 from ghost_es.pipeline.rerun.sources import without_comments

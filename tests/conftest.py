@@ -8,7 +8,7 @@ from teams import found_a_team
 from workshop import Workshop, in_this_process, is_the_usual_experiment
 
 from ghost_es.adapters.sandbox import runner
-from ghost_es.adapters.timers.external import ExternalTimer
+from ghost_es.adapters.timers import ExternalTimer
 from ghost_es.core.errors import Fault
 from ghost_es.ports.sandbox import Finished
 from ghost_es.storage import database

@@ -14,8 +14,8 @@ from ghost_es.core.errors import GhostError
 from ghost_es.core.marks import FILE_PATTERN
 from ghost_es.projections import TABLES, State
 from ghost_es.projections.table import how_to_refold
+from ghost_es.provenance.marking import front_matter
 from ghost_es.provenance.placement import holds, whereabouts
-from ghost_es.provenance.reading import front_matter
 from ghost_es.storage import clock, database
 from ghost_es.storage.files import is_plain_file, tree_sha256
 from ghost_es.storage.home import Home
@@ -141,9 +141,9 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
             raise Unsound(f"{file.path} was changed after event {seq}.\nRestore it from a backup.")
         elif condition == "deleted":
             yield f"{file.path} has been deleted."
-    keys = workspace.log.state.keys.all()
+    keys = workspace.state.keys.all()
     trees = {key.build.path: key.evidence.tree_sha256 for key in keys if key.build and key.evidence}
-    trees |= {f"bugs/{each.bug.id}": each.bug.tree_sha256 for each in workspace.log.state.bugs.all()}
+    trees |= {f"bugs/{each.bug.id}": each.bug.tree_sha256 for each in workspace.state.bugs.all()}
     for path, logged in trees.items():
         if path.rpartition("/")[0] in deleted:
             continue
@@ -154,7 +154,7 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
 
 
 def _check_memories(workspace: Workspace, copied_sink: Path | None) -> Iterator[str]:
-    for memory in (memory for memory in workspace.log.state.memories.with_lessons() if not memory.origin):
+    for memory in (memory for memory in workspace.state.memories.with_lessons() if not memory.origin):
         path = whereabouts(workspace, memory)
         path = copied_sink / path.name if copied_sink and not memory.retired else path
         if not path.exists():

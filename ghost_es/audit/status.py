@@ -17,9 +17,9 @@ from ghost_es.projections import State
 from ghost_es.projections.gates import GateState
 from ghost_es.projections.spend import month_of, unmeasured_stages
 from ghost_es.provenance import drift
+from ghost_es.provenance.drift import edited_under_appeal
 from ghost_es.provenance.sink import exposure
-from ghost_es.provenance.trust import edited_under_appeal
-from ghost_es.schedule.gates.makers import what_to_change
+from ghost_es.schedule.gates import what_to_change
 from ghost_es.storage import clock
 from ghost_es.storage.files import disk_bytes
 from ghost_es.storage.home import Home
@@ -114,7 +114,7 @@ def status_now(workspace: Workspace) -> Status:
 
 def settings_in_force(workspace: Workspace) -> Settings:
     """Caps and cadence as logged; gates against the config as it is, since an edit makes them stale at once."""
-    return replace(workspace.log.state.schedule.get().settings or workspace.settings, gates=workspace.settings.gates)
+    return replace(workspace.state.schedule.get().settings or workspace.settings, gates=workspace.settings.gates)
 
 
 def live(workspace: Workspace) -> Live:
@@ -124,13 +124,13 @@ def live(workspace: Workspace) -> Live:
         attention=[need.text for need in live_needs(workspace)],
         disk_bytes=disk_bytes(workspace.home.ghosts),
         last_tick=iso(ticked_at) if ticked_at else None,
-        config_not_yet_logged=workspace.log.state.schedule.get().settings not in (None, workspace.settings),
+        config_not_yet_logged=workspace.state.schedule.get().settings not in (None, workspace.settings),
         cap=firmness(workspace.config),
     )
 
 
 def live_needs(workspace: Workspace) -> list[Need]:
-    (ticked_at, error), timer, found = _last_tick(workspace.home), workspace.log.state.gates.get("timer"), []
+    (ticked_at, error), timer, found = _last_tick(workspace.home), workspace.state.gates.get("timer"), []
     if missing := what_to_change(workspace.config, by_hand=False):
         found.append(Need("", "needs a model", one_line(missing, 1000)))
     elif error:
@@ -138,7 +138,7 @@ def live_needs(workspace: Workspace) -> list[Need]:
     if timer and (silent_s := clock.now() - max(ticked_at, timer.at)) > SILENT_TIMER_S:
         text = f"The timer has not ticked for {silent_s // HOUR_S} hours."
         found.append(Need("", f"timer stopped: no tick for {silent_s // HOUR_S} h", text, "ghost-es timer show"))
-    if workspace.config.appraiser and (appraising := workspace.log.state.appraisals.progress()).failure:
+    if workspace.config.appraiser and (appraising := workspace.state.appraisals.progress()).failure:
         found.append(Need("", "appraiser failed", f"The appraiser failed. {appraising.failure}", "ghost-es appraise"))
     if exposed := exposure(workspace.config, workspace.home):
         found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
@@ -159,7 +159,7 @@ def _sink_needs(workspace: Workspace) -> Iterator[Need]:
         text = f"The sink {workspace.sink} is gone. Mount it, or make the folder and its memories are put back."
         yield Need("", "sink gone", one_line(text, 1000), "ghost-es tick")
         return
-    lost = [run for run in missing if not workspace.home.is_as_logged(workspace.log.state.memories[run].draft.file)]
+    lost = [run for run in missing if not workspace.home.is_as_logged(workspace.state.memories[run].draft.file)]
     for run in lost:
         text = f"Memory {run} has left the sink, and the home's copy is gone or changed. Restore it, or give it up."
         yield Need("", "memory lost", text, f"ghost-es feedback {run} wrong")

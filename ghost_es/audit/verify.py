@@ -13,11 +13,10 @@ from ghost_es.core.text import one_line
 from ghost_es.decisions.strength import wrong_among
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance import reading
+from ghost_es.provenance import marking
 from ghost_es.provenance.adoption import objections_to
-from ghost_es.provenance.marking import body_sha256, sections_of
+from ghost_es.provenance.marking import body_sha256, front_matter, lost_marks, sections_of
 from ghost_es.provenance.placement import whereabouts
-from ghost_es.provenance.reading import front_matter, lost_marks
 from ghost_es.storage.files import is_plain_file, sha256_of
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
@@ -45,7 +44,7 @@ class Leak(Struct):
 
 
 def stamps(workspace: Workspace, files: list[Path]) -> list[Stamp]:
-    memories = workspace.log.state.memories.with_lessons()
+    memories = workspace.state.memories.with_lessons()
     expected = {whereabouts(workspace, memory): memory for memory in memories}
     paths = files or sorted({*expected, *map(Path, memory_files(workspace.sink))})
     return [_stamp(workspace, path, expected.get(path), memories) for path in paths]
@@ -63,15 +62,15 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])
     if digest != memory.draft.body_sha256:
         problems.insert(0, "its text was edited, or is from before a redistil")
-    if reading.is_broken(facts):
+    if marking.is_broken(facts):
         problems.append("its front matter was edited")
     if path.parent.resolve() == workspace.sink.resolve():
-        problems += _about_wrong(wrong_among(memory.sources, workspace.log.state))
+        problems += _about_wrong(wrong_among(memory.sources, workspace.state))
         if memory.retired:
             problems.append(f"it was retired as {memory.retired}, and is in the sink; `ghost-es tick` takes it out")
     stamp = Stamp(file=str(path), ok=True, problems=problems, run=memory.run, distiller=memory.draft.distiller)
     logged: dict[str, object] = {"run": memory.run, "layer": "synthetic", "counterfactual": True, "shipped": False}
-    if (key := workspace.log.state.keys.behind(memory)) and key.build and key.evidence:
+    if (key := workspace.state.keys.behind(memory)) and key.build and key.evidence:
         stamp.seat, stamp.evidence = key.build.seat, key.evidence.file.path
         logged |= {"key": memory.key, "seat": key.build.seat, "verdict": memory.verdict, "evidence_level": memory.level}
         evidence = workspace.home.path(stamp.evidence)
@@ -96,8 +95,8 @@ def _about_wrong(sources: list[str]) -> list[str]:
 def leaks(workspace: Workspace, runs: set[str]) -> Iterator[Leak]:
     """A memory quotes its rejection, which the user's own documents hold by right."""
     owner: dict[tuple[str, ...], str] = {}
-    for memory in (memory for memory in workspace.log.state.memories.with_lessons() if memory.run in runs):
-        idea = workspace.log.state.ideas.get(memory.key)
+    for memory in (memory for memory in workspace.state.memories.with_lessons() if memory.run in runs):
+        idea = workspace.state.ideas.get(memory.key)
         quoted = set(_runs_in(" ".join([idea.title, idea.sketch, *idea.reasons, idea.chosen]))) if idea else set()
         for path in (
             path

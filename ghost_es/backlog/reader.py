@@ -19,9 +19,8 @@ from ghost_es.core.secrets import redact_json
 from ghost_es.core.text import one_line
 from ghost_es.intake import Digests, File
 from ghost_es.intake.document import read
-from ghost_es.intake.reading import Reading
 from ghost_es.intake.rules.digest import SCHEMA, Approach
-from ghost_es.intake.source import Source, as_text
+from ghost_es.intake.source import Reading, Source, as_text
 from ghost_es.ports.models import Ask, Model, Turn, without_reasoning
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home

@@ -60,14 +60,14 @@ def unused(workspace: Workspace) -> list[str]:
 
 
 def _exchange(workspace: Workspace, has_read_the_documents: bool) -> _Look:
-    from ghost_es.backlog.rulings.exchange import exchange
+    from ghost_es.backlog.rulings import exchange
     from ghost_es.provenance import adoption, placement
 
     if not has_read_the_documents:
         adoption.adopt_from_the_sink(workspace)  # feedback may come with its memory
     left_out = exchange(workspace)
     seen = _log(workspace) if _is_all_shared(workspace) else ""
-    if workspace.log.state.memories.misplaced() and not workspace.dry_run:
+    if workspace.state.memories.misplaced() and not workspace.dry_run:
         with suppress(GhostError):  # a sink that is refused is for the next tick to report
             placement.tidy(workspace)
     named = sorted(left_out, key=lambda each: each.awaits_its_idea)[:MAX_NAMED]
@@ -87,7 +87,7 @@ def _has_rulings(workspace: Workspace) -> bool:
 
 def _is_all_shared(workspace: Workspace) -> bool:
     """Bugs may wait for good, since the config can keep them private."""
-    return not workspace.log.state.rulings.unshared.where("value ->> '$.event.type' NOT LIKE 'Bug%'")
+    return not workspace.state.rulings.unshared.where("value ->> '$.event.type' NOT LIKE 'Bug%'")
 
 
 def _log(workspace: Workspace) -> str:

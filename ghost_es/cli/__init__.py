@@ -4,9 +4,8 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 
 import apsw
 
@@ -19,10 +18,10 @@ from ghost_es.storage.database import describe_database_error
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     args = make_parser(argv).parse_args(argv)
-    module, function = args.handler.split(":")
+    handler: Callable[[], Callable[[argparse.Namespace], int]] = args.handler
     try:
         with stopping_as_ctrl_c_does():
-            code = int(getattr(import_module(f"ghost_es.cli.{module}"), function)(args))
+            code = handler()(args)
         sys.stdout.flush()
         return code
     except GhostError as error:

@@ -1,4 +1,4 @@
-"""replay, verify, backup and export. A log can be long, so each prints as it reads."""
+"""replay, verify, backup, export and report. A log can be long, so each prints as it reads."""
 
 import argparse
 import shlex
@@ -20,10 +20,13 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.text import count, dollars, iso, span
 from ghost_es.decisions import lookup
 from ghost_es.provenance.adoption import adopt_if_possible
+from ghost_es.report import gather
+from ghost_es.report.page import destination, render
 from ghost_es.storage.database import describe_database_error
 from ghost_es.storage.files import user_path, write_atomically
-from ghost_es.storage.home import Home
+from ghost_es.storage.home import Home, find_home
 from ghost_es.storage.log import BrokenLog, Log
+from ghost_es.wiring import open_home
 
 
 def replay(args: argparse.Namespace) -> int:
@@ -158,3 +161,12 @@ def export(args: argparse.Namespace) -> int:
 def _json_lines(log: Log) -> Iterator[str]:
     for step in history.steps(log.records()):
         yield as_json(step.row() | {"hash": log.hash_at(step.record.seq).hex()})
+
+
+def report(args: argparse.Namespace) -> int:
+    workspace = open_home(find_home(args.home), dry_run=True)
+    path = destination(workspace, args.output)
+    contents = gather(workspace)
+    write_atomically(path, render(contents))
+    counts = {"attention": len(contents.tasks), "memories": len(contents.cards), "runs": len(contents.timelines)}
+    return result(args, {"report": str(path), **counts}, f"Wrote {path}. Open it in a browser.")

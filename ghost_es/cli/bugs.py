@@ -4,9 +4,8 @@ import argparse
 
 import msgspec
 
-from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.opening import alone_in, open_workspace, share
 from ghost_es.cli.output import result, say, table
-from ghost_es.cli.sharing import share
 from ghost_es.core.errors import UsageError
 from ghost_es.decisions import lookup
 from ghost_es.memory import bugs as reports
@@ -20,7 +19,7 @@ NO_SOURCE = "Ghosts look for bugs only in code that they can read: set source un
 
 def bugs(args: argparse.Namespace) -> int:
     workspace = open_workspace(args)
-    state = workspace.log.state
+    state = workspace.state
     if args.action != "list":
         if not args.id:
             raise UsageError(f"Say which: ghost-es bugs {args.action} ID")
@@ -46,7 +45,7 @@ def retest(args: argparse.Namespace) -> int:
     from ghost_es.memory import retest as retests  # which brings in the pipeline
 
     workspace = open_workspace(args)
-    adapters, state = Wiring(workspace), workspace.log.state
+    adapters, state = Wiring(workspace), workspace.state
     if not workspace.config.build.source:
         raise UsageError("There is no code to retest against.\nSet source under [build] in ghost.toml.")
     with alone_in(workspace):

@@ -18,8 +18,7 @@ from ghost_es.intake import proposals
 from ghost_es.intake.proposals import Proposal
 from ghost_es.memory.rejections import check as checks
 from ghost_es.memory.rejections import corpus
-from ghost_es.memory.rejections.check import Action, Checked, Match
-from ghost_es.memory.rejections.wording import ADVICE, in_a_line, in_detail, in_words
+from ghost_es.memory.rejections.check import ADVICE, Action, Checked, Match, in_a_line, in_detail, in_words
 from ghost_es.storage.home import default_home, find_home
 from ghost_es.storage.workspace import Workspace, without_a_home
 from ghost_es.wiring import Wiring

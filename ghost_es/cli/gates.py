@@ -40,12 +40,12 @@ def gate(args: argparse.Namespace) -> int:
         lines = [f"The {args.name} gate passed.", *(f"  {label}: {value}" for label, value in report.items())]
         return result(args, {"gate": args.name, "passed": True, "report": report}, "\n".join(lines))
 
-    states = workspace.log.state.gates.states(workspace.settings)
+    states = workspace.state.gates.states(workspace.settings)
     waiting = next((gate for gate in GATES if states[gate] != "passed"), None)
-    then = next_command(waiting, workspace.log.state, workspace.settings) if waiting else None
+    then = next_command(waiting, workspace.state, workspace.settings) if waiting else None
     lines = []
     for number, name in enumerate(GATES, start=1):
-        last = workspace.log.state.gates.get(name)
+        last = workspace.state.gates.get(name)
         failure = f": {one_line(last.failure or '', 200)}" if last and states[name] == "failed" else ""
         lines.append(f"{number}. {name:<11} {STANDING[states[name]]:<12} {PROVES[name]}{failure}")
     if waiting:
@@ -57,19 +57,19 @@ def gate(args: argparse.Namespace) -> int:
 
 def score(args: argparse.Namespace) -> int:
     workspace = open_workspace(args)
-    memory = lookup.ghosts_memory(workspace.log.state, args.run)
+    memory = lookup.ghosts_memory(workspace.state, args.run)
     scores = args.scores
     if not scores and not args.json:
         print_memory(read_memory(workspace, memory))
-        if evidence := workspace.log.state.keys[memory.key].as_of(memory.run).evidence:
+        if evidence := workspace.state.keys[memory.key].as_of(memory.run).evidence:
             path = workspace.home.path(evidence.file.path)
             printed = keep_ends(path.read_text(errors="replace"), 4000) if path.is_file() else "(deleted)"
             say(f"\nWhat the experiment printed, from {path}:\n\n{with_marks(printed)}\n")
             say("Is each section true to that, and worth recalling? 3 or more in all six passes.")
         scores = [_ask_score(name) for name in SECTIONS]
     shortfall = record_score(workspace, memory, scores)
-    states = workspace.log.state.gates.states(workspace.settings)
-    value = {"run": memory.run, "scores": workspace.log.state.memories[memory.run].scores, "passed": not shortfall}
+    states = workspace.state.gates.states(workspace.settings)
+    value = {"run": memory.run, "scores": workspace.state.memories[memory.run].scores, "passed": not shortfall}
     if states["score"] != "passed":
         text = f"Recorded, but it does not pass the score gate. {shortfall}\nTo make another: ghost-es run"
         return result(args, value, text, A_PERSON_IS_NEEDED)
@@ -95,7 +95,7 @@ def timer(args: argparse.Namespace) -> int:
             timer_gate.enable(workspace, adapters)
     elif args.action == "disable":
         timer_gate.disable(workspace, adapters)
-    enabled = workspace.log.state.gates.states(workspace.settings)["timer"] == "passed"
+    enabled = workspace.state.gates.states(workspace.settings)["timer"] == "passed"
     how = adapters.timer(workspace.config.timer.runner).describe()
     text = f"The timer is enabled. {how}" if enabled else "The timer is disabled, so nothing is built unattended."
     return result(args, {"enabled": enabled, "runner": workspace.config.timer.runner, "how": how}, text)

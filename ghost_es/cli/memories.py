@@ -66,8 +66,8 @@ def show(args: argparse.Namespace) -> int:
     adopt_if_possible(workspace := open_workspace(args))
     if not args.run:
         return _list(args, workspace)
-    memory = lookup.memory(workspace.log.state, args.run)
-    text, strength = read_memory(workspace, memory), strength_of(memory, workspace.log.state, clock.now())
+    memory = lookup.memory(workspace.state, args.run)
+    text, strength = read_memory(workspace, memory), strength_of(memory, workspace.state, clock.now())
     if args.json:
         print_json(_describe(workspace, memory) | {"text": text, "scores": strength})
     else:
@@ -129,7 +129,7 @@ def _explain(workspace: Workspace, memory: Memory, s: Strength, *, with_arithmet
 def _list(args: argparse.Namespace, workspace: Workspace) -> int:
     rows = [
         _describe(workspace, memory)
-        for memory in workspace.log.state.memories.with_lessons()
+        for memory in workspace.state.memories.with_lessons()
         if memory.retired != "replaced"
     ]
     if args.json or not rows:
@@ -152,7 +152,7 @@ def _list(args: argparse.Namespace, workspace: Workspace) -> int:
 
 
 def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
-    strength, vouched = strength_of(memory, workspace.log.state, clock.now()), vouched_for(workspace, memory)
+    strength, vouched = strength_of(memory, workspace.state, clock.now()), vouched_for(workspace, memory)
     return {
         "run": memory.run,
         "key": memory.key or None,
@@ -161,7 +161,7 @@ def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
         "reviewed": vouched.reviewed,
         "control": vouched.control,
         "retest": memory.retest.result if memory.retest else None,
-        "commit": true_at(workspace.log.state, memory),
+        "commit": true_at(workspace.state, memory),
         "files": memory.files,
         "sources": memory.sources,
         "memory": str(whereabouts(workspace, memory)),

@@ -1,6 +1,7 @@
 """From the command line's arguments to an open home."""
 
 import argparse
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +9,7 @@ from ghost_es import money
 from ghost_es.backlog import team
 from ghost_es.cli.output import reporter
 from ghost_es.core.errors import GhostError
-from ghost_es.storage.home import Busy, Home, find_home
+from ghost_es.storage.home import Busy, Home, find_home, repository_of
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import open_home
 
@@ -37,7 +38,16 @@ def alone_in(workspace: Workspace) -> Iterator[None]:
             try:
                 yield
             finally:
-                if not workspace.log.state.schedule.get().open_run:
+                if not workspace.state.schedule.get().open_run:
                     money.pause_if_due(workspace.log)
     except Busy:
         raise GhostError("A run is in progress in this home.\nTry again when it has finished.") from None
+
+
+def share(workspace: Workspace) -> None:
+    """In a repository, it says what there is to commit."""
+    before = {*workspace.home.rulings.glob("*.json")}
+    team.share(workspace)
+    if (new := {*workspace.home.rulings.glob("*.json")} - before) and repository_of(workspace.home.root):
+        place = os.path.relpath(new.pop() if len(new) == 1 else workspace.home.rulings)
+        workspace.reporter.note(f"Wrote {place}. Commit it to share it.")

@@ -1,4 +1,4 @@
-"""The argument parser, from the table in commands.py."""
+"""The argument parser, from the table in commands.py, and the shells' completion of it."""
 
 import argparse
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from ghost_es import __version__
 from ghost_es.cli.commands import COMMANDS, GROUPS
-from ghost_es.cli.output import inert
+from ghost_es.cli.output import inert, result
 
 HELP_WIDTH = 100  # to measure the terminal, argparse would import three compression libraries
 DESCRIPTION = "Builds the designs you rejected, and remembers what happened, marked as counterfactual."
@@ -53,3 +53,19 @@ def make_parser(argv: Sequence[str] = ()) -> argparse.ArgumentParser:
         sub.add_argument("--json", action="store_true", help="print the result as JSON")
         sub.set_defaults(handler=command.handler, quiet=command.name in ("tick", "status", "hook", "mcp"))
     return parser
+
+
+def completion(args: argparse.Namespace) -> int:
+    import shtab
+
+    def complete_paths(parser: argparse.ArgumentParser) -> None:
+        for action in parser._actions:
+            if action.metavar in ("PATH", "FILE", "DIR"):
+                vars(action)["complete"] = shtab.DIRECTORY if action.metavar == "DIR" else shtab.FILE
+            if isinstance(action.choices, dict):
+                for command in action.choices.values():
+                    complete_paths(command)
+
+    complete_paths(parser := make_parser())
+    script = shtab.complete(parser, args.shell)
+    return result(args, {"script": script}, script)

@@ -99,7 +99,7 @@ def _ask(home: Home, request: Request) -> Answer:
 
 def _check(home: Home, request: Request) -> None:
     from ghost_es.memory.rejections import check, corpus
-    from ghost_es.memory.rejections.wording import in_words
+    from ghost_es.memory.rejections.check import in_words
 
     def tell(checked: check.Checked, trouble: str = "") -> None:
         confirmed = msgspec.structs.replace(checked, matches=[m for m in checked.matches if m.confirmed], notes=[])

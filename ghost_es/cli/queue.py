@@ -8,9 +8,8 @@ import msgspec
 
 from ghost_es.backlog import steering
 from ghost_es.backlog.sync import sync
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import open_workspace, share
 from ghost_es.cli.output import print_json, result, say, table
-from ghost_es.cli.sharing import share
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.machine import NEW, RUNNABLE, STATES

@@ -13,7 +13,7 @@ from ghost_es.provenance.placement import read_memory, whereabouts
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
-from ghost_es.storage import config_file
+from ghost_es.storage.workspace import load_config
 from ghost_es.wiring import Wiring
 
 
@@ -21,7 +21,7 @@ def redistil(args: argparse.Namespace) -> int:
     workspace = open_workspace(args)
     adapters = Wiring(workspace)
     with alone_in(workspace):
-        memory = lookup.ghosts_memory(workspace.log.state, args.run)
+        memory = lookup.ghosts_memory(workspace.state, args.run)
         require_sound_sink(workspace)
         require(workspace, adapters, ("inspect", "provenance"), by_hand=True)
         try:
@@ -29,7 +29,7 @@ def redistil(args: argparse.Namespace) -> int:
         except AttemptFailed as failure:
             raise GhostError(f"No new draft passed: {' '.join(failure.args)}\nThe old memory stays.") from None
         follow_up.attend(workspace, adapters)
-    memory = workspace.log.state.memories[memory.run]
+    memory = workspace.state.memories[memory.run]
     if not args.json:
         print_memory(read_memory(workspace, memory))
     path = str(whereabouts(workspace, memory))
@@ -40,8 +40,8 @@ def redistil(args: argparse.Namespace) -> int:
 
 def evaluate(args: argparse.Namespace) -> int:
     workspace = open_workspace(args)
-    distillers = [workspace.config.distil, *(config_file.load(Path(name)).distil for name in args.configs)]
-    memories = [m for m in workspace.log.state.memories.emitted() if (workspace.home.ghosts / m.run).is_dir()][
+    distillers = [workspace.config.distil, *(load_config(Path(name)).distil for name in args.configs)]
+    memories = [m for m in workspace.state.memories.emitted() if (workspace.home.ghosts / m.run).is_dir()][
         -max(args.limit, 1) :
     ]
     if not memories:

@@ -6,9 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from ghost_es.audit.history import gist, row
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import open_workspace, share
 from ghost_es.cli.output import print_json, result, say, table, warn
-from ghost_es.cli.sharing import share
 from ghost_es.core import events as e
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import iso, one_line
@@ -42,7 +41,7 @@ def rejections(args: argparse.Namespace) -> int:
         example = "supersede ID --by OTHER" if args.action == "supersede" else f"{args.action} ID"
         raise UsageError(f"Say which: ghost-es rejections {example}")
     if args.action == "show":
-        return _show(args, workspace, lookup.rejection(workspace.log.state, args.id))
+        return _show(args, workspace, lookup.rejection(workspace.state, args.id))
     described = _describe(records.rule(workspace.log, args.action, args.id, args.reason, args.by or "person"))
     share(workspace)
     return result(args, described, f'"{described["title"]}" is now {described["status"]}.')

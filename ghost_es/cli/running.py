@@ -9,8 +9,8 @@ import msgspec
 from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, say, warn
 from ghost_es.core.errors import LogUnusable
-from ghost_es.core.outcome import Outcome
-from ghost_es.schedule.hooks import announce_a_lost_log
+from ghost_es.decisions.decide import Outcome
+from ghost_es.schedule.follow_up import announce_a_lost_log
 from ghost_es.schedule.tick import run_now
 from ghost_es.schedule.tick import tick as timer_tick
 from ghost_es.storage.database import describe_database_error

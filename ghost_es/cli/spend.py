@@ -37,7 +37,7 @@ def spend(args: argparse.Namespace) -> int:
         raise UsageError(f'--by cannot be "{args.by}".\nGive some of {",".join(COLUMNS)}, with commas between.')
     if args.month and not re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", args.month):
         raise UsageError(f'"{args.month}" is not a month.\nWrite it as 2026-03.')
-    charges = workspace.log.state.spend.charges()
+    charges = workspace.state.spend.charges()
     run = args.run and lookup.unique(args.run, (charge.run for charge in charges), "run with a charge", "spend")
     charges = [c for c in charges if c.month == (args.month or c.month) and c.run == (run or c.run)]
     if args.action:

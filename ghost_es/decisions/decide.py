@@ -1,4 +1,4 @@
-"""What a tick does next: a pure function of the projections, the settings and a time."""
+"""What a tick does next, and how it ended: pure functions of the projections, the settings and a time."""
 
 from typing import Literal
 
@@ -9,6 +9,27 @@ from ghost_es.core.events import Settings
 from ghost_es.core.text import dollars, iso
 from ghost_es.projections import State
 from ghost_es.projections.schedule import ScheduleState
+
+Ending = Literal[
+    "emitted", "not_due", "idle", "busy", "failed", "parked", "declined", "aborted", "waiting", "paused", "gated"
+]
+
+
+class Outcome(Struct, frozen=True):
+    outcome: Ending
+    reason: str = ""
+    run: str | None = None
+    key: str | None = None
+    memory: str | None = None
+    plan: dict[str, str] | None = None  # of a dry run
+    bugs: tuple[dict[str, str], ...] = ()  # those that were found, or came back: the id, title and first file of each
+
+    @property
+    def exit_code(self) -> int:
+        if self.outcome in ("paused", "gated"):
+            return 3
+        return 0 if self.outcome in ("emitted", "not_due", "idle", "busy") else 1
+
 
 HOUR_S = 3600
 SLACK_S = 300  # or a run that started a second late would push each later one back an hour
@@ -67,3 +88,23 @@ def month_shortfall(state: State, settings: Settings, now: int) -> str:
 
 def _less_slack(wait_s: int) -> int:
     return wait_s - min(SLACK_S, wait_s // 10)
+
+
+def appraising_cap_micros(settings: Settings, config: Config) -> int:
+    """What appraising unasked may bring the month to: the cap of one run is left for that run."""
+    return settings.month_cap_micros - settings.run_cap_micros if config.paid else settings.month_cap_micros
+
+
+def is_backing_off(state: State, settings: Settings, now: int) -> bool:
+    progress = state.appraisals.progress()
+    if not progress.failure:
+        return False
+    return 0 <= now - progress.at < min(HOUR_S << (progress.failures_in_a_row - 1), settings.cadence_s) - SLACK_S
+
+
+def goes_on_between_runs(state: State, settings: Settings, now: int, config: Config) -> bool:
+    if not (config.appraiser and state.appraisals.progress().left) or is_backing_off(state, settings, now):
+        return False
+    return not config.may_cost(config.appraiser) or state.spend.month_micros(now) < appraising_cap_micros(
+        settings, config
+    )

@@ -1,11 +1,11 @@
-"""The order in which ideas are built. Pure."""
+"""The order in which ideas are built, and why some are held back. Pure."""
 
 from typing import NamedTuple
 
-from ghost_es.core.config import Config
+from ghost_es.core.config import BuildConfig, Config
+from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import Idea
 from ghost_es.core.machine import RUNNABLE, UNBUILT, KeyState
-from ghost_es.decisions import strangers
 from ghost_es.projections import State
 from ghost_es.projections.appraisals import WORTHY_FROM, Appraised
 from ghost_es.projections.keys import Key
@@ -41,7 +41,7 @@ def held_back(entry: Entry, config: Config) -> str:
         return f"its rejection was {ruling}"
     if key.skipped:
         return f"skipped by {key.skipped.who}: {key.skipped.reason}".removesuffix(": ")
-    if why := strangers.why_held(idea, config.build):
+    if why := why_held(idea, config.build):
         return why
     if appraised.dismissal:
         return f"dismissed by {appraised.dismissal.who}: {appraised.dismissal.reason}".removesuffix(": ")
@@ -116,3 +116,19 @@ def worth_building(state: State) -> int | None:
 def _by_age(entries: list[Entry], config: Config) -> list[Entry]:
     in_their_documents = sorted(entries, key=lambda entry: (entry.idea.source, entry.idea.line))
     return sorted(in_their_documents, key=lambda entry: entry.idea.date, reverse=config.order == "newest")
+
+
+def why_held(idea: Idea, build: BuildConfig) -> str:
+    """Empty if it may be built."""
+    if idea.proposed_by != "stranger":
+        return ""
+    if build.sandbox == "none":
+        return 'a stranger\'s code is never built with sandbox = "none"'
+    if build.payer == "subscription":
+        return "a stranger's code is never built by a seat that holds a subscription's token and the network"
+    return ""
+
+
+def refuse_if_held(idea: Idea, build: BuildConfig) -> None:
+    if why := why_held(idea, build):
+        raise UsageError(f"Key {idea.key} is held: {why}.\nUnder [build], use a sandbox and no subscription.")

@@ -7,8 +7,8 @@
 
 from ghost_es.intake.corpus import File
 from ghost_es.intake.digests import Digests
-from ghost_es.intake.reading import Candidate
 from ghost_es.intake.scanner import NOTHING_FOUND, ONLY_ENGLISH, Scan, Skipped, explain, list_files, scan, scan_files
+from ghost_es.intake.source import Candidate
 
 __all__ = [
     "NOTHING_FOUND",

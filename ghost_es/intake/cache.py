@@ -11,7 +11,7 @@ from typing import Self
 import msgspec
 
 from ghost_es.core import secrets
-from ghost_es.intake.reading import Reading
+from ghost_es.intake.source import Reading
 
 FILE_NAME = "intake.msgpack"
 SEAL_BYTES = 32

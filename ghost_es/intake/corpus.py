@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, is_worktree, patterns
-from ghost_es.intake.imported import is_kept_beside
+from ghost_es.intake.keys import is_kept_beside
 from ghost_es.intake.source import cannot_read, printable_name
 
 MAX_FOLDER_DEPTH = 100

@@ -14,8 +14,7 @@ from msgspec.structs import replace
 
 from ghost_es.core.english import holds_quote, letters
 from ghost_es.core.idea import Idea
-from ghost_es.intake.reading import Reading
-from ghost_es.intake.source import Source
+from ghost_es.intake.source import Reading, Source
 
 PIECE_LETTERS = 8  # a passage is still there if half of its pieces are, so that a mended typo does not lose it
 _HASH_IN_NAME = re.compile(r"-([0-9a-f]{16})\.md$")

@@ -8,17 +8,15 @@ from msgspec.structs import replace
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import redact
 from ghost_es.intake import parsers, rules
-from ghost_es.intake.imported import with_its_origin
-from ghost_es.intake.keys import essence, idea_key
+from ghost_es.intake.keys import essence, idea_key, with_its_origin
 from ghost_es.intake.parsers import front_matter
-from ghost_es.intake.reading import Candidate, Reading, Unreadable
 from ghost_es.intake.rules import headings
 from ghost_es.intake.rules.digest import SCHEMA, is_declared
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.likeness import words
 from ghost_es.intake.rules.matching import choices
 from ghost_es.intake.rules.model import Option, Ruling
-from ghost_es.intake.source import Source, decode
+from ghost_es.intake.source import Candidate, Reading, Source, Unreadable, decode
 from ghost_es.intake.text import joined, shortened
 from ghost_es.intake.tree import TooDeep
 

@@ -13,8 +13,7 @@ from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
 from ghost_es.intake.ignores import is_ghost_output
 from ghost_es.intake.plans import proposing_lines
-from ghost_es.intake.reading import Unreadable
-from ghost_es.intake.source import Source, decode
+from ghost_es.intake.source import Source, Unreadable, decode
 from ghost_es.storage import git
 
 MAX_COMMITS, MAX_DOCUMENTS, MAX_DIFF_BYTES = 500, 200, 5_000_000

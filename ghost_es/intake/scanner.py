@@ -1,6 +1,7 @@
 """A scan: list the corpus, read what is new, and give each idea its source and date."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,9 +15,7 @@ from ghost_es.intake.cache import Cache
 from ghost_es.intake.corpus import Corpus, File
 from ghost_es.intake.digests import Digests, after_an_edit
 from ghost_es.intake.keys import with_keys_of_their_own
-from ghost_es.intake.reading import Candidate, Reading, Unreadable
-from ghost_es.intake.reversals import still_lost
-from ghost_es.intake.source import Source, as_text
+from ghost_es.intake.source import Candidate, Reading, Source, Unreadable, as_text
 from ghost_es.intake.workers import read_file, read_files
 
 NOTHING_FOUND = """\
@@ -170,3 +169,24 @@ def _date(files: Sequence[File], before: Cache, after: Cache) -> dict[File, str]
     dated = {file: committed[file.source] for file in unnamed if file.source in committed}
     after.first_commits = {file.source: day for file, day in dated.items() if day}  # a clone can be deepened
     return named | dated | {file: age.date_modified(file.path) for file in unnamed if file not in dated}
+
+
+def still_lost(files: Sequence[File], readings: Mapping[File, Reading]) -> Iterator[tuple[File, Idea]]:
+    choices_with: defaultdict[str, list[tuple[File, frozenset[str]]]] = defaultdict(list)
+    for file in files:
+        for choice in readings[file].adopts:
+            for word in choice:
+                choices_with[word].append((file, choice))
+
+    def is_later(other: File, file: File) -> bool:
+        dates = readings[other].date, readings[file].date
+        is_newer = dates[0] > dates[1] if all(dates) and dates[0] != dates[1] else other.path > file.path
+        return is_newer and other.path.parent == file.path.parent
+
+    for file in files:
+        for idea, name in zip(readings[file].ideas, readings[file].names, strict=True):
+            candidates = min((choices_with.get(word, []) for word in name), key=len, default=[])
+            # A long choice mentions much in passing, so the title has to be a third of it.
+            adopters = (other for other, choice in candidates if name <= choice and 3 * len(name) >= len(choice))
+            if not any(is_later(other, file) for other in adopters):
+                yield file, idea

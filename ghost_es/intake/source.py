@@ -1,4 +1,4 @@
-"""A file's bytes, and the text in them."""
+"""A document's bytes, and what comes of reading them."""
 
 import hashlib
 import os
@@ -9,9 +9,35 @@ from typing import Self
 
 from msgspec import Struct
 
+from ghost_es.core.idea import Idea
 from ghost_es.core.text import printable, redact
 from ghost_es.intake.keys import document_name
-from ghost_es.intake.reading import Unreadable
+
+
+class Unreadable(Exception):
+    """This file is skipped. The message says why."""
+
+
+class Candidate(Struct, frozen=True):
+    """Something that looked like a design, and why it was taken as an idea or left."""
+
+    line: int
+    title: str
+    taken: bool
+    why: str
+    won: bool = False
+
+
+class Reading(Struct, frozen=True):
+    """Depends on the file's slug and content only. Where the file lies, and so `Idea.source`, is left to the scan."""
+
+    ideas: tuple[Idea, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    failure: str = ""
+    date: str = ""
+    adopts: tuple[frozenset[str], ...] = ()  # the words of each thing that an accepted document chooses
+    names: tuple[frozenset[str], ...] = ()  # the words of each idea's title
+
 
 MAX_BYTES = 5_000_000
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")

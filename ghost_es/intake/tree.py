@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ghost_es.intake.reading import Unreadable
+from ghost_es.intake.source import Unreadable
 
 MAX_DEPTH = 40
 

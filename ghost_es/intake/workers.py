@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from ghost_es.core.errors import Fault
-from ghost_es.intake.reading import Reading, Unreadable
-from ghost_es.intake.source import Source
+from ghost_es.intake.source import Reading, Source, Unreadable
 
 BYTES_PER_WORKER = 1_000_000  # about half a second of parsing, which is what it costs to start a process
 # Not multiprocessing: forking is unsafe if the caller has threads, and its other ways run the caller's script again.

@@ -32,13 +32,13 @@ def name_in_the_source(workspace: Workspace, path: Path) -> str | None:
 
 def bugs_in(workspace: Workspace, file: str) -> list[BugState]:
     """Only those that a reviewer agreed with, since this is for agents."""
-    found = workspace.log.state.bugs.where("status = 'open' AND instr(value, ?)", encode(file).decode())
+    found = workspace.state.bugs.where("status = 'open' AND instr(value, ?)", encode(file).decode())
     return sorted((each for each in found if each.is_reviewed and file in each.bug.files), key=lambda b: -b.opened_seq)
 
 
 def memories_on(workspace: Workspace, file: str) -> list[Memory]:
     """The strongest first. One that has changed, or was marked wrong, has faded."""
-    state, now = workspace.log.state, clock.now()
+    state, now = workspace.state, clock.now()
     found = (each for each in state.memories.where("instr(value, ?)", encode(file).decode()) if file in each.files)
     weighed = [(strength_of(memory, state, now), memory) for memory in found if memory.file and not memory.retired]
     return [memory for strength, memory in sorted(weighed, key=lambda pair: -pair[0].strength) if not strength.faded]
@@ -50,5 +50,5 @@ def takeaways(workspace: Workspace, memories: list[Memory]) -> Iterator[Takeaway
 
         with suppress(Fault):
             text = marking.takeaway_of(placement.read_memory(workspace, memory))
-            commit = vouching.true_at(workspace.log.state, memory)
+            commit = vouching.true_at(workspace.state, memory)
             yield Takeaway(memory, text, commit, placement.vouched_for(workspace, memory).reviewed)

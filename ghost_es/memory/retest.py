@@ -13,7 +13,7 @@ from ghost_es.core.text import one_line
 from ghost_es.decisions.strength import DAY_S, is_marked_wrong
 from ghost_es.pipeline.bugs import sighting
 from ghost_es.pipeline.build import build_is_as_logged
-from ghost_es.pipeline.rerun.experiment import Experiment
+from ghost_es.pipeline.rerun import Experiment
 from ghost_es.ports import Adapters
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.projections import State
@@ -41,7 +41,7 @@ def subjects(state: State) -> list[Subject]:
 
 def retest_what_has_moved(workspace: Workspace, adapters: Adapters) -> bool:
     """For a tick. Returns whether nothing is left to do at this HEAD."""
-    state, supplier = workspace.log.state, adapters.supplier
+    state, supplier = workspace.state, adapters.supplier
     head = supplier.head() or ""
     changed_since = cache(lambda commit: supplier.changed(commit, head))
     moved = []
@@ -71,7 +71,7 @@ def _last_test(state: State, subject: Subject) -> tuple[str, Collection[str] | N
 
 def retest(workspace: Workspace, adapters: Adapters, chosen: list[Subject]) -> Iterator[tuple[Subject, str]]:
     """Yields each as it now stands, with why it could not be tried, if the surroundings failed."""
-    state = workspace.log.state
+    state = workspace.state
     for subject in chosen:
         try:
             if why := _why_held(workspace, subject):
@@ -100,7 +100,7 @@ def _why_held(workspace: Workspace, subject: Subject) -> str:
             return "Another home found it. Its script runs only with share_bugs = true, and its registries in packages."
     if build.sandbox != "none":
         return ""
-    events, ideas = (record.event for record in workspace.log.about(subject.run)), workspace.log.state.ideas
+    events, ideas = (record.event for record in workspace.log.about(subject.run)), workspace.state.ideas
     if any(ideas[event.key].proposed_by == "stranger" for event in events if isinstance(event, e.RunStarted)):
         return 'It came of a stranger\'s pull request, which is never run with sandbox = "none".'
     return ""
@@ -127,7 +127,7 @@ def _retest_a_bug(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, st
 
 
 def _retest_a_memory(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, memory: Memory) -> e.MemoryRetested:
-    ghost, head = workspace.log.state.keys.behind(memory), supplier.head()
+    ghost, head = workspace.state.keys.behind(memory), supplier.head()
     assert ghost and ghost.build and ghost.inputs and ghost.plan and head
     result = e.MemoryRetested(run=memory.run, commit=head, result="broken", reason="")
     if not build_is_as_logged(workspace.home, ghost):

@@ -102,7 +102,7 @@ def recall(
         every = (found for found in _best_first(workspace, index, scores) if found.layer in (layers or known))
         results = list(islice((found for found in every if faded_too or not found.faded), limit))
     if results and results[0].run and results[0].score >= USED_FROM and not faded_too:
-        note_use(workspace.log, workspace.log.state.memories[results[0].run])
+        note_use(workspace.log, workspace.state.memories[results[0].run])
     rejections = [] if layers else _rejections(workspace, models, query)
     return Recalled(results, "keyword" if note else "meaning", note, rejections=rejections[:limit])
 
@@ -113,7 +113,7 @@ def recall_by_file(workspace: Workspace, path: Path) -> Recalled:
         raise UsageError("No ghost has read your code.\nSet source under [build] in ghost.toml.")
     adopt_if_possible(workspace)
     file = by_file.name_in_the_source(workspace, path) if path.exists() or path.is_absolute() else None
-    file, state, results = file or os.path.normpath(path), workspace.log.state, []
+    file, state, results = file or os.path.normpath(path), workspace.state, []
     for memory, text, commit, is_reviewed in by_file.takeaways(workspace, by_file.memories_on(workspace, file)):
         found = Found(
             run=memory.run,
@@ -228,12 +228,12 @@ def _best_first(workspace: Workspace, index: Index, scores: dict[int, float]) ->
 
 def _was_turned_away(workspace: Workspace, path: Path) -> bool:
     """What is in the sink and could not be adopted could not be marked wrong either."""
-    is_unknown = path.is_relative_to(workspace.sink) and not workspace.log.state.memories.get(run_in(path.name))
+    is_unknown = path.is_relative_to(workspace.sink) and not workspace.state.memories.get(run_in(path.name))
     return is_unknown and any(objections_to(path))
 
 
 def _as_a_memory(workspace: Workspace, found: Found, whole: str, chunks: list[Chunk]) -> None:
-    state = workspace.log.state
+    state = workspace.state
     memory = state.memories.get(run_in(found.memory))
     vouched = vouch(state, memory, whole) if memory else vouch_by_seal(state, whole)
     body = vouched.amend("\n\n".join(chunk.text for chunk in chunks))

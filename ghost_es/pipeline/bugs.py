@@ -17,7 +17,7 @@ from ghost_es.core.config import fingerprint, seconds
 from ghost_es.core.errors import AttemptFailed, GhostError, SourceGone
 from ghost_es.core.text import keep_ends, one_line, printable, redact
 from ghost_es.pipeline import team_code
-from ghost_es.pipeline.rerun.experiment import Experiment
+from ghost_es.pipeline.rerun import Experiment
 from ghost_es.pipeline.rerun.sources import BUGS, sources
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Models, without_reasoning
@@ -56,7 +56,7 @@ def prove_bugs(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
     supplies, timeout_s = supplier.supplies(history.inputs, None), seconds(workspace.config.build.timeout)
     with workspace.reporter.step("Proving the bugs that it reported"):
         for folder in folders:
-            if sum(each.run == run.id for each in workspace.log.state.bugs.all()) >= MAX_BUGS:
+            if sum(each.run == run.id for each in workspace.state.bugs.all()) >= MAX_BUGS:
                 break
             try:
                 with scratch_folder() as copy:
@@ -102,9 +102,7 @@ def _prove(run: Run, name: str, script: Experiment, supplier: Supplier) -> None:
     if not (title and files):
         raise AttemptFailed("Its report needs a title, and a file of the team's in backticks.")
     id = fingerprint(sorted(files), english.letters(title))[:10]
-    if known := next(
-        (each for each in workspace.log.state.bugs.all() if _is_the_same(each.bug, name, title, files)), None
-    ):
+    if known := next((each for each in workspace.state.bugs.all() if _is_the_same(each.bug, name, title, files)), None):
         if known.status in ("fixed", "broken") and known.tested_at != inputs.commit:
             workspace.log.append(e.BugRetested(id=known.bug.id, commit=inputs.commit, status="open", reason=""))
         raise AttemptFailed(f"It is known already, as {known.bug.id}.")
@@ -148,8 +146,8 @@ def _written(file: str, first: int, last: int) -> str:
 
 def review_bugs(run: Run, models: Models, supplier: Supplier) -> None:
     """Those of earlier runs too, if the reviewer was down then. Its trouble never spoils a run."""
-    workspace, config = run.workspace, run.workspace.config.reviewer
-    waiting = [each for each in reversed(workspace.log.state.bugs.listed("open")) if each.awaits_review][:MAX_TRIED]
+    workspace, config = run.workspace, run.config.reviewer
+    waiting = [each for each in reversed(workspace.state.bugs.listed("open")) if each.awaits_review][:MAX_TRIED]
     if not (config and waiting):
         return
     try:
@@ -168,10 +166,10 @@ def review_bugs(run: Run, models: Models, supplier: Supplier) -> None:
 
 
 def _facts(run: Run, state: BugState, supplier: Supplier, room: int) -> dict[str, object] | None:
-    bug, bugs, source = state.bug, run.workspace.log.state.bugs, None
+    bug, bugs, source = state.bug, run.state.bugs, None
     with suppress(SourceGone):
         source = supplier.source(state.present_at)
-    if not source or tree_sha256(folder := run.workspace.home.bugs / bug.id) != bug.tree_sha256:
+    if not source or tree_sha256(folder := run.home.bugs / bug.id) != bug.tree_sha256:
         return None
     texts = sources(folder).texts
     report, output = texts.pop(REPORT, ""), texts.pop(OUTPUT, "")

@@ -11,8 +11,7 @@ from ghost_es.core.errors import Fault
 from ghost_es.core.events import File, Plan
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import printable, redact
-from ghost_es.intake.reading import Unreadable
-from ghost_es.intake.source import Source, as_text, decode
+from ghost_es.intake.source import Source, Unreadable, as_text, decode
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home
 

@@ -6,12 +6,12 @@ from ghost_es.pipeline.run import Run
 from ghost_es.provenance.marking import file_name
 from ghost_es.provenance.placement import holds, place_in_sink
 from ghost_es.provenance.sink import require_sound_sink
-from ghost_es.provenance.trust import trust_of
+from ghost_es.provenance.vouching import trust_of
 from ghost_es.storage.files import write_atomically
 
 
 def emit(run: Run) -> None:
-    workspace, draft = run.workspace, run.workspace.log.state.memories[run.id].draft.file
+    workspace, draft = run.workspace, run.state.memories[run.id].draft.file
     require_sound_sink(workspace)  # a link may have been swapped in since the run began
     target = workspace.home.path(_destination(run))
     if not (target.exists() or target.is_symlink()):
@@ -26,8 +26,8 @@ def record_if_in_the_sink(run: Run) -> bool:
     if history.state != "distilled":
         return False
     assert history.evidence
-    log, evidence, draft = run.workspace.log, history.evidence, run.workspace.log.state.memories[run.id].draft
-    if not holds(run.workspace.home.path(_destination(run)), draft):
+    log, evidence, draft = run.log, history.evidence, run.state.memories[run.id].draft
+    if not holds(run.home.path(_destination(run)), draft):
         return False
     memory = e.File(_destination(run), draft.file.sha256)
     with log.transaction():
@@ -43,7 +43,7 @@ def record_if_in_the_sink(run: Run) -> bool:
 
 def appeal_if_refuted(run: Run) -> None:
     """Only a reviewed refutation of a reason that the team really gave is worth a person's time."""
-    log, history = run.workspace.log, run.history
+    log, history = run.log, run.history
     assert history.plan and history.evidence
     review, evidence, standing = (
         log.state.memories[run.id].draft.review,

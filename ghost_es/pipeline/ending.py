@@ -3,8 +3,8 @@
 from ghost_es.core import events as e
 from ghost_es.core.errors import AttemptFailed, Declined, PlanFailed
 from ghost_es.core.machine import BUILD_DONE, RUNNING
-from ghost_es.core.outcome import Ending, Outcome
 from ghost_es.core.text import redact
+from ghost_es.decisions.decide import Ending, Outcome
 from ghost_es.money.budget import RUN_CAPS_A_KEY, KeySpent
 from ghost_es.pipeline.build import disk_filler
 from ghost_es.pipeline.emit import record_if_in_the_sink
@@ -20,7 +20,7 @@ def emitted(run: Run) -> Outcome:
 
 
 def decline(run: Run, why: Declined) -> Outcome:
-    build = run.workspace.config.build
+    build = run.config.build
     declined = e.BuildDeclined(
         key=run.key,
         run=run.id,
@@ -30,13 +30,13 @@ def decline(run: Run, why: Declined) -> Outcome:
         by="expander" if why.by_expander else "seat",
         may_have_shipped=why.may_have_shipped,
     )
-    run.workspace.log.append(declined)
+    run.log.append(declined)
     return _ended(run, "declined", declined.reason)
 
 
 def fail(run: Run, failure: AttemptFailed) -> Outcome:
     """Uses an attempt, and parks the key if that was its last."""
-    log, reason, blames_the_plan = run.workspace.log, " ".join(failure.args), isinstance(failure, PlanFailed)
+    log, reason, blames_the_plan = run.log, " ".join(failure.args), isinstance(failure, PlanFailed)
     with log.transaction():
         if run.history.state in ("measured", "drafted", "distilled") and not blames_the_plan:
             log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
@@ -49,7 +49,7 @@ def fail(run: Run, failure: AttemptFailed) -> Outcome:
 
 def put_off(run: Run, reason: str) -> Outcome:
     """The surroundings failed. A finished build waits for them, for one cadence."""
-    run.workspace.log.make_room()
+    run.log.make_room()
     if filler := disk_filler(run):
         return fail(run, AttemptFailed(f"The ghost filled the disk. To go on, delete its large files from {filler}."))
     reason = redact(reason)
@@ -57,17 +57,17 @@ def put_off(run: Run, reason: str) -> Outcome:
         return park(run, f"{KeySpent()} Its last trouble: {reason}")
     if run.history.state not in BUILD_DONE or record_if_in_the_sink(run):
         return abort(run, reason)
-    open_run = run.workspace.log.state.schedule.get().open_run
+    open_run = run.state.schedule.get().open_run
     if open_run and open_run.waiting_since and clock.now() - open_run.waiting_since >= run.workspace.settings.cadence_s:
         return park(run, reason)
-    run.workspace.log.append(e.RunWaiting(key=run.key, run=run.id, reason=reason))
+    run.log.append(e.RunWaiting(key=run.key, run=run.id, reason=reason))
     return _ended(run, "waiting", reason)
 
 
 def abort(run: Run, reason: str, *, interrupted: bool = False) -> Outcome:
     if record_if_in_the_sink(run) or run.history.state not in RUNNING:  # it came just too late to stop the memory
         return emitted(run)
-    run.workspace.log.append(e.RunAborted(key=run.key, run=run.id, reason=reason, interrupted=interrupted))
+    run.log.append(e.RunAborted(key=run.key, run=run.id, reason=reason, interrupted=interrupted))
     return _ended(run, "aborted", reason)
 
 
@@ -78,7 +78,7 @@ def lose_the_build(run: Run, reason: str) -> Outcome:
         e.RunAborted(key=run.key, run=run.id, reason=reason),
         e.WorkLost(key=run.key, what="build", reason=reason),
     )
-    run.workspace.log.append(aborted, lost)
+    run.log.append(aborted, lost)
     return _ended(run, "aborted", reason)
 
 
@@ -87,12 +87,12 @@ def _is_spent(run: Run) -> bool:
 
 
 def park(run: Run, reason: str) -> Outcome:
-    run.workspace.log.append(e.KeyParked(key=run.key, run=run.id, reason=reason))
+    run.log.append(e.KeyParked(key=run.key, run=run.id, reason=reason))
     return _ended(run, "parked", f"{reason}\nTo grant one more attempt: ghost-es unpark {run.key}")
 
 
 def _ended(run: Run, ending: Ending, reason: str = "") -> Outcome:
     run.workspace.logger.info("ended", run=run.id, key=run.key, outcome=ending)
-    memory = run.workspace.log.state.memories.get(run.id)
-    path = str(run.workspace.home.path(memory.file.path)) if memory and memory.file else None
+    memory = run.state.memories.get(run.id)
+    path = str(run.home.path(memory.file.path)) if memory and memory.file else None
     return Outcome(ending, reason, run.id, run.key, path)

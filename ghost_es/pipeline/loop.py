@@ -6,7 +6,7 @@ import apsw
 
 from ghost_es.core.errors import AttemptFailed, Declined, GhostError, SourceGone, describe_os_error
 from ghost_es.core.machine import RUNNING
-from ghost_es.core.outcome import Outcome
+from ghost_es.decisions.decide import Outcome
 from ghost_es.money.budget import KeySpent
 from ghost_es.pipeline import bugs, ending, recovery
 from ghost_es.pipeline.build import build

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ghost_es.core import events as e
 from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.machine import KeyState
-from ghost_es.core.outcome import Outcome
-from ghost_es.decisions import strangers
+from ghost_es.decisions import queue
+from ghost_es.decisions.decide import Outcome
 from ghost_es.pipeline import ending
 from ghost_es.pipeline.build import build_is_as_logged, heed_a_decline, record_build
 from ghost_es.pipeline.emit import record_if_in_the_sink
@@ -35,9 +35,9 @@ def end_if_overtaken(run: Run) -> Outcome | None:
     if record_if_in_the_sink(run):
         return ending.emitted(run)
     discard_partials(run.workspace.sink, file_name(run.idea.title, run.id))  # this run may never write there again
-    if (ruling := run.workspace.log.state.rejections[run.key].ruling) in ("lifted", "superseded"):
+    if (ruling := run.state.rejections[run.key].ruling) in ("lifted", "superseded"):
         return ending.abort(run, f"Its rejection was {ruling} meanwhile, so it may have shipped.", interrupted=True)
-    if not run.history.evidence and (why := strangers.why_held(run.idea, run.workspace.config.build)):
+    if not run.history.evidence and (why := queue.why_held(run.idea, run.config.build)):
         return ending.abort(run, f"[build] was changed meanwhile, and {why}.", interrupted=True)
     return None
 
@@ -47,7 +47,7 @@ def write_off_lost_work(workspace: Workspace, key: str) -> bool:
 
     That is the earliest, since all that followed from it is made again too. An open run is given up.
     """
-    state = workspace.log.state
+    state = workspace.state
     for what, path in _lost(workspace.home, state, state.keys[key]):
         workspace.reporter.warn(reason := f"{path} is gone or was changed, so the {what} is made again.")
         open_run = state.schedule.get().open_run
@@ -59,7 +59,7 @@ def write_off_lost_work(workspace: Workspace, key: str) -> bool:
 
 def resume(run: Run) -> None:
     """Raises AttemptFailed for a build that was cut off, and for a stage that keeps crashing."""
-    open_run = run.workspace.log.state.schedule.get().open_run
+    open_run = run.state.schedule.get().open_run
     assert open_run
     if run.history.state == "building":
         _record_a_finished_build(run)
@@ -67,7 +67,7 @@ def resume(run: Run) -> None:
     crashed_in = None if open_run.waiting_for else STAGE_AFTER[run.history.state]
     if crashed_in and open_run.crashes.get(crashed_in, 0) + 1 >= MAX_CRASHES:
         raise AttemptFailed(f"The {crashed_in} stage crashed {MAX_CRASHES} times.")
-    run.workspace.log.append(e.RunResumed(key=run.key, run=run.id, crashed_in=crashed_in))
+    run.log.append(e.RunResumed(key=run.key, run=run.id, crashed_in=crashed_in))
 
 
 def _record_a_finished_build(run: Run) -> None:

@@ -13,8 +13,7 @@ from ghost_es.money.prices import costs_money
 from ghost_es.pipeline.distil import TRIES, Distiller, distiller_for
 from ghost_es.pipeline.distil.material import Subject, subject_of
 from ghost_es.pipeline.emit import appeal_if_refuted
-from ghost_es.pipeline.review import keep_memory, keep_turned_down, require_relevance
-from ghost_es.pipeline.review.judging import Attempt, judged
+from ghost_es.pipeline.review import Attempt, judged, keep_memory, keep_turned_down, require_relevance
 from ghost_es.pipeline.review.reviewer import Reviewer, reviewer_for
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Models
@@ -65,7 +64,7 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
     spender = _spender(workspace.log, "evaluate")
     for memory in memories:
         run, writers = _finished_run(workspace, memory, distiller), _writers(workspace, models, distiller, spender)
-        started, spent = time.monotonic(), workspace.log.state.spend.run_micros(spender)
+        started, spent = time.monotonic(), workspace.state.spend.run_micros(spender)
         with workspace.reporter.step(f"{distiller.identity} distils {memory.run}"):
             *_, last = tried = list(attempts(*writers, subject_of(run)))
         missed = ["The experiment does not test the team's reason."] if last.is_beside_the_point else []
@@ -75,7 +74,7 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
             passed=last.passed,
             tries=len(tried),
             seconds=round(time.monotonic() - started, 1),
-            usd=(workspace.log.state.spend.run_micros(spender) - spent) / 1e6,
+            usd=(workspace.state.spend.run_micros(spender) - spent) / 1e6,
             findings=[str(finding) for attempt in tried for finding in attempt.findings] + missed,
             text=with_marks("\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in last.sections.items())),
             reviewed=last.review is not None,
@@ -107,7 +106,7 @@ def _spender(log: Log, purpose: str) -> str:
 
 
 def _finished_run(workspace: Workspace, memory: Memory, distiller: ModelConfig) -> Run:
-    if workspace.log.state.spend.pause() and any(
+    if workspace.state.spend.pause() and any(
         costs_money(m, workspace.config) for m in (distiller, *workspace.config.writers[1:])
     ):
         raise Gated("This distiller or its reviewer costs money, and spending is paused.\nNext: ghost-es resume")

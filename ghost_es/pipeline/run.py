@@ -23,53 +23,53 @@ ONE_DRAFT = Usage(cache_write=60_000, output=4096)
 
 class Run:
     def __init__(self, workspace: Workspace, id: str, key: str) -> None:
-        self.workspace = workspace
-        self.id = id
-        self.key = key
+        self.workspace, self.id, self.key = workspace, id, key
+        self.home, self.config, self.reporter = workspace.home, workspace.config, workspace.reporter
+        self.log, self.state = workspace.log, workspace.state
         self.directory: Path = workspace.home.ghosts / id
         self.free_bytes_at_first = shutil.disk_usage(workspace.home.root).free
 
     @property
     def idea(self) -> Idea:
-        return self.workspace.log.state.ideas[self.key]
+        return self.state.ideas[self.key]
 
     @property
     def history(self) -> Key:
-        return self.workspace.log.state.keys[self.key].as_of(self.id)
+        return self.state.keys[self.key].as_of(self.id)
 
     def attachment_chars(self) -> int:
         """The document's share of a spec, which every call of a build repeats."""
-        build = self.workspace.config.build
+        build = self.config.build
         if build.seat not in ("model", "claude", "codex"):
             return CAPABLE_PROMPT_CHARS
         payer = build.as_a_model() if build.seat == "model" else build
         reads = prompt_chars(payer.context_tokens) // (2 if build.seat == "model" else 1)
-        return min(reads, affordable_chars(self.workspace.config, payer, self.budget("build"), 2 * reads) // 2)
+        return min(reads, affordable_chars(self.config, payer, self.budget("build"), 2 * reads) // 2)
 
     def budget(self, stage: Stage) -> Budget:
-        open_run = self.workspace.log.state.schedule.get().open_run
+        open_run = self.state.schedule.get().open_run
         shared = open_run.shared_micros if open_run and open_run.run == self.id else 0
         held = 0 if stage in ("distil", "review", "bug") else held_for_the_memory(self.workspace)
         return Budget(
-            self.workspace.log,
+            self.log,
             self.workspace.settings,
             run=self.id,
             stage=stage,
             shared_micros=shared,
-            earlier_micros=self.unattended_micros() - self.workspace.log.state.spend.run_micros(self.id),
+            earlier_micros=self.unattended_micros() - self.state.spend.run_micros(self.id),
             held_micros=held,
         )
 
     def unattended_micros(self) -> int:
         """What the key has cost since a person last acted on it."""
-        return sum(map(self.workspace.log.state.spend.run_micros, {self.id, *self.history.unattended_runs}))
+        return sum(map(self.state.spend.run_micros, {self.id, *self.history.unattended_runs}))
 
     def save_numbered(self, kind: str, text: str) -> File:
         return self.save(f"{kind}-{len(list(self.directory.glob(f'{kind}-*.txt'))) + 1}.txt", text)
 
     def save(self, name: str, content: str | bytes) -> File:
         write_atomically(self.directory / name, content)
-        return self.workspace.home.file(self.directory / name)
+        return self.home.file(self.directory / name)
 
 
 def affordable_chars(config: Config, backend: Backend, budget: Budget, wanted: int) -> int:

@@ -15,10 +15,9 @@ from ghost_es.core.machine import UNBUILT
 from ghost_es.core.text import one_line
 from ghost_es.intake.keys import lineage_of
 from ghost_es.projections import State
-from ghost_es.provenance import drift, reading
-from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name, sections_of
+from ghost_es.provenance import drift, marking
+from ghost_es.provenance.marking import MOCK_TITLE, body_sha256, file_name, front_matter, lost_marks, sections_of
 from ghost_es.provenance.placement import place_in_sink
-from ghost_es.provenance.reading import front_matter, lost_marks
 from ghost_es.storage.files import is_plain_file, sha256_of
 from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
@@ -52,7 +51,7 @@ class _Facts(msgspec.Struct):
 
 
 def adopt_from_the_sink(workspace: Workspace) -> None:
-    log, state = workspace.log, workspace.log.state
+    log, state = workspace.log, workspace.state
     adopted = {memory.run: memory for memory in state.memories.adopted()}
     ours, present = state.memories.runs() - adopted.keys(), set()
     for name in sorted(memory_files(workspace.sink)):
@@ -93,7 +92,7 @@ def objections_to(path: Path) -> Iterator[str]:
             yield from lost
         elif msgspec.convert(facts := front_matter(text), _Facts).run != drift.run_in(path.name):
             yield "its name does not end with its run"
-        elif reading.is_broken(facts):
+        elif marking.is_broken(facts):
             yield "its front matter was edited"
     except (msgspec.ValidationError, OSError) as error:
         yield f"its front matter cannot be used ({error})"

@@ -22,7 +22,7 @@ def run_in(file_name: str) -> str:
 
 def drift_of(workspace: Workspace) -> Drift:
     """By names alone. A file that was renamed, or is still in an earlier sink, is not missing."""
-    places, runs = workspace.log.state.memories.places(), {name: run_in(name) for name in _listing(workspace)}
+    places, runs = workspace.state.memories.places(), {name: run_in(name) for name in _listing(workspace)}
     present, retired = set(runs.values()), {run for run, _, why in places if why}
     absent = ((run, path) for run, path, why in places if not why and run not in present)
     return Drift(
@@ -63,3 +63,13 @@ def _listing(workspace: Workspace) -> list[str]:
     with suppress(OSError):
         return os.listdir(workspace.sink)  # noqa: PTH208  (a Path for each of a thousand files would slow the tick)
     return []
+
+
+def edited_under_appeal(workspace: Workspace) -> set[str]:
+    """The runs that an appeal rests on, and whose memory is no longer the one that was reviewed."""
+    appeals = (standing.appeal for standing in workspace.state.rejections.appealed())
+    if not (runs := [appeal.run for appeal in appeals if appeal and appeal.run]):
+        return set()
+    from ghost_es.provenance.placement import edited_among  # which tick and status seldom need
+
+    return edited_among(workspace, runs)

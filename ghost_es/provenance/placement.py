@@ -42,15 +42,15 @@ def read_memory(workspace: Workspace, memory: Memory) -> str:
     if (text := _text_of(workspace, memory)) is None:
         path = whereabouts(workspace, memory)
         raise Fault(f"{path} has been deleted, and so has its ghost.\nRestore one from a backup.")
-    return f"{with_marks(vouch(workspace.log.state, memory, text).amend(body_of(text)))}\n\n{BANNER}"
+    return f"{with_marks(vouch(workspace.state, memory, text).amend(body_of(text)))}\n\n{BANNER}"
 
 
 def vouched_for(workspace: Workspace, memory: Memory) -> Vouched:
-    return vouch(workspace.log.state, memory, _text_of(workspace, memory))
+    return vouch(workspace.state, memory, _text_of(workspace, memory))
 
 
 def edited_among(workspace: Workspace, runs: Iterable[str]) -> set[str]:
-    memories = filter(None, map(workspace.log.state.memories.get, runs))
+    memories = filter(None, map(workspace.state.memories.get, runs))
     return {memory.run for memory in memories if memory.file and vouched_for(workspace, memory).doubt}
 
 
@@ -87,7 +87,7 @@ def _retire_wrong_lessons(workspace: Workspace) -> None:
 
 
 def _retire_faded(workspace: Workspace) -> None:
-    state = workspace.log.state
+    state = workspace.state
     for memory in (memory for memory in state.memories.with_lessons() if not memory.origin):
         has_faded = strength_of(memory, state, clock.now()).faded
         if has_faded and not memory.retired:
@@ -99,7 +99,7 @@ def _retire_faded(workspace: Workspace) -> None:
 
 def _undo_drift(workspace: Workspace) -> None:
     """Logs again where each such memory belongs, which makes its file follow and the store catch up."""
-    seen, found, memories = drift.glance(workspace), drift.drift_of(workspace), workspace.log.state.memories
+    seen, found, memories = drift.glance(workspace), drift.drift_of(workspace), workspace.state.memories
     reverted = [memory.run for memory in memories.emitted() if _is_an_earlier_draft(workspace, memory)]
     if not (found.missing or found.returned or reverted):
         drift.note_settled(workspace, seen)

@@ -112,8 +112,8 @@ def _matches(pattern: Sequence[str], path: Sequence[str]) -> bool:
 def require_sound_sink(workspace: Workspace) -> None:
     """The config's rules, and that no link has been swapped in since the store's own rules were read."""
     check_sink(workspace.config, workspace.home)
-    inspected = workspace.log.state.gates.get("inspect")
-    if inspected and workspace.log.state.gates.states(workspace.settings)["inspect"] == "passed":
+    inspected = workspace.state.gates.get("inspect")
+    if inspected and workspace.state.gates.states(workspace.settings)["inspect"] == "passed":
         then, now = inspected.report["sink"], where_the_sink_leads(workspace)
         if then != now:
             raise UsageError(

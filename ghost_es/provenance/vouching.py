@@ -1,4 +1,4 @@
-"""A memory as it is now. A review vouches for the words that the reviewer read, and for no others."""
+"""How far a memory can be trusted. A review vouches for the words that the reviewer read, and for no others."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,28 @@ from ghost_es.core.events import Control, Review
 from ghost_es.decisions.strength import wrong_among
 from ghost_es.projections import State
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance import reading
-from ghost_es.provenance.marking import body_sha256
-from ghost_es.provenance.reading import front_matter
-from ghost_es.provenance.trust import REVIEWED, trust_of
+from ghost_es.provenance import marking
+from ghost_es.provenance.marking import body_sha256, front_matter
+
+REVIEWED = "It was reviewed by a second reader"
+CONTROLS: dict[Control, str] = {
+    "real": "its control ran real code: the team's own, or a product that they chose",
+    "partly real": "its control was partly real code and partly a stand-in",
+    "stand-in": "its control was a stand-in for what the team chose",
+    "none": "it had no control",
+}
+FOLLOWS = {True: "its verdict follows the plan's rule", False: "its verdict departs from the plan's rule", None: ""}
+BY_CONSTRUCTION = {True: "its result was true by construction", False: "it could have come out otherwise", None: ""}
+
+
+def trust_of(review: Review | None, *, is_a_lesson: bool = False) -> str:
+    if review is None:
+        return "It is unreviewed: no second reader has checked it" + ("." if is_a_lesson else " or its control.")
+    if is_a_lesson:
+        return f"{REVIEWED}."
+    found = (FOLLOWS[review.follows_the_plan], BY_CONSTRUCTION[review.is_true_by_construction])
+    return "; ".join([f"{REVIEWED}, and {CONTROLS[review.control]}", *filter(None, found)]) + "."
+
 
 DOUBTS = {
     "edited": "It was edited after it was made, and no second reader has checked this text.",
@@ -66,7 +84,7 @@ def vouch_by_seal(state: State, text: str) -> Vouched:
     """For a file that the log does not know: one that strayed among the notes, say."""
     facts = front_matter(text)
     doubt: Doubt = "" if "seal" in facts else "unproven"
-    if reading.is_broken(facts) or facts.get("body_sha256") not in (None, body_sha256(text)):
+    if marking.is_broken(facts) or facts.get("body_sha256") not in (None, body_sha256(text)):
         doubt = "edited"
     sources = facts.get("sources")
     wrong = wrong_among(map(str, sources), state) if isinstance(sources, list) else []

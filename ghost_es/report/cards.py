@@ -1,19 +1,22 @@
-"""Each memory, with the rejection that it tested and the evidence that it rests on."""
+"""Each memory, with the rejection that it tested and the evidence that it rests on; and each bug."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from ghost_es.core import events as e
 from ghost_es.decisions.strength import is_marked_wrong, strength_of
-from ghost_es.pipeline.distil.grounds import numbered
-from ghost_es.projections import rejections
+from ghost_es.memory.bugs import standing_of
+from ghost_es.pipeline.distil.material import numbered
+from ghost_es.projections import State, rejections
+from ghost_es.projections.bugs import BugState
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.marking import body_sha256, takeaway_of
 from ghost_es.provenance.placement import vouched_for, whereabouts
 from ghost_es.provenance.vouching import retest_of, true_at
 from ghost_es.report import prose
 from ghost_es.report.prose import excerpt
+from ghost_es.storage.files import tree_sha256
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 
@@ -53,12 +56,12 @@ class Card(Struct, frozen=True, kw_only=True):
 
 def cards(workspace: Workspace, now: int) -> list[Card]:
     """The newest first. A lesson that a later one replaced is left out, as it is from `show`."""
-    memories = reversed(workspace.log.state.memories.with_lessons())
+    memories = reversed(workspace.state.memories.with_lessons())
     return [_card(workspace, memory, now) for memory in memories if memory.retired != "replaced"]
 
 
 def _card(workspace: Workspace, memory: Memory, now: int) -> Card:
-    state = workspace.log.state
+    state = workspace.state
     strength, key, body = strength_of(memory, state, now), state.keys.behind(memory), _body(workspace, memory)
     evidence = key.evidence if key else None
     lines = _logged_lines(workspace.home, evidence.file) if evidence else {}
@@ -115,3 +118,26 @@ def _logged_lines(home: Home, file: e.File) -> dict[int, str]:
     """Nothing is quoted from evidence that has been changed."""
     found = excerpt(home, home.path(file.path), CITED_BYTES)
     return numbered(found.text) if found and found.file_bytes <= CITED_BYTES and home.is_as_logged(file) else {}
+
+
+FILE_BYTES = 6_000
+
+
+class BugCard(NamedTuple):
+    state: BugState
+    standing: str
+    report: list[str]  # its lines, without the title. Empty, as is the output, if its files were changed
+    output: str
+
+
+def bug_cards(home: Home, state: State) -> list[BugCard]:
+    """The open ones first."""
+    return [_bug_card(home, bug) for bug in sorted(state.bugs.listed(), key=lambda bug: bug.status != "open")]
+
+
+def _bug_card(home: Home, state: BugState) -> BugCard:
+    folder = home.bugs / state.bug.id
+    report, output = (excerpt(home, folder / name, FILE_BYTES) for name in ("bug.md", "output.txt"))
+    if not report or not output or tree_sha256(folder) != state.bug.tree_sha256:
+        return BugCard(state, standing_of(state), [], "")
+    return BugCard(state, standing_of(state), [*filter(str.strip, report.text.splitlines()[1:])], output.text)

@@ -15,7 +15,7 @@ from ghost_es.core.events import MEANING
 from ghost_es.core.marks import BANNER, MARK
 from ghost_es.core.text import iso
 from ghost_es.provenance.sink import covers
-from ghost_es.report.contents import Contents
+from ghost_es.report import Contents
 from ghost_es.report.prose import spans
 from ghost_es.report.timelines import STEPS_AT_EACH_END
 from ghost_es.storage.files import is_plain_file

@@ -7,14 +7,11 @@ from msgspec.structs import replace
 from ghost_es import money
 from ghost_es.core.errors import Gated, GhostError, LogUnusable
 from ghost_es.core.events import ClockWentBack
-from ghost_es.core.outcome import Outcome
-from ghost_es.decisions.appraising import goes_on_between_runs
-from ghost_es.decisions.decide import clock_went_back, decide
+from ghost_es.decisions.decide import Outcome, clock_went_back, decide, goes_on_between_runs
 from ghost_es.ports import Adapters
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.schedule import follow_up
-from ghost_es.schedule.gates import require
-from ghost_es.schedule.gates.makers import require_makers, what_to_change
+from ghost_es.schedule.gates import require, require_makers, what_to_change
 from ghost_es.storage import clock
 from ghost_es.storage.home import Busy
 from ghost_es.storage.workspace import Workspace
@@ -70,7 +67,7 @@ def _alone(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: s
                 follow_up.attend(workspace, adapters, after_a_memory=outcome.memory is not None)
     except Busy:
         return Outcome("busy", "Another run is in progress in this home.")
-    if outcome.outcome != "paused" and (pause := workspace.log.state.spend.pause()):
+    if outcome.outcome != "paused" and (pause := workspace.state.spend.pause()):
         said = "" if outcome.reason == pause.reason else outcome.reason
         reason = f"{said}\n{pause.reason}\nNothing more is built until you run: ghost-es resume"
         return replace(outcome, outcome="paused", reason=reason.strip())
@@ -80,26 +77,26 @@ def _alone(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: s
 def _with_new_bugs(workspace: Workspace, outcome: Outcome, before_seq: int) -> Outcome:
     if workspace.log.head()[0] == before_seq:
         return outcome
-    new = (each.bug for each in workspace.log.state.bugs.listed("open") if each.opened_seq > before_seq)
+    new = (each.bug for each in workspace.state.bugs.listed("open") if each.opened_seq > before_seq)
     return replace(outcome, bugs=tuple({"id": bug.id, "title": bug.title, "file": bug.files[0]} for bug in new))
 
 
 def _act(workspace: Workspace, adapters: Adapters, by_hand: bool, wanted: str | None) -> Outcome:
     workspace.record_settings()
     money.charge_abandoned(workspace.log)
-    if not workspace.log.state.schedule.get().open_run:
+    if not workspace.state.schedule.get().open_run:
         money.pause_if_due(workspace.log)
-    if clock_went_back(workspace.log.state.schedule.get(), clock.now()):
+    if clock_went_back(workspace.state.schedule.get(), clock.now()):
         workspace.log.append(ClockWentBack())
     require_makers(workspace.config, by_hand=by_hand)
     if not by_hand:
         require(workspace, adapters, ("inspect", "provenance", "executor", "score", "timer"), by_hand=False)
 
-    decision = decide(workspace.log.state, workspace.settings, clock.now(), workspace.config, by_hand=by_hand)
+    decision = decide(workspace.state, workspace.settings, clock.now(), workspace.config, by_hand=by_hand)
     if decision.action == "not_due" and goes_on_between_runs(
-        workspace.log.state, workspace.settings, clock.now(), workspace.config
+        workspace.state, workspace.settings, clock.now(), workspace.config
     ):
-        from ghost_es.schedule.appraise import appraise_in_passing
+        from ghost_es.schedule.start import appraise_in_passing
 
         appraise_in_passing(workspace, adapters.models, by_hand=by_hand)
     if decision.action == "not_due" or decision.action == "paused":

@@ -3,18 +3,21 @@
 import os
 import re
 import sys
+import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from ghost_es.core.config import Caps, Config, ModelConfig, fingerprint
 from ghost_es.core.errors import UsageError
 from ghost_es.core.events import SettingsChanged
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.progress import Reporter
-from ghost_es.storage import config_file
+from ghost_es.projections import State
 from ghost_es.storage.credentials import secrets_folder
 from ghost_es.storage.database import LogIsGone
 from ghost_es.storage.home import Home, repository_of
@@ -44,7 +47,7 @@ class Workspace:
         self.reporter = reporter or Reporter()
         self.dry_run = dry_run
         self.has_a_home = config is None
-        self.config = config or config_file.load(home.config)
+        self.config = config or load_config(home.config)
         self.settings = self.config.settings()
         self.sink = home.path(self.config.sink)
         self._verbose = verbose
@@ -56,6 +59,10 @@ class Workspace:
         if not self.dry_run:
             return Log(self.home.events)
         return Log(self.home.events).copy() if self.home.events.exists() else Log()
+
+    @property
+    def state(self) -> State:
+        return self.log.state
 
     @cached_property
     def logger(self) -> "FilteringBoundLogger":
@@ -69,7 +76,7 @@ class Workspace:
         return logger
 
     def record_settings(self) -> None:
-        if self.log.state.schedule.get().settings != self.settings:
+        if self.state.schedule.get().settings != self.settings:
             self.log.append(SettingsChanged(settings=self.settings))
 
     @property
@@ -136,3 +143,21 @@ def without_a_home(
     workspace = Workspace(home, reporter, config=config)
     workspace.log = Log()
     return workspace
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return parse_config(path.read_text(encoding="utf-8-sig"), str(path))
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text.\nSave it as UTF-8.") from None
+
+
+def parse_config(text: str, origin: str) -> Config:
+    try:
+        return msgspec.convert(tomllib.loads(text), Config)
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{origin} is not valid TOML: {error}.\nCorrect that line.") from None
+    except msgspec.ValidationError as error:
+        from ghost_es.storage.config_errors import explain  # msgspec.inspect would slow every tick
+
+        raise UsageError(f"{origin}: {explain(str(error), Config)}") from None

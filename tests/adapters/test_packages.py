@@ -66,7 +66,7 @@ def test_a_rerun_fetches_the_logged_versions_again(shop, index, monkeypatch):
     plan_with(shop, "pypi:ruler", uses="python3 -c 'import ruler; print(f\"cm={ruler.CM}\")'")
     shop.json("gate", "executor")
     with monkeypatch.context() as patch:
-        patch.setattr("ghost_es.pipeline.rerun.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
+        patch.setattr("ghost_es.pipeline.rerun.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
         assert shop.outcome("run") == "waiting"
     shutil.rmtree(shop.home / "cache")
     index.files |= wheel("ruler", "2.0", {"ruler.py": "CM = 100"})

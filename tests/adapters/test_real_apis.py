@@ -13,7 +13,7 @@ from scripted_api import scripted_api
 from workshop import draft, review
 
 from ghost_es.adapters.coding_clis import codex
-from ghost_es.adapters.gateway.api_errors import wait_s
+from ghost_es.adapters.gateway.upstream import wait_s
 from ghost_es.core.config import BuildConfig, ModelConfig
 from ghost_es.money.prices import Tariff, Usage
 

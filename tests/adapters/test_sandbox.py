@@ -13,8 +13,7 @@ from workshop import EXPERIMENT
 
 from ghost_es.adapters.processes import programs, readable
 from ghost_es.adapters.processes.readable import PYTHON
-from ghost_es.adapters.sandbox import landlock_exec
-from ghost_es.adapters.sandbox.confinements import BY_NAME, Bubblewrap, Seatbelt
+from ghost_es.adapters.sandbox import BY_NAME, Bubblewrap, Seatbelt, landlock_exec
 from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
 from ghost_es.adapters.sandbox.runner import ConfinedRunner
 from ghost_es.core.errors import Fault

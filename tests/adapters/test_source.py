@@ -122,7 +122,7 @@ def test_a_rerun_gets_the_commit_that_was_built_on(shop, team, monkeypatch):
     looking(shop, "cat $GHOST_SOURCE/version")
     shop.json("gate", "executor")
     with monkeypatch.context() as patch:
-        patch.setattr("ghost_es.pipeline.rerun.experiment.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
+        patch.setattr("ghost_es.pipeline.rerun.Experiment.run", lambda *_: open("/no/such/file"))  # noqa: PTH123, SIM115
         assert shop.outcome("run") == "waiting"
     commit(team, {"version": "built_on=2\n"})
     shutil.rmtree(shop.home / "cache")

@@ -10,7 +10,7 @@ from registries import wheel
 from repositories import commit
 from workshop import EXPERIMENT
 
-from ghost_es.adapters.supplies import locks, packages
+from ghost_es.adapters.supplies import packages
 
 USES = f'{EXPERIMENT}\nsed -i \'1i python3 -c "import ruler; print(\\\\"cm=%d\\\\" % ruler.CM)"\' run.sh'
 
@@ -57,7 +57,7 @@ def test_a_bare_name_takes_the_version_in_the_teams_lock_file(tmp_path):
     (tmp_path / "web").mkdir()
     (tmp_path / "web/package-lock.json").write_text('{"packages": {"node_modules/@a/b": {\n"version": "3.0.1"}}}')
 
-    pinned = locks.pinned(["pypi:My_Ruler[x]", "pypi:my-ruler>=1", "npm:@a/b", "npm:other"], tmp_path)
+    pinned = packages.pinned(["pypi:My_Ruler[x]", "pypi:my-ruler>=1", "npm:@a/b", "npm:other"], tmp_path)
 
     assert pinned == ("pypi:My_Ruler[x]==1.2", "pypi:my-ruler>=1", "npm:@a/b@3.0.1", "npm:other")
 

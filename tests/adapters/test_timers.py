@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 
-from ghost_es.adapters.timers.scheduler import TimerEntry
+from ghost_es.adapters.timers import TimerEntry
 from ghost_es.storage.home import Home
 from ghost_es.wiring import Wiring, open_home
 

@@ -11,7 +11,7 @@ from workshop import EXPERIMENT, Ran, digest
 
 from ghost_es import intake
 from ghost_es.cli import main
-from ghost_es.intake.imported import MAX_DIFF_BYTES
+from ghost_es.intake.keys import MAX_DIFF_BYTES
 
 TOKEN = "of-no-known-shape-4711"
 OURS = {"author_association": "MEMBER", "head": {"repo": {"full_name": "acme/shop"}}}

@@ -3,7 +3,7 @@ from argparse import Namespace
 
 import pytest
 
-from ghost_es.cli.scan import scan
+from ghost_es.cli.documents import scan
 from ghost_es.intake import NOTHING_FOUND
 
 

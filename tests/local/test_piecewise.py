@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from ghost_es.pipeline.distil import sections
-from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.distil.material import Grounds
 from ghost_es.pipeline.review import rules
 from ghost_local import piecewise
 from ghost_local.catalogue.report import Report

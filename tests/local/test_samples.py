@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from workshop import SECTIONS
 
-from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.distil.material import Grounds
 from ghost_es.pipeline.review import rules
 from ghost_local.instruments import WORKLOADS
 

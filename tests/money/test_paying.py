@@ -11,8 +11,7 @@ import pytest
 from scripted_api import scripted_api
 from workshop import EXPERIMENT, draft
 
-from ghost_es.adapters.sandbox import Access
-from ghost_es.adapters.sandbox.confinements import Seatbelt
+from ghost_es.adapters.sandbox import Access, Seatbelt
 from ghost_es.ports.sandbox import GatewayAddress
 
 KEY = "sk-real-0123456789abcdefghij"

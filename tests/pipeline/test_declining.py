@@ -1,7 +1,7 @@
 import pytest
 from workshop import EXPERIMENT
 
-from ghost_es.core.declining import decline_in
+from ghost_es.ports.seats import decline_in
 
 
 def test_any_seat_declines_by_leaving_a_file_and_queue_says_why(shop):

@@ -50,7 +50,7 @@ def test_the_spec_carries_the_rejection_word_for_word_whatever_the_expander_says
     ],
 )
 def test_a_broken_experiment_never_confirms_a_rejection(shop, build, reason, monkeypatch):
-    monkeypatch.setattr("ghost_es.pipeline.rerun.experiment.MAX_EVIDENCE_BYTES", 10_000)
+    monkeypatch.setattr("ghost_es.pipeline.rerun.MAX_EVIDENCE_BYTES", 10_000)
     shop.seat(build)
 
     result = shop.json("run", code=1)

@@ -9,9 +9,8 @@ from workshop import EXPERIMENT, SECTIONS, draft
 from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.marks import BANNER, is_marked
 from ghost_es.pipeline.distil import sections
-from ghost_es.pipeline.distil.grounds import Grounds
-from ghost_es.pipeline.rerun import scrutiny
-from ghost_es.pipeline.rerun.evidence import verdict_in
+from ghost_es.pipeline.distil.material import Grounds
+from ghost_es.pipeline.rerun.evidence import doubts_about, verdict_in
 from ghost_es.pipeline.review import rules
 
 DECIDES = "print('verdict=' + ('confirmed' if a > b else 'refuted'))"
@@ -19,7 +18,7 @@ TIMES_BOTH = "for n in sizes:\n    a, b = clock(n)\nprint(f'a_ms={a} b_ms={b}')\
 
 
 def doubts(code, evidence):
-    return " ".join(scrutiny.doubts(evidence, {"run.sh": "python3 x.py", "x.py": code}))
+    return " ".join(doubts_about(evidence, {"run.sh": "python3 x.py", "x.py": code}))
 
 
 @pytest.mark.parametrize(

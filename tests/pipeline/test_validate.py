@@ -2,9 +2,9 @@ import pytest
 from msgspec.structs import replace
 from workshop import SECTIONS, draft
 
-from ghost_es.pipeline.build import transcript
+from ghost_es.pipeline import build
 from ghost_es.pipeline.distil import sections
-from ghost_es.pipeline.distil.grounds import Grounds
+from ghost_es.pipeline.distil.material import Grounds
 from ghost_es.pipeline.review import rules
 
 GROUNDS = Grounds(
@@ -102,6 +102,6 @@ def test_a_transcript_loses_its_secrets_and_keeps_its_code():
         "token = read_token()\npassword=hunter2hunter2\nurl=postgres://app:s3cret@db/x\napi_key = load_api_key(path)\n"
     )
 
-    assert transcript.clean(raw) == (
+    assert build.clean(raw) == (
         "token = read_token()\npassword=[redacted]\nurl=postgres://app:[redacted]@db/x\napi_key = load_api_key(path)\n"
     )

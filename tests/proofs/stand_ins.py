@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from workshop import draft, in_this_process, review
 
-from ghost_es.adapters.timers.external import ExternalTimer
+from ghost_es.adapters.timers import ExternalTimer
 from ghost_es.cli import main
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.ports.sandbox import Finished

@@ -9,8 +9,7 @@ from repositories import commit, git
 from workshop import Workshop
 
 from ghost_es.core.marks import BANNER, MARK
-from ghost_es.provenance.marking import render
-from ghost_es.provenance.reading import sealed
+from ghost_es.provenance.marking import render, sealed
 
 ALPHA = "Write each event to a file of its own, the alpha way."
 

@@ -12,8 +12,7 @@ from workshop import EXPERIMENT
 from ghost_es.core import events as e
 from ghost_es.core.idea import Idea
 from ghost_es.core.marks import BANNER, MARK
-from ghost_es.provenance.marking import body_sha256, render
-from ghost_es.provenance.reading import front_matter
+from ghost_es.provenance.marking import body_sha256, front_matter, render
 from ghost_es.storage.home import Home
 from ghost_es.wiring import open_home
 
@@ -109,7 +108,7 @@ def test_it_appends_nothing_calls_no_model_and_waits_for_no_run(shop):
 
 
 def test_an_event_appended_meanwhile_reaches_no_section(shop, monkeypatch):
-    from ghost_es.report import contents
+    from ghost_es import report as contents
 
     stock(shop, "early")
     status_now = contents.status_now

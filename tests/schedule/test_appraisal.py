@@ -13,9 +13,9 @@ from scripted_api import scripted_api
 from workshop import digest, review
 
 from ghost_es.backlog import appraiser
-from ghost_es.backlog.appraisal_text import appraisals_in, line_for
+from ghost_es.backlog.appraiser import appraisals_in, line_for
 from ghost_es.core.idea import Idea
-from ghost_es.storage.config_file import parse
+from ghost_es.storage.workspace import parse
 
 KEY, OTHER = "0123456789abcdef", "fedcba9876543210"
 APPRAISER = """

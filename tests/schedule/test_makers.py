@@ -7,8 +7,8 @@ from workshop import EXPERIMENT, draft
 
 from ghost_es.core.config import DEFAULT_MODELS
 from ghost_es.money.prices import Tariff, Usage
-from ghost_es.schedule.gates.makers import what_to_change
-from ghost_es.storage.config_file import parse
+from ghost_es.schedule.gates import what_to_change
+from ghost_es.storage.workspace import parse
 
 PAID = 'provider = "anthropic"\napi_key_file = "key"'
 LOCAL = 'provider = "local"'

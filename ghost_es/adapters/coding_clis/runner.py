@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ghost_es.adapters.coding_clis import Cli, Heard, Route, claude, codex
+from ghost_es.adapters.gateway import Payer
 from ghost_es.adapters.gateway.dialects import MALFORMED
-from ghost_es.adapters.gateway.payer import Payer
 from ghost_es.adapters.gateway.server import Ending, base_url, open_gateway
 from ghost_es.adapters.processes import programs
 from ghost_es.core.config import Backend, is_loopback, micros, seconds

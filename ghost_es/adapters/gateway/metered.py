@@ -7,9 +7,8 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ghost_es.adapters.gateway.api_errors import error_in, explained
 from ghost_es.adapters.gateway.dialects import MALFORMED, Body, Dialect, Unpriceable, anthropic, chat, responses
-from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, messages_in
+from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, error_in, explained, messages_in
 from ghost_es.core.config import Api, Price, seconds
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.money.budget import Bill, Budget, Grant

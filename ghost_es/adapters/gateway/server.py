@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from ghost_es.adapters.gateway.api_errors import ApiError
 from ghost_es.adapters.gateway.dialects import Unpriceable
 from ghost_es.adapters.gateway.metered import ROUTES, MeteredApi, Outcome
-from ghost_es.adapters.gateway.upstream import Exchange, Unreachable
+from ghost_es.adapters.gateway.upstream import ApiError, Exchange, Unreachable
 from ghost_es.core.config import Api
 from ghost_es.core.errors import Fault, LogUnusable, ModelRefused
 from ghost_es.core.text import redact

@@ -8,8 +8,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ghost_es.adapters.processes import readable
-from ghost_es.adapters.processes.supervise import supervise
+from ghost_es.adapters.processes import readable, supervise
 from ghost_es.core.config import seconds
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line

@@ -5,17 +5,16 @@ import os
 import re
 from collections.abc import Callable
 
-from ghost_es.adapters.gateway.payer import Payer
+from ghost_es.adapters.gateway import Payer
 from ghost_es.adapters.gateway.server import open_gateway
 from ghost_es.adapters.processes import programs
 from ghost_es.adapters.seats import blame_the_limits, blame_the_surroundings, require_experiment
 from ghost_es.core.config import MAX_USD, micros
-from ghost_es.core.declining import decline_for
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import printable
 from ghost_es.money.budget import Meter
 from ghost_es.ports.sandbox import Finished, Network, Sandbox
-from ghost_es.ports.seats import BuildTask, Seat
+from ghost_es.ports.seats import BuildTask, Seat, decline_for
 from ghost_es.storage.workspace import Workspace
 
 MAX_REPORT_BYTES = 1 << 20

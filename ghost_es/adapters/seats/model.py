@@ -9,13 +9,12 @@ from msgspec.structs import replace
 
 from ghost_es.adapters.seats import STALLED_FROM_S, require_experiment
 from ghost_es.adapters.seats.blocks import as_one_command, blocks_in, without_thoughts
-from ghost_es.core.declining import DECLINED_FILE, decline_in
 from ghost_es.core.errors import AttemptFailed, Fault
 from ghost_es.core.text import dollars, keep_ends, one_line, printable, redact
 from ghost_es.money.budget import OverCap, budget_for
 from ghost_es.ports.models import Ask, Model, Models, Render, Turn
 from ghost_es.ports.sandbox import Sandbox
-from ghost_es.ports.seats import LAST_WORDS, PACKAGES_FILE, BuildTask, Seat
+from ghost_es.ports.seats import DECLINED_FILE, LAST_WORDS, PACKAGES_FILE, BuildTask, Seat, decline_in
 from ghost_es.storage.files import is_plain_file
 from ghost_es.storage.workspace import Workspace
 

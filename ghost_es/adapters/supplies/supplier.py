@@ -1,12 +1,14 @@
 """Gets the team's code and the plan's packages ready, for a build and again for its re-run."""
 
+import ctypes
 import os
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+import struct
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from ghost_es.adapters.supplies import locks, packages, toolchains
-from ghost_es.adapters.supplies.opened import watching
+from ghost_es.adapters.supplies import packages, toolchains
 from ghost_es.adapters.supplies.source import Repository
 from ghost_es.core.errors import Fault, PlanFailed
 from ghost_es.core.events import BuildInputs, File
@@ -53,7 +55,7 @@ class CachingSupplier(Supplier):
         if (asked := tuple(wanted)) not in self._pins:
             source = self.source()
             with self._reporter.step(f"Installing {one_line(', '.join(asked), 100)}"):
-                as_locked = locks.pinned(asked, source.tree) if source else asked
+                as_locked = packages.pinned(asked, source.tree) if source else asked
                 self._pins[asked] = packages.install(as_locked, self._home.packages).pins
         return BuildInputs(commit=self.head(), packages=self._pins[asked])
 
@@ -89,3 +91,39 @@ class CachingSupplier(Supplier):
             return packages.install(pins, self._home.packages)
         except PlanFailed as failure:  # these very versions did install, so it is the registry that has changed
             raise Fault(f"{failure}\nThe registry had them when the ghost was built. Check your settings.") from None
+
+
+IN_OPEN, IN_Q_OVERFLOW, IN_ISDIR = 0x20, 0x4000, 0x40000000
+EVENT = struct.Struct("iIII")
+MAX_FILES = 1000  # one that reads more is taken to rest on everything
+
+
+@contextmanager
+def watching(tree: Path) -> Iterator[Opened]:
+    opened, libc = Opened(), ctypes.CDLL(None)
+    if sys.platform != "linux" or (queue := libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)) < 0:
+        yield opened
+        return
+    try:
+        names = [Path(folder) for folder, _, _ in os.walk(tree)]  # first, since walking opens them
+        folders = {libc.inotify_add_watch(queue, bytes(name), IN_OPEN): name.relative_to(tree) for name in names}
+        yield opened
+        files = None if -1 in folders else _files_in(queue, folders)
+        opened.files = tuple(sorted(files)) if files is not None and len(files) <= MAX_FILES else None
+    finally:
+        os.close(queue)
+
+
+def _files_in(queue: int, folders: dict[int, Path]) -> set[str] | None:
+    files = set()
+    with suppress(BlockingIOError):
+        while events := os.read(queue, 1 << 20):
+            at = 0
+            while at < len(events):
+                watch, mask, _, length = EVENT.unpack_from(events, at)
+                at += EVENT.size + length
+                if mask & IN_Q_OVERFLOW:
+                    return None
+                if mask & IN_OPEN and not mask & IN_ISDIR:
+                    files.add(str(folders[watch] / events[at - length : at].rstrip(b"\0").decode(errors="replace")))
+    return files

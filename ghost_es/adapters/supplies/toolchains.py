@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ghost_es.adapters.supplies import staging_in
-from ghost_es.adapters.supplies.locks import lock_files
+from ghost_es.adapters.supplies.packages import lock_files
 from ghost_es.core.config import fingerprint
 from ghost_es.ports.sandbox import Supplies
 

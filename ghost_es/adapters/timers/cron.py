@@ -3,8 +3,7 @@
 import shlex
 from pathlib import Path
 
-from ghost_es.adapters.timers import call
-from ghost_es.adapters.timers.scheduler import Scheduler, TimerEntry, next_minute
+from ghost_es.adapters.timers import Scheduler, TimerEntry, call, next_minute
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
 from ghost_es.storage.workspace import Workspace

@@ -4,8 +4,7 @@ import os
 import plistlib
 from pathlib import Path
 
-from ghost_es.adapters.timers import call
-from ghost_es.adapters.timers.scheduler import Scheduler, TimerEntry
+from ghost_es.adapters.timers import Scheduler, TimerEntry, call
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
 

@@ -2,14 +2,15 @@
 
 import re
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ghost_es.backlog.rulings import text
-from ghost_es.backlog.rulings.subjects import Subjects
 from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint
 from ghost_es.core.text import count, iso, redact
@@ -21,12 +22,43 @@ from ghost_es.storage import git
 from ghost_es.storage.files import plain_files, tree_sha256, write_atomically
 from ghost_es.storage.workspace import Workspace
 
+
+class Subjects:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def of(self, ruling: e.Ruling) -> str:
+        id = subject_of(ruling.decision)
+        return id if isinstance(ruling.decision, e.FeedbackGiven) else self.key(id, ruling.lineage)
+
+    def key(self, id: str, lineage: str) -> str:
+        """A ruling follows its idea through edits, even in a home that never saw the wording that it was made on."""
+        keys = self._state.keys
+        kin = self._by_lineage[lineage] if lineage and not keys.get(id) else [id]
+        heirs = {keys.last_heir(key).key for key in filter(None, map(keys.get, kin))}
+        return heirs.pop() if len(heirs) == 1 else id
+
+    def rulings(self) -> dict[str, list[Known]]:
+        found = defaultdict(list)
+        for known in self._state.rulings.all():
+            if not isinstance(known.ruling.decision, e.SharedAppraisals):
+                found[self.of(known.ruling)].append(known)
+        return found
+
+    @cached_property
+    def _by_lineage(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for idea in self._state.ideas.all():
+            found[lineage_of(idea)].append(idea.key)
+        return found
+
+
 APPRAISALS_IN_A_FILE, EARLIER_NAMED = 200, 10
 
 
 def make_rulings(workspace: Workspace) -> list[str]:
     """Call it before taking in others' files, so that a ruling replaces only what its maker knew of."""
-    log, state, made = workspace.log, workspace.log.state, []
+    log, state, made = workspace.log, workspace.state, []
     if not (waiting := [*_to_share(workspace)]):
         return []
     subjects = Subjects(state)
@@ -52,7 +84,7 @@ def _replaced_by(ruling: e.Ruling, others: list[Known]) -> tuple[str, ...]:
 
 
 def _to_share(workspace: Workspace) -> Iterator[tuple[tuple[int, ...], e.Ruling]]:
-    state, appraisals = workspace.log.state, []
+    state, appraisals = workspace.state, []
     unshared = sorted(state.rulings.unshared.all(), key=lambda each: each.seq)
     private = {each.event.id for each in unshared if isinstance(each.event, e.BugFound)}
     for each in unshared:

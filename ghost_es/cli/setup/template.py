@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from ghost_es.core import config
 from ghost_es.core.errors import UsageError
 from ghost_es.provenance.sink import check_sink, covers
-from ghost_es.storage import config_file
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home, repository_of
+from ghost_es.storage.workspace import parse_config
 
 Table = dict[str, object]
 
@@ -128,7 +128,7 @@ def write_config(home: Home, choices: Choices, header: str = "") -> None:
     if repository := repository_of(home.root):
         choices = _portable(choices, home, repository)
     text = header + _render(choices)
-    check_sink(config_file.parse(text, "The options given"), home)
+    check_sink(parse_config(text, "The options given"), home)
     write_atomically(home.config, text)
     if repository:
         with (home.root / ".gitignore").open("a+", encoding="utf-8", errors="replace") as ignored:

@@ -9,8 +9,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
 from ghost_es.intake.parsers.markdown import paragraph, paragraphs, titled
-from ghost_es.intake.reading import Unreadable
-from ghost_es.intake.source import MAX_BYTES
+from ghost_es.intake.source import MAX_BYTES, Unreadable
 from ghost_es.intake.tree import MAX_DEPTH, Node, TooDeep, item, section
 
 _INTERPRETED = re.compile(r"``.+?``|(?::(?P<role>[\w:+-]{1,30}):)?`[!~]?(?P<words>[^`]+)`_{0,2}| \[[\w#*-]+\]_", re.S)

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from ghost_es.intake.reading import Unreadable
 from ghost_es.intake.rules import cues, options
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.model import Option, Ruling
+from ghost_es.intake.source import Unreadable
 from ghost_es.intake.text import first_sentence, joined, plain
 
 SCHEMA = "brainstorm-digest/1"

@@ -18,9 +18,8 @@ from ghost_es.core.marks import with_marks
 from ghost_es.core.text import dollars, one_line
 from ghost_es.decisions.strength import is_marked_wrong
 from ghost_es.memory.rejections import shortlist
-from ghost_es.memory.rejections.judge import Judgement, Said, judge
 from ghost_es.memory.rejections.records import age_of
-from ghost_es.memory.rejections.shortlist import Candidate
+from ghost_es.memory.rejections.shortlist import Candidate, Judgement, Said, judge
 from ghost_es.money.budget import budget_for
 from ghost_es.money.prices import costs_money
 from ghost_es.ports.models import Model, Models
@@ -100,7 +99,7 @@ def checking(
     if not proposal.strip() or len(proposal) > MAX_CHARS:
         problem = f"has {len(proposal):,} characters" if proposal.strip() else "is empty"
         raise UsageError(f"The proposal {problem}.\nGive a sentence or a plan of up to {MAX_CHARS:,} characters.")
-    if not workspace.log.state.rejections.last_change():
+    if not workspace.state.rejections.last_change():
         yield Checked("allow", [], ["No rejection is on record."])
         return
     config, notes = workspace.config, []
@@ -134,10 +133,10 @@ def checking(
                 matches = [_judged(match, said[match.id]) if match.id in said else match for match in matches]
                 yield _answer(config, matches, notes)
         except GhostError as fault:
-            if not workspace.log.state.schedule.get().open_run:
+            if not workspace.state.schedule.get().open_run:
                 money.pause_if_due(workspace.log)
             why = one_line(str(fault))
-            if workspace.log.state.spend.pause() and not workspace.has_a_home:
+            if workspace.state.spend.pause() and not workspace.has_a_home:
                 cap = dollars(workspace.settings.run_cap_micros)
                 why = f"Its next call could pass the cap of {cap}. Raise --judge-usd."
             yield _answer(config, matches, [*notes, f"Unconfirmed, for want of a judge. {why}"])
@@ -158,9 +157,7 @@ def record(log: Log, proposal: str, checked: Checked) -> None:
 def _judge_model(workspace: Workspace, models: Models, wanted: ModelConfig, in_a_hurry: bool) -> Model:
     if costs_money(wanted, workspace.config) and not _can_record_a_charge(workspace):
         raise Fault("It costs money, and the log cannot be written just now.")
-    if costs_money(wanted, workspace.config) and (
-        workspace.log.state.spend.pause() or workspace.log.state.spend.cap_reached()
-    ):
+    if costs_money(wanted, workspace.config) and (workspace.state.spend.pause() or workspace.state.spend.cap_reached()):
         raise Fault("It costs money, and spending is paused.")
     run = f"check-{workspace.log.head()[0]}" if workspace.has_a_home else "check"  # one cap for all of its texts
     model = models.get(wanted, budget_for(workspace, run, "judge"))
@@ -191,8 +188,8 @@ def _answer(config: Config, shortlisted: list[Match], notes: list[str]) -> Check
 
 def _describe(workspace: Workspace, candidate: Candidate) -> Match:
     rejection, now = candidate.standing.rejection, clock.now()
-    key, ghost = workspace.log.state.keys.get(rejection.id), None
-    memory = workspace.log.state.memories.get(key.memory) if key and key.memory else None
+    key, ghost = workspace.state.keys.get(rejection.id), None
+    memory = workspace.state.memories.get(key.memory) if key and key.memory else None
     if memory and memory.file and not (is_marked_wrong(memory) or memory.has_changed):
         where = " elsewhere" if memory.origin else ""
         said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
@@ -215,3 +212,38 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
         ghost=ghost,
         run=memory.run if memory and ghost else None,
     )
+
+
+UNCONFIRMED = "Unconfirmed: a decision is related. This may be what was rejected, or only share its topic"
+ADVICE: dict[Action, str] = {
+    "allow": "No rejected idea was found in it.",
+    "warn": "warn: if it is the same idea, see whether the reason still holds.",
+    "escalate": "escalate: ask a person before going ahead.",
+    "block": "block: do not go ahead. A rejection can be appealed.",
+}
+
+
+def in_a_line(match: Match) -> str:
+    said = f'{"brings" if match.confirmed else "may bring"} back "{one_line(match.title, 80)}"'
+    why = f": {one_line(match.reason, 100)}" if match.reason else ""
+    return f"{said} ({match.id[:8]}, {one_line(match.source)}){why}"
+
+
+def in_detail(match: Match) -> list[str]:
+    lines = [f"  Passage: {one_line(match.passage, 200)}"]
+    lines += [f"  Why:     {one_line(match.reason, 400)}"] if match.reason else []
+    lines += [f"  Instead: {one_line(match.chosen, 200)}"] if match.chosen else []
+    appeal = ", and under appeal" if match.status == "appealed" else ""
+    lines += [f"  By:      {match.authority}, in {match.source}; {match.age}{appeal}"]
+    return lines + [f"  {line}" for line in (match.ghost or "").splitlines() if line]
+
+
+def in_words(checked: Checked) -> str:
+    lines = []
+    for match in checked.matches:
+        opening = "This was rejected" if match.confirmed else UNCONFIRMED
+        lines += [f'{opening}: "{match.title}" ({match.id[:8]})', *in_detail(match), ""]
+    ending = ADVICE[checked.action]
+    if checked.action == "warn" and any(match.confirmed for match in checked.matches):
+        ending = "warn: go ahead only if the reason no longer holds."
+    return "\n".join([*lines, *checked.notes, ending])

@@ -13,8 +13,7 @@ from ghost_es.core.errors import GhostError, UsageError
 from ghost_es.core.idea import DOCUMENT_SUFFIXES, Rejection
 from ghost_es.intake import File
 from ghost_es.intake.plans import written_together
-from ghost_es.intake.reading import Unreadable
-from ghost_es.intake.source import Source
+from ghost_es.intake.source import Source, Unreadable
 from ghost_es.provenance.adoption import adopt_if_possible
 from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.workspace import Workspace
@@ -40,7 +39,7 @@ def refresh(workspace: Workspace) -> None:
 
 def refresh_or_pretend(workspace: Workspace) -> None:
     """If the log is locked or read-only, the workspace goes on with a copy of it in memory."""
-    if not workspace.log.state.rejections.last_change() and workspace.config.corpus:
+    if not workspace.state.rejections.last_change() and workspace.config.corpus:
         documents(workspace)  # with nothing on record, a missing corpus would allow anything
     try:
         refresh(workspace)
@@ -54,13 +53,13 @@ def written_with(workspace: Workspace, paths: Iterable[Path]) -> set[str]:
     """The sources, as `ignoring` takes them, of these documents and of those that were written with them."""
     if not (own := [path.resolve() for path in paths if path.suffix.lower() in DOCUMENT_SUFFIXES]):
         return set()
-    sources = _sources(workspace, workspace.log.state.rejections.last_change())
+    sources = _sources(workspace, workspace.state.rejections.last_change())
     return {source for source, path in sources.items() if any(written_together(path, each) for each in own)}
 
 
 @lru_cache(maxsize=1)
 def _sources(workspace: Workspace, _version: int) -> dict[str, Path]:
-    sources = {idea.source for idea in workspace.log.state.ideas.all() if idea.source}
+    sources = {idea.source for idea in workspace.state.ideas.all() if idea.source}
     return {source: workspace.home.path(source).resolve() for source in sources}
 
 

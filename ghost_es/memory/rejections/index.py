@@ -14,7 +14,7 @@ from ghost_es.core import english
 from ghost_es.core.idea import Rejection
 from ghost_es.core.progress import Advance, Reporter
 from ghost_es.memory import vectors
-from ghost_es.memory.rejections import stance
+from ghost_es.memory.rejections import passages
 from ghost_es.memory.rejections.passages import without_urls
 from ghost_es.memory.vectors import Rows, VectorFile, digest
 from ghost_es.ports.models import Embedder
@@ -85,7 +85,7 @@ def index_of(workspace: Workspace) -> Index:
 
 def _listed(workspace: Workspace) -> list[Rejection]:
     """Expired ones too, since the time is no part of a version."""
-    standings = workspace.log.state.rejections.all()
+    standings = workspace.state.rejections.all()
     listed = (each.rejection for each in standings if each.listed and each.ruling not in ("lifted", "superseded"))
     return sorted(listed, key=lambda rejection: rejection.id)
 
@@ -111,7 +111,7 @@ def _gist(rejection: Rejection) -> str:
 
 def _records(workspace: Workspace) -> Rows:
     rows = [
-        (each.id, digest(_document(each)), stance.is_to_refrain(each.title), bool(_NAME.fullmatch(each.title)))
+        (each.id, digest(_document(each)), passages.is_to_refrain(each.title), bool(_NAME.fullmatch(each.title)))
         for each in _listed(workspace)
     ]
     return np.array(rows, dtype=RECORD)

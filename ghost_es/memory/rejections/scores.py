@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ghost_es.memory.rejections import stance
 from ghost_es.memory.rejections.index import Index
-from ghost_es.memory.rejections.passages import Passage
+from ghost_es.memory.rejections.passages import Passage, proposes
 from ghost_es.memory.vectors import Rows
 
 TELLING_WORDS = 5  # a fragment with fewer, such as a heading, is like too many things
@@ -52,10 +51,10 @@ def of_a_long_text(
     """`counted` says which rejections may match. Only a judge is worth embedding every sentence for."""
     words = [each.proposed for each in passages]
     named, quoted, shared = _by_words(index, words)
-    proposes = np.array([[stance.proposes(each.said)] for each in passages])
-    is_named = proposes & index.records["is_a_name"] & (named >= RARE_NAME_FROM)
+    is_proposed = np.array([[proposes(each.said)] for each in passages])
+    is_named = is_proposed & index.records["is_a_name"] & (named >= RARE_NAME_FROM)
     quoted = np.where(is_named, quoted.clip(min=BARE_NAME_QUOTES), quoted)
-    doubt, may_match = np.where(proposes, 0, DESCRIBING_COSTS), counted & (is_named | (shared >= LEAST_SHARED_WORDS))
+    doubt, may_match = np.where(is_proposed, 0, DESCRIBING_COSTS), counted & (is_named | (shared >= LEAST_SHARED_WORDS))
     by_words = np.where(may_match, WORDS_SHARE * (named + quoted) - doubt, 0)
     best = by_words.max(axis=1)
     likely = [row for row in (-best).argsort(kind="stable")[:MOST_EMBEDDED] if best[row] >= WORTH_EMBEDDING_FROM]

@@ -1,12 +1,15 @@
-"""Which rejections a proposal is about: a few that are worth a warning, and many more that are worth a judge."""
+"""Which rejections a proposal is about: a few that are worth a warning, and what a judge makes of many more."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ghost_es import prompts
+from ghost_es.core.errors import Fault
 from ghost_es.memory.rejections import corpus
 from ghost_es.memory.rejections.passages import Passage, is_long, passages_of
-from ghost_es.ports.models import Embedder
+from ghost_es.ports.models import Ask, Embedder, Model, without_reasoning
 from ghost_es.projections.rejections import RejectionState
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
@@ -63,7 +66,7 @@ def nearest(
         proposed, related = scores.of_a_long_text(index, passages, likeness, counted, for_a_judge=for_a_judge)
         for place in np.flatnonzero(proposed.max(axis=1) >= strong_from):
             ids = index.records["id"][proposed[place] >= strong_from]
-            matched = [workspace.log.state.rejections[id.decode()].rejection for id in ids]
+            matched = [workspace.state.rejections[id.decode()].rejection for id in ids]
             if corpus.is_from_a_template(workspace, passages[place].text, document, matched):
                 proposed[place] = related[place] = 0
     else:
@@ -76,7 +79,7 @@ def nearest(
     for row in rows[counted[rows]]:
         if len(found) == (LONG_SHORTLIST if long and for_a_judge else SHORTLIST):
             break
-        standing = workspace.log.state.rejections[index.records["id"][row].decode()]
+        standing = workspace.state.rejections[index.records["id"][row].decode()]
         if standing.holds(clock.now()):
             places = (-ranked[:, row]).argsort(kind="stable")
             paragraphs = _paragraphs(passages, places[ranked[places, row] >= RELATED_FROM].tolist())
@@ -91,3 +94,57 @@ def _paragraphs(passages: list[Passage], places: list[int]) -> dict[int, str]:
         if len(found) < PARAGRAPHS_TO_JUDGE:
             found.setdefault(passages[place].paragraph, place)
     return {place: paragraph for paragraph, place in found.items()}
+
+
+Judgement = Literal["same", "different", "declines"]
+_IDEA = r"(\d{1,3})\b(?:[ (]{1,2}(?:in )?P(\d{1,4})\b\)?)?"
+_ANSWER = re.compile(
+    r"\W*(?:(?:answer|verdict|judgement)\W+)?(same|different|another|declines?)\b"
+    rf"(?:((?:(?:[ ,;:#*(&]|and|as|same|ideas?){{1,8}}{_IDEA})+)|(?![ -]\w))",
+    re.I,
+)
+
+
+class Said(NamedTuple):
+    judgement: Judgement
+    passage: str
+
+
+def judge(model: Model, candidates: Sequence[Candidate]) -> Iterator[dict[str, Said]]:
+    """Judgements by ID, as they come, in one call on as many as fit. Raises Fault if it talks nonsense."""
+    ask = _question(candidates)
+    while len(candidates) > SHORTLIST and len(ask.prompt) > model.prompt_chars:
+        ask = _question(candidates := candidates[: max(SHORTLIST, len(candidates) * 9 // 10)])
+    if len(ask.prompt) <= model.prompt_chars or len(candidates) == 1:
+        word, named = _ask(model, ask)
+        numbered = dict(enumerate(candidates, start=1))
+        meant = {number: paragraph for number, paragraph in named.items() if number in numbered}
+        if meant or word != "same" or len(candidates) == 1:
+            yield {
+                each.standing.rejection.id: Said(
+                    word if number in (meant or {1}) else "different", _passage(each, meant.get(number, ""))
+                )
+                for number, each in numbered.items()
+            }
+            return
+    for each in candidates[:SHORTLIST]:  # too many to read at once, or a bare "same" that does not say which
+        yield from judge(model, [each])
+
+
+def _question(candidates: Sequence[Candidate]) -> Ask:
+    paragraphs = dict.fromkeys(text for _, text in sorted(pair for c in candidates for pair in c.paragraphs.items()))
+    return prompts.ask("judge", "judge", candidates=candidates, paragraphs=list(paragraphs), in_full=SHORTLIST)
+
+
+def _ask(model: Model, ask: Ask) -> tuple[Judgement, dict[int, str]]:
+    """Its word, and the numbers of the ideas that it named, each with the paragraph that it named, if any."""
+    said = _ANSWER.match(without_reasoning(model.answer(ask)))
+    if not said:
+        raise Fault("The judge gave none of the answers that it was offered.")
+    word, paragraphs = said[1].lower(), {str(at): text for at, text in enumerate(ask.facts["paragraphs"], start=1)}
+    named = {int(idea): paragraphs.get(at, "") for idea, at in re.findall(_IDEA, said[2] or "", re.I)}
+    return "same" if word == "same" else "declines" if word.startswith("decline") else "different", named
+
+
+def _passage(candidate: Candidate, paragraph: str) -> str:
+    return paragraph if paragraph and candidate.passage not in paragraph else candidate.passage

@@ -42,7 +42,7 @@ class Distiller(NamedTuple):
 
 
 def distil(run: Run, models: Models) -> None:
-    workspace, history, home = run.workspace, run.history, run.workspace.home
+    workspace, history, home = run.workspace, run.history, run.home
     last, waiting, makers = history.turned_down, history.draft, workspace.settings.gates["score"]
     if last and history.drafts_turned_down >= TRIES:
         raise AttemptFailed(*last.findings)

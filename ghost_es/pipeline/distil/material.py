@@ -1,17 +1,19 @@
 """A ghost as the distiller and the reviewer read it: cut to fit, and with nothing in it twice."""
 
 import re
+from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct, field
+
 from ghost_es.core import english
 from ghost_es.core import events as e
-from ghost_es.core.events import Plan
+from ghost_es.core.events import Plan, Verdict
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import keep_ends, one_line, quoted
 from ghost_es.pipeline import document
 from ghost_es.pipeline.build import build_is_as_logged
-from ghost_es.pipeline.distil.grounds import Grounds, numbered
 from ghost_es.pipeline.distil.opening import Opening, opening_of
 from ghost_es.pipeline.rerun.sources import sources
 from ghost_es.pipeline.run import Run
@@ -19,6 +21,53 @@ from ghost_es.ports.seats import LAST_WORDS
 from ghost_es.projections.keys import Key
 from ghost_es.storage.files import plain_files
 from ghost_es.storage.home import Home, NotAsLogged
+
+_CITATION = re.compile(r" ?[\[(]([ECT]\d+(?:(?:[,;]|,? and| ?[-–]) ?[ECT]?\d+)*)[\])]")
+MAX_RANGE = 30
+
+
+class Finding(NamedTuple):
+    why: str
+    quote: str = ""  # the words at fault, unless it is a whole section
+
+    def __str__(self) -> str:
+        return f'"{one_line(self.quote, 200)}": {self.why}' if self.quote else self.why
+
+
+class Grounds(Struct, frozen=True, kw_only=True):
+    rejection: str
+    spec: str
+    transcript: str
+    evidence: str
+    verdict: Verdict
+    second_run: str = ""
+    document: str = ""
+    code: Mapping[str, str] = field(default_factory=dict)  # by file name, the design's own first
+    left_out: tuple[str, ...] = ()  # the build's files that `code` lacks, or has only the start of
+    team_code: str = ""
+    file_names: str = ""
+    computed: str = ""  # what the pipeline itself counted, or gave to the build
+
+
+def numbered(evidence: str) -> dict[int, str]:
+    """The lines that [E1], [E2] and so on stand for."""
+    return dict(enumerate((line.strip() for line in evidence.splitlines() if line.strip()), start=1))
+
+
+def cited_in(text: str, kind: str = "E") -> list[int]:
+    groups = " ".join(_CITATION.findall(text))
+    spans = re.findall(rf"{kind}(\d{{1,9}})(?: ?[-–] ?{kind}?(\d{{1,9}}))?", groups)
+    return [n for first, last in spans for n in range(int(first), int(last or first) + 1)[:MAX_RANGE]]
+
+
+def without_citations(text: str) -> str:
+    return _CITATION.sub("", text)
+
+
+def with_citations_inside(text: str) -> str:
+    """One that follows a full stop belongs to the sentence before it."""
+    return re.sub(rf"([.!?])((?:{_CITATION.pattern})+)", r"\2\1", text)
+
 
 MAX_FILE_NAMES, MAX_NAMED, MAX_TALK_CHARS = 2000, 30, 3000
 
@@ -115,4 +164,4 @@ class Subject(NamedTuple):
 
 def subject_of(run: Run) -> Subject:
     assert run.history.plan
-    return Subject(run.idea, run.history.plan, grounds_of(run.workspace.home, run.idea, run.history))
+    return Subject(run.idea, run.history.plan, grounds_of(run.home, run.idea, run.history))

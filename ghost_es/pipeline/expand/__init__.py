@@ -6,22 +6,23 @@ from msgspec.structs import replace
 
 from ghost_es import prompts
 from ghost_es.core import events as e
-from ghost_es.core.declining import decline_in
 from ghost_es.core.errors import AttemptFailed, Fault, PlanFailed, UsageError
-from ghost_es.core.text import keep_ends, one_line, printable
+from ghost_es.core.events import File
+from ghost_es.core.text import keep_ends, one_line, printable, redact
+from ghost_es.intake.keys import DIFF, MAX_DIFF_BYTES
 from ghost_es.intake.source import as_text
 from ghost_es.pipeline import document, team_code
 from ghost_es.pipeline.expand import spec
 from ghost_es.pipeline.expand.answer import read_answer, requests_in
-from ghost_es.pipeline.expand.diff import keep_diff
 from ghost_es.pipeline.run import Run, affordable_chars
 from ghost_es.ports.models import Ask, Model, Models, Turn, without_reasoning
 from ghost_es.ports.sandbox import Sandbox, Supplier
-from ghost_es.ports.seats import Seat
+from ghost_es.ports.seats import Seat, decline_in
+from ghost_es.storage.files import is_plain_file
 
 
 def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
-    workspace, history, build = run.workspace, run.history, run.workspace.config.build
+    workspace, history, build = run.workspace, run.history, run.config.build
     if history.build:
         workspace.log.append(e.BuildReused(key=run.key, run=run.id))
         return
@@ -43,9 +44,7 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
         context=context,
         last_failure=history.failure,
         registries=build.packages,
-        known_bugs=[each.bug.title for each in workspace.log.state.bugs.listed("open", "dismissed")]
-        if source
-        else None,
+        known_bugs=[each.bug.title for each in workspace.state.bugs.listed("open", "dismissed")] if source else None,
     )
     file = run.save("spec.md", composed)
     if is_reused:
@@ -55,7 +54,7 @@ def expand(run: Run, models: Models, seat: Seat, sandbox: Sandbox, supplier: Sup
 
 
 def _plan(run: Run, text: str, models: Models, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> e.Plan:
-    config, reporter = run.workspace.config, run.workspace.reporter
+    config, reporter = run.config, run.reporter
     seat.prepare()
     with reporter.step("Expanding the idea into a spec"):
         model = models.get(config.expand, run.budget("expand"))
@@ -66,15 +65,13 @@ def _plan(run: Run, text: str, models: Models, seat: Seat, sandbox: Sandbox, sup
 
 
 def _context(run: Run) -> dict[str, str]:
-    paths = {name: run.workspace.home.path(name) for name in run.workspace.config.context}
+    paths = {name: run.home.path(name) for name in run.config.context}
     for name, path in paths.items():
         if not path.is_file():
             raise UsageError(
                 f"The context file {name} is missing.\nRestore it, or take it out of context in ghost.toml."
             )
-    limit = (
-        run.attachment_chars() // (2 * len(paths)) if paths and run.workspace.config.build.seat == "model" else 100_000
-    )
+    limit = run.attachment_chars() // (2 * len(paths)) if paths and run.config.build.seat == "model" else 100_000
     return {name: keep_ends(path.read_text(encoding="utf-8", errors="replace"), limit) for name, path in paths.items()}
 
 
@@ -84,7 +81,7 @@ MAX_LOOKS, MAX_REQUESTS, MAX_SEEN_CHARS = 3, 6, 12_000
 
 def make_plan(run: Run, model: Model, text: str, sandbox: Sandbox, supplier: Supplier) -> e.Plan:
     """An answer with a false quote or an unusable package gets one chance to be mended."""
-    workspace, idea, config = run.workspace, run.idea, run.workspace.config
+    workspace, idea, config = run.workspace, run.idea, run.config
     source = supplier.source()
     room = affordable_chars(config, config.expand, run.budget("expand"), model.prompt_chars)
     facts = {
@@ -152,3 +149,13 @@ def _refusals(supplier: Supplier, packages: tuple[str, ...]) -> list[str]:
     except Fault:  # a registry's outage, which the build will meet with the plan kept
         pass
     return []
+
+
+def keep_diff(run: Run) -> File | None:
+    """Never through a link, which could hand the builder any of the user's files."""
+    if not run.idea.proposed_by:
+        return None
+    path = run.home.path(run.idea.source).with_suffix(DIFF)
+    if not is_plain_file(path) or path.stat().st_size > MAX_DIFF_BYTES:
+        return None
+    return run.save(f"pull-request{DIFF}", redact(path.read_bytes().decode(errors="replace")))

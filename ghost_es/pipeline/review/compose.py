@@ -10,16 +10,16 @@ from ghost_es.core.idea import BY_HAND
 from ghost_es.core.marks import body_of, without_marks
 from ghost_es.core.text import as_sentences, count, iso
 from ghost_es.intake.keys import lineage_of
-from ghost_es.pipeline.distil.grounds import Grounds, cited_in, numbered, without_citations
+from ghost_es.pipeline.distil.material import Grounds, cited_in, numbered, without_citations
 from ghost_es.pipeline.distil.sections import MAX_TAKEAWAY_WORDS, SHAPE, SURPRISE, TAKEAWAY, VERDICT
 from ghost_es.pipeline.rerun.evidence import measured_lines, measurements, remarks
-from ghost_es.pipeline.review.judging import Attempt
-from ghost_es.pipeline.review.stance import claims_to_have_shipped
+from ghost_es.pipeline.review import Attempt
+from ghost_es.pipeline.review.claims import claims_to_have_shipped
 from ghost_es.pipeline.run import Run
 from ghost_es.projections.spend import Spend, unmeasured_stages
 from ghost_es.provenance import marking
-from ghost_es.provenance.reading import sealed
-from ghost_es.provenance.trust import trust_of
+from ghost_es.provenance.marking import sealed
+from ghost_es.provenance.vouching import trust_of
 from ghost_es.storage import clock
 
 MAX_WORDS = 500
@@ -61,7 +61,7 @@ def citations_of(attempt: Attempt) -> dict[str, tuple[int, ...]]:
 
 
 def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
-    history, log, review = run.history, run.workspace.log, attempt.review
+    history, log, review = run.history, run.log, attempt.review
     assert history.plan and history.build and history.evidence
     build, evidence, commit = history.build, history.evidence, history.inputs and history.inputs.commit
     ghost, source = build.path.removesuffix("/build"), run.idea.source or BY_HAND
@@ -74,7 +74,7 @@ def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
         **({"commit": commit, "files": files} if commit else {}),
         "ghost": ghost,
         "seat": build.seat,
-        "models": {"expand": history.plan.expander, "distil": run.workspace.config.distil.identity},
+        "models": {"expand": history.plan.expander, "distil": run.config.distil.identity},
         **_cost(log.state.spend, {run.id, ghost.removeprefix("ghosts/")}),
         "verdict": evidence.verdict,
         "evidence_level": evidence.level_after(review),

@@ -16,7 +16,7 @@ from ghost_es.core.errors import ModelRefused
 from ghost_es.core.text import one_line
 from ghost_es.money.budget import Budget
 from ghost_es.pipeline.distil import sections
-from ghost_es.pipeline.distil.grounds import Finding, without_citations
+from ghost_es.pipeline.distil.material import Finding, without_citations
 from ghost_es.pipeline.run import affordable_chars
 from ghost_es.ports.models import Ask, Models, Turn, without_reasoning
 from ghost_es.storage.workspace import Workspace

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ghost_es.core import english
-from ghost_es.pipeline.distil.grounds import Finding, Grounds, cited_in, numbered, without_citations
+from ghost_es.pipeline.distil.material import Finding, Grounds, cited_in, numbered, without_citations
 from ghost_es.pipeline.distil.sections import (
     MAX_TAKEAWAY_WORDS,
     MAX_WORDS,
@@ -18,8 +18,7 @@ from ghost_es.pipeline.distil.sections import (
     VERDICT,
 )
 from ghost_es.pipeline.rerun.evidence import words_in
-from ghost_es.pipeline.review.figures import unfounded
-from ghost_es.pipeline.review.stance import against_the_evidence, another_verdict, claims_to_have_shipped
+from ghost_es.pipeline.review.claims import against_the_evidence, another_verdict, claims_to_have_shipped, unfounded
 
 
 def findings(cited: dict[str, str], grounds: Grounds) -> list[Finding]:

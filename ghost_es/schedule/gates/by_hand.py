@@ -8,8 +8,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.pipeline.distil.sections import SECTIONS
 from ghost_es.ports import Adapters
 from ghost_es.projections.memories import Memory
-from ghost_es.schedule.gates import attempt, require
-from ghost_es.schedule.gates.makers import require_makers
+from ghost_es.schedule.gates import attempt, require, require_makers
 from ghost_es.storage.git import who
 from ghost_es.storage.workspace import Workspace
 
@@ -41,7 +40,7 @@ def score(workspace: Workspace, memory: Memory, given: Sequence[int]) -> str:
 
 
 def enable(workspace: Workspace, adapters: Adapters) -> None:
-    name, gates = workspace.config.timer.runner, workspace.log.state.gates
+    name, gates = workspace.config.timer.runner, workspace.state.gates
     require_makers(workspace.config, by_hand=False)
     _require_key_files(workspace.config)
     trial = gates.get("executor")
@@ -63,7 +62,7 @@ def enable(workspace: Workspace, adapters: Adapters) -> None:
 
 def disable(workspace: Workspace, adapters: Adapters) -> None:
     """The log first: then ticks do not build, even if the scheduler's entry cannot be removed."""
-    if enabled := workspace.log.state.gates.get("timer"):
+    if enabled := workspace.state.gates.get("timer"):
         workspace.log.append(e.TimerDisabled())
     adapters.timer(enabled.report["runner"] if enabled else workspace.config.timer.runner).disable()
 

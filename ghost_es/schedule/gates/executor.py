@@ -13,7 +13,7 @@ from ghost_es.decisions.decide import month_shortfall
 from ghost_es.money.budget import budget_for
 from ghost_es.pipeline.build import seat_builds
 from ghost_es.pipeline.expand import spec
-from ghost_es.pipeline.rerun.experiment import Experiment
+from ghost_es.pipeline.rerun import Experiment
 from ghost_es.pipeline.run import new_run_id
 from ghost_es.ports import Adapters
 from ghost_es.ports.sandbox import Sandbox, Supplier
@@ -30,9 +30,9 @@ TRIAL = "ghost_es.cli.trial"  # the command that runs trial.py
 def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasion) -> dict[str, str]:
     if workspace.config.seat_may_cost:
         money.pause_if_due(workspace.log)  # a run may have reached a cap, and crashed before it could pause
-        if workspace.log.state.spend.pause():
+        if workspace.state.spend.pause():
             raise Gated("This gate may cost money, and spending is paused.\nNext: ghost-es resume")
-        if shortfall := month_shortfall(workspace.log.state, workspace.settings, clock.now()):
+        if shortfall := month_shortfall(workspace.state, workspace.settings, clock.now()):
             raise Gated(shortfall)
     run = f"gate-{new_run_id(workspace.log)}"
     directory = workspace.home.gates / run
@@ -40,7 +40,7 @@ def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasio
         directory = directory.with_name(f"{directory.name}+")
     directory.mkdir(parents=True)
 
-    timer_is_on = occasion == "asked for" and workspace.log.state.gates.states(workspace.settings)["timer"] == "passed"
+    timer_is_on = occasion == "asked for" and workspace.state.gates.states(workspace.settings)["timer"] == "passed"
     runner = workspace.config.timer.runner if occasion == "for the timer" or timer_is_on else "external"
     try:
         if runner != "external":

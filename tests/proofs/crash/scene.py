@@ -14,7 +14,7 @@ from proofs.crash.fuse import Fuse
 from proofs.stand_ins import Reply
 from workshop import digest
 
-from ghost_es.adapters.stores.own import FilesStore
+from ghost_es.adapters.stores import FilesStore
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
 

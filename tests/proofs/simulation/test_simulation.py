@@ -5,7 +5,7 @@ from proofs.choices import HOUR_S
 from proofs.simulation.rules import Broken
 from proofs.simulation.run import simulate
 
-from ghost_es.backlog import pairing
+from ghost_es.backlog import sync
 from ghost_es.decisions import decide
 from ghost_es.money import budget
 from ghost_es.money.budget import Budget
@@ -29,7 +29,7 @@ BREAKS = {
     "a pause is ignored": (Spend, "pause", lambda spend: None, "Money: .* while paused"),
     "a cap leaks a cent": (Budget, "left_micros", lambda *a, **k: left_micros(*a, **k) + 10_000, "Money: .* could"),
     "a key may cost anything": (budget, "RUN_CAPS_A_KEY", 1000, "Allowance"),
-    "a letter is enough to inherit": (pairing, "SAME_ID_BONUS", 1, "Attempts: .* inherited"),
+    "a letter is enough to inherit": (sync, "SAME_ID_BONUS", 1, "Attempts: .* inherited"),
     "files are believed": (Home, "is_as_logged", lambda home, file: home.path(file.path).exists(), "Evidence"),
     "a future charge is free": (Spend, "month_micros", lambda s, at: s._sum("month = ?", month_of(at)), "Money"),
     "a run is due an hour early": (decide, "SLACK_S", 2 * HOUR_S, "Cadence"),

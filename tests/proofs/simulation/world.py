@@ -15,7 +15,7 @@ from proofs.stand_ins import Reply
 
 from ghost_es.provenance import sink
 from ghost_es.schedule.tick import tick
-from ghost_es.storage import config_file
+from ghost_es.storage import workspace
 from ghost_es.storage.home import Home
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace
@@ -48,7 +48,7 @@ class World:
         self.choices.write(home)
         stand_ins.install(patch, self)
         patch.setattr(Workspace, "log", self.log)
-        patch.setattr(config_file, "parse", cache(config_file.parse))
+        patch.setattr(workspace, "parse_config", cache(workspace.parse_config))
         patch.setattr(sink, "covers", cache(sink.covers))  # no link changes here
         patch.setattr(sink, "_lies_within", cache(sink._lies_within))
         patch.setattr(os, "fsync", lambda descriptor: None)  # the power never fails here

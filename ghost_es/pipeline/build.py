@@ -1,8 +1,10 @@
 """Stage 2: one seat builds the ghost. Files count; talk does not."""
 
+import re
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -11,15 +13,13 @@ from msgspec.structs import replace
 from ghost_es import prompts
 from ghost_es.core import events as e
 from ghost_es.core.config import seconds
-from ghost_es.core.declining import DECLINED_FILE, decline_for
 from ghost_es.core.errors import AttemptFailed, Fault, PlanFailed
-from ghost_es.core.text import size
-from ghost_es.pipeline.build import transcript
+from ghost_es.core.text import keep_ends, printable, redact, size
 from ghost_es.pipeline.expand.answer import faults_in
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Sandbox, Supplier
-from ghost_es.ports.seats import PACKAGES_FILE, BuildTask, Seat
+from ghost_es.ports.seats import DECLINED_FILE, PACKAGES_FILE, BuildTask, Seat, decline_for
 from ghost_es.projections.keys import Key
 from ghost_es.storage.files import copy_tree, disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
 from ghost_es.storage.home import Home
@@ -103,7 +103,7 @@ def _with_packages_on_request(run: Run, seat: Seat, task: BuildTask, supplier: S
 
 def _install(run: Run, supplier: Supplier, wanted: tuple[str, ...]) -> str:
     """Returns why not, if they were refused."""
-    if not (registries := run.workspace.config.build.packages):
+    if not (registries := run.config.build.packages):
         return "This home allows no packages."
     if faults := faults_in(wanted, registries):
         return " ".join(faults[:3])
@@ -112,7 +112,7 @@ def _install(run: Run, supplier: Supplier, wanted: tuple[str, ...]) -> str:
     except PlanFailed as failure:
         return str(failure)
     inputs = replace(run.history.inputs or e.BuildInputs(), packages=packages)
-    run.workspace.log.append(e.PackagesAdded(key=run.key, run=run.id, inputs=inputs))
+    run.log.append(e.PackagesAdded(key=run.key, run=run.id, inputs=inputs))
     return ""
 
 
@@ -121,12 +121,12 @@ def _suspend(run: Run, task: BuildTask) -> None:
     if task.steps or has_paid_files:
         steps, path = run.save("steps.json", msgspec.json.encode(task.steps)), f"ghosts/{run.id}/build"
         tree = tree_sha256(task.directory)
-        run.workspace.log.append(e.BuildSuspended(key=run.key, run=run.id, path=path, tree_sha256=tree, steps=steps))
+        run.log.append(e.BuildSuspended(key=run.key, run=run.id, path=path, tree_sha256=tree, steps=steps))
 
 
 def _take_up_suspended(run: Run) -> list[Turn] | None:
     """Copies its files, since the ghost that was cut off stays as it is. None if the build starts from nothing."""
-    home, suspended = run.workspace.home, run.history.suspended
+    home, suspended = run.home, run.history.suspended
     if not (suspended and home.is_as_logged(suspended.steps)):
         return None
     if tree_sha256(earlier := home.path(suspended.path)) != suspended.tree_sha256:
@@ -134,7 +134,7 @@ def _take_up_suspended(run: Run) -> list[Turn] | None:
     remove_tree(run.directory / "build")  # what a crash left of this very copy
     with suppress(OSError):  # one that had no files yet may have no folder
         copy_tree(earlier, run.directory / "build")
-    run.workspace.reporter.note(f"going on from {suspended.path}")
+    run.reporter.note(f"going on from {suspended.path}")
     return msgspec.json.decode(home.read(suspended.steps), type=list[Turn])
 
 
@@ -157,7 +157,7 @@ def seat_builds(work: Callable[[], str], directory: Path) -> list[Path]:
     ghost = directory.parent
     directory.mkdir(exist_ok=True)
     try:
-        said = transcript.clean(work())
+        said = clean(work())
     except (AttemptFailed, Fault):
         heed_a_decline(directory)
         raise
@@ -184,7 +184,7 @@ def require_space(folder: Path) -> None:
 
 def disk_filler(run: Run) -> str:
     """The build's path, if the disk is full and the build took most of the room that there was."""
-    home, history = run.workspace.home, run.history
+    home, history = run.home, run.history
     path = history.build.path if history.build else f"ghosts/{run.id}/build"
     has_filled = shutil.disk_usage(home.root).free < MIN_FREE_BYTES <= run.free_bytes_at_first
     if not (has_filled and history.state in ("building", "built")):
@@ -202,3 +202,35 @@ def build_is_as_logged(home: Home, history: Key) -> bool:
     assert history.build
     build = home.path(history.build.path)
     return build.is_dir() and (not history.evidence or tree_sha256(build) == history.evidence.tree_sha256)
+
+
+MAX_TRANSCRIPT_CHARS = 1_000_000
+MAX_LINE_CHARS = 4000
+_REDRAW = re.compile(r".*(?:\r|\x1b\[[012]?G|\x1b\[[12]K)(?=.)")  # only what was drawn last stays on a screen
+_RUBBED_OUT = re.compile(r"[^\x08]\x08")
+_CHROME = re.compile(
+    r"""
+      ^\s*[\u2800-\u28ff✢✳✶✻✽◐◓◑◒⏳⌛]                                  # a spinner
+    | ^[\s\u2500-\u259f]+$                                             # a box's edge
+    | [\u2588-\u2593━]{4,} | \[[=\#>\-. ]{8,}\]\s*\d+%                  # a progress bar
+    | \b(esc|ctrl[+-]c)\ to\ (interrupt|cancel|stop|exit) | \?\ for\ shortcuts
+    | ^\W*(thinking|working|loading|waiting|processing|generating)\s*(\.\.\.|…)[\W\ds]*$
+    | ^\W*(tokens?(\ used)?|context(\ left)?|total\ cost)\s*:\s*\$?\d | [↑↓]\s*[\d.,]+k?\ tokens
+    | ^\s*\[(status|progress)\]
+    | ^\s*\{.*"cost_usd"
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def clean(raw: str) -> str:
+    lines = (_as_last_drawn(line) for line in keep_ends(raw, MAX_TRANSCRIPT_CHARS).split("\n"))
+    kept = (line for line, _ in groupby(line for line in lines if not _CHROME.search(line)))
+    return redact("\n".join(kept)).strip() + "\n"
+
+
+def _as_last_drawn(line: str) -> str:
+    line = line.rstrip("\r")
+    if overwritten := _REDRAW.match(line):
+        line = line[overwritten.end() :]
+    return printable(_RUBBED_OUT.sub("", line[:MAX_LINE_CHARS])).rstrip()

@@ -1,0 +1,149 @@
+"""appraise and read: a model's work on the backlog, once its cost has been agreed."""
+
+import argparse
+import math
+from pathlib import Path
+
+from ghost_es import intake
+from ghost_es.backlog import reader
+from ghost_es.backlog.appraiser import Appraiser
+from ghost_es.backlog.sync import documents, sync
+from ghost_es.cli.opening import alone_in, open_workspace, share
+from ghost_es.cli.output import result, warn
+from ghost_es.cli.setup.seat import ask
+from ghost_es.core.config import ModelConfig
+from ghost_es.core.errors import Fault, Gated, GhostError, ModelRefused, OutOfRoom, UsageError
+from ghost_es.core.text import count, dollars, one_line
+from ghost_es.decisions import queue
+from ghost_es.intake.source import Source, Unreadable
+from ghost_es.money.budget import budget_for
+from ghost_es.money.prices import Tariff, Usage, costs_money
+from ghost_es.ports.models import CHARS_A_TOKEN, Models
+from ghost_es.storage import clock
+from ghost_es.storage.workspace import Workspace
+from ghost_es.wiring import Wiring
+
+
+def appraise(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    if not (config := workspace.config.appraiser):
+        raise UsageError("No model is named to appraise ideas.\nSet provider under [appraise] in ghost.toml.")
+    state, models = workspace.state, Wiring(workspace).models
+    sync(workspace)
+    if (appraiser := Appraiser(workspace, models, config, again=args.again)).waiting:
+        what = count(len(appraiser.waiting), "idea")
+        agree_the_cost(workspace, config, what, appraiser.likely_calls(), "Appraise them?", is_agreed=args.yes)
+    with alone_in(workspace):
+        spent_before = state.spend.total_micros()
+        appraiser = Appraiser(workspace, models, config, again=args.again)  # a tick may have done some meanwhile
+        rounds = [appraiser.round(workspace.settings.month_cap_micros)]
+        while rounds[-1].will_go_on:
+            rounds.append(appraiser.round(workspace.settings.month_cap_micros))
+        spent = state.spend.total_micros() - spent_before
+    share(workspace)
+
+    appraised, last = sum(each.appraised for each in rounds), rounds[-1]
+    unappraised, worthy = len(queue.unappraised(state, workspace.config)), queue.worth_building(state) or 0
+    lines = [f"Appraised {count(appraised, 'idea')} for {dollars(spent)}. Worth building: {worthy:,}."]
+    if is_paused := bool(last.left and state.spend.pause()):
+        lines.append("Spending is paused until you run: ghost-es resume")
+    elif last.failure:
+        lines.append(f"The appraiser failed. {last.failure}\nThe same command carries on from here.")
+    elif last.left:
+        lines.append(f"The caps leave no room for {last.left:,} more. Raise them under [budget], or wait a month.")
+    if given_up := max(unappraised - last.left, 0):
+        lines.append(f"Two answers said nothing of {count(given_up, 'idea')}. To ask again: ghost-es appraise --again")
+    lines.append("To see the order: ghost-es queue")
+    value = {"appraised": appraised, "unappraised": unappraised, "worthy": worthy, "usd": spent / 1e6}
+    code = Gated.exit_code if is_paused else 1 if last.left or last.failure else 0
+    return result(args, value | {"failure": last.failure}, "\n".join(lines), code)
+
+
+ANSWER_TOKENS = 1500  # a generous digest
+
+
+def read(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    home, digests = workspace.home, intake.Digests(workspace.home.digests)
+    files = intake.list_files(args.paths, base=Path.cwd(), exclude=workspace.config.exclude, never=home.own_folders)
+    unread: dict[intake.File, Source] = {}
+    failed = []
+    for file in files:
+        try:
+            reader.prompt_for(document := Source.load(file.path))
+        except Unreadable as why:
+            failed.append({"source": file.source, "reason": str(why)})
+        else:
+            unread |= {} if digests.of(document) else {file: document}
+    before = len(files) - len(unread) - len(failed)
+    if unread:
+        sizes = (len(reader.prompt_for(document).encode()) for document in unread.values())
+        what, calls = count(len(unread), "document"), [Usage(size // CHARS_A_TOKEN, ANSWER_TOKENS) for size in sizes]
+        agree_the_cost(workspace, workspace.config.reader, what, calls, "Read them?", is_agreed=args.yes)
+    done, spent_before = [], workspace.state.spend.total_micros()
+    with alone_in(workspace):
+        listed_before = sync(workspace).ideas
+        for file, document in unread.items():
+            try:
+                done.append(_read_one(workspace, Wiring(workspace).models, file, document))
+            except (reader.Misread, ModelRefused, OutOfRoom) as why:
+                failed.append({"source": file.source, "reason": str(why)})
+            except Fault as fault:  # which the next document would meet too
+                failed.append({"source": file.source, "reason": f"{fault} The same command carries on from here."})
+                break
+        still_listed = {idea.key for idea in sync(workspace).ideas}
+    lost = [i for i in listed_before if i.key not in still_listed and not workspace.state.keys[i.key].heir]
+    spent = workspace.state.spend.total_micros() - spent_before
+    lines = [f"Not read: {each['source']}. {one_line(each['reason'], 600)}" for each in failed]
+    lines += [f'No longer rejected, by its reading: "{one_line(idea.title)}" in {idea.source}.' for idea in lost]
+    lines.append(f"Read {count(len(done), 'document')} for {dollars(spent)}; {before:,} had been read before.")
+    lines.append(f"The digests are in {home.digests}, where you can correct them. To see the ideas: ghost-es queue")
+    if outside := {file.path for file in files} - {file.path for file in documents(workspace)}:
+        lines.append(f"Not in the corpus, so not queued until you add them to it: {count(len(outside), 'document')}.")
+    value = {
+        "read": done,
+        "failed": failed,
+        "withdrawn": [i.key for i in lost],
+        "read_before": before,
+        "usd": spent / 1e6,
+    }
+    if is_paused := bool(failed and workspace.state.spend.pause()):
+        lines.append("Spending is paused until you run: ghost-es resume")
+    return result(args, value, "\n".join(lines), Gated.exit_code if is_paused else 1 if failed else 0)
+
+
+def _read_one(workspace: Workspace, models: Models, file: intake.File, document: Source) -> dict[str, object]:
+    """Each is kept as soon as it is read, so the same command carries on after an interruption."""
+    log, home = workspace.log, workspace.home
+    model = models.get(workspace.config.reader, budget_for(workspace, f"read-{log.head()[0]}", "read"))
+    model.prepare()
+    ideas = log.state.ideas.all()
+    its_names = {source for source in {idea.source for idea in ideas} if home.path(source).resolve() == file.path}
+    known = [idea for idea in ideas if idea.source in its_names and not log.state.keys[idea.key].heir]
+    with workspace.reporter.step(f"Reading {one_line(file.source)}"):
+        rejected, kept = reader.write_digest(model, home, file, document, known)
+        workspace.reporter.note(count(rejected, "rejected design"))
+        for title in kept:
+            workspace.reporter.note(f'Kept "{one_line(title)}", which the rules found and the reader left out.')
+    return {"source": file.source, "ideas": rejected, "digest": str(intake.Digests(home.digests).of(document))}
+
+
+def agree_the_cost(
+    workspace: Workspace, model: ModelConfig, what: str, calls: list[Usage], question: str, *, is_agreed: bool
+) -> None:
+    config, spend = workspace.config, workspace.state.spend
+    told = f"{what}, of about {Usage.sum_of(calls).input:,} tokens, will go to {model.identity}."
+    if not costs_money(model, config):
+        warn(f"{told} ghost-es is charged nothing for that.")
+        return
+    if spend.pause():
+        raise Gated("That model costs money, and spending is paused.\nNext: ghost-es resume")
+    likely_micros = math.ceil(sum(map(Tariff.of(model, config.prices).micros, calls)) / 10_000) * 10_000
+    left = max(workspace.settings.month_cap_micros - spend.month_micros(clock.now()), 0)
+    warn(f"{told} That should cost about {dollars(likely_micros)}, and {dollars(left)} is left this month.")
+    try:
+        is_agreed = is_agreed or ask(question, "yn") == "y"
+    except UsageError:
+        raise UsageError("No answer was given, so nothing was spent.\nIn a script, add --yes.") from None
+    if not is_agreed:
+        raise GhostError("Nothing was spent.")
