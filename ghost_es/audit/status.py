@@ -1,7 +1,6 @@
 """Status: a pure function of the projections, the settings and a time; and what must be looked up now."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -142,8 +141,8 @@ def live_needs(workspace: Workspace) -> list[Need]:
         found.append(Need("", "appraiser failed", f"The appraiser failed. {appraising.failure}", "ghost-es appraise"))
     if exposed := exposure(workspace.config, workspace.home):
         found.append(Need("", "home inside a layer", one_line(exposed, 1000)))
-    with suppress(OSError):
-        text = f"The agent's hook failed, and told it nothing of {one_line(workspace.home.hook_trouble.read_text())}"
+    if trouble := workspace.home.noted("hook-trouble"):
+        text = f"The agent's hook failed, and told it nothing of {one_line(trouble)}"
         found.append(Need("", "agent's hook failed", text))
     if warning := workspace.home.file_system_warning():
         found.append(Need("", "network home", warning))
@@ -172,8 +171,5 @@ def _sink_needs(workspace: Workspace) -> Iterator[Need]:
 
 
 def _last_tick(home: Home) -> tuple[int, str]:
-    try:
-        at, _, error = home.last_tick.read_text().partition(" ")
-        return int(at), error
-    except (OSError, ValueError):
-        return 0, ""
+    at, _, error = home.noted("last-tick").partition(" ")
+    return (int(at), error) if at.isdecimal() else (0, "")

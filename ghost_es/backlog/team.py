@@ -48,9 +48,7 @@ def share(workspace: Workspace, *, has_read_the_documents: bool = False) -> bool
             for problem in look.unused:
                 workspace.reporter.warn(problem)
         if workspace.has_a_home and not workspace.dry_run:
-            with suppress(OSError):
-                workspace.home.cache.mkdir(exist_ok=True)
-                workspace.home.rulings_seen.write_bytes(msgspec.json.encode(look))
+            workspace.home.note("rulings-seen", msgspec.json.encode(look).decode())
     return look.has_read_the_documents
 
 
@@ -102,6 +100,6 @@ def _files(workspace: Workspace) -> str:
 
 
 def _last_look(workspace: Workspace) -> _Look:
-    with suppress(OSError, ValueError):
-        return msgspec.json.decode(workspace.home.rulings_seen.read_bytes(), type=_Look)
+    with suppress(ValueError):
+        return msgspec.json.decode(workspace.home.noted("rulings-seen"), type=_Look)
     return _Look()

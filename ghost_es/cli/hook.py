@@ -68,13 +68,12 @@ def hook(args: argparse.Namespace) -> int:
             reply = about_a_plan(home, call.tool_input, plan)
         else:
             reply = _about_files(open_home(home), call) if home.config.is_file() else {}
-        if home.hook_trouble.exists() and home.hook_trouble.read_text().startswith(task):
-            home.hook_trouble.unlink(missing_ok=True)
+        if home.noted("hook-trouble").startswith(task):
+            home.note("hook-trouble", "")
     except Exception as error:  # whatever goes wrong here must not be the agent's problem
         with suppress(OSError):
             if home and home.config.is_file():
-                home.cache.mkdir(exist_ok=True)
-                home.hook_trouble.write_text(f"{task}. {one_line(str(error) or repr(error), 500)}")
+                home.note("hook-trouble", f"{task}. {one_line(str(error) or repr(error), 500)}")
         return 0
     if reply:
         if output := reply.get("hookSpecificOutput"):
@@ -174,17 +173,14 @@ def _remember(told: Path, ids: list[str]) -> None:
 
 def _take_in_what_was_pulled(workspace: Workspace) -> None:
     """A colleague's clone has no timer to do it."""
-    folders, note = [workspace.sink, workspace.home.rulings], workspace.home.cache / "hook-stamp"
+    home, folders = workspace.home, [workspace.sink, workspace.home.rulings]
     stamp = " ".join(str(folder.stat().st_mtime_ns) for folder in folders if folder.exists())
     stamp += " and bugs" if stamp and workspace.config.share_bugs else ""
-    if (stamp or note.exists()) and not (
-        workspace.home.events.exists() and note.exists() and note.read_text() == stamp
-    ):
+    if stamp != home.noted("hook-stamp") or (stamp and not home.events.exists()):
         from ghost_es.backlog import team
         from ghost_es.provenance.adoption import adopt_from_the_sink
 
         with suppress(OSError, *CANNOT_WRITE), workspace.log.impatiently():
             adopt_from_the_sink(workspace)
             team.share(workspace)
-            note.parent.mkdir(exist_ok=True)
-            note.write_text(stamp)
+            home.note("hook-stamp", stamp)

@@ -11,8 +11,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -113,21 +112,12 @@ def _check(home: Home, request: Request) -> None:
     plan, document = request.plan, Path(request.file) if request.file else None
     for is_fresh in (False, True):  # what is on record first, in case reading the documents is slow
         if is_fresh:
-            with _one_reader_at_a_time(home):
+            with home.lock_if_possible("scan.lock", fcntl.LOCK_EX):
                 corpus.refresh_or_pretend(workspace)
         for checked in check.checking(workspace, models, plan, document=document, with_judge=is_fresh, in_a_hurry=True):
             tell(checked, "" if is_fresh else "It ran out of time while it read your documents, and goes on with that.")
     if checked:
         check.record(workspace.log, plan, checked)
-
-
-@contextmanager
-def _one_reader_at_a_time(home: Home) -> Iterator[None]:
-    with ExitStack() as held:
-        with suppress(OSError):  # a home that cannot be written is still checked against
-            home.cache.mkdir(exist_ok=True)
-            fcntl.flock(held.enter_context((home.cache / "scan.lock").open("a")), fcntl.LOCK_EX)
-        yield
 
 
 def _say(answer: Answer) -> None:

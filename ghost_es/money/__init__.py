@@ -1,8 +1,7 @@
 """Money is reserved in the log before it is spent, and settled afterwards. A cap that is reached pauses the home."""
 
 import fcntl
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, nullcontext
 
 from ghost_es.core import events as e
 from ghost_es.core.config import Config
@@ -25,17 +24,8 @@ def judging(log: Log) -> AbstractContextManager[bool]:
     return _judges_lock(log, fcntl.LOCK_SH)
 
 
-@contextmanager
-def _judges_lock(log: Log, kind: int) -> Iterator[bool]:
-    with ExitStack() as held:
-        is_free = True
-        try:
-            if log.home:
-                log.home.cache.mkdir(exist_ok=True)
-                fcntl.flock(held.enter_context((log.home.cache / "judge.lock").open("a")), kind)
-        except OSError as error:
-            is_free = not isinstance(error, BlockingIOError)
-        yield is_free
+def _judges_lock(log: Log, kind: int) -> AbstractContextManager[bool]:
+    return log.home.lock_if_possible("judge.lock", kind) if log.home else nullcontext(True)
 
 
 def pause_if_due(log: Log) -> None:

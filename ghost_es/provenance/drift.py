@@ -46,17 +46,8 @@ def glance(workspace: Workspace) -> str:
 def is_settled(workspace: Workspace) -> bool:
     """Whether all is as it was when the sink was last found to agree with the log."""
     with suppress(OSError):
-        return _last_settled(workspace).read_bytes() == glance(workspace).encode()
+        return workspace.home.noted("sink-settled") == glance(workspace)
     return False
-
-
-def note_settled(workspace: Workspace, seen: str) -> None:
-    with suppress(OSError):  # it only saves the next tick a look
-        _last_settled(workspace).write_text(seen)
-
-
-def _last_settled(workspace: Workspace) -> Path:
-    return workspace.home.cache / "sink-settled"
 
 
 def _listing(workspace: Workspace) -> list[str]:

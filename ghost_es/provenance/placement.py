@@ -102,7 +102,7 @@ def _undo_drift(workspace: Workspace) -> None:
     seen, found, memories = drift.glance(workspace), drift.drift_of(workspace), workspace.state.memories
     reverted = [memory.run for memory in memories.emitted() if _is_an_earlier_draft(workspace, memory)]
     if not (found.missing or found.returned or reverted):
-        drift.note_settled(workspace, seen)
+        workspace.home.note("sink-settled", seen)
     with workspace.log.transaction():
         for run in dict.fromkeys([*found.missing, *found.returned.values(), *reverted]):
             if (memory := memories[run]).misplaced:

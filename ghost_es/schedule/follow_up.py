@@ -16,7 +16,6 @@ from ghost_es.ports import Adapters, Commands, Store
 from ghost_es.provenance import drift
 from ghost_es.provenance.drift import edited_under_appeal
 from ghost_es.storage import clock
-from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import repository_of
 from ghost_es.storage.workspace import Workspace
 
@@ -49,13 +48,13 @@ def retest(workspace: Workspace, adapters: Adapters) -> None:
     with suppress(OSError):
         reflog = ((repository_of(home.path(source).resolve()) or home.root) / ".git/logs/HEAD").stat()
         stamp = f"{reflog.st_mtime_ns} {reflog.st_size} {workspace.log.head()[0]}"
-        if home.last_retest.read_text() == stamp:
+        if home.noted("last-retest") == stamp:
             return
     from ghost_es.memory.retest import retest_what_has_moved
 
     try:
         if retest_what_has_moved(workspace, adapters):
-            home.last_retest.write_text(stamp or "none")
+            home.note("last-retest", stamp or "none")
     except (GhostError, OSError) as fault:
         workspace.reporter.warn(f"Nothing was retested. {one_line(str(fault))}")
 
@@ -112,12 +111,12 @@ def announce_needs(workspace: Workspace, commands: Commands, needs: Iterable[Nee
 
 def announce_a_lost_log(workspace: Workspace, commands: Commands, error: str) -> None:
     """The log cannot say whether this was announced, so the cache does: once a day."""
-    cause, announced = f"log:{fingerprint(error, clock.now() // 86_400)}", workspace.home.cache / "log-trouble"
+    cause = f"log:{fingerprint(error, clock.now() // 86_400)}"
     with suppress(Fault, OSError):
-        if workspace.config.hooks.attention and not (announced.exists() and announced.read_text() == cause):
+        if workspace.config.hooks.attention and workspace.home.noted("log-trouble") != cause:
             news = {"event": "attention", "message": one_line(error, 500), "kind": "log"}
             _run(workspace, commands, workspace.config.hooks.attention, cause, news)
-            write_atomically(announced, cause)
+            workspace.home.note("log-trouble", cause)
 
 
 def _run(

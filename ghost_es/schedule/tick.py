@@ -1,6 +1,6 @@
 """What the timer and `run` both call. With nothing to do, it appends nothing and imports little."""
 
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 
 from msgspec.structs import replace
 
@@ -44,9 +44,7 @@ def _call_for_help(workspace: Workspace, adapters: Adapters, error: str) -> None
 
 def _note_tick(workspace: Workspace, error: str) -> None:
     if not workspace.dry_run:
-        with suppress(OSError):  # only status reads it
-            workspace.home.cache.mkdir(exist_ok=True)
-            workspace.home.last_tick.write_text(f"{clock.now()} {error}")
+        workspace.home.note("last-tick", f"{clock.now()} {error}")
 
 
 def _alone(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: str | None) -> Outcome:

@@ -4,8 +4,9 @@ import fcntl
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 from ghost_es.core.errors import Fault
 from ghost_es.core.events import File
@@ -15,6 +16,16 @@ CONFIG_NAME = "ghost.toml"
 PAGE_BYTES = 4096  # a database of one page holds no events
 MOUNTS = Path("/proc/self/mounts")
 NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "sshfs", "9p", "afs", "ceph", "glusterfs", "lustre", "davfs", "rclone")
+Note = Literal[
+    "last-tick",
+    "last-retest",
+    "hook-trouble",
+    "log-trouble",
+    "rulings-seen",
+    "sink-settled",
+    "corpus-stamp",
+    "hook-stamp",
+]
 
 
 class Busy(Exception):
@@ -59,10 +70,6 @@ class Home:
         self.snapshots = self.cache / "source"
         self.packages = self.cache / "packages"
         self.toolchains = self.cache / "toolchains"
-        self.last_retest = self.cache / "last-retest"
-        self.hook_trouble = self.cache / "hook-trouble"
-        self.rulings_seen = self.cache / "rulings-seen"
-        self.last_tick = self.cache / "last-tick"
 
     def path(self, written: str) -> Path:
         """A path as the config or the log writes it."""
@@ -90,6 +97,19 @@ class Home:
         if not self.is_as_logged(file):
             raise NotAsLogged(file.path)
         return self.path(file.path).read_text(encoding="utf-8", errors="replace")
+
+    def noted(self, name: Note) -> str:
+        """Empty if there is no such note."""
+        try:
+            return (self.cache / name).read_text(encoding="utf-8", errors="replace")
+        except OSError:
+            return ""
+
+    def note(self, name: Note, text: str) -> None:
+        """A note only saves work, or tells status something, so one that cannot be written is done without."""
+        with suppress(OSError):
+            self.cache.mkdir(exist_ok=True)
+            (self.cache / name).write_text(text, encoding="utf-8", errors="replace")
 
     def has_lost_its_log(self) -> bool:
         """Asked before SQLite is, which would take an empty file for a new database and delete its write-ahead log."""
@@ -126,6 +146,18 @@ class Home:
             except BlockingIOError:
                 raise Busy from None
             yield
+
+    @contextmanager
+    def lock_if_possible(self, name: str, kind: int) -> Iterator[bool]:
+        """Yields False only if another process holds it: a home that cannot be written is still read."""
+        with ExitStack() as held:
+            is_free = True
+            try:
+                self.cache.mkdir(exist_ok=True)
+                fcntl.flock(held.enter_context((self.cache / name).open("a")), kind)
+            except OSError as error:
+                is_free = not isinstance(error, BlockingIOError)
+            yield is_free
 
 
 def _size(path: Path) -> int:

@@ -137,7 +137,7 @@ def without_a_home(
     home = Home(folder)
     home.cache = user_cache_path("ghost-es") / "documents" / fingerprint(str(home.root), documents)
     home.own_folders, home.digests = [], home.cache / "digests"
-    home.rulings, home.rulings_seen = rulings or home.cache / "rulings", home.cache / "rulings-seen"
+    home.rulings = rulings or home.cache / "rulings"
     caps = Caps(run_usd=cap_usd, month_usd=cap_usd)
     config = Config(corpus=tuple(documents), sink=str(home.cache / "sink"), judge=judge, budget=caps)
     workspace = Workspace(home, reporter, config=config)

@@ -23,18 +23,18 @@ TEMPLATE_FROM_DOCUMENTS = 3
 
 def refresh(workspace: Workspace) -> None:
     """A home that holds only recorded rejections needs no corpus, so a missing one is no error here."""
-    note, log = workspace.home.cache / "corpus-stamp", workspace.log
+    home, log = workspace.home, workspace.log
     adopt_if_possible(workspace)
     with suppress(OSError, UsageError):
         with log.impatiently():
             team.share(workspace)
-        digests = (File(path.name, path) for path in sorted(workspace.home.digests.glob("*.md")))
+        digests = (File(path.name, path) for path in sorted(home.digests.glob("*.md")))
         files = fingerprint(ascii([(file.source, file.stamp()) for file in (*documents(workspace), *digests)]))
-        if note.exists() and note.read_text() == f"{files} {log.state.rejections.last_change()}":
+        if home.noted("corpus-stamp") == f"{files} {log.state.rejections.last_change()}":
             return
         with log.impatiently():
             sync(workspace)
-        note.write_text(f"{files} {log.state.rejections.last_change()}")
+        home.note("corpus-stamp", f"{files} {log.state.rejections.last_change()}")
 
 
 def refresh_or_pretend(workspace: Workspace) -> None:
