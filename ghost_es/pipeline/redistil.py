@@ -13,7 +13,8 @@ from ghost_es.money.prices import costs_money
 from ghost_es.pipeline.distil import TRIES, Distiller, distiller_for
 from ghost_es.pipeline.distil.material import Subject, subject_of
 from ghost_es.pipeline.emit import appeal_if_refuted
-from ghost_es.pipeline.review import Attempt, judged, keep_memory, keep_turned_down, require_relevance
+from ghost_es.pipeline.review import keep_memory, keep_turned_down, require_relevance
+from ghost_es.pipeline.review.judging import Attempt, judged
 from ghost_es.pipeline.review.reviewer import Reviewer, reviewer_for
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Models

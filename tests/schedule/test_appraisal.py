@@ -15,7 +15,7 @@ from workshop import digest, review
 from ghost_es.backlog import appraiser
 from ghost_es.backlog.appraiser import appraisals_in, line_for
 from ghost_es.core.idea import Idea
-from ghost_es.storage.workspace import parse
+from ghost_es.storage.workspace import parse_config
 
 KEY, OTHER = "0123456789abcdef", "fedcba9876543210"
 APPRAISER = """
@@ -86,7 +86,7 @@ def test_the_worthiest_goes_first_the_dull_are_held_and_what_is_no_rejection_lea
     ],
 )
 def test_a_capable_expander_appraises_unless_the_config_says_otherwise(tables, kind):
-    chosen = parse(tables, "ghost.toml").appraiser
+    chosen = parse_config(tables, "ghost.toml").appraiser
 
     assert (chosen and chosen.provider) == kind
 

@@ -8,14 +8,14 @@ from workshop import EXPERIMENT, draft
 from ghost_es.core.config import DEFAULT_MODELS
 from ghost_es.money.prices import Tariff, Usage
 from ghost_es.schedule.gates import what_to_change
-from ghost_es.storage.workspace import parse
+from ghost_es.storage.workspace import parse_config
 
 PAID = 'provider = "anthropic"\napi_key_file = "key"'
 LOCAL = 'provider = "local"'
 
 
 def config(build='seat = "claude"', expand=PAID, distil=PAID):
-    return parse(f"[build]\n{build}\n[expand]\n{expand}\n[distil]\n{distil}", "ghost.toml")
+    return parse_config(f"[build]\n{build}\n[expand]\n{expand}\n[distil]\n{distil}", "ghost.toml")
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from ghost_es.intake.keys import lineage_of
 from ghost_es.pipeline.distil.material import Grounds, cited_in, numbered, without_citations
 from ghost_es.pipeline.distil.sections import MAX_TAKEAWAY_WORDS, SHAPE, SURPRISE, TAKEAWAY, VERDICT
 from ghost_es.pipeline.rerun.evidence import measured_lines, measurements, remarks
-from ghost_es.pipeline.review import Attempt
 from ghost_es.pipeline.review.claims import claims_to_have_shipped
+from ghost_es.pipeline.review.judging import Attempt
 from ghost_es.pipeline.run import Run
 from ghost_es.projections.spend import Spend, unmeasured_stages
 from ghost_es.provenance import marking
