@@ -16,26 +16,6 @@ from ghost_es.projections.schedule import Schedule
 from ghost_es.projections.spend import Spend
 from ghost_es.projections.table import Storage
 
-TABLES = (
-    "keys",
-    "ideas",
-    "appraisals",
-    "appraising",
-    "rejections",
-    "schedule",
-    "gates",
-    "memories",
-    "bugs",
-    "rulings",
-    "unshared",
-    "applied",
-    "outbox",
-    "notified",
-    "reservations",
-    "pause",
-    "charges",
-)
-
 
 class Fold(Protocol):
     @property

@@ -28,9 +28,11 @@ class Storage:
 
     def __init__(self, db: apsw.Connection, *, in_dicts: bool = False) -> None:
         self.db = db
+        self.tables: list[str] = []
         self.dicts: dict[str, dict[str, Any]] | None = {} if in_dicts else None
 
     def rows(self, name: str, row: type[T]) -> Rows[T]:
+        self.tables.append(name)
         return StoredRows(self.db, name, row) if self.dicts is None else self.dicts.setdefault(name, {})
 
     def encoded(self, name: str) -> Iterator[tuple[str, bytes]]:

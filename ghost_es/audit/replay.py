@@ -12,7 +12,7 @@ from ghost_es.audit.history import MAKE_FILES, files_of
 from ghost_es.core import events as e
 from ghost_es.core.errors import GhostError
 from ghost_es.core.marks import FILE_PATTERN
-from ghost_es.projections import TABLES, State
+from ghost_es.projections import State
 from ghost_es.projections.table import how_to_refold
 from ghost_es.provenance.marking import front_matter
 from ghost_es.provenance.placement import holds, whereabouts
@@ -81,7 +81,7 @@ def check_log(log: Log, records: Iterable[e.Record] | None = None) -> None:
     """The chain, every transition, and the projections against a fresh fold."""
     fresh = log.fold(records or log.records())
     assert fresh.dicts is not None
-    for table in TABLES:
+    for table in log.tables:
         implied = fresh.dicts[table]  # against the rows as they lie: in order of ID, each would be a page read
         stored = log.db.execute(f"SELECT id, CAST(value AS BLOB) FROM {table}")
         wrong = next((id for id, row in stored if id not in implied or row != encode(implied.pop(id))), None)

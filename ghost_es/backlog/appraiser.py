@@ -29,6 +29,18 @@ from ghost_es.storage.workspace import Workspace
 BATCH_IDEAS, CALLS_A_ROUND, ASKS_AN_IDEA = 40, 10, 2
 LIKELY_ANSWER_TOKENS, ROOMY_ANSWER_TOKENS = 25, 80  # for each idea
 OVERHEAD_TOKENS = 2000  # what a request may be charged for beside its prompt
+# What a field leaves unused goes to the next, so the two that tell most come last.
+FIELD_CHARS = {"file": 35, "problem": 50, "chosen": 55, "title": 65, "design": 115, "against": 150}
+SHOWN_IN_ORDER = ("file", "title", "design", "against", "chosen", "problem")
+REASON_CHARS = 160
+PROSE = (".md", ".mdx", ".rst", ".adoc", ".txt")
+_KEY = "[0-9a-f]{16}"
+_ANSWER = re.compile(
+    rf"[\W\d]{{0,8}}?\b(?P<key>{_KEY})[^\w{{]{{1,8}}"
+    r"(?:rejected[\s|:,*`]+(?:worth[\s:=]*)?(?P<worth>[0-9])(?:/9)?(?![\w/]|[.,-]\d)|(?P<kind>winner|other)\b)"
+    r"(?P<reason>.*)",
+    re.IGNORECASE,
+)
 
 
 class Round(NamedTuple):
@@ -135,20 +147,6 @@ class Appraiser:
                 self._asks[idea.key] += 1
         once_more = [idea for idea in batch if idea.key not in found and self._asks[idea.key] < ASKS_AN_IDEA]
         self.waiting = self.waiting[len(batch) :] + once_more
-
-
-# What a field leaves unused goes to the next, so the two that tell most come last.
-FIELD_CHARS = {"file": 35, "problem": 50, "chosen": 55, "title": 65, "design": 115, "against": 150}
-SHOWN_IN_ORDER = ("file", "title", "design", "against", "chosen", "problem")
-REASON_CHARS = 160
-PROSE = (".md", ".mdx", ".rst", ".adoc", ".txt")
-_KEY = "[0-9a-f]{16}"
-_ANSWER = re.compile(
-    rf"[\W\d]{{0,8}}?\b(?P<key>{_KEY})[^\w{{]{{1,8}}"
-    r"(?:rejected[\s|:,*`]+(?:worth[\s:=]*)?(?P<worth>[0-9])(?:/9)?(?![\w/]|[.,-]\d)|(?P<kind>winner|other)\b)"
-    r"(?P<reason>.*)",
-    re.IGNORECASE,
-)
 
 
 def line_for(idea: Idea, code: str = "") -> str:

@@ -21,6 +21,9 @@ from ghost_es.projections.keys import Key
 from ghost_es.provenance.adoption import adopt_from_the_sink
 from ghost_es.storage.workspace import Workspace
 
+SAME_IDEA_FROM, SAME_ID_BONUS = 0.6, 0.15  # how alike an edited sketch stays
+MAX_SHARERS, MAX_COMPARED, MAX_WORDS = 16, 3, 400
+
 
 def documents(workspace: Workspace) -> list[intake.File]:
     home, config = workspace.home, workspace.config
@@ -92,12 +95,11 @@ def _may_inherit(key: Key | None) -> bool:
     return key is None or key.state == "superseded"
 
 
-SAME_IDEA_FROM, SAME_ID_BONUS = 0.6, 0.15  # how alike an edited sketch stays
-MAX_SHARERS, MAX_COMPARED, MAX_WORDS = 16, 3, 400
-
-
 def pair(arrived: list[Idea], just_gone: list[Idea], long_gone: list[Idea]) -> dict[str, str]:
-    """New key to old key, the most alike first. Each is compared only with the few that share its rarer traits."""
+    """Which new key is an old idea, edited or moved? It inherits a ghost and rulings, so a letter is no proof.
+
+    The most alike come first. Each is compared only with the few that share its rarer traits.
+    """
     gone, recent = [*just_gone, *long_gone], {old.key for old in just_gone}
     sharers: defaultdict[Hashable, list[Idea]] = defaultdict(list)
     for old in gone if arrived else ():

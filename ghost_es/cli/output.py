@@ -1,7 +1,6 @@
 """Results, on stdout. Whatever is printed is text: never markup, never an escape sequence, never a CI command."""
 
 import argparse
-import json
 import os
 import re
 import shlex
@@ -40,6 +39,8 @@ def warn(text: str) -> None:
 
 def as_json(value: object, indent: int | None = None) -> str:
     """In ASCII and with escapes, so that it parses to the same value and neither a terminal nor a runner obeys it."""
+    import json  # which a silent tick need not wait for
+
     return re.sub(_INLINE_COMMAND, r"#\\u0023", json.dumps(msgspec.to_builtins(value), indent=indent))
 
 

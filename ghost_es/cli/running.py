@@ -10,7 +10,6 @@ from ghost_es.cli.opening import open_workspace
 from ghost_es.cli.output import print_json, say, warn
 from ghost_es.core.errors import LogUnusable
 from ghost_es.decisions.decide import Outcome
-from ghost_es.schedule.follow_up import announce_a_lost_log
 from ghost_es.schedule.tick import run_now
 from ghost_es.schedule.tick import tick as timer_tick
 from ghost_es.storage.database import describe_database_error
@@ -24,9 +23,11 @@ def tick(args: argparse.Namespace) -> int:
         outcome = timer_tick(workspace, Wiring(workspace))
     except (LogUnusable, apsw.Error) as error:
         if not args.dry_run:
+            from ghost_es.schedule.hooks import Announcer
+
             said = describe_database_error(error) if isinstance(error, apsw.Error) else str(error)
             workspace = open_home(find_home(args.home))
-            announce_a_lost_log(workspace, Wiring(workspace).commands, said)
+            Announcer(workspace, Wiring(workspace).commands).announce_a_lost_log(said)
         raise
     if args.json or args.dry_run or outcome.exit_code or outcome.bugs:
         return report(args, outcome, show_memory=False)

@@ -13,6 +13,9 @@ from ghost_es.projections.schedule import ScheduleState
 Ending = Literal[
     "emitted", "not_due", "idle", "busy", "failed", "parked", "declined", "aborted", "waiting", "paused", "gated"
 ]
+HOUR_S = 3600
+SLACK_S = 300  # or a run that started a second late would push each later one back an hour
+MAX_BACKOFF_S = 24 * HOUR_S
 
 
 class Outcome(Struct, frozen=True):
@@ -29,11 +32,6 @@ class Outcome(Struct, frozen=True):
         if self.outcome in ("paused", "gated"):
             return 3
         return 0 if self.outcome in ("emitted", "not_due", "idle", "busy") else 1
-
-
-HOUR_S = 3600
-SLACK_S = 300  # or a run that started a second late would push each later one back an hour
-MAX_BACKOFF_S = 24 * HOUR_S
 
 
 class NextStep(Struct, frozen=True):

@@ -119,7 +119,7 @@ def _by_age(entries: list[Entry], config: Config) -> list[Entry]:
 
 
 def why_held(idea: Idea, build: BuildConfig) -> str:
-    """Empty if it may be built."""
+    """A stranger's pull request may be written to turn a builder against its user. Empty if it could not."""
     if idea.proposed_by != "stranger":
         return ""
     if build.sandbox == "none":

@@ -15,11 +15,7 @@ BY_LEVEL = {"measured": 0.7, "simulated": 0.55, "weak": 0.3}
 BY_VERDICT = {"refuted": 0.2, "mixed": 0.1, "confirmed": 0.0, "inconclusive": -0.2}  # a surprise is worth more
 BY_CONTROL = {"real": 0.1, "partly real": 0.07, "stand-in": 0.05, "none": -0.1}  # known only of a reviewed memory
 OFF_THE_PLAN, BY_CONSTRUCTION = -0.15, -0.25
-BY_RETEST = {
-    "holds": 1.0,
-    "broken": 0.6,
-    "changed": 0.1,
-}  # so a broken one is never strong, and a changed one has faded
+BY_RETEST = {"holds": 1.0, "broken": 0.6, "changed": 0.1}  # a broken one is never strong, and a changed one has faded
 NO_OPINION = 0.5
 HALF_LIFE_DAYS = 300  # at a stability of 1, with no use and no contradiction
 FADED_UNDER = 0.2

@@ -3,6 +3,8 @@
 import fcntl
 from contextlib import AbstractContextManager, nullcontext
 
+from msgspec.structs import asdict, replace
+
 from ghost_es.core import events as e
 from ghost_es.core.config import Config
 from ghost_es.core.text import printable
@@ -39,14 +41,7 @@ def correct(log: Log, month: str, run: str | None, micros: int, reason: str) -> 
 
 
 def charge(reserved: e.CostReserved, micros: int) -> e.CostCharged:
-    return e.CostCharged(
-        reservation=reserved.reservation,
-        run=reserved.run,
-        stage=reserved.stage,
-        model=reserved.model,
-        micros=micros,
-        notional=reserved.notional,
-    )
+    return e.CostCharged(**asdict(replace(reserved, micros=micros)))
 
 
 def firmness(config: Config) -> str | None:

@@ -21,9 +21,9 @@ from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import DECLINED_FILE, PACKAGES_FILE, BuildTask, Seat, decline_for
 from ghost_es.projections.keys import Key
-from ghost_es.storage.files import copy_tree, disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
+from ghost_es.storage.files import disk_bytes, is_plain_file, plain_files, tree_sha256, write_atomically
 from ghost_es.storage.home import Home
-from ghost_es.storage.scratch import remove_tree, scratch_folder
+from ghost_es.storage.scratch import copy_tree, remove_tree, scratch_folder
 
 MIN_FREE_BYTES = 20_000_000
 SPARE_BYTES = 500_000

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ghost_es.ports.sandbox import Finished
-
 if TYPE_CHECKING:
     from ghost_es.ports.models import Models
-    from ghost_es.ports.sandbox import Sandbox, Supplier
+    from ghost_es.ports.sandbox import Finished, Sandbox, Supplier
     from ghost_es.ports.seats import Seat
 
 
@@ -56,5 +54,5 @@ class Timer(Protocol):
 
     def describe(self) -> str: ...
 
-    def run_unattended(self, module: str, arguments: Sequence[str], folder: Path, timeout_s: int) -> Finished:
+    def run_unattended(self, module: str, arguments: Sequence[str], folder: Path, timeout_s: int) -> "Finished":
         """Runs one of our modules now, just as it would run a tick. It may keep files in `folder`."""

@@ -15,6 +15,11 @@ from ghost_es.ports.sandbox import Supplies
 
 LAST_WORDS = "\n===== The builder's last words =====\n"  # in a transcript, what follows is all that the distiller gets
 PACKAGES_FILE = "PACKAGES"  # a builder asks for more by leaving this and stopping
+DECLINED_FILE = "DECLINED"  # how any seat declines: it leaves this, with its reason
+MAX_REASON_CHARS = 600
+_SHIPPED = re.compile(r"^\W*shipped\b|(?<!nothing )\b(?:ha(?:s|ve|d)(?: been)?|was|already|since) shipped\b", re.I)
+_DECLINED = re.compile(r"^[ #]{0,8}[*_`]{0,3}declined[*_`]{0,2}(?:[:.]| [-–—]|$)[*_`]{0,2}", re.I | re.M)
+_PLANS = re.compile(r"^[ *_]{0,8}(?:#|\||[-*+] |\d+[.)] |(?:claim|experiment|\w+ if)[*_]{0,2}:)", re.I | re.M)
 
 
 class BuildTask(Struct, frozen=True, kw_only=True):
@@ -41,13 +46,6 @@ class Seat(Protocol):
 
     def build(self, task: BuildTask) -> str:
         """Returns its account of the work, for the transcript. Raises Declined, AttemptFailed or Fault."""
-
-
-DECLINED_FILE = "DECLINED"  # how any seat declines: it leaves this, with its reason
-MAX_REASON_CHARS = 600
-_SHIPPED = re.compile(r"^\W*shipped\b|(?<!nothing )\b(?:ha(?:s|ve|d)(?: been)?|was|already|since) shipped\b", re.I)
-_DECLINED = re.compile(r"^[ #]{0,8}[*_`]{0,3}declined[*_`]{0,2}(?:[:.]| [-–—]|$)[*_`]{0,2}", re.I | re.M)
-_PLANS = re.compile(r"^[ *_]{0,8}(?:#|\||[-*+] |\d+[.)] |(?:claim|experiment|\w+ if)[*_]{0,2}:)", re.I | re.M)
 
 
 def decline_for(reason: str, *, by_expander: bool = False) -> Declined:

@@ -1,21 +1,13 @@
 """After each tick: lessons, the sink, the store and the hooks. Whatever fails here is tried again by the next one."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from ghost_es.backlog import team
 from ghost_es.core import events as e
-from ghost_es.core.config import fingerprint
-from ghost_es.core.errors import Fault, GhostError
-from ghost_es.core.marks import BANNER, MARK
-from ghost_es.core.secrets import redact_json
+from ghost_es.core.errors import GhostError
 from ghost_es.core.text import one_line
-from ghost_es.decisions.attention import Need, needs
-from ghost_es.ports import Adapters, Commands, Store
+from ghost_es.ports import Adapters, Store
 from ghost_es.provenance import drift
-from ghost_es.provenance.drift import edited_under_appeal
-from ghost_es.storage import clock
 from ghost_es.storage.home import repository_of
 from ghost_es.storage.workspace import Workspace
 
@@ -34,9 +26,9 @@ def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = F
     if state.outbox.get().store_is_behind:
         _ingest(workspace, adapters.store)
     if workspace.config.hooks.emitted or workspace.config.hooks.attention:
-        announce_memories(workspace, adapters.commands)
-        needed = needs(state, workspace.settings, clock.now(), edited_under_appeal(workspace))
-        announce_needs(workspace, adapters.commands, [need for need in needed if need.is_news])
+        from ghost_es.schedule.hooks import Announcer
+
+        Announcer(workspace, adapters.commands).announce_what_is_new()
 
 
 def retest(workspace: Workspace, adapters: Adapters) -> None:
@@ -59,13 +51,6 @@ def retest(workspace: Workspace, adapters: Adapters) -> None:
         workspace.reporter.warn(f"Nothing was retested. {one_line(str(fault))}")
 
 
-def call_for_help(workspace: Workspace, adapters: Adapters, error: str) -> None:
-    """For what stops a tick before it can log anything, such as a refused sink or a missing corpus."""
-    if workspace.config.hooks.attention and not workspace.dry_run:
-        cause = f"error:{fingerprint(error, workspace.state.schedule.get().slot_at)}"
-        announce_needs(workspace, adapters.commands, [Need(cause, "cannot tick", one_line(error, 500))])
-
-
 def _ingest(workspace: Workspace, store: Store) -> None:
     try:
         if not store.needs_ingest:
@@ -80,64 +65,3 @@ def _ingest(workspace: Workspace, store: Store) -> None:
             workspace.log.append(e.IngestFailed(reason=reason))
     else:
         workspace.log.append(e.StoreIngested())
-
-
-def announce_memories(workspace: Workspace, commands: Commands) -> None:
-    for run in workspace.state.outbox.get().unannounced if workspace.config.hooks.emitted else ():
-        memory = workspace.state.memories[run]
-        assert memory.file
-        news = {
-            "event": "emitted",
-            "message": f"{MARK} New memory: {memory.title} ({memory.verdict})",
-            "banner": BANNER,
-            "run": run,
-            "key": memory.key,
-            "verdict": memory.verdict,
-            "memory": str(workspace.home.path(memory.file.path)),
-        }
-        if not _fire(workspace, commands, workspace.config.hooks.emitted, f"emitted:{run}", news):
-            return
-
-
-def announce_needs(workspace: Workspace, commands: Commands, needs: Iterable[Need]) -> None:
-    for need in list(needs) if workspace.config.hooks.attention else ():
-        news = {"event": "attention", "message": need.text, "kind": need.cause.partition(":")[0]}
-        if not (
-            workspace.state.outbox.has_notified(need.cause)
-            or _fire(workspace, commands, workspace.config.hooks.attention, need.cause, news)
-        ):
-            return
-
-
-def announce_a_lost_log(workspace: Workspace, commands: Commands, error: str) -> None:
-    """The log cannot say whether this was announced, so the cache does: once a day."""
-    cause = f"log:{fingerprint(error, clock.now() // 86_400)}"
-    with suppress(Fault, OSError):
-        if workspace.config.hooks.attention and workspace.home.noted("log-trouble") != cause:
-            news = {"event": "attention", "message": one_line(error, 500), "kind": "log"}
-            _run(workspace, commands, workspace.config.hooks.attention, cause, news)
-            workspace.home.note("log-trouble", cause)
-
-
-def _run(
-    workspace: Workspace, commands: Commands, command: Sequence[str], cause: str, news: Mapping[str, object]
-) -> None:
-    payload = json.dumps(
-        {**redact_json(dict(news)), "cause": cause, "home": str(workspace.home.root), "sink": str(workspace.sink)}
-    )
-    env = {"GHOST_SINK": str(workspace.sink)}
-    commands.run(command, "hooks", timeout=workspace.config.hooks.timeout, stdin=f"{payload}\n", env=env)
-
-
-def _fire(
-    workspace: Workspace, commands: Commands, command: Sequence[str], cause: str, news: Mapping[str, object]
-) -> bool:
-    try:
-        _run(workspace, commands, command, cause, news)
-    except Fault as fault:
-        workspace.reporter.warn(reason := one_line(str(fault)))
-        if not workspace.state.outbox.get().hook_failure:
-            workspace.log.append(e.HookFailed(cause=cause, reason=reason))
-        return False
-    workspace.log.append(e.HookFired(cause=cause))
-    return True

@@ -54,7 +54,7 @@ def continue_open_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool
 def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted: str | None) -> Outcome:
     scan = sync(workspace)
     is_appraising = not wanted and appraise_in_passing(workspace, adapters.models, by_hand=by_hand).will_go_on
-    next_key = partial(_next_key, workspace, is_appraising=is_appraising)
+    next_key = partial(queue.next_key, workspace.state, workspace.config, is_appraising=is_appraising)
     key = lookup.runnable_key(workspace.state, wanted, or_wrong=True) if wanted else next_key()
     if not key and is_appraising:
         return Outcome("idle", "No idea so far is worth building. Ticks appraise the rest, or run: ghost-es appraise")
@@ -69,10 +69,9 @@ def start_run(workspace: Workspace, adapters: Adapters, *, by_hand: bool, wanted
         if (source := adapters.supplier.source()) and source.left_out:
             workspace.reporter.note(f"Ghosts see the source without {source.left_out}.")
         require(workspace, adapters, ("inspect", "provenance"), by_hand=by_hand)
-        with suppress(Fault):  # a store that is down delays only the ingest
-            check_store_rules(
-                workspace.config, workspace.home, adapters.store.rules()
-            )  # they may have changed since the first gate
+        # They may have changed since the first gate. A store that is down delays only the ingest.
+        with suppress(Fault):
+            check_store_rules(workspace.config, workspace.home, adapters.store.rules())
         require(workspace, adapters, ("executor",), by_hand=by_hand, probe_sandbox=True)
     except Fault as fault:
         return Outcome("aborted", str(fault))
@@ -116,9 +115,8 @@ def _first_not_declined(
         recovery.write_off_lost_work(workspace, key)
         run = Run(workspace, new_run_id(workspace.log), key)
         retry = bool(run.history.failed_seq)
-        workspace.reporter.note(
-            f"\n{'Retrying' if retry else 'Idea'}: {run.idea.title}  ({run.idea.source or BY_HAND})"
-        )
+        label = "Retrying" if retry else "Idea"
+        workspace.reporter.note(f"\n{label}: {run.idea.title}  ({run.idea.source or BY_HAND})")
         with workspace.log.transaction():
             if pause := state.spend.pause():  # a judge works outside the home's lock
                 return Outcome("paused", pause.reason)
@@ -131,14 +129,8 @@ def _first_not_declined(
         declines_left[run.history.declines[workspace.config.build.offer].by] -= 1
         if not next_key or state.spend.cap_reached() or not (key := next_key()):
             break
-    return replace(
-        outcome,
-        reason=f"{outcome.reason}\nIt is offered again if the seat, its model, source or packages changes.",
-    )
-
-
-def _next_key(workspace: Workspace, *, is_appraising: bool) -> str:
-    return queue.next_key(workspace.state, workspace.config, is_appraising=is_appraising)
+    until = "It is offered again if the seat, its model, source or packages changes."
+    return replace(outcome, reason=f"{outcome.reason}\n{until}")
 
 
 def appraise_in_passing(workspace: Workspace, models: Models, *, by_hand: bool) -> Round:

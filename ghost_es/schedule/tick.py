@@ -9,6 +9,7 @@ from ghost_es.core.errors import Gated, GhostError, LogUnusable
 from ghost_es.core.events import ClockWentBack
 from ghost_es.decisions.decide import Outcome, clock_went_back, decide, goes_on_between_runs
 from ghost_es.ports import Adapters
+from ghost_es.projections.gates import GATES
 from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require, require_makers, what_to_change
@@ -39,7 +40,10 @@ def run_now(workspace: Workspace, adapters: Adapters, wanted: str | None = None)
 def _call_for_help(workspace: Workspace, adapters: Adapters, error: str) -> None:
     """No run began, so the log says nothing of this; and nobody is reading stderr."""
     _note_tick(workspace, error)
-    follow_up.call_for_help(workspace, adapters, error)
+    if workspace.config.hooks.attention and not workspace.dry_run:
+        from ghost_es.schedule.hooks import Announcer
+
+        Announcer(workspace, adapters.commands).call_for_help(error)
 
 
 def _note_tick(workspace: Workspace, error: str) -> None:
@@ -80,20 +84,18 @@ def _with_new_bugs(workspace: Workspace, outcome: Outcome, before_seq: int) -> O
 
 
 def _act(workspace: Workspace, adapters: Adapters, by_hand: bool, wanted: str | None) -> Outcome:
+    log, config, settings = workspace.log, workspace.config, workspace.settings
     workspace.record_settings()
-    money.charge_abandoned(workspace.log)
-    if not workspace.state.schedule.get().open_run:
-        money.pause_if_due(workspace.log)
-    if clock_went_back(workspace.state.schedule.get(), clock.now()):
-        workspace.log.append(ClockWentBack())
-    require_makers(workspace.config, by_hand=by_hand)
+    money.charge_abandoned(log)
+    if not log.state.schedule.get().open_run:
+        money.pause_if_due(log)
+    if clock_went_back(log.state.schedule.get(), clock.now()):
+        log.append(ClockWentBack())
+    require_makers(config, by_hand=by_hand)
     if not by_hand:
-        require(workspace, adapters, ("inspect", "provenance", "executor", "score", "timer"), by_hand=False)
-
-    decision = decide(workspace.state, workspace.settings, clock.now(), workspace.config, by_hand=by_hand)
-    if decision.action == "not_due" and goes_on_between_runs(
-        workspace.state, workspace.settings, clock.now(), workspace.config
-    ):
+        require(workspace, adapters, GATES, by_hand=False)
+    decision = decide(log.state, settings, clock.now(), config, by_hand=by_hand)
+    if decision.action == "not_due" and goes_on_between_runs(log.state, settings, clock.now(), config):
         from ghost_es.schedule.start import appraise_in_passing
 
         appraise_in_passing(workspace, adapters.models, by_hand=by_hand)

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -64,12 +63,6 @@ def plain_files(folder: Path) -> Iterator[Path]:
     """Readable regular files only. A ghost may leave links, pipes and locked files."""
     files = (entry.path for entry in walk(folder) if entry.is_file(follow_symlinks=False))
     return (Path(path) for path in files if os.access(path, os.R_OK))
-
-
-def copy_tree(source: Path, target: Path) -> None:
-    """A link stays a link. Pipes and locked files, which a ghost may leave, are passed over."""
-    with suppress(shutil.Error, RecursionError):
-        shutil.copytree(source, target, symlinks=True)
 
 
 def tree_sha256(folder: Path) -> str:

@@ -13,6 +13,8 @@ from ghost_es.core.events import File
 from ghost_es.storage.files import is_plain_file, sha256_of, user_path, write_atomically
 
 CONFIG_NAME = "ghost.toml"
+# Whatever is in these is never a document or a note.
+OWN_FOLDERS = ("ghosts", "gates", "retired", "lessons", "digests", "calls", "bugs", "rulings", "cache")
 PAGE_BYTES = 4096  # a database of one page holds no events
 MOUNTS = Path("/proc/self/mounts")
 NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "sshfs", "9p", "afs", "ceph", "glusterfs", "lustre", "davfs", "rclone")
@@ -54,18 +56,7 @@ class Home:
         self.rulings = self.root / "rulings"
         self.calls = self.root / "calls"
         self.cache = self.root / "cache"
-        # Whatever is in these is never a document or a note.
-        self.own_folders = [
-            self.ghosts,
-            self.gates,
-            self.retired,
-            self.lessons,
-            self.digests,
-            self.calls,
-            self.bugs,
-            self.rulings,
-            self.cache,
-        ]
+        self.own_folders = [self.root / name for name in OWN_FOLDERS]
         self.spare_space = self.cache / "spare-space"  # given up when the disk is full, so that this can be logged
         self.snapshots = self.cache / "source"
         self.packages = self.cache / "packages"

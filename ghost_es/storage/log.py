@@ -14,7 +14,7 @@ import msgspec
 from ghost_es.core import formats, machine
 from ghost_es.core.errors import LogUnusable
 from ghost_es.core.events import Event, KeyEvent, Record
-from ghost_es.projections import TABLES, State
+from ghost_es.projections import State
 from ghost_es.projections.table import Storage
 from ghost_es.storage import clock, database
 from ghost_es.storage.home import Home
@@ -54,13 +54,14 @@ class Log:
         is_an_old_archive = is_stale and self.db.readonly("main")
         if is_an_old_archive:  # it cannot be folded afresh where it lies
             self.db = database.copy_in_memory(self.db)
-        self.state = State(Storage(self.db))
+        self.state = State(storage := Storage(self.db))
+        self.tables = storage.tables  # of the projections
         if version > formats.FORMAT_VERSION:
             raise LogUnusable(f"{path} was written by a newer ghost-es, and was left untouched.\nUpgrade ghost-es.")
         tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
         if path and tables and "events" not in tables:
             raise database.LogIsGone(path)
-        if is_stale or not tables.issuperset(TABLES):
+        if is_stale or not tables.issuperset(self.tables):
             database.use_wal(self.db)
             self.rebuild()
         self.db.pragma("query_only", is_an_old_archive)
@@ -138,13 +139,13 @@ class Log:
     def rebuild(self, records: Iterable[Record] | None = None) -> None:
         """Folds the projections afresh, from this log's records unless others are given."""
         with self.db:
-            for table in TABLES:
+            for table in self.tables:
                 self.db.execute(f"DROP TABLE IF EXISTS {table}")
             self.db.execute(SCHEMA.read_text(encoding="utf-8"))
             self.db.pragma("user_version", formats.FORMAT_VERSION)
             self.db.pragma("application_id", folding_version())
             folded = self.fold(self.records() if records is None else records)
-            for table in TABLES:
+            for table in self.tables:
                 self.db.executemany(f"INSERT INTO {table} VALUES (?, CAST(? AS TEXT))", folded.encoded(table))
 
     def copy(self, path: Path | None = None) -> "Log":

@@ -1,4 +1,4 @@
-"""Temporary folders that outlive no crash, and that can be removed whatever a ghost has left in them."""
+"""Temporary folders that outlive no crash, and copying and removing whatever a ghost has left in a folder."""
 
 import fcntl
 import os
@@ -23,6 +23,12 @@ def scratch_folder() -> Iterator[Path]:
             yield folder
         finally:
             remove_tree(folder)
+
+
+def copy_tree(source: Path, target: Path) -> None:
+    """A link stays a link. Pipes and locked files, which a ghost may leave, are passed over."""
+    with suppress(shutil.Error, RecursionError):
+        shutil.copytree(source, target, symlinks=True)
 
 
 def remove_tree(folder: Path) -> None:

@@ -7,9 +7,9 @@ import pytest
 from freezegun import freeze_time
 from workshop import EXPERIMENT, draft
 
-from ghost_es.projections import TABLES
 from ghost_es.schedule.tick import tick
 from ghost_es.storage.home import Home
+from ghost_es.storage.log import Log
 from ghost_es.wiring import Wiring, open_home
 
 HOUR, CADENCE = timedelta(hours=1), timedelta(days=3)
@@ -147,7 +147,7 @@ def test_dropping_every_projection_table_gives_the_same_status(shop, time):
 
     assert shop.json("status") == status
     assert [shop.sql(f"SELECT * FROM {table} ORDER BY 1") for table in tables] == rows
-    assert sorted(tables) == sorted(TABLES)
+    assert sorted(tables) == sorted(Log().tables)
     assert shop.json("replay", "--verify")["ok"]
 
 

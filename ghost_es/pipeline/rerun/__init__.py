@@ -18,8 +18,8 @@ from ghost_es.pipeline.rerun.evidence import doubts_about, measured_lines, remar
 from ghost_es.pipeline.rerun.sources import sources, without_comments
 from ghost_es.pipeline.run import Run
 from ghost_es.ports.sandbox import Sandbox, Supplier, Supplies
-from ghost_es.storage.files import copy_tree, is_plain_file, tree_sha256, write_atomically
-from ghost_es.storage.scratch import scratch_folder
+from ghost_es.storage.files import is_plain_file, tree_sha256, write_atomically
+from ghost_es.storage.scratch import copy_tree, scratch_folder
 
 MAX_EVIDENCE_BYTES = 4 << 20
 

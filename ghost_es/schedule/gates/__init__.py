@@ -12,17 +12,21 @@ from ghost_es.storage.workspace import Workspace
 
 # In passing, a gate does the least that proves its point. Asked for, it may take longer and say more.
 Occasion = Literal["in passing", "asked for", "for the timer"]
-
-
-class NotProved(Exception):
-    """A gate's own check failed."""
-
-
 AUTOMATIC: dict[e.Gate, str] = {
     "inspect": "Gate 1: inspecting the corpus and the layers",
     "provenance": "Gate 2: checking that the marks survive recall",
     "executor": "Gate 3: a trivial build, unattended, in the sandbox",
 }
+CAPABLE_SEATS = """\
+  --seat model --api-key-file FILE            an API key, with nothing to install
+  --seat model --base-url URL --model NAME    your own server, such as Ollama with a 30B model
+  --seat claude, --seat codex                 Claude Code or Codex, on a key or a subscription
+"""
+A_PROVIDER = 'provider = "anthropic" and api_key_file = "FILE"'
+
+
+class NotProved(Exception):
+    """A gate's own check failed."""
 
 
 def require(
@@ -70,14 +74,6 @@ def _prove(workspace: Workspace, adapters: Adapters, gate: e.Gate, occasion: Occ
     if gate == "provenance":
         return store.recall_a_mock(workspace, adapters.store)
     return executor.build_unattended(workspace, adapters, occasion)
-
-
-CAPABLE_SEATS = """\
-  --seat model --api-key-file FILE            an API key, with nothing to install
-  --seat model --base-url URL --model NAME    your own server, such as Ollama with a 30B model
-  --seat claude, --seat codex                 Claude Code or Codex, on a key or a subscription
-"""
-A_PROVIDER = 'provider = "anthropic" and api_key_file = "FILE"'
 
 
 def what_to_change(config: Config, *, by_hand: bool) -> str:

@@ -48,16 +48,14 @@ def enable(workspace: Workspace, adapters: Adapters) -> None:
     if was_proved_there and set(gates.states(workspace.settings).values()) == {"passed"}:
         adapters.timer(name).enable()  # which changes nothing, unless its entry has gone
         return
-    require(
-        workspace, adapters, ("inspect", "provenance", "score"), by_hand=True
-    )  # before the one gate that may cost money
+    # First, since the executor gate may cost money.
+    require(workspace, adapters, ("inspect", "provenance", "score"), by_hand=True)
     attempt(workspace, adapters, "executor", "for the timer")
     if (before := gates.get("timer")) and before.report["runner"] != name:
         adapters.timer(before.report["runner"]).disable()
     adapters.timer(name).enable()
-    workspace.log.append(
-        e.GatePassed(gate="timer", fingerprint=workspace.settings.gates["timer"], report={"runner": name})
-    )
+    fingerprint = workspace.settings.gates["timer"]
+    workspace.log.append(e.GatePassed(gate="timer", fingerprint=fingerprint, report={"runner": name}))
 
 
 def disable(workspace: Workspace, adapters: Adapters) -> None:

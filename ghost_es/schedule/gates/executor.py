@@ -24,7 +24,21 @@ from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
 
 STARTUP_S = 120
-TRIAL = "ghost_es.cli.trial"  # the command that runs trial.py
+TRIAL = "ghost_es.cli.trial"  # which calls `trial`, below
+RESULT_FILE = "result.json"
+TRIVIAL_IDEA = Idea(
+    key="",
+    source="",
+    line=0,
+    approach="",
+    title="Add amounts as floats",
+    sketch="Convert each amount to a float, and use ordinary arithmetic.",
+    reasons=("Sums of floats are not exact.",),
+    chosen="",
+    problem="This is only a test of the builder. Keep it to a few lines.",
+    verdict="kill",
+    date="",
+)
 
 
 def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasion) -> dict[str, str]:
@@ -63,22 +77,6 @@ def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasio
         raise NotProved(f"{(result and result.failure) or finished.last_line} The logs are in {logs}.")
     under = "a detached process" if runner == "external" else runner
     return {"under": under, "sandbox": result.sandbox, "not covered": result.gaps, "exit code": "0", "logs": logs}
-
-
-RESULT_FILE = "result.json"
-TRIVIAL_IDEA = Idea(
-    key="",
-    source="",
-    line=0,
-    approach="",
-    title="Add amounts as floats",
-    sketch="Convert each amount to a float, and use ordinary arithmetic.",
-    reasons=("Sums of floats are not exact.",),
-    chosen="",
-    problem="This is only a test of the builder. Keep it to a few lines.",
-    verdict="kill",
-    date="",
-)
 
 
 class TrialResult(msgspec.Struct):

@@ -22,6 +22,15 @@ from ghost_es.schedule.gates import NotProved, Occasion
 from ghost_es.storage.files import discard_partials, write_atomically
 from ghost_es.storage.workspace import Workspace
 
+# The search word is on every line, so that any piece of the mock is known for one, whatever its path has become.
+SECTION = """\
+This section, {0}, describes no build. It has one long sentence, {0}, which goes on for long enough, {0}, that it \
+has to be wrapped, {0}, as the sentences of real memories are, {0}.
+
+- A list item, {0}.
+- 一つの項目, {0}."""
+CHUNKS_SHOWN = 3
+
 
 def inspect(workspace: Workspace, models: Models, store: Store, occasion: Occasion) -> dict[str, str]:
     config, home = workspace.config, workspace.home
@@ -71,16 +80,6 @@ def _ask_the_distiller(workspace: Workspace, models: Models, occasion: Occasion)
     except GhostError as fault:
         return f"does not answer: {one_line(str(fault))}"
     return "answers" if answer.strip() else "answers with nothing"
-
-
-# The search word is on every line, so that any piece of the mock is known for one, whatever its path has become.
-SECTION = """\
-This section, {0}, describes no build. It has one long sentence, {0}, which goes on for long enough, {0}, that it \
-has to be wrapped, {0}, as the sentences of real memories are, {0}.
-
-- A list item, {0}.
-- 一つの項目, {0}."""
-CHUNKS_SHOWN = 3
 
 
 def recall_a_mock(workspace: Workspace, store: Store) -> dict[str, str]:
