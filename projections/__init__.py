@@ -1,5 +1,7 @@
 """Folds of the event log. Each owns its tables, and can be rebuilt from the events alone."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Protocol
 
 from ghost_es.core.events import EVENT_TYPES, Event, Record
@@ -40,8 +42,11 @@ class State:
         self.bugs = Bugs(storage)
         self.rulings = Rulings(storage, self.memories, self.bugs)
         self.outbox = Outbox(storage)
+
+    @cached_property  # an idle tick folds nothing
+    def _folds(self) -> dict[type[Event], list[Callable[[Record], None]]]:
         folds: list[Fold] = list(vars(self).values())
-        self._folds = {kind: [f.apply for f in folds if issubclass(kind, f.concerns)] for kind in EVENT_TYPES}
+        return {kind: [fold.apply for fold in folds if issubclass(kind, fold.concerns)] for kind in EVENT_TYPES}
 
     def apply(self, record: Record) -> None:
         for apply in self._folds[type(record.event)]:
