@@ -83,7 +83,7 @@ class Table(Generic[T]):
         return self._read("ORDER BY id")
 
     def starting_with(self, prefix: str) -> list[T]:
-        return self.where("substr(id, 1, ?) = ?", len(prefix), prefix)
+        return self.where("id BETWEEN ?1 AND ?1 || char(0x10FFFF)", prefix)
 
     def where(self, condition: str, *values: str | int) -> list[T]:
         """The plus keeps SQLite from scanning by ID, for the order's sake, where an index has the few rows."""

@@ -17,7 +17,7 @@ _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 
 def printable(text: str) -> str:
     """Without escape sequences or control characters, other than newline and tab."""
-    return re.sub(_CONTROL, "", re.sub(_ESCAPE_SEQUENCE, "", text))
+    return text if text.isprintable() else re.sub(_CONTROL, "", re.sub(_ESCAPE_SEQUENCE, "", text))
 
 
 def one_line(text: str, limit: int = 300) -> str:
