@@ -30,7 +30,11 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.md"):
 for path in pathlib.Path(sys.argv[1]).rglob("*.rst"):
     docutils.parsers.rst.Parser().parse(path.read_text(errors="replace"), docutils.utils.new_document("", settings))
 """
-SCAN = "import sys, pathlib, ghost_es.intake as intake; intake.scan([sys.argv[1]], base=pathlib.Path.cwd())"
+SCAN = """
+import sys, pathlib, ghost_es.intake as intake
+files = intake.list_files([sys.argv[1]], base=pathlib.Path.cwd())
+intake.scan_files(files, digests=intake.Digests(pathlib.Path("digests")), on_progress=lambda done, total: None)
+"""
 
 VOCABULARY = (
     "the a of to and in that is for with each when request cache index worker queue record schema client server "

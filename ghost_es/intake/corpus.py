@@ -1,26 +1,48 @@
-"""From corpus entries (files, folders and globs) to the documents that they name."""
+"""From corpus entries (files, folders and globs) to the documents that they name.
 
+A walk leaves out ghost-es's own output, second checkouts, and what git ignores.
+"""
+
+import glob
 import os
 import re
+import tempfile
+import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ghost_es.core.errors import UsageError
+from pathspec import GitIgnoreSpec
+
+from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
-from ghost_es.intake.ignores import TOOL_FOLDERS, GitIgnores, is_ghost_output, is_worktree, patterns
 from ghost_es.intake.keys import is_kept_beside
-from ghost_es.intake.source import cannot_read, printable_name
+from ghost_es.intake.source import Source, Unreadable, cannot_read, printable_name
+from ghost_es.storage import git
+from ghost_es.storage.files import user_path
+from ghost_es.storage.home import Home, repository_of
 
 MAX_FOLDER_DEPTH = 100
+HOME_FOLDERS = {folder.name for folder in Home(Path()).own_folders}
+TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules"}
+MAX_MARKER_BYTES = 8192
+
+_LIST_KEPT = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+_WORKTREE = re.compile(rb"gitdir: .*[/\\]worktrees[/\\][^/\\]+$")
 
 
 class File(NamedTuple):
     source: str  # as the user would name it
     path: Path  # absolute, with no link in it
     failure: str = ""
+
+    def load(self) -> Source:
+        if self.failure:
+            raise Unreadable(self.failure)
+        return Source.load(self.path)
 
     def stamp(self) -> tuple[int, ...]:
         """Changes whenever the file does."""
@@ -45,23 +67,37 @@ class Glob(NamedTuple):
         return [rest] if fnmatchcase(name, first) else []
 
 
-class Corpus:
+def list_files(
+    entries: Sequence[str], *, base: Path, exclude: Sequence[str] = (), never: Sequence[Path] = ()
+) -> list[File]:
+    """The documents in files, folders and globs, each once. `exclude` holds gitignore patterns, and `never` folders."""
+    corpus = _Corpus(base, exclude, never)
+    found: dict[Path, File] = {}
+    for entry in entries:
+        for file in corpus.files(entry):
+            found.setdefault(file.path, file)
+    return list(found.values())
+
+
+class _Corpus:
     def __init__(self, base: Path, exclude: Sequence[str], never: Sequence[Path]) -> None:
         self._base = _real(base)
-        self._exclude = patterns(exclude)
+        self._exclude = GitIgnoreSpec([])
+        for line in exclude:
+            with suppress(ValueError):  # like git, pass over a line that is no valid pattern
+                self._exclude += GitIgnoreSpec.from_lines([line])
         self._never = [_real(base / folder) for folder in never]
-        self._seen: set[Path] = set()
 
     def files(self, entry: str) -> list[File]:
-        """The entry's documents in order of name, but for those that an earlier entry named."""
-        root, glob = self._split(Path(entry))
+        """The entry's documents in order of name."""
+        root, glob = self._split(user_path(entry))
         path = _real(self._base / root)
         if _is_missing(self._base / root):
             raise UsageError(
                 f"{printable_name(entry)} does not exist (looked for {printable_name(str(path))}).\n"
                 "Correct the path, or take it out of the corpus."
             )
-        if self._is_fiction(path):
+        if is_fiction(path, self._never):
             return []
         if os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises where this says no
             found = list(self._walk(root, path, {glob}, GitIgnores(path), above=()))
@@ -69,17 +105,16 @@ class Corpus:
             found = [] if self._exclude.match_file(root) or is_kept_beside(path) else [_file(root, path)]
         if glob.parts and not found:
             raise UsageError(f"No document matches {printable_name(entry)}.\nCorrect it, or take it out of the corpus.")
-        return [file for file in found if self._is_new(file.path)]
+        return found
 
     def _split(self, entry: Path) -> tuple[Path, Glob]:
-        entry = Path(os.path.expanduser(entry))  # noqa: PTH111  Path.expanduser raises on an unknown user
         if os.path.lexists(self._base / entry):  # brackets can be part of a real name
             return entry, Glob()
         fixed = tuple(takewhile(lambda part: not re.search(r"[*?[]", part), entry.parts))
         return Path(*fixed), Glob(entry.parts[len(fixed) :])
 
     def _walk(
-        self, source: Path, folder: Path, globs: set[Glob], ignores: GitIgnores, above: tuple[Path, ...]
+        self, source: Path, folder: Path, globs: set[Glob], ignores: "GitIgnores", above: tuple[Path, ...]
     ) -> Iterator[File]:
         if folder in above or len(above) > MAX_FOLDER_DEPTH:
             why = "a symlink loop" if folder in above else f"more than {MAX_FOLDER_DEPTH} folders deep"
@@ -101,7 +136,7 @@ class Corpus:
                 continue
             is_link = os.path.islink(child)  # noqa: PTH114
             path = _real(child) if is_link else child
-            if (is_link and self._is_fiction(path)) or (is_folder and is_worktree(path)):
+            if (is_link and is_fiction(path, self._never)) or (is_folder and _is_worktree(path)):
                 continue
             if is_link and os.path.exists(path) and ignores.hide(path):  # noqa: PTH110
                 continue
@@ -111,14 +146,6 @@ class Corpus:
                 child.suffix.lower() in DOCUMENT_SUFFIXES or (is_link and not os.path.exists(path))  # noqa: PTH110
             ):
                 yield _file(shown, path)
-
-    def _is_fiction(self, path: Path) -> bool:
-        return any(is_ghost_output(part, self._never) for part in (path, *path.parents))
-
-    def _is_new(self, path: Path) -> bool:
-        new = path not in self._seen
-        self._seen.add(path)
-        return new
 
 
 def _may_lead_to_a_document(entry: os.DirEntry[str]) -> bool:
@@ -139,3 +166,104 @@ def _is_missing(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
     return False
+
+
+def is_fiction(real: Path, never: Sequence[Path] = ()) -> bool:
+    """Whether it is something that ghost-es wrote, or is inside such a folder."""
+    return any(is_ghost_output(each, never) for each in (real, *real.parents))
+
+
+def is_ghost_output(real: Path, never: Sequence[Path]) -> bool:
+    """Of this very file or folder, which is enough for a walk that has asked it of each folder on the way down."""
+    return (
+        (real.name.lower().startswith("ghost--") and real.suffix.lower() == ".md")
+        or real in never
+        or (real.name in HOME_FOLDERS and os.path.lexists(real.with_name("ghost.toml")))
+    )
+
+
+def _is_worktree(folder: Path) -> bool:
+    """A second checkout holds copies, often stale. A submodule has a .git file too, but documents of its own."""
+    marker = folder / ".git"
+    with suppress(OSError):
+        if marker.is_file():
+            with marker.open("rb") as file:
+                return bool(_WORKTREE.match(file.readline(MAX_MARKER_BYTES)))
+    return False
+
+
+class GitIgnores:
+    """What git ignores, by any of its means. Naming a folder overrules only the rule that ignores that folder."""
+
+    def __init__(self, named: Path) -> None:
+        self._named = named
+        self._kept: dict[Path, set[str] | None] = {}  # by folder; None if nothing in it is ignored
+
+    def hide(self, path: Path) -> bool:
+        """`path` is absolute, with no link above it."""
+        kept = self._kept_in(path.parent)
+        return kept is not None and _composed(str(path)) not in kept
+
+    def _kept_in(self, folder: Path) -> set[str] | None:
+        if folder not in self._kept:
+            is_inside = self._named in folder.parents
+            inherited = self._kept_in(folder.parent) if is_inside else None
+            if os.path.lexists(folder / ".git") and not (is_inside and self.hide(folder)):
+                inherited = None  # a nested repository has rules of its own
+            try:
+                self._kept[folder] = self._ask(folder) if inherited is None else inherited
+            except git.GitFailed as said:
+                raise Fault(
+                    f"git could not say which files it ignores in {folder}, so none was read: {said}\n"
+                    "See that `git status` works there."
+                ) from None
+        return self._kept[folder]
+
+    def _ask(self, folder: Path) -> set[str] | None:
+        repository = repository_of(folder)
+        if repository and _is_sound(repository):
+            return self._ask_in(repository, folder, git.whoever_owns(repository))
+        if not (repository or os.path.lexists(folder / ".gitignore")):
+            return None
+        with tempfile.TemporaryDirectory() as empty:  # a copy without its history still has its .gitignore
+            git.ask(Path(empty), "init", "--bare", "--template=")
+            top = repository or folder
+            return self._ask_in(top, folder, (f"--git-dir={empty}", f"--work-tree={top}"))
+
+    def _ask_in(self, repository: Path, folder: Path, options: Sequence[str]) -> set[str] | None:
+        inside = folder.relative_to(repository)
+        is_named = folder.is_relative_to(self._named) and folder != repository
+        way_down = (inside, *inside.parents[:-1]) if is_named else ()
+        exceptions = [f"--exclude=!/{glob.escape(str(each))}/" for each in way_down]
+        listed = git.ask(folder, *options, *_LIST_KEPT, *exceptions)
+        if is_named and not listed:
+            with suppress(git.GitFailed):  # which is how it says no
+                git.ask(repository, *options, "check-ignore", "--quiet", f"./{inside}/")
+                return None  # one rule, such as *, ignores the whole of what the config asks for
+        return _with_their_folders(folder, listed)
+
+
+def _is_sound(repository: Path) -> bool:
+    """A copy of a submodule or a worktree has a .git that leads nowhere."""
+    try:
+        git.ask(repository, "rev-parse", "--resolve-git-dir", ".git")
+    except git.GitFailed:
+        if (repository / ".git/objects").exists():
+            raise
+        return False
+    return True
+
+
+def _with_their_folders(folder: Path, listed: bytes) -> set[str]:
+    kept: set[str] = set()
+    for name in _composed(os.fsdecode(listed)).split("\0"):
+        while name and name not in kept:
+            kept.add(name)
+            name = name.rpartition("/")[0]
+    start = _composed(str(folder)).rstrip("/")
+    return {f"{start}/{name}" for name in kept}
+
+
+def _composed(name: str) -> str:
+    """On macOS, git and the file system may spell an accent differently."""
+    return unicodedata.normalize("NFC", name)

@@ -46,20 +46,21 @@ class Digests:
 
 def after_an_edit(digest: Reading, by_rules: Reading, text: str) -> tuple[Reading, list[str]]:
     """What the edited document rejects, and the titles of the digest's ideas that it no longer seems to."""
+    if digest.failure:
+        return digest, []
     winners, whole = {letters(each.title) for each in by_rules.candidates if each.won}, letters(text)
-    ideas = {idea.key: (idea, name) for idea, name in zip(by_rules.ideas, by_rules.names, strict=True)}
+    ideas = {idea.key: idea for idea in by_rules.ideas}
     lost, digested = [], {idea.key for idea in digest.ideas}
     reworded = [idea for idea in by_rules.ideas if idea.key not in digested]
-    for idea, name in zip(digest.ideas, digest.names, strict=True):
+    for idea in digest.ideas:
         if idea.key not in ideas and any(_is_the_same(idea, other) for other in reworded):
             continue
         is_still_said = any(_is_mostly_in(whole, letters(passage)) for passage in idea.reasons or [idea.title])
         if idea.key in ideas or (is_still_said and letters(idea.title) not in winners):
-            ideas[idea.key] = idea, name
+            ideas[idea.key] = idea
         else:
             lost.append(idea.title)
-    kept = ideas.values()
-    return replace(by_rules, ideas=tuple(idea for idea, _ in kept), names=tuple(name for _, name in kept)), lost
+    return replace(by_rules, ideas=tuple(ideas.values()), title_words=by_rules.title_words | digest.title_words), lost
 
 
 def _is_the_same(idea: Idea, by_rules: Idea) -> bool:

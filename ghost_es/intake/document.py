@@ -74,11 +74,11 @@ def _read(source: Source) -> Reading:
         repeats[idea.key] += 1
     ideas = [with_its_origin(idea, metadata) for idea in ideas]
     candidates = (Candidate(r.option.line, _safe(r.option.title), r.lost, _safe(r.why), r.won) for r in rulings)
-    names = tuple(words(idea.title) for idea in ideas)
-    return Reading(tuple(ideas), tuple(candidates), date=header.date, adopts=_adopted(header), names=names)
+    title_words = {idea.title: words(idea.title) for idea in ideas}
+    return Reading(tuple(ideas), tuple(candidates), date=header.date, choices=_choices(header), title_words=title_words)
 
 
-def _adopted(header: Header) -> tuple[frozenset[str], ...]:
+def _choices(header: Header) -> tuple[frozenset[str], ...]:
     if not _ACCEPTED.match(header.fields.get("status", "")) or header.is_superseded or header.is_rejected:
         return ()
     said = [] if _RETIRES.match(header.title) else choices([header.title])

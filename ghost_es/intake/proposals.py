@@ -11,7 +11,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
-from ghost_es.intake.ignores import is_ghost_output
+from ghost_es.intake.corpus import is_fiction
 from ghost_es.intake.plans import proposing_lines
 from ghost_es.intake.source import Source, Unreadable, decode
 from ghost_es.storage import git
@@ -112,8 +112,7 @@ def _added(top: Path, command: list[str]) -> list[Proposal]:
     for file in re.split(r"(?m)^diff --git ", diff)[1:]:
         head, _, hunk = file.partition("\n@@ ")
         name = _unquoted("".join(re.findall(r"(?m)^\+\+\+ (.*?)\t?$", head)))
-        is_ours = any(is_ghost_output(path, ()) for path in (top / name, *(top / name).parents))
-        if not (is_ours or NO_PLANS.search(name) or "\0" in hunk) and (lines := _added_lines(hunk)):
+        if not (is_fiction(top / name) or NO_PLANS.search(name) or "\0" in hunk) and (lines := _added_lines(hunk)):
             found.append(Proposal(lines, file=name, document=top / name))
     if len(found) > MAX_DOCUMENTS or sum(len(each.text) for each in found) > MAX_DIFF_BYTES:
         limit = f"{MAX_DOCUMENTS} documents or {MAX_DIFF_BYTES // 1_000_000} MB of them"

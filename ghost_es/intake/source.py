@@ -35,8 +35,8 @@ class Reading(Struct, frozen=True):
     candidates: tuple[Candidate, ...] = ()
     failure: str = ""
     date: str = ""
-    adopts: tuple[frozenset[str], ...] = ()  # the words of each thing that an accepted document chooses
-    names: tuple[frozenset[str], ...] = ()  # the words of each idea's title
+    choices: tuple[frozenset[str], ...] = ()  # the words of each thing that an accepted document chooses
+    title_words: dict[str, frozenset[str]] = {}  # by each idea's title
 
 
 MAX_BYTES = 5_000_000

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ghost_es.core.config import SYNTHETIC
-from ghost_es.intake.ignores import GitIgnores, is_ghost_output
+from ghost_es.intake.corpus import GitIgnores, is_ghost_output
 from ghost_es.storage.workspace import Workspace, before_any_wildcard
 
 NOTES = (".md", ".markdown", ".mdx", ".txt", ".rst", ".org", ".adoc")

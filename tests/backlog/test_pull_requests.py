@@ -3,13 +3,13 @@ import json
 import time
 
 import pytest
+import scanning
 from freezegun import freeze_time
 from repositories import commit, git
 from scripted_github import DIFF, REASON, ScriptedGitHub, remark, review, user
 from servers import serving
 from workshop import EXPERIMENT, Ran, digest
 
-from ghost_es import intake
 from ghost_es.cli import main
 from ghost_es.intake.keys import MAX_DIFF_BYTES
 
@@ -54,7 +54,7 @@ def run_import(github, folder, capfd, monkeypatch, waits):
 
 
 def ideas_in(folder, *entries):
-    scan = intake.scan(entries or ["."], base=folder)
+    scan = scanning.scan(entries or ["."], base=folder)
     assert not scan.skipped
     return scan.ideas
 

@@ -1,8 +1,7 @@
 from textwrap import dedent
 
 import pytest
-
-from ghost_es.intake import scan
+from scanning import scan
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scanning import scan
 
-from ghost_es.intake import Skipped, scan
+from ghost_es.intake import Skipped
 from ghost_es.intake.document import read
 from ghost_es.intake.source import MAX_BYTES, Source, decode
 

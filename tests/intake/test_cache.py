@@ -3,8 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from scanning import scan
 
-from ghost_es.intake import cache, document, scan, workers
+from ghost_es.intake import document, readings
 
 
 @pytest.fixture
@@ -30,13 +31,13 @@ def test_an_edit_is_seen_even_if_size_and_mtime_stay(rescan, rejecting, tmp_path
 
 @pytest.mark.parametrize("damage", [lambda _: b"", lambda data: data[:-9], lambda data: data.replace(b"Tape", b"Type")])
 def test_a_damaged_cache_is_made_again(rescan, tmp_path, damage):
-    path = tmp_path / "cache" / cache.FILE_NAME
+    path = tmp_path / "cache" / readings.CACHE_NAME
     path.write_bytes(damage(path.read_bytes()))
     assert rescan() == (["Tape", "Drum"], 2)
 
 
 def test_new_rules_read_everything_again(rescan, monkeypatch):
-    monkeypatch.setattr(cache, "rules_version", lambda: b"next")
+    monkeypatch.setattr(readings, "rules_version", lambda: b"next")
     assert rescan() == (["Tape", "Drum"], 2)
 
 
@@ -49,7 +50,7 @@ def test_workers_find_what_one_process_finds(rejecting, tmp_path, monkeypatch):
     for number in range(9):
         rejecting(f"{number}.md")
     alone, progress = scan(["."], base=tmp_path), []
-    monkeypatch.setattr(workers, "BYTES_PER_WORKER", 200)
+    monkeypatch.setattr(readings, "BYTES_PER_WORKER", 200)
     assert scan(["."], base=tmp_path, on_progress=lambda *step: progress.append(step)) == alone
     assert progress == [(done, 9) for done in range(1, 10)]
 
@@ -59,9 +60,10 @@ def test_workers_never_run_the_callers_script_again(rejecting, write, tmp_path):
         rejecting(f"{number}.md")
     script = """
     from pathlib import Path
-    from ghost_es.intake import scan, workers
-    workers.BYTES_PER_WORKER, workers._cores = 1, lambda: 2
+    from ghost_es.intake import Digests, list_files, readings, scan_files
+    readings.BYTES_PER_WORKER, readings._cores = 1, lambda: 2
     print("started", flush=True)
-    print(len(scan(["."], base=Path.cwd()).ideas))
+    files = list_files(["."], base=Path.cwd())
+    print(len(scan_files(files, digests=Digests(Path("digests")), on_progress=lambda done, total: None).ideas))
     """
     assert subprocess.check_output([sys.executable, write("mine.py", script)], cwd=tmp_path) == b"started\n4\n"

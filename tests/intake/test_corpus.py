@@ -2,9 +2,9 @@
 
 import pytest
 from repositories import commit, git
+from scanning import scan
 
 from ghost_es.core.errors import Fault, UsageError
-from ghost_es.intake import scan
 
 
 @pytest.fixture

@@ -3,8 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-
-from ghost_es.intake import scan
+from scanning import scan
 
 LOSER = "## Rejected ideas\n- Flat files: too slow.\n"
 

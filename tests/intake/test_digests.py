@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import pytest
-
-from ghost_es.intake import scan
+from scanning import scan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

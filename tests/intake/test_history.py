@@ -5,8 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-
-from ghost_es.intake import scan
+from scanning import scan
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 

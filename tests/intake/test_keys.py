@@ -6,8 +6,8 @@ from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scanning import scan
 
-from ghost_es.intake import scan
 from ghost_es.intake.document import read
 from ghost_es.intake.source import Source
 

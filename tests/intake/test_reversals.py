@@ -1,8 +1,7 @@
 """A design that lost in one document may win in a later one."""
 
 import pytest
-
-from ghost_es.intake import scan
+from scanning import scan
 
 FIRST = "# 2. Cookies\nStatus: Accepted\n## Alternatives\n- **Redis**: one more server\n- **Files**: slow\n"
 
