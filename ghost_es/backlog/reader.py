@@ -82,8 +82,7 @@ def _parsed(said: str) -> _Answer:
     answer = msgspec.convert(yaml.load(found[0] if found else said, yaml.BaseLoader), _Answer)
     for approach in answer.approaches:
         approach.verdict = approach.verdict.lower().replace("_", "-")
-        listed = [approach.refutations] if isinstance(approach.refutations, str) else approach.refutations
-        approach.refutations = [r if isinstance(r, str) else " ".join(map(": ".join, r.items())) for r in listed if r]
+        approach.refutations = [*approach.reasons]
     return answer
 
 
@@ -127,7 +126,7 @@ def _left_out(answer: _Answer, by_rules: Reading) -> list[Approach]:
 
 
 def _quotes(approach: Approach) -> list[str]:
-    return [str(quote) for quote in (approach.quote, *approach.refutations) if quote]
+    return [quote for quote in (approach.quote, *approach.reasons) if quote]
 
 
 def _rendered(answer: _Answer, document: str, text: str, earlier: list[Idea]) -> str:

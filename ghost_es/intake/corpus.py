@@ -3,7 +3,6 @@
 A walk leaves out ghost-es's own output, second checkouts, and what git ignores.
 """
 
-import glob
 import os
 import re
 import tempfile
@@ -11,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from glob import escape
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from pathspec import GitIgnoreSpec
 
 from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
-from ghost_es.intake.keys import is_kept_beside
+from ghost_es.intake.keys import DIFF, WITHDRAWN
 from ghost_es.intake.source import Source, Unreadable, cannot_read, printable_name
 from ghost_es.storage import git
 from ghost_es.storage.files import user_path
@@ -90,7 +90,7 @@ class _Corpus:
 
     def files(self, entry: str) -> list[File]:
         """The entry's documents in order of name."""
-        root, glob = self._split(user_path(entry))
+        root, glob = self._split(user_path(Path(entry)))
         path = _real(self._base / root)
         if _is_missing(self._base / root):
             raise UsageError(
@@ -102,7 +102,9 @@ class _Corpus:
         if os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises where this says no
             found = list(self._walk(root, path, {glob}, GitIgnores(path), above=()))
         else:
-            found = [] if self._exclude.match_file(root) or is_kept_beside(path) else [_file(root, path)]
+            # Even if a shell's `*` names it: the ideas in a pull request's diff would not be known for a stranger's.
+            is_left_out = self._exclude.match_file(root) or path.suffix in (DIFF, WITHDRAWN)
+            found = [] if is_left_out else [_file(root, path)]
         if glob.parts and not found:
             raise UsageError(f"No document matches {printable_name(entry)}.\nCorrect it, or take it out of the corpus.")
         return found
@@ -234,7 +236,7 @@ class GitIgnores:
         inside = folder.relative_to(repository)
         is_named = folder.is_relative_to(self._named) and folder != repository
         way_down = (inside, *inside.parents[:-1]) if is_named else ()
-        exceptions = [f"--exclude=!/{glob.escape(str(each))}/" for each in way_down]
+        exceptions = [f"--exclude=!/{escape(str(each))}/" for each in way_down]
         listed = git.ask(folder, *options, *_LIST_KEPT, *exceptions)
         if is_named and not listed:
             with suppress(git.GitFailed):  # which is how it says no

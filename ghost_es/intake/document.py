@@ -2,20 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import redact
-from ghost_es.intake import parsers, rules
+from ghost_es.intake import parsers
 from ghost_es.intake.keys import essence, idea_key, with_its_origin
 from ghost_es.intake.parsers import front_matter
-from ghost_es.intake.rules import headings
-from ghost_es.intake.rules.digest import SCHEMA, is_declared
+from ghost_es.intake.rules import Fate, Option, digest, fates, headings
 from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.likeness import words
 from ghost_es.intake.rules.matching import choices
-from ghost_es.intake.rules.model import Option, Ruling
 from ghost_es.intake.source import Candidate, Reading, Source, Unreadable, decode
 from ghost_es.intake.text import joined, shortened
 from ghost_es.intake.tree import TooDeep
@@ -43,14 +42,14 @@ def read(source: Source) -> Reading:
         return Reading(failure=str(TooDeep()))
 
 
-def read_digest(digest: Source) -> Reading:
+def read_digest(source: Source) -> Reading:
     """One that stands in for a document. An idea that the rules had found keeps the key that they gave it."""
-    reading = read(digest)
+    reading = read(source)
     if reading.failure:
         return reading
-    metadata = front_matter.split(decode(digest.content))[0]
-    if not is_declared(metadata):
-        return Reading(failure=f"it has no front matter with schema: {SCHEMA}")
+    metadata = front_matter.split(decode(source.content))[0]
+    if not digest.is_declared(metadata):
+        return Reading(failure=f"it has no front matter with schema: {digest.SCHEMA}")
     kept = {each.get("id"): each.get("key", "") for each in metadata["approaches"]}
     ideas = (replace(i, key=key) if _KEY.fullmatch(key := kept.get(i.approach, "")) else i for i in reading.ideas)
     return replace(reading, ideas=tuple(ideas))
@@ -61,19 +60,11 @@ def _read(source: Source) -> Reading:
     metadata, body = front_matter.split(text)
     if _BANNER.match(body.lstrip().partition("\n")[0]):
         return Reading(candidates=(Candidate(1, "The whole file", False, "it is a synthetic memory"),))
-    header = Header(
-        parsers.parse(body, source.suffix), front_matter.load(decode(source.sidecar)) | metadata, source.name
-    )
-    rulings = rules.rule_on(header, text)
-
-    ideas, repeats = [], Counter[str]()
-    for idea in (_idea(ruling, source.name, header.date) for ruling in rulings if ruling.lost):
-        key = idea_key(source.name, idea.approach, idea.sketch, repeats[idea.key])
-        # Only after the key is made, which must not change when the rules for secrets do.
-        ideas.append(replace(idea, key=key, approach=redact(idea.approach), sketch=redact(idea.sketch)))
-        repeats[idea.key] += 1
-    ideas = [with_its_origin(idea, metadata) for idea in ideas]
-    candidates = (Candidate(r.option.line, _safe(r.option.title), r.lost, _safe(r.why), r.won) for r in rulings)
+    sidecar = front_matter.load(decode(source.sidecar))
+    header = Header(parsers.parse(body, source.suffix), sidecar | metadata, source.name)
+    found = [*digest.fates_in(header, text)] if digest.is_declared(header.metadata) else fates.fates_in(header)
+    ideas = [with_its_origin(idea, metadata) for idea in _ideas(found, source.name, header.date)]
+    candidates = (Candidate(f.option.line, _safe(f.option.title), f.lost, _safe(f.why), f.won) for f in found)
     title_words = {idea.title: words(idea.title) for idea in ideas}
     return Reading(tuple(ideas), tuple(candidates), date=header.date, choices=_choices(header), title_words=title_words)
 
@@ -86,24 +77,28 @@ def _choices(header: Header) -> tuple[frozenset[str], ...]:
     return tuple(filter(None, (words(_CHOOSING.sub("", clause)) for clause in said)))
 
 
-def _idea(ruling: Ruling, name: str, date: str) -> Idea:
-    option = ruling.option
-    approach = _clean(option.id or option.title)
-    sketch = _clean(_sketch(option))
-    reasons = [*dict.fromkeys(filter(None, option.objections))][:MAX_REASONS] + option.salvage
-    return Idea(
-        key=idea_key(name, approach, sketch),
-        source="",
-        line=option.line,
-        approach=approach,
-        title=_safe(option.title),
-        sketch=sketch,
-        reasons=tuple(_safe(shortened(reason, MAX_REASON_WORDS)) for reason in reasons),
-        chosen=_safe(shortened(ruling.chosen, MAX_CONTEXT_WORDS)),
-        problem=_safe(shortened(ruling.problem, MAX_CONTEXT_WORDS)),
-        verdict="kill-with-salvage" if option.verdict == "salvage" else "kill",
-        date=date,
-    )
+def _ideas(found: list[Fate], name: str, date: str) -> Iterator[Idea]:
+    repeats = Counter[str]()
+    for fate in (fate for fate in found if fate.lost):
+        option = fate.option
+        approach, sketch = _clean(option.id or option.title), _clean(_sketch(option))
+        reasons = [*dict.fromkeys(filter(None, option.objections))][:MAX_REASONS] + option.salvage
+        # Secrets are blanked only after the key is made, which must not change when the rules for them do.
+        plain_key = idea_key(name, approach, sketch)
+        yield Idea(
+            key=idea_key(name, approach, sketch, repeats[plain_key]),
+            source="",
+            line=option.line,
+            approach=redact(approach),
+            title=_safe(option.title),
+            sketch=redact(sketch),
+            reasons=tuple(_safe(shortened(reason, MAX_REASON_WORDS)) for reason in reasons),
+            chosen=_safe(shortened(fate.chosen, MAX_CONTEXT_WORDS)),
+            problem=_safe(shortened(fate.problem, MAX_CONTEXT_WORDS)),
+            verdict="kill-with-salvage" if option.verdict == "salvage" else "kill",
+            date=date,
+        )
+        repeats[plain_key] += 1
 
 
 def _sketch(option: Option) -> str:

@@ -29,12 +29,11 @@ def document_name(path: Path) -> str:
 
 def idea_key(name: str, approach: str, sketch: str, repeat: int = 0) -> str:
     """`repeat` tells apart the times that one document rejects the same words, in different decisions."""
-    parts = [essence(name), essence(approach), essence(sketch), *([str(repeat)] if repeat else [])]
+    return _hash(essence(name), essence(approach), essence(sketch), *([str(repeat)] if repeat else []))
+
+
+def _hash(*parts: str) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
-
-
-def key_in_one_document(key: str, source: str) -> str:
-    return hashlib.sha256(f"{key}\n{source}".encode()).hexdigest()[:16]
 
 
 def title_of(idea: Idea) -> str:
@@ -44,8 +43,7 @@ def title_of(idea: Idea) -> str:
 
 def lineage_of(idea: Idea) -> str:
     """What a key's successors share, for a home that never saw its earlier wording."""
-    named = f"{essence(document_name(Path(idea.source)))}\n{title_of(idea)}"
-    return hashlib.sha256(named.encode()).hexdigest()[:16] if idea.source and title_of(idea) else ""
+    return _hash(essence(document_name(Path(idea.source))), title_of(idea)) if idea.source and title_of(idea) else ""
 
 
 def with_keys_of_their_own(ideas: list[Idea], known: Mapping[str, Idea]) -> list[Idea]:
@@ -56,7 +54,7 @@ def with_keys_of_their_own(ideas: list[Idea], known: Mapping[str, Idea]) -> list
     settled: dict[str, Idea] = {}
     for idea in ideas:
         if (holder := holders[idea.key]) is not idea:
-            own_key = key_in_one_document(idea.key, idea.source)
+            own_key = _hash(idea.key, idea.source)
             if own_key in known or _decision(idea) != _decision(holder):
                 idea = replace(idea, key=own_key)
         settled.setdefault(idea.key, idea)
@@ -70,11 +68,6 @@ def _decision(idea: Idea) -> str:
 NAME_FIELD, TRUST_FIELD = "imported_pull_request", "proposed_by"
 DIFF, WITHDRAWN = ".diff", ".withdrawn"  # the suffixes of what is kept beside the documents
 MAX_DIFF_BYTES = 500_000
-
-
-def is_kept_beside(path: Path) -> bool:
-    """Never a document, even if a shell's `*` names it: its ideas would not be known for a stranger's."""
-    return path.suffix in (DIFF, WITHDRAWN)
 
 
 def with_its_origin(idea: Idea, metadata: dict[str, Any]) -> Idea:

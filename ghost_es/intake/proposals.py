@@ -25,6 +25,7 @@ NO_PLANS = re.compile(
 )
 WHOLE_FILE = "-U1000000"  # a heading or a fence far above an added line says whether it proposes anything
 DEEPEN = "Fetch the history: git fetch --unshallow, or in GitHub Actions, fetch-depth: 0"
+_LOG = ("log", "--no-merges", "--no-show-signature", "--reverse", "--name-only", "-z", "--format=%x00%x00%x00%H%x00%B")
 _SCISSORS = re.compile(r"(?ms)^\S+ -+ >8 -+$.*")
 _REVERT = re.compile(r'(?i)\s*revert(?: "(?!revert ")|(?:\(.*?\))?!?: )')  # the revert of a revert brings it back
 
@@ -85,24 +86,13 @@ def in_commits(wanted: str) -> Iterator[Proposal]:
         raise UsageError(f"{one_line(wanted)} has more than {MAX_COMMITS} commits.\nCheck a shorter range.")
     if not git.cut_off_at(git.HERE).isdisjoint(commits):
         raise UsageError(f"This clone is shallow, and does not reach the start of {one_line(wanted)}.\n{DEEPEN}")
-    log = _git(
-        "log",
-        "--no-merges",
-        "--no-show-signature",
-        "--reverse",
-        "--name-only",
-        "-z",
-        "--format=%x00%x00%x00%H%x00%B",
-        revisions,
-        "--",
-    )
+    log = _git(*_LOG, revisions, "--")
     for commit, message, files in re.findall(r"\0\0\0([0-9a-f]{40,64})\0([^\0]*)((?:\0[^\0]+)*)", log):
         changed = (top / name.lstrip("\n") for name in files.split("\0")[1:])
         yield _in_message(message.strip())._replace(commit=commit, changed=tuple(changed))
     if commits:
-        yield from _added(
-            top, ["diff", revisions.replace("..", "...")] if is_a_range else ["show", "--format=", wanted]
-        )
+        command = ["diff", revisions.replace("..", "...")] if is_a_range else ["show", "--format=", wanted]
+        yield from _added(top, command)
 
 
 def _added(top: Path, command: list[str]) -> list[Proposal]:

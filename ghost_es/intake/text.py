@@ -1,6 +1,7 @@
 """Inline Markdown as plain words and sentences. Nothing here depends on letter case or on where lines wrap."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
@@ -69,7 +70,7 @@ def shortened(text: str, max_words: int) -> str:
     return " ".join(whole) if whole else f"{cut}…"
 
 
-def joined(passages: list[str]) -> str:
+def joined(passages: Iterable[str]) -> str:
     """Bullets and headings often have no full stop, and would run into each other."""
     passages = [passage for passage in passages if passage]
     stopped = [passage + "." if passage[-1].isalnum() or passage[-1] in ")]}" else passage for passage in passages[:-1]]

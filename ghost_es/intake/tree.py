@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ghost_es.intake.source import Unreadable
+from ghost_es.intake.text import standing
 
 MAX_DEPTH = 40
 
@@ -83,3 +85,9 @@ def unlisted(nodes: Iterable[Node]) -> Iterator[Node]:
     """The nodes, with each list's items in its place: a field is a field, with or without a bullet."""
     for node in nodes:
         yield from node.children if node.kind == "list" else [node]
+
+
+def passages(nodes: Iterable[Node], most: int | None = None) -> Iterator[str]:
+    """The prose in the nodes, a paragraph or an item at a time."""
+    texts = (standing(node.text) for node in walk(nodes) if node.kind in ("paragraph", "item"))
+    return islice(filter(None, texts), most)

@@ -27,8 +27,6 @@ def split(text: str) -> tuple[dict[str, Any], str]:
 
 def load(source: str) -> dict[str, Any]:
     """People leave colons and links unquoted. Quote each line that YAML stumbles on, or else read line by line."""
-    if not source:
-        return {}
     lines = source.expandtabs(2).split("\n")
     for _ in range(MAX_REPAIRS):
         try:

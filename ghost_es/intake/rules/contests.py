@@ -3,15 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 
-from ghost_es.intake.rules import cues, headings, options, prose, shapes
-from ghost_es.intake.rules.header import Header, passages
+from ghost_es.intake.rules import Contest, Option, Stance, cues, headings, options, prose, shapes
+from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.likeness import mentions, merged, opens_with, overlap, words
-from ghost_es.intake.rules.model import Contest, Option, Stance
 from ghost_es.intake.text import any_of, first_sentence, joined, masked, plain, sentences
-from ghost_es.intake.tree import Node, unlisted
+from ghost_es.intake.tree import Node, passages, unlisted
 
 _REJECTED = re.compile(r"reject|kill|discard|not chosen", re.I)
 _REJECTS_BY_NAME = re.compile(
@@ -162,8 +161,8 @@ def _loose_contest(siblings: Sequence[Node], at: int, path: tuple[Node, ...]) ->
 
 def _has_one_verdict(node: Node) -> bool:
     fields = [child for child in unlisted(node.skim(lambda text: "verdict" in text.lower())) if child.label]
-    rulings = [field for field in fields if "verdict" in field.label.lower() and cues.is_a_verdict(field.rest)]
-    return len(rulings) == 1 and not any(options.numbered_kind(field.label) for field in fields)
+    verdicts = [field for field in fields if "verdict" in field.label.lower() and cues.is_a_verdict(field.rest)]
+    return len(verdicts) == 1 and not any(options.numbered_kind(field.label) for field in fields)
 
 
 def _asides(path: tuple[Node, ...], read: set[Node], header: Header) -> Iterator[Contest]:
@@ -224,7 +223,7 @@ def _outvoted(header: Header) -> Iterator[Contest]:
     """Options that only the choice names: "We chose a stream over polling", "we decided for X and neglected Y"."""
     for section in dict.fromkeys((*header.root.subsections[:1], *header.sections(_STATES_A_CHOICE))):
         blocks = section.skim(lambda text: bool(re.search("over|neglect|against", text, re.I)))
-        text = joined(list(islice(passages(node for node in blocks if node.kind != "section"), 8)))
+        text = joined(passages((node for node in blocks if node.kind != "section"), most=8))
         if found := _OVER.search(masked(text)):
             winner, losers = (text[slice(*found.span(part))] for part in ("winner", "losers"))
             names = re.split(r",? (?:or|and) |, ", losers) if "(" not in losers else [losers]

@@ -2,7 +2,7 @@
 
 import re
 
-from ghost_es.intake.rules.model import Verdict
+from ghost_es.intake.rules import Verdict
 from ghost_es.intake.text import any_of, plain
 
 _A_DESIGN = r"(?:alternative|option|approach|possibility|idea|proposal|design|solution|suggestion|way|variant|syntax)"

@@ -1,10 +1,10 @@
 """What a document says about itself: its title, status, date, problem and proposal."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any
 
 from dateutil import parser
@@ -12,7 +12,7 @@ from dateutil import parser
 from ghost_es.intake.rules import headings, options
 from ghost_es.intake.rules.headings import means, name_of
 from ghost_es.intake.text import joined, plain, standing
-from ghost_es.intake.tree import Node, unlisted, walk
+from ghost_es.intake.tree import Node, passages, unlisted
 
 _SERIAL = re.compile(
     r"^\W*(?:(?:adr|kep|rfc|pep|se)[ -]?\d+\W+|\d+[.:] |(?:design|brainstorm|research|synthesis): )", re.I
@@ -52,10 +52,12 @@ _DATE = re.compile(
 class Header:
     def __init__(self, root: Node, metadata: dict[str, Any], name: str) -> None:
         self.root, self.metadata, self._name = root, metadata, name
-        sections = [node for node in root.children if node.kind == "section"]
+        sections = root.subsections
         is_titled = len(sections) == 1 or (sections and "title" not in metadata)
         self._title = sections[0] if is_titled and _could_be_title(sections[0].label) else None
+        self.title_line = self._title.line if self._title else 1
         self._top = [inner for node in root.children for inner in (node.children if node is self._title else [node])]
+        self._sections = [node for node in self._top if node.kind == "section"]
 
     @cached_property
     def fields(self) -> dict[str, str]:
@@ -63,7 +65,7 @@ class Header:
         found = [(name_of(key), standing(value)) for key, value in self.metadata.items() if isinstance(value, str)]
         for node in unlisted(takewhile(lambda node: node.kind != "section", self._top)):
             found += _table_fields(node) if node.kind == "table" else _line_fields(node)
-        for node in (node for node in self._top if node.kind == "section"):
+        for node in self._sections:
             if name_of(node.label) in ("status", *_DATE_FIELDS):
                 found.append((name_of(node.label), _section_value(node)))
             elif name_of(node.label) in ("metadata", "meta"):
@@ -79,10 +81,6 @@ class Header:
         title = plain(stated) if isinstance(stated, str) else heading or self.fields.get("feature name") or self._name
         return _SERIAL.sub("", title) or title
 
-    @property
-    def title_line(self) -> int:
-        return self._title.line if self._title else 1
-
     @cached_property
     def is_rejected(self) -> bool:
         if _DEAD.fullmatch(re.split(r"[.(,:]| on ", self.fields.get("resolution", ""))[0].strip()):  # under "Final"
@@ -95,16 +93,16 @@ class Header:
 
     @cached_property
     def is_superseded(self) -> bool:
-        notes = passages(node for node in self._top if name_of(node.label) == "status")
+        notes = passages((node for node in self._top if name_of(node.label) == "status"), most=6)
         successors = (name for name, value in self.fields.items() if re.search(r"\d|\.md", value))
-        stated = (self.fields.get("status", ""), *islice(notes, 6), *successors)
+        stated = (self.fields.get("status", ""), *notes, *successors)
         return any(_REPLACED.search(text) and not _UNFILLED.search(text) for text in stated)
 
     @cached_property
     def preferred(self) -> list[str]:
         """What a rejected document gave way to, which may be one of its own alternatives."""
         notices = (node for node in self._top if node.kind != "section" or means(headings.NOTICE, node.label))
-        return re.findall(r"(?:in favou?r of|[Ii]nstead,? we) ([^.;]+)", joined(list(passages(notices))))
+        return re.findall(r"(?:in favou?r of|[Ii]nstead,? we) ([^.;]+)", joined(passages(notices)))
 
     @cached_property
     def is_a_manual(self) -> bool:
@@ -114,7 +112,7 @@ class Header:
     @cached_property
     def date(self) -> str:
         stated = [self.fields.get(name, "") for name in (*_DATE_FIELDS, "status")]
-        changes = [n for n in self._top if n.kind == "section" and name_of(n.label) in ("changelog", "change log")]
+        changes = [node for node in self._sections if name_of(node.label) in ("changelog", "change log")]
         logged = sorted(filter(None, map(_date_in, passages(changes))))
         revised = [value for name, value in self.fields.items() if _REVISION_FIELD.fullmatch(name)]
         return next(filter(None, map(_date_in, (*stated, *logged, *revised))), "")
@@ -131,7 +129,7 @@ class Header:
         for node in (*self._outline, *self._top, *leads):
             kind, *name = re.split(r": | [—–-] ", plain(node.label), maxsplit=1)
             if means(headings.PLAN, kind):
-                return joined([*name, plain(node.rest), *islice(passages(node.children), 3)])
+                return joined([*name, plain(node.rest), *passages(node.children, most=3)])
         return ""
 
     def problem_at(self, path: Sequence[Node]) -> str:
@@ -150,11 +148,11 @@ class Header:
         stated = self.fields.get("problem") or self.first(headings.PROBLEM) or self.first(headings.OVERVIEW)
         opening = takewhile(lambda node: node.kind != "section" and not options.numbered_kind(node.label), self._top)
         prose = (node for node in opening if node.kind == "paragraph" and not node.label)
-        return stated or joined(list(islice(passages(prose), 2))) or self.title
+        return stated or joined(passages(prose, most=2)) or self.title
 
     def first(self, meaning: re.Pattern[str]) -> str:
         """The opening of the first section, at one of the top two levels, whose heading has this meaning."""
-        openings = (joined(list(islice(passages(node.children), 4))) for node in self.sections(meaning))
+        openings = (joined(passages(node.children, most=4)) for node in self.sections(meaning))
         return next(filter(None, openings), "")
 
     def sections(self, meaning: re.Pattern[str]) -> Iterator[Node]:
@@ -162,21 +160,14 @@ class Header:
 
     @cached_property
     def _outline(self) -> list[Node]:
-        top = [node for node in self._top if node.kind == "section"]
-        return top + [child for node in top for child in node.subsections]
-
-
-def passages(nodes: Iterable[Node]) -> Iterator[str]:
-    """The prose in the nodes, a paragraph or an item at a time."""
-    texts = (standing(node.text) for node in walk(nodes) if node.kind in ("paragraph", "item"))
-    return filter(None, texts)
+        return self._sections + [child for node in self._sections for child in node.subsections]
 
 
 def _line_fields(node: Node) -> list[tuple[str, str]]:
     """`Status: Rejected` in any markup, alone or with other fields on its line."""
-    parts = (
-        part.partition(":") for part in re.split(r" [|·•] (?=[\w ]+:)", standing(node.text)) if node.kind != "code"
-    )
+    if node.kind == "code":
+        return []
+    parts = (part.partition(":") for part in re.split(r" [|·•] (?=[\w ]+:)", standing(node.text)))
     return [(name_of(name), value.strip()) for name, _, value in parts if len(name) < 30]
 
 
@@ -188,7 +179,7 @@ def _table_fields(table: Node) -> list[tuple[str, str]]:
 
 def _section_value(section: Node) -> str:
     """The first line, unless the section logs one status after another: then the last that is one."""
-    lines = [_STATUS_PREFIX.sub("", text) for text in islice(passages(section.children), 6)]
+    lines = [_STATUS_PREFIX.sub("", text) for text in passages(section.children, most=6)]
     statuses = list(filter(_ONE_STATUS.fullmatch, lines))
     if len(statuses) > 2 and not any(map(_date_in, passages(section.children))):
         return ""  # a template's menu

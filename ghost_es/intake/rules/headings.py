@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ghost_es.intake.rules.model import Stance
+from ghost_es.intake.rules import Stance
 from ghost_es.intake.text import any_of, plain
 
 _ONE = r"(?:idea|alternative|option|approach|proposal|design|solution|suggestion|candidate|variant|choice|direction)"

@@ -5,8 +5,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from ghost_es.intake.keys import essence
-from ghost_es.intake.rules import headings, options
-from ghost_es.intake.rules.model import Contest, Option
+from ghost_es.intake.rules import Contest, Option, headings, options
 from ghost_es.intake.tree import Node, outline
 
 _FILLER = re.compile(
@@ -77,14 +76,13 @@ def _absorb(first: Contest, second: Contest) -> bool:
             if second.stance == "rejected":  # the design was described the first time, so this says why it lost
                 option.description, option.objections = [], option.description + option.objections
             _fill(pairs[option], option)
-            continue
-        if details and len(spare_first) + len(pairs):
-            option.doubt = option.doubt or f'it is not listed under "{first.heading}"'
+        else:
+            if details and (spare_first or pairs):
+                option.doubt = option.doubt or f'it is not listed under "{first.heading}"'
+            first.options.append(option)
         if second.stance == "rejected":
-            option.verdict = option.verdict or "lost"
-        first.options.append(option)
-    for option in pairs.values() if second.stance == "rejected" else ():
-        option.verdict = option.verdict or "lost"
+            kept = pairs.get(option, option)
+            kept.verdict = kept.verdict or "lost"
     return True
 
 

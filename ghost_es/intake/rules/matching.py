@@ -4,19 +4,18 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from functools import cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ghost_es.intake.keys import essence
-from ghost_es.intake.rules import cues, headings
-from ghost_es.intake.rules.header import Header, passages
+from ghost_es.intake.rules import Contest, Option, cues, headings
+from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.likeness import MAX_OPTIONS, mentions, opens_with, overlap, words
-from ghost_es.intake.rules.model import Contest, Option
 from ghost_es.intake.rules.options import ID, KIND, mentions_a_number
 from ghost_es.intake.text import any_of, joined, plain, sentences, standing
-from ghost_es.intake.tree import Node, unlisted, walk
+from ghost_es.intake.tree import Node, passages, unlisted, walk
 
 MAX_STATEMENTS = 4
 
@@ -53,8 +52,7 @@ _ORDINALS = ["first", "second", "third", "fourth", "fifth"]
 _ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}) (?:{KIND}|one)\b", re.I)
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     node: Node
     said: list[str]  # its passages, the choice first
     names_an_option: bool  # "Chosen option: ..." promises that the winner is in the list
@@ -78,20 +76,20 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
     stated = [decision for decision in stated if not cues.UNDECIDED.search(decision.said[0])]
     clauses = [clause for decision in stated for clause in choices(decision.said)]
     beside = _in_passing(node for node in contest.blocks if node.kind == "paragraph")
-    named = [option for decision in stated for option in exactly(real, decision.said)]
+    named = [option for decision in stated for option in _exactly(real, decision.said[0])]
     if not unmarked:  # a column of "Why rejected" marks even the winner's row
         return Match(marked or named, [])
     in_passing = _in_passing(walk(contest.blocks)) or ([] if stated else _elsewhere(header))
-    numbered = by_number(real, clauses) or by_number(real, in_passing)
+    numbered = _by_number(real, clauses) or _by_number(real, in_passing)
     said = [_CONTRAST.split(sentence)[0] for decision in stated for sentence in sentences(decision.text)[:30]]
     suspects = _spoken_for(unmarked, said) + [o for o in unmarked if said and opens_with(said[0], o.title)]
     if sure := list(dict.fromkeys(marked + named + (numbered if trust_numbers else []))):
         if len(sure) == 1 and any(cues.TAKES_BOTH.search(decision.said[0]) for decision in stated):
             return Match(sure, unmarked)
         unnumbered = [option for option in unmarked if not option.id]
-        return Match(sure, [] if named else suspects + numbered + restating(unnumbered, clauses[:1]))
+        return Match(sure, [] if named else suspects + numbered + _restating(unnumbered, clauses[:1]))
     if contest.stance == "options" or any(decision.names_an_option for decision in stated):
-        match = by_name(unmarked, clauses or beside)
+        match = _by_name(unmarked, clauses or beside)
         if match.winners:  # what seems one more option may be a question, with the chosen answer listed under it
             asking = [o for o in unmarked if any(mentions(" ".join(clauses), text) for text in o.description[:8])]
             return Match(match.winners, match.suspects + asking + _spoken_for(unmarked, said[1:]))
@@ -99,18 +97,18 @@ def find_winner(contest: Contest, stated: list[Decision], header: Header, *, tru
         led_in = [text for decision in stated if _LEADS_IN.fullmatch(decision.said[0]) for text in decision.said]
         later = [clause for text in led_in for clause in choices([text]) if not cues.HARMS.search(clause)]
         winners = [option for option in suspects if any(mentions(clause, option.title) for clause in later)]
-        return Match(winners, match.suspects + suspects + by_name(unmarked, later).winners)
+        return Match(winners, match.suspects + suspects + _by_name(unmarked, later).winners)
     is_numbered = any(option.id or option.position for option in real)
     if not is_numbered and any(map(mentions_a_number, clauses[:1])) and stated[0].node.line > real[0].line:
         return Match([], unmarked)  # the number is from another list, which may name these in other words
     # A heading over the alternatives names the choice, unless it poses the question.
     above = [header.title] if any(decision.node.kind == "section" for decision in stated) else []
     above = [name for name in above + header.topics(contest.path[:-1])[-1:] if not _POSES_A_QUESTION.search(name)]
-    suspects += restating(unmarked, clauses + beside + [clause for name in above for clause in choices([name])])
+    suspects += _restating(unmarked, clauses + beside + [clause for name in above for clause in choices([name])])
     if header.is_rejected:
-        suspects += restating(unmarked, header.preferred)
+        suspects += _restating(unmarked, header.preferred)
     if stated and len(real) > 1 and stated[0].node.line > contest.path[-1].line:
-        suspects += closest(real, clauses)  # alternatives that lead up to the decision usually hold it
+        suspects += _closest(real, clauses)  # alternatives that lead up to the decision usually hold it
     return Match([], suspects + _unopposed(real, words(clauses[0])) if clauses else suspects)
 
 
@@ -156,9 +154,9 @@ def _in_passing(nodes: Iterable[Node]) -> list[str]:
 class Decisions:
     def __init__(self, header: Header) -> None:
         self._header = header
-        self._within: dict[Node, list[Decision]] = {}
+        self._stated_in = cache(_stated_in)
         loosely = islice(header.sections(headings.SETTLEMENT), MAX_STATEMENTS)
-        self._settlements = {node: list(islice(passages(node.children), 8)) for node in loosely}
+        self._settlements = {node: list(passages(node.children, most=8)) for node in loosely}
 
     def of(self, contest: Contest) -> tuple[Node, list[Decision]]:
         """The innermost part of the document around the contest that states a decision, and what it states."""
@@ -166,7 +164,7 @@ class Decisions:
         for scope in reversed(contest.path):
             if scope is opener and not contest.heading:  # that is the first option, and not a heading over them
                 continue
-            if found := self._nearest(self._stated_in(scope), opener):
+            if found := _nearest(self._stated_in(scope), opener):
                 return scope, found
             if scope is not opener and (own := _as_decision(scope, ())) is not None:
                 return scope, [own]
@@ -184,22 +182,21 @@ class Decisions:
         found = (Decision(node, said, False) for node in beside if (said := self._settlements[node]))
         return [d for d in found if contest.stance == "options" or cues.HAS_CHOSEN.search(d.said[0])][:1]
 
-    def _stated_in(self, scope: Node) -> list[Decision]:
-        if scope not in self._within:
-            blocks = list(unlisted(scope.children))
-            found = (_as_decision(node, blocks[at + 1 : at + 6]) for at, node in enumerate(blocks) if node.label)
-            self._within[scope] = [decision for decision in found if decision]
-        return self._within[scope]
 
-    @staticmethod
-    def _nearest(found: list[Decision], opener: Node) -> list[Decision]:
-        """Where a label repeats, each is about its own question. Alternatives follow theirs; options precede it."""
-        labels = {headings.name_of(re.split(r"[:\d]", d.node.label)[0]) for d in found[: MAX_STATEMENTS + 1]}
-        if len(labels) == len(found):
-            return found
-        before = bisect(found, opener.line, key=lambda decision: decision.node.line)
-        follows = headings.stance_of(opener.label) in ("options", None)
-        return found[before : before + 1] if follows or not before else found[before - 1 : before]
+def _stated_in(scope: Node) -> list[Decision]:
+    blocks = list(unlisted(scope.children))
+    found = (_as_decision(node, blocks[at + 1 : at + 6]) for at, node in enumerate(blocks) if node.label)
+    return [decision for decision in found if decision]
+
+
+def _nearest(found: list[Decision], opener: Node) -> list[Decision]:
+    """Where a label repeats, each is about its own question. Alternatives follow theirs; options precede it."""
+    labels = {headings.name_of(re.split(r"[:\d]", d.node.label)[0]) for d in found[: MAX_STATEMENTS + 1]}
+    if len(labels) == len(found):
+        return found
+    before = bisect(found, opener.line, key=lambda decision: decision.node.line)
+    follows = headings.stance_of(opener.label) in ("options", None)
+    return found[before : before + 1] if follows or not before else found[before - 1 : before]
 
 
 def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
@@ -214,10 +211,11 @@ def _as_decision(node: Node, following: Sequence[Node]) -> Decision | None:
         label, said = prefixed["label"], f"{subtitle} {said}".strip()
     if node.kind != "section" and said and cues.is_a_verdict(said):
         return None
-    body = node.children if node.kind != "paragraph" else _unlabelled(following) if said[-1:] in ("", ":") else []
+    leads_in = node.kind == "paragraph" and said[-1:] in ("", ":")
+    body = _unlabelled(following) if leads_in else node.children
     weighs = [child for child in body if child.kind != "table" and not headings.stance_of(child.label)]
     own = [child for child in weighs if child.kind != "section"] or weighs[:1]
-    text = [passage for passage in (standing(said), *islice(passages(own), 8)) if passage]
+    text = [passage for passage in (standing(said), *passages(own, most=8)) if passage]
     explicit = re.search(r"\b(chosen|selected|recommended) (option|alternative)\b", f"{label} {text[:1]}", re.I)
     return Decision(node, text, bool(explicit)) if text else None
 
@@ -228,13 +226,13 @@ def _is_decision_label(label: str, node: Node) -> bool:
 
 
 def _unlabelled(nodes: Sequence[Node]) -> list[Node]:
-    first = list(takewhile(lambda node: node.kind != "section", nodes[:4]))
+    first = takewhile(lambda node: node.kind != "section", nodes[:4])
     return list(takewhile(lambda node: not headings.is_field(node.label) and not headings.stance_of(node.label), first))
 
 
-def choices(passages: Sequence[str]) -> list[str]:
+def choices(texts: Sequence[str]) -> list[str]:
     """What the passages affirm: the opening clause, and later ones that choose. "A rather than B" affirms only A."""
-    said = [sentence for passage in passages for sentence in sentences(_LABEL.sub("", passage))]
+    said = [sentence for passage in texts for sentence in sentences(_LABEL.sub("", passage))]
     affirmed = []
     for at, sentence in enumerate(said[:30]):
         reason_free = re.split(r",? because\b", sentence, maxsplit=1, flags=re.I)[0]
@@ -251,14 +249,13 @@ def choices(passages: Sequence[str]) -> list[str]:
     return affirmed
 
 
-def exactly(options: Sequence[Option], passages: Sequence[str]) -> list[Option]:
+def _exactly(options: Sequence[Option], opening: str) -> list[Option]:
     """Options whose very title is the choice, which holds even if the title has a "not" or an "over" in it."""
-    opening = _LABEL.sub("", passages[0]) if passages else ""
-    choice = essence(re.split(r",? because\b|\. ", opening, maxsplit=1, flags=re.I)[0])
+    choice = essence(re.split(r",? because\b|\. ", _LABEL.sub("", opening), maxsplit=1, flags=re.I)[0])
     return [option for option in options if choice and choice in map(essence, (option.title, *option.aliases))]
 
 
-def by_number(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
+def _by_number(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     listed = [hit for clause in clauses for naming in (_IDS, _BARE_IDS, _CHOSEN_ID) for hit in naming.findall(clause)]
     ids = {one.upper() for found in listed for one in re.findall(rf"\b{ID}\b", found, re.I)}
     places = {_ORDINALS.index(found.lower()) + 1 for clause in clauses for found in _ORDINAL.findall(clause)}
@@ -266,7 +263,7 @@ def by_number(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]
     return [o for place, o in enumerate(numbered, start=1) if (o.id or str(o.position)) in ids or place in places]
 
 
-def by_name(options: Sequence[Option], clauses: Sequence[str]) -> Match:
+def _by_name(options: Sequence[Option], clauses: Sequence[str]) -> Match:
     """For a list that holds the winner: those like the choice, unless another explains the same words better."""
     match = Match([], [])
     common = frozenset.intersection(*(words(o.title) for o in options)) if len(options) > 1 else frozenset[str]()
@@ -282,14 +279,14 @@ def by_name(options: Sequence[Option], clauses: Sequence[str]) -> Match:
     return Match(list(dict.fromkeys(match.winners)), match.suspects)
 
 
-def restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
+def _restating(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     """For a list that should hold only losers: any option that says what the choice says."""
     # A long decision mentions much in passing, so only its head counts.
     heads = [words(" ".join(clause.partition(";")[0].split()[:MAX_HEAD_WORDS])) for clause in clauses]
     return [option for option in options if any(overlap(words(_name(option)), head) > 0.75 for head in heads)]
 
 
-def closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
+def _closest(options: Sequence[Option], clauses: Sequence[str]) -> list[Option]:
     """The options whose own words, those that no rival has, are most in the choice."""
     said = frozenset[str]().union(*map(words, clauses))
     texts = {option: words(" ".join([option.title, *option.description[:2]])) for option in options}

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from ghost_es.intake.rules import cues, headings
+from ghost_es.intake.rules import Option, cues, headings
 from ghost_es.intake.rules.headings import means
-from ghost_es.intake.rules.model import Option
 from ghost_es.intake.text import any_of, first_sentence, masked, plain, sentences, shortened
 from ghost_es.intake.tree import Node, unlisted
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ghost_es.intake.rules import cues, headings, options
-from ghost_es.intake.rules.model import Option, Stance
+from ghost_es.intake.rules import Option, Stance, cues, headings, options
 from ghost_es.intake.text import first_sentence, masked, plain, sentences
 from ghost_es.intake.tree import Node
 

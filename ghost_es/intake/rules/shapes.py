@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from ghost_es.intake.rules import cues, headings, options, prose
+from ghost_es.intake.rules import Option, Stance, cues, headings, options, prose
 from ghost_es.intake.rules.headings import means, name_of
 from ghost_es.intake.rules.likeness import MAX_OPTIONS, mentions, overlap, words
-from ghost_es.intake.rules.model import Option, Stance
 from ghost_es.intake.text import joined, plain
 from ghost_es.intake.tree import Node
 
@@ -126,7 +125,7 @@ def _leads_an_option(node: Node) -> bool:
 
 
 def has_verdicts(table: Node) -> bool:
-    """Whether the table rules on designs by itself, whatever heading it is under. A tool's "Status" is no ruling."""
+    """Whether the table gives verdicts on designs, whatever heading it is under. A tool's "Status" is none."""
     columns = _header(table)[1:]
     if any(means(headings.WHY_IT_LOST, name) or name_of(name) == "verdict" for name in columns):
         return _names_options(table)

@@ -1,25 +1,31 @@
-"""Rules on each option, and on a document that was rejected whole. What may be the winner is never taken."""
+"""What became of each option, and of a document that was rejected whole. What may be the winner is never taken."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
-from ghost_es.intake.rules import cues, headings
-from ghost_es.intake.rules.header import Header, passages
+from ghost_es.intake.rules import Contest, Fate, Option, cues, headings
+from ghost_es.intake.rules.contests import find_contests
+from ghost_es.intake.rules.header import Header
 from ghost_es.intake.rules.headings import means
 from ghost_es.intake.rules.likeness import words
 from ghost_es.intake.rules.matching import Decision, Decisions, Match, find_winner
-from ghost_es.intake.rules.model import Contest, Option, Ruling
 from ghost_es.intake.text import joined, sentences
+from ghost_es.intake.tree import passages
 
 APPROACH = "document"  # its ID, so that a new title makes no new key
 
 _KEEPS = re.compile(r"\b(?:continue (?:using|with)|(?:keep|stay with) the (?:existing|current)|status quo)\b", re.I)
 
 
-def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
+def fates_in(header: Header) -> list[Fate]:
+    """Of every candidate, in the order of the document."""
+    whole = [_of_the_whole(header)] if header.is_rejected else []
+    return sorted([*whole, *_of_options(find_contests(header), header)], key=lambda fate: fate.option.line)
+
+
+def _of_options(contests: Sequence[Contest], header: Header) -> Iterator[Fate]:
     decisions = Decisions(header)
     scoped = [(contest, *decisions.of(contest)) for contest in contests]
     # If two questions both have an Option A, one "we chose A" for the whole document settles neither.
@@ -32,14 +38,12 @@ def judge(contests: Sequence[Contest], header: Header) -> Iterator[Ruling]:
         chosen = "" if header.is_rejected or (is_narrower and not match.winners) else _chosen(match, stated, header)
         undecided = _why_undecided(contest, stated, header, is_narrower=is_narrower)
         for option in contest.options:
-            lost, why = _rule(option, contest, match, header, undecided)
+            lost, why = _has_lost(option, contest, match, header, undecided)
             won = option in match.winners and not header.is_rejected
-            yield Ruling(
-                _with_reasons(option, contest, stated), lost, why, chosen, header.problem_at(contest.path), won
-            )
+            yield Fate(_with_reasons(option, contest, stated), lost, why, chosen, header.problem_at(contest.path), won)
 
 
-def _rule(option: Option, contest: Contest, match: Match, header: Header, undecided: str) -> tuple[bool, str]:
+def _has_lost(option: Option, contest: Contest, match: Match, header: Header, undecided: str) -> tuple[bool, str]:
     if option.doubt:
         return False, option.doubt
     if cues.PLACEHOLDER.search(option.title):
@@ -94,7 +98,7 @@ def _chosen(match: Match, stated: list[Decision], header: Header) -> str:
     if match.winners:
         described = [part for winner in match.winners for part in (winner.title, *winner.description[:3])]
         if any(winner.description for winner in match.winners):
-            return joined(list(dict.fromkeys(described)))
+            return joined(dict.fromkeys(described))
         return joined(decided if words(joined(described)) <= words(joined(decided)) else described + decided)
     return joined(decided) or header.proposal
 
@@ -112,22 +116,20 @@ def _with_reasons(option: Option, contest: Contest, stated: list[Decision]) -> O
     return replace(option, objections=option.objections or faults or because)
 
 
-def judge_whole(header: Header) -> list[Ruling]:
-    if not header.is_rejected:
-        return []
+def _of_the_whole(header: Header) -> Fate:
     decision = header.first(headings.DECISION)
     upheld = decision if _KEEPS.search(decision[:80]) else ""  # what was kept is not the dead design
     sketch = [header.first(headings.SUMMARY), ("" if upheld else decision) or header.first(headings.PROPOSAL)]
     option = Option(header.title, header.title_line, id=APPROACH, verdict="lost", objections=_reasons_for_whole(header))
     option.description = list(dict.fromkeys(filter(None, sketch)))
     if cues.PLACEHOLDER.search(option.title):
-        return [Ruling(option, False, "it is a placeholder")]
-    return [Ruling(option, True, "the document itself was rejected or withdrawn", upheld, header.problem_at(()))]
+        return Fate(option, False, "it is a placeholder")
+    return Fate(option, True, "the document itself was rejected or withdrawn", upheld, header.problem_at(()))
 
 
 def _reasons_for_whole(header: Header) -> list[str]:
     """A notice of rejection, or else whatever the header offers, if only an address."""
-    notices = (text for node in header.sections(headings.NOTICE) for text in islice(passages(node.children), 6))
+    notices = (text for node in header.sections(headings.NOTICE) for text in passages(node.children, most=6))
     fields = (value for name, value in header.fields.items() if headings.NOTICE.fullmatch(name))
     for found in (notices, fields):
         if reasons := [text for text in found if len(text.split()) > 3 or "://" in text]:
