@@ -25,9 +25,12 @@ class Digests:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._paths = {found[1]: path for path in folder.glob("*.md") if (found := _HASH_IN_NAME.search(path.name))}
+        self._used: set[Path | None] = set()
 
     def of(self, document: Source) -> Path | None:
-        return self._paths.get(_text_hash(document)) if self._paths else None
+        digest = self._paths.get(_text_hash(document)) if self._paths else None
+        self._used.add(digest)
+        return digest
 
     def place_for(self, document: Source) -> Path:
         name = "-".join(re.findall(r"\w+", document.name))[:50]
@@ -42,6 +45,10 @@ class Digests:
                     document = Path(os.path.realpath(self._folder.parent / json.loads(written)))
                     found.append((path.stat().st_mtime_ns, document, path))
         return {document: path for _, document, path in sorted(found)}
+
+    def orphans(self) -> list[Path]:
+        """Those whose document is not where it was read, and whose text was in none that `of` has been given."""
+        return [path for was, path in self.by_document().items() if path not in self._used and not os.path.lexists(was)]
 
 
 def after_an_edit(digest: Reading, by_rules: Reading, text: str) -> tuple[Reading, list[str]]:

@@ -62,6 +62,22 @@ def test_a_digest_stands_in_for_its_document_and_outlives_an_edit(shop, document
     assert ('no longer seems to reject "Suchdienst"' in ran.err, "Suchdienst" in ran.out) == (True, False)
 
 
+def test_a_digest_whose_document_was_renamed_and_edited_is_named_until_it_is_given_the_new_path(shop, document):
+    answering(shop, DIGEST)
+    path = shop.home / shop.json("read", document)["read"][0]["digest"]
+    renamed = document.rename(document.with_name("volltext.md"))
+    ran = shop.cli("queue")
+    assert (path.name in ran.err, "Eigener Suchserver" in ran.out) == (False, True)
+
+    renamed.write_text(f"{GERMAN}\nNachtrag.\n")
+    ran = shop.cli("queue")
+    assert (path.name in ran.err, "Eigener Suchserver" in ran.out) == (True, False)
+
+    path.write_text(path.read_text().replace("docs/suche.md", "docs/volltext.md"))
+    ran = shop.cli("queue")
+    assert (path.name in ran.err, "Eigener Suchserver" in ran.out) == (False, True)
+
+
 def test_a_rejection_that_the_reader_leaves_out_is_kept_under_its_key(shop):
     key = shop.key("alpha")
     answering(shop, "approaches: []")
