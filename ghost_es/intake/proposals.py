@@ -11,7 +11,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.marks import MARK
 from ghost_es.core.text import one_line
-from ghost_es.intake.ignores import is_ghost_output
+from ghost_es.intake.corpus import is_fiction
 from ghost_es.intake.plans import proposing_lines
 from ghost_es.intake.source import Source, Unreadable, decode
 from ghost_es.storage import git
@@ -25,6 +25,7 @@ NO_PLANS = re.compile(
 )
 WHOLE_FILE = "-U1000000"  # a heading or a fence far above an added line says whether it proposes anything
 DEEPEN = "Fetch the history: git fetch --unshallow, or in GitHub Actions, fetch-depth: 0"
+_LOG = ("log", "--no-merges", "--no-show-signature", "--reverse", "--name-only", "-z", "--format=%x00%x00%x00%H%x00%B")
 _SCISSORS = re.compile(r"(?ms)^\S+ -+ >8 -+$.*")
 _REVERT = re.compile(r'(?i)\s*revert(?: "(?!revert ")|(?:\(.*?\))?!?: )')  # the revert of a revert brings it back
 
@@ -85,24 +86,13 @@ def in_commits(wanted: str) -> Iterator[Proposal]:
         raise UsageError(f"{one_line(wanted)} has more than {MAX_COMMITS} commits.\nCheck a shorter range.")
     if not git.cut_off_at(git.HERE).isdisjoint(commits):
         raise UsageError(f"This clone is shallow, and does not reach the start of {one_line(wanted)}.\n{DEEPEN}")
-    log = _git(
-        "log",
-        "--no-merges",
-        "--no-show-signature",
-        "--reverse",
-        "--name-only",
-        "-z",
-        "--format=%x00%x00%x00%H%x00%B",
-        revisions,
-        "--",
-    )
+    log = _git(*_LOG, revisions, "--")
     for commit, message, files in re.findall(r"\0\0\0([0-9a-f]{40,64})\0([^\0]*)((?:\0[^\0]+)*)", log):
         changed = (top / name.lstrip("\n") for name in files.split("\0")[1:])
         yield _in_message(message.strip())._replace(commit=commit, changed=tuple(changed))
     if commits:
-        yield from _added(
-            top, ["diff", revisions.replace("..", "...")] if is_a_range else ["show", "--format=", wanted]
-        )
+        command = ["diff", revisions.replace("..", "...")] if is_a_range else ["show", "--format=", wanted]
+        yield from _added(top, command)
 
 
 def _added(top: Path, command: list[str]) -> list[Proposal]:
@@ -112,8 +102,7 @@ def _added(top: Path, command: list[str]) -> list[Proposal]:
     for file in re.split(r"(?m)^diff --git ", diff)[1:]:
         head, _, hunk = file.partition("\n@@ ")
         name = _unquoted("".join(re.findall(r"(?m)^\+\+\+ (.*?)\t?$", head)))
-        is_ours = any(is_ghost_output(path, ()) for path in (top / name, *(top / name).parents))
-        if not (is_ours or NO_PLANS.search(name) or "\0" in hunk) and (lines := _added_lines(hunk)):
+        if not (is_fiction(top / name) or NO_PLANS.search(name) or "\0" in hunk) and (lines := _added_lines(hunk)):
             found.append(Proposal(lines, file=name, document=top / name))
     if len(found) > MAX_DOCUMENTS or sum(len(each.text) for each in found) > MAX_DIFF_BYTES:
         limit = f"{MAX_DOCUMENTS} documents or {MAX_DIFF_BYTES // 1_000_000} MB of them"
