@@ -1,5 +1,4 @@
 import fcntl
-import json
 import os
 import re
 import socket
@@ -12,8 +11,7 @@ from repositories import commit, git
 from workshop import EXPERIMENT
 
 from ghost_es.adapters.processes import programs, readable
-from ghost_es.adapters.processes.readable import PYTHON
-from ghost_es.adapters.sandbox import BY_NAME, Bubblewrap, Seatbelt, landlock_exec
+from ghost_es.adapters.sandbox import BY_NAME, Bubblewrap, Seatbelt
 from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
 from ghost_es.adapters.sandbox.runner import ConfinedRunner
 from ghost_es.core.errors import Fault
@@ -198,15 +196,22 @@ def test_a_ghost_is_never_root(name, workdir, needs_sandbox):
     assert python(name, workdir, "import os; print(0 in os.getresuid())").text == "False\n"
 
 
+def test_the_guard_of_attributes_keeps_no_capability_but_to_open_files(workdir, needs_sandbox):
+    needs_sandbox("landlock")
+
+    status = python("landlock", workdir, "import os; print(open(f'/proc/{os.getppid()}/status').read())").text
+
+    assert re.search(r"CapPrm:\s+0+[02]\n", status), status
+
+
 @pytest.mark.real
 def test_root_is_left_even_where_user_namespaces_are_forbidden(workdir):
     (workdir / "private").write_text("opened")
     (workdir / "private").chmod(0o600)
     (workdir.parent / "outside").write_text("hidden")
-    rules = json.dumps({"network": "none", "read": [str(workdir), *map(str, readable.system())], "write": []})
-    confined = [str(PYTHON), "-I", "-S", landlock_exec.__file__, rules, "sh", "-c", "id -u; cat private ../outside"]
-    code = "import os; from ghost_es.adapters.sandbox.leave_root import change_user; change_user()\n"
-    code += f"os.execv({str(PYTHON)!r}, {confined})"
+    read = [str(workdir), *map(str, readable.system())]
+    code = "import os; from ghost_es.adapters.processes.supervisor import rights; rights.change_user()\n"
+    code += f"rights.enter_landlock({read}, [], 'none'); os.execlp('sh', 'sh', '-c', 'id -u; cat private ../outside')"
     as_root = ["sudo"] * bool(os.geteuid())
 
     ran = subprocess.run(

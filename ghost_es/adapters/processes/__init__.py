@@ -11,7 +11,9 @@ from typing import IO
 
 from ghost_es.ports.sandbox import MAX_OUTPUT_BYTES, Finished, Stop, Watcher
 
-SUPERVISOR = Path(__file__).with_name("supervisor.py")
+# By their names in supervisor.RESTRAINTS, and in the order in which to apply them, with plain values for arguments.
+Restraints = dict[str, dict[str, str | int | list[str]]]
+SUPERVISOR = "import sys; sys.path.append({here!a}); import supervisor; supervisor.main{arguments!a}"
 KEPT_ERROR_BYTES = 100_000
 
 
@@ -24,22 +26,16 @@ def supervise(
     max_output_bytes: int,
     stdin: IO[bytes] | int = subprocess.DEVNULL,
     stderr: IO[bytes] | int = subprocess.STDOUT,
-    limits: Mapping[str, int] | None = None,
+    limits: dict[str, int] | None = None,
+    restraints: Restraints | None = None,
     watch: Watcher = lambda piece: True,
     pass_fds: Sequence[int] = (),
 ) -> Finished:
     their_end, lifeline = os.pipe()
+    code = SUPERVISOR.format(here=str(Path(__file__).parent), arguments=(their_end, limits or {}, restraints or {}))
     with os.fdopen(lifeline, "wb") as held, os.fdopen(their_end, "rb"):
         supervisor = subprocess.Popen(
-            [
-                sys.executable,
-                "-I",
-                "-S",
-                str(SUPERVISOR),
-                str(their_end),
-                " ".join(f"{name}={most}" for name, most in (limits or {}).items()),
-                *argv,
-            ],
+            [sys.executable, "-I", "-S", "-c", code, *argv],
             cwd=cwd,
             env=env,
             stdin=stdin,

@@ -1,22 +1,20 @@
 """Each kind of sandbox confines a command to what its access lists. runner.py puts one to work."""
 
-import json
 import os
 import shutil
-import sys
 from pathlib import Path
 from typing import Protocol
 
 from msgspec import Struct
 
+from ghost_es.adapters.processes import Restraints
 from ghost_es.adapters.processes.readable import PYTHON
-from ghost_es.adapters.sandbox import landlock_exec
-from ghost_es.adapters.sandbox.leave_root import NOBODY
+from ghost_es.adapters.processes.supervisor import rights
 from ghost_es.core.errors import Fault
 from ghost_es.ports.sandbox import GatewayAddress, Network
 
-LEAVE_ROOT = Path(__file__).with_name("leave_root.py")
-ATTRIBUTES = Path(__file__).with_name("attributes.py")
+BRIDGE = Path(__file__).with_name("bridge.py")
+DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
@@ -26,25 +24,26 @@ class Access(Struct, frozen=True, kw_only=True):
     readable: tuple[Path, ...]
     network: Network = "none"
 
+    @property
+    def writable(self) -> list[str]:
+        return [str(self.workdir), str(self.scratch)]
+
 
 class Confinement(Protocol):
     name: str
-    confines: bool
+    confines: bool = True
     ends_every_process: bool = True  # even one that has left its session
-    allows_servers: bool  # a ghost can listen on a socket of its own
+    allows_servers: bool = False  # a ghost can listen on a socket of its own
 
     def gaps(self) -> str:
         """What it does not cover, for status."""
 
-    def wrap(self, argv: list[str], access: Access) -> list[str]: ...
+    def restraints(self, access: Access) -> Restraints:
+        """What the supervisor applies before it starts the wrapped command."""
+        return {"leave_root": {}}
 
-
-def not_as_root(argv: list[str]) -> list[str]:
-    return argv if os.geteuid() else [sys.executable, "-I", "-S", str(LEAVE_ROOT), *argv]
-
-
-def guarding_attributes(argv: list[str], access: Access) -> list[str]:
-    return [sys.executable, "-I", "-S", str(ATTRIBUTES), str(access.workdir), str(access.scratch), *argv]
+    def wrap(self, argv: list[str], access: Access) -> list[str]:
+        return argv
 
 
 def how_to_get_bubblewrap() -> str:
@@ -58,12 +57,8 @@ def how_to_get_bubblewrap() -> str:
     return advice
 
 
-BRIDGE = Path(__file__).with_name("bridge.py")
-
-
 class Bubblewrap(Confinement):
     name = "bubblewrap"
-    confines = True
     allows_servers = True
 
     def gaps(self) -> str:
@@ -73,51 +68,48 @@ class Bubblewrap(Confinement):
         command = [shutil.which("bwrap") or shutil.which("bwrap", path=os.defpath) or "bwrap"]
         command += ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
         if os.geteuid() == 0:
-            command += ["--unshare-user", "--uid", str(NOBODY), "--gid", str(NOBODY)]
+            command += ["--unshare-user", "--uid", str(rights.NOBODY), "--gid", str(rights.NOBODY)]
         # Root keeps write access to /proc/sys even without capabilities.
         command += ["--dev", "/dev", "--proc", "/proc", "--remount-ro", "/proc"]
         for path in access.readable:
             command += ["--ro-bind-try", str(path), str(path)]
-        for path in (access.workdir, access.scratch):
-            command += ["--bind", str(path), str(path)]
+        for folder in access.writable:
+            command += ["--bind", folder, folder]
         if isinstance(address := access.network, GatewayAddress):
             command += ["--bind", str(address.socket), str(address.socket), "--ro-bind", str(BRIDGE), "/bridge.py"]
             argv = [str(PYTHON), "-I", "-S", "/bridge.py", str(address.port), str(address.socket), *argv]
         elif access.network == "open":
             command += ["--share-net"]
-        command += ["--remount-ro", "/", "--chdir", str(access.workdir), "--", *argv]
+        return [*command, "--remount-ro", "/", "--chdir", str(access.workdir), "--", *argv]
+
+    def restraints(self, access: Access) -> Restraints:
         # The devices in /dev are the machine's own, and a ghost that root started owns them.
-        return guarding_attributes(command, access) if os.geteuid() == 0 else command
-
-
-DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+        return {"guard_attributes": {"folders": access.writable}} if os.geteuid() == 0 else {}
 
 
 class Landlock(Confinement):
     name = "landlock"
-    confines = True
-    allows_servers = False
 
     def gaps(self) -> str:
         gaps = "a ghost can see other processes and which paths exist"
-        abi = landlock_exec.abi_version()
-        if abi < landlock_exec.ABI_SCOPES:
+        abi = rights.landlock_abi()
+        if abi < rights.ABI_SCOPES:
             gaps += "; on this kernel it can signal your processes"
-        if abi < landlock_exec.ABI_TRUNCATE:
+        if abi < rights.ABI_TRUNCATE:
             gaps += " and truncate your files"
         gaps += "; a seat with the gateway can reach that port number on any host"
         return f"{gaps}; it limits each process and each file, not their number"
 
-    def wrap(self, argv: list[str], access: Access) -> list[str]:
-        if isinstance(access.network, GatewayAddress) and landlock_exec.abi_version() < landlock_exec.ABI_PORTS:
+    def restraints(self, access: Access) -> Restraints:
+        if isinstance(access.network, GatewayAddress) and rights.landlock_abi() < rights.ABI_PORTS:
             raise Fault(f"Before Linux 6.7, Landlock cannot hold a seat to the gateway.\n{how_to_get_bubblewrap()}")
-        rules = {
-            "network": access.network.port if isinstance(access.network, GatewayAddress) else access.network,
-            "read": ["/proc", *map(str, access.readable)],
-            "write": [str(access.workdir), str(access.scratch), *DEVICES],
+        network = access.network.port if isinstance(access.network, GatewayAddress) else access.network
+        read = ["/proc", *map(str, access.readable)]
+        return {
+            "leave_root": {},
+            "guard_attributes": {"folders": access.writable},
+            "landlock": {"read": read, "write": [*access.writable, *DEVICES], "network": network},
         }
-        confined = [sys.executable, "-I", "-S", landlock_exec.__file__, json.dumps(rules), *argv]
-        return not_as_root(guarding_attributes(confined, access))
 
 
 # Paths are parameters, so that none can be read as part of the profile.
@@ -146,9 +138,7 @@ OPEN_NETWORK = """\
 
 class Seatbelt(Confinement):
     name = "seatbelt"
-    confines = True
     ends_every_process = False  # macOS has no subreaper
-    allows_servers = False
 
     def gaps(self) -> str:
         return "it is untried; a ghost can tell which paths exist, and a process that leaves its session outlives it"
@@ -164,7 +154,7 @@ class Seatbelt(Confinement):
             profile += CODEX_PREFERENCES
         paths = {"WORKDIR": access.workdir, "SCRATCH": access.scratch, **readable}
         parameters = (f"-D{name}={path.resolve()}" for name, path in paths.items())
-        return not_as_root(["/usr/bin/sandbox-exec", "-p", profile, *parameters, *argv])
+        return ["/usr/bin/sandbox-exec", "-p", profile, *parameters, *argv]
 
 
 class NoSandbox(Confinement):
@@ -174,9 +164,6 @@ class NoSandbox(Confinement):
 
     def gaps(self) -> str:
         return "a ghost can read, write and reach whatever you can"
-
-    def wrap(self, argv: list[str], access: Access) -> list[str]:
-        return not_as_root(argv)
 
 
 BY_NAME: dict[str, type[Confinement]] = {kind.name: kind for kind in (Bubblewrap, Landlock, Seatbelt, NoSandbox)}

@@ -102,6 +102,7 @@ class ConfinedRunner(Sandbox):
                     timeout_s=timeout_s,
                     max_output_bytes=max_output_bytes,
                     limits=LIMITS,
+                    restraints=self._confinement.restraints(access),
                     watch=watch,
                     pass_fds=[started.fileno()],
                 )
