@@ -110,22 +110,8 @@ class Wiring:
     def store(self) -> "Store":
         from ghost_es.adapters import stores
 
-        match self._config.recall.store:
-            case "builtin":
-                return stores.BuiltinStore(self._workspace)
-            case "files":
-                return stores.FilesStore(self._workspace)
-
-        from ghost_es.adapters.stores import outside
-
-        match self._config.recall.store:
-            case "qmd":
-                return outside.QmdStore(self._workspace)
-            case "basic-memory":
-                return outside.BasicMemoryStore(self._workspace)
-            case "command":
-                return outside.CommandStore(self._workspace)
-        store: Store = _plugin("store", self._config.recall.store)(self._workspace)
+        name = self._config.recall.store
+        store: Store = (stores.BY_NAME.get(name) or _plugin("store", name))(self._workspace)
         return store
 
     @cached_property
