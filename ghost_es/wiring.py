@@ -122,16 +122,8 @@ class Wiring:
 
     def timer(self, name: str) -> "Timer":
         from ghost_es.adapters import timers
-        from ghost_es.adapters.timers import cron, launchd, systemd
 
-        match name:
-            case "systemd":
-                return systemd.SystemdTimer(self._workspace)
-            case "launchd":
-                return launchd.LaunchdTimer(self._workspace)
-            case "cron":
-                return cron.CronTimer(self._workspace)
-        return timers.ExternalTimer(self._workspace)
+        return timers.BY_NAME.get(name, timers.ExternalTimer)(self._workspace)
 
 
 def strongest_sandbox(setting: str, *, hidden: Sequence[Path]) -> "Sandbox":

@@ -153,4 +153,5 @@ def _texts(value: object) -> Iterator[str]:
     elif isinstance(value, list):
         yield from (text for item in value for text in _texts(item))
     elif isinstance(value, dict):
-        yield from _texts([item for name, item in value.items() if name in TEXT_FIELDS or isinstance(item, list)])
+        inner = (item for name, item in value.items() if name in TEXT_FIELDS or isinstance(item, list))
+        yield from (text for item in inner for text in _texts(item))

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 
-from ghost_es.adapters.timers import TimerEntry
+from ghost_es.adapters.timers import ExternalTimer
 from ghost_es.storage.home import Home
 from ghost_es.wiring import Wiring, open_home
 
@@ -110,7 +110,7 @@ def test_the_status_line_shows_a_timer_that_has_stopped(shop):
 def test_a_timer_gets_the_proxy_and_its_entry_holds_no_password(shop, monkeypatch, proxy):
     monkeypatch.setenv("HTTPS_PROXY", proxy)
     workspace = open_home(Home(shop.home))
-    *variables, python, _, _, _ = TimerEntry(workspace.home, workspace.config).unattended("module")
+    *variables, python, _, _, _ = ExternalTimer(workspace).unattended("module")
     code = "import os, pathlib, sys, ghost_es.wiring as w; w.open_home(w.Home(pathlib.Path(sys.argv[1])))"
     shown = subprocess.check_output(
         [*variables, python, "-c", f"{code}; print(os.getenv('HTTPS_PROXY'))", shop.home], env={}
