@@ -15,6 +15,8 @@ from ghost_es.core.text import one_line
 from ghost_es.ports import Commands
 from ghost_es.storage.home import Home
 
+MAX_OUTPUT_BYTES = 4 << 20
+
 
 def find_program(name: str, home: Home) -> Path:
     """A name with a slash is relative to the home; any other is looked up on PATH."""
@@ -32,8 +34,7 @@ def resolve(command: Sequence[str], home: Home) -> list[str]:
     name, *arguments = command
     program = find_program(name, home)
     if program.parent.name == "shims":  # a version manager's, which needs the user's home to run
-        folders = [Path(sys.executable).parent, *readable.program_folders()]
-        program = Path(shutil.which(program.name, path=":".join(map(str, folders))) or program)
+        program = Path(shutil.which(program.name, path=readable.search_path(Path(sys.executable).parent)) or program)
     argv = [str(program), *(str(home.path(a)) if is_file(home.path(a)) else a for a in arguments)]
     if _first_line(program).split() == [b"#!/usr/bin/env", b"node"]:
         beside = program.with_name("node")  # where nvm and its like keep it
@@ -56,9 +57,6 @@ def is_file(path: Path) -> bool:
 def _first_line(program: Path) -> bytes:
     with program.open("rb") as file:
         return file.readline(500)
-
-
-MAX_OUTPUT_BYTES = 4 << 20
 
 
 class UserCommands(Commands):

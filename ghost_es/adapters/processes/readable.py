@@ -23,10 +23,10 @@ def system() -> list[Path]:
     return [*map(Path, SYSTEM_FOLDERS + MACOS_FOLDERS), *etc, *install_of(PYTHON), Path(sys.base_prefix)]
 
 
-def program_folders() -> list[Path]:
-    """Debian keeps PostgreSQL's server programs off the PATH."""
+def search_path(*first: Path) -> str:
+    """A ghost's PATH. Debian keeps PostgreSQL's server programs off the usual one."""
     postgresql = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    return [*map(Path, ("/usr/local/bin", "/usr/bin", "/bin")), *postgresql]
+    return ":".join(map(str, [*first, "/usr/local/bin", "/usr/bin", "/bin", *postgresql]))
 
 
 def for_the_network() -> list[Path]:

@@ -6,14 +6,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 from ghost_es.adapters.processes import readable, supervise
 from ghost_es.adapters.processes.readable import PYTHON
 from ghost_es.adapters.sandbox import Access, Confinement, how_to_get_bubblewrap
-from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
+from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, PROBE_TIMEOUT_S, ways_out
 from ghost_es.core.errors import Fault
 from ghost_es.core.text import one_line
 from ghost_es.ports.sandbox import (
@@ -30,7 +30,6 @@ from ghost_es.storage.scratch import remove_tree, scratch_folder
 
 # RLIMIT_DATA, not RLIMIT_AS: Node and the JVM reserve far more address space than they use.
 LIMITS = {"RLIMIT_DATA": MEMORY_GIB << 30, "RLIMIT_FSIZE": 1 << 30, "RLIMIT_CORE": 0}
-PROBE_TIMEOUT_S = 30
 # The last step into the sandbox. It leaves a byte in a file that the command never gets, if the command started. So a
 # sandbox's failure can be told from a ghost's, whatever the ghost prints.
 LAUNCHER = """\
@@ -80,45 +79,38 @@ class ConfinedRunner(Sandbox):
         online = readable.for_the_network() if network == "open" else []
         seat = [path for path in also_readable if not readable.only_looks_installed(path, self._hidden)]
         allowed = readable.without(self._hidden, [*readable.system(), *online, *seat, *supplies.readable])
-        with _own_home(supplies.tmp) as scratch:
+        with _own_home(supplies.tmp) as home, tempfile.TemporaryFile() as started:
             for name, text in {".stdin": stdin, **(home_files or {})}.items():
-                (scratch / name).parent.mkdir(exist_ok=True)
-                (scratch / name).write_text(text, encoding="utf-8", errors="replace")
-            access = Access(workdir=workdir, scratch=supplies.tmp or scratch, readable=allowed, network=network)
-            with (
-                (scratch / ".stdin").open("rb") as given,
-                tempfile.TemporaryFile() as started,
-                node_modules_in(workdir, supplies),
-                ExitStack() as afterwards,
-            ):
-                afterwards.callback(look_at_its_home, scratch)
-                launch = [str(PYTHON), "-I", "-S", "-c", LAUNCHER, str(started.fileno())]
-                finished = supervise(
-                    self._confinement.wrap([*launch, *argv], access),
-                    cwd=workdir,
-                    env={**environment(scratch, supplies), **(env or {})},
-                    stdin=given,
-                    stderr=subprocess.PIPE if errors_apart else subprocess.STDOUT,
-                    timeout_s=timeout_s,
-                    max_output_bytes=max_output_bytes,
-                    limits=LIMITS,
-                    restraints=self._confinement.restraints(access),
-                    watch=watch,
-                    pass_fds=[started.fileno()],
-                )
-                if not (os.fstat(started.fileno()).st_size or finished.stopped):
-                    said = one_line(finished.errors.decode(errors="replace") or finished.text)
-                    raise Fault(f"A command could not be started ({said}).\nCheck that it is installed.")
+                (home / name).parent.mkdir(exist_ok=True)
+                (home / name).write_text(text, encoding="utf-8", errors="replace")
+            access = Access(workdir=workdir, scratch=supplies.tmp or home, readable=allowed, network=network)
+            launch = [str(PYTHON), "-I", "-S", "-c", LAUNCHER, str(started.fileno()), *argv]
+            with (home / ".stdin").open("rb") as given, _node_modules_in(workdir, supplies):
+                try:
+                    finished = supervise(
+                        self._confinement.wrap(launch, access),
+                        cwd=workdir,
+                        env={**_environment(home, supplies), **(env or {})},
+                        stdin=given,
+                        stderr=subprocess.PIPE if errors_apart else subprocess.STDOUT,
+                        timeout_s=timeout_s,
+                        max_output_bytes=max_output_bytes,
+                        limits=LIMITS,
+                        restraints=self._confinement.restraints(access),
+                        watch=watch,
+                        pass_fds=[started.fileno()],
+                    )
+                finally:
+                    look_at_its_home(home)
+            if not (os.fstat(started.fileno()).st_size or finished.stopped):
+                said = one_line(finished.errors.decode(errors="replace") or finished.text)
+                raise Fault(f"A command could not be started ({said}).\nCheck that it is installed.")
         return finished
 
     def offers(self, program: str) -> bool:
         """Whether a ghost can start it. A link from the system's folders into a hidden one does not count."""
-        found = shutil.which(program, path=self._program_path)
-        return bool(found) and any(map(Path(str(found)).resolve().is_relative_to, self._system_folders))
-
-    @cached_property
-    def _program_path(self) -> str:
-        return ":".join(map(str, readable.program_folders()))
+        found = shutil.which(program, path=readable.search_path())
+        return found is not None and any(map(Path(found).resolve().is_relative_to, self._system_folders))
 
     @cached_property
     def _system_folders(self) -> list[Path]:
@@ -175,15 +167,15 @@ def _bare_python(folder: Path, site_packages: Sequence[Path]) -> Path:
     return programs
 
 
-def environment(scratch: Path, supplies: Supplies) -> dict[str, str]:
-    python = _bare_python(scratch / ".python", supplies.site_packages)
+def _environment(home: Path, supplies: Supplies) -> dict[str, str]:
+    python = _bare_python(home / ".python", supplies.site_packages)
     return {
         **supplies.env,
-        "PATH": ":".join(map(str, (python, *supplies.programs, *readable.program_folders()))),
-        "HOME": str(scratch),
-        "TMPDIR": str(supplies.tmp or scratch),
-        "TMPPREFIX": str(scratch / "zsh"),  # zsh ignores TMPDIR, and Claude Code prefers zsh
-        "CLAUDE_CODE_TMPDIR": str(scratch),  # on macOS, so does Claude Code itself
+        "PATH": readable.search_path(python, *supplies.programs),
+        "HOME": str(home),
+        "TMPDIR": str(supplies.tmp or home),
+        "TMPPREFIX": str(home / "zsh"),  # zsh ignores TMPDIR, and Claude Code prefers zsh
+        "CLAUDE_CODE_TMPDIR": str(home),  # on macOS, so does Claude Code itself
         "LANG": "C.UTF-8",
         "OPENSSL_CONF": "/dev/null",  # Node will not start if its own is there but may not be read
         "PYTHONDONTWRITEBYTECODE": "1",
@@ -192,7 +184,7 @@ def environment(scratch: Path, supplies: Supplies) -> dict[str, str]:
 
 
 @contextmanager
-def node_modules_in(build: Path, supplies: Supplies) -> Iterator[None]:
+def _node_modules_in(build: Path, supplies: Supplies) -> Iterator[None]:
     """Node's `import` ignores NODE_PATH. The link is there only meanwhile, so that no ghost points into the cache."""
     link, target = build / "node_modules", supplies.env.get("NODE_PATH")
 

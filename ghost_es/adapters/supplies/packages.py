@@ -80,11 +80,8 @@ def _pip(names: list[str], staging: Path) -> list[str]:
         outage = _PIP_OUTAGE.search(log.read_text(errors="replace")) if log.exists() else None
         if outage or not _PIP_PLAN_FAULTS.search(finished.text):
             raise _outage("pip", outage[0] if outage else finished.last_line)
-        said = one_line(redact(" ".join(re.findall(r"^ERROR: (.*)", finished.text, re.MULTILINE)[-1:])))
-        raise PlanFailed(
-            f"pip could not install {one_line(', '.join(names), 120)}, of which each must exist and have a wheel. "
-            f"It said: {said}"
-        )
+        errors = re.findall(r"^ERROR: (.*)", finished.text, re.MULTILINE)
+        raise _plan_failed("pip", names, errors[-1:], ", of which each must exist and have a wheel")
     installed = json.loads(report.read_bytes())["install"]
     if by_url := [each["metadata"]["name"] for each in installed if each["is_direct"]]:
         raise PlanFailed(f"{by_url[0]} is depended on by URL, and only a registry's packages are installed.")
@@ -121,10 +118,7 @@ def _npm(names: list[str], staging: Path) -> list[str]:
         errors = re.findall(r"^npm (?:error|ERR!) (.+)", finished.text, re.MULTILINE) or [finished.last_line]
         if not _NPM_PLAN_FAULTS.fullmatch(errors[0].removeprefix("code ")):
             raise _outage("npm", " ".join(errors[:4]))
-        raise PlanFailed(
-            f"npm could not install {one_line(', '.join(names), 120)}. "
-            f"It said: {one_line(redact(' '.join(errors[:2])))}"
-        )
+        raise _plan_failed("npm", names, errors[:2])
     if not (lock := folder / "node_modules/.package-lock.json").exists():
         raise Fault("npm reported success, but installed nothing.\nCheck your npm settings: npm config list")
     installed = json.loads(lock.read_bytes())["packages"]
@@ -160,6 +154,11 @@ def _fetch(argv: list[str], staging: Path, env: Mapping[str, str]) -> Finished:
     if finished.stopped or "File too large" in finished.text or disk_bytes(staging) > MAX_BYTES:
         raise PlanFailed(f"The plan's packages take more than {size(MAX_BYTES)}.")
     return finished
+
+
+def _plan_failed(tool: str, names: list[str], errors: list[str], rule: str = "") -> PlanFailed:
+    said = one_line(redact(" ".join(errors)))
+    return PlanFailed(f"{tool} could not install {one_line(', '.join(names), 120)}{rule}. It said: {said}")
 
 
 def _outage(tool: str, said: str) -> Fault:

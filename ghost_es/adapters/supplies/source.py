@@ -25,6 +25,7 @@ LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 NAMES_SHOWN = 20
 BLANKED = "secrets blanked"
 RULES_VERSION = 3  # raise it when more is left out, so that no earlier snapshot is used again
+UNREADABLE = "is not a git repository that can be read"
 MEND = "Correct source under [build] in ghost.toml, or take it out."
 SECRET_FILE = re.compile(
     r"""(?ix) (?:^|/) (?![^/]*\b(?:example|sample|template|tmpl|dist|pub|md|py|[cm]?[jt]s|go|rs|rb)\b[^/]*$)
@@ -63,14 +64,12 @@ class Repository:
         self._private = sorted({path.relative_to(self._folder).as_posix() for path in inside})
 
     def head(self) -> str:
-        self._git("rev-parse", "--git-dir", failure="is not a git repository that can be read")
-        return (
-            self._git("rev-parse", "--verify", "--quiet", "HEAD^{commit}", failure="has no commit yet").decode().strip()
-        )
+        self._git("rev-parse", "--git-dir")
+        commit = self._git("rev-parse", "--verify", "--quiet", "HEAD^{commit}", failure="has no commit yet")
+        return commit.decode().strip()
 
     def has(self, commit: str) -> bool:
-        asked = f"{commit}^{{commit}}\n".encode()
-        answer = self._git("cat-file", "--batch-check", stdin=asked, failure="is not a git repository that can be read")
+        answer = self._git("cat-file", "--batch-check", stdin=f"{commit}^{{commit}}\n".encode())
         return answer.split()[1:2] == [b"commit"]
 
     def snapshot(self, commit: str) -> Snapshot:
@@ -150,7 +149,7 @@ class Repository:
                         raise Fault(f"The source {self._folder} lacks {entry.path}.\nUse a clone with no --filter.")
                     yield entry, batch.stdout.read(entry.size_bytes + 1)[:-1]
 
-    def _git(self, *arguments: str, failure: str, stdin: bytes = b"") -> bytes:
+    def _git(self, *arguments: str, failure: str = UNREADABLE, stdin: bytes = b"") -> bytes:
         try:
             return git.ask(self._folder, *arguments, stdin=stdin)
         except git.GitFailed as error:

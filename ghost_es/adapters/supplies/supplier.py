@@ -5,7 +5,7 @@ import os
 import struct
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ghost_es.adapters.supplies import packages, toolchains
@@ -16,6 +16,10 @@ from ghost_es.core.text import one_line
 from ghost_es.ports.sandbox import Opened, Snapshot, Supplier, Supplies
 from ghost_es.storage import git
 from ghost_es.storage.workspace import Workspace
+
+IN_OPEN, IN_Q_OVERFLOW, IN_ISDIR = 0x20, 0x4000, 0x40000000
+EVENT = struct.Struct("iIII")
+MAX_FILES = 1000  # one that reads more is taken to rest on everything
 
 
 class CachingSupplier(Supplier):
@@ -35,7 +39,7 @@ class CachingSupplier(Supplier):
         if not self._repository:
             return None
         snapshot = self._repository.snapshot(commit or self._repository.head())
-        return snapshot._replace(toolchains=tuple(path.name for path in toolchains.needed_by(snapshot.tree)))
+        return snapshot._replace(toolchains=tuple(toolchains.needed_by(snapshot.tree)))
 
     def changed(self, since: str, until: str) -> set[str] | None:
         with suppress(git.GitFailed):
@@ -47,9 +51,22 @@ class CachingSupplier(Supplier):
             return set(os.fsdecode(listed).split("\0")[:-1])
         return None
 
-    def watching(self, supplies: Supplies) -> AbstractContextManager[Opened]:
-        tree = supplies.env.get("GHOST_SOURCE")
-        return watching(Path(tree)) if tree else nullcontext(Opened(()))
+    @contextmanager
+    def watching(self, supplies: Supplies) -> Iterator[Opened]:
+        if not (tree := supplies.env.get("GHOST_SOURCE")):
+            yield Opened(())
+            return
+        opened, libc = Opened(), ctypes.CDLL(None)
+        if sys.platform != "linux" or (queue := libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)) < 0:
+            yield opened
+            return
+        try:
+            names = [Path(folder) for folder, _, _ in os.walk(tree)]  # first, since walking opens them
+            folders = {libc.inotify_add_watch(queue, bytes(name), IN_OPEN): name.relative_to(tree) for name in names}
+            yield opened
+            opened.files = None if -1 in folders else _files_in(queue, folders)
+        finally:
+            os.close(queue)
 
     def gather(self, wanted: Sequence[str]) -> BuildInputs:
         if (asked := tuple(wanted)) not in self._pins:
@@ -93,28 +110,7 @@ class CachingSupplier(Supplier):
             raise Fault(f"{failure}\nThe registry had them when the ghost was built. Check your settings.") from None
 
 
-IN_OPEN, IN_Q_OVERFLOW, IN_ISDIR = 0x20, 0x4000, 0x40000000
-EVENT = struct.Struct("iIII")
-MAX_FILES = 1000  # one that reads more is taken to rest on everything
-
-
-@contextmanager
-def watching(tree: Path) -> Iterator[Opened]:
-    opened, libc = Opened(), ctypes.CDLL(None)
-    if sys.platform != "linux" or (queue := libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)) < 0:
-        yield opened
-        return
-    try:
-        names = [Path(folder) for folder, _, _ in os.walk(tree)]  # first, since walking opens them
-        folders = {libc.inotify_add_watch(queue, bytes(name), IN_OPEN): name.relative_to(tree) for name in names}
-        yield opened
-        files = None if -1 in folders else _files_in(queue, folders)
-        opened.files = tuple(sorted(files)) if files is not None and len(files) <= MAX_FILES else None
-    finally:
-        os.close(queue)
-
-
-def _files_in(queue: int, folders: dict[int, Path]) -> set[str] | None:
+def _files_in(queue: int, folders: dict[int, Path]) -> tuple[str, ...] | None:
     files = set()
     with suppress(BlockingIOError):
         while events := os.read(queue, 1 << 20):
@@ -126,4 +122,4 @@ def _files_in(queue: int, folders: dict[int, Path]) -> set[str] | None:
                     return None
                 if mask & IN_OPEN and not mask & IN_ISDIR:
                     files.add(str(folders[watch] / events[at - length : at].rstrip(b"\0").decode(errors="replace")))
-    return files
+    return tuple(sorted(files)) if len(files) <= MAX_FILES else None

@@ -16,7 +16,8 @@ from ghost_es.adapters.supplies.packages import lock_files
 from ghost_es.core.config import fingerprint
 from ghost_es.ports.sandbox import Supplies
 
-MANIFESTS = {"go": "go.mod", "cargo": "Cargo.toml"}
+# Each program, the file that shows its use, and how to ask where its toolchain is.
+TOOLCHAINS = (("go", "go.mod", "go env GOROOT"), ("cargo", "Cargo.toml", "rustc --print sysroot"))
 GO_ENV = {"GOTOOLCHAIN": "local", "GOSUMDB": "off", "GOFLAGS": "-modcacherw -buildvcs=false", "GOTELEMETRY": "off"}
 # Each must write beside its modules, so it works on a copy in the ghost's scratch.
 GO = '#!/bin/sh\nexport GOPATH="$TMPDIR/go" GOCACHE="$TMPDIR/go-cache"\nexec {go} "$@"\n'
@@ -27,17 +28,14 @@ exec {cargo} "$@"
 """
 
 
-def needed_by(tree: Path) -> list[Path]:
+def needed_by(tree: Path) -> dict[str, Path]:
     """The real programs, past any version manager."""
-    used = [name for name, manifest in MANIFESTS.items() if next(lock_files(tree, manifest), None) is not None]
-    roots = {
-        name: _ask("go", "env", "GOROOT") if name == "go" else _ask("rustc", "--print", "sysroot") for name in used
-    }
-    return [program for name, root in roots.items() if root and (program := Path(root, "bin", name)).is_file()]
+    roots = {name: _ask(question) for name, manifest, question in TOOLCHAINS if list(lock_files(tree, manifest))}
+    return {name: program for name, root in roots.items() if root and (program := Path(root, "bin", name)).is_file()}
 
 
 def lend(tree: Path, cache: Path) -> Supplies:
-    if not (programs := {path.name: path for path in needed_by(tree)}):
+    if not (programs := needed_by(tree)):
         return Supplies()
     files = dict(_go_modules(tree) if "go" in programs else ()) | dict(_crates(tree) if "cargo" in programs else ())
     lent = cache / fingerprint(sorted(files), [*map(str, programs.values())], str(cache))
@@ -61,7 +59,7 @@ def lend(tree: Path, cache: Path) -> Supplies:
 
 def _go_modules(tree: Path) -> Iterator[tuple[str, Path]]:
     """The download cache has the layout of a module proxy."""
-    downloads = Path(_ask("go", "env", "GOMODCACHE"), "cache/download")
+    downloads = Path(_ask("go env GOMODCACHE"), "cache/download")
     for text in lock_files(tree, "go.sum"):
         for module, version, only_its_manifest in re.findall(r"(?m)^(\w[\w./~-]*) (v[\w.+-]+)(/go\.mod)? h1:", text):
             name = re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", f"{module}/@v/{version}")
@@ -80,8 +78,9 @@ def _crates(tree: Path) -> Iterator[tuple[str, Path]]:
                 yield from ((f"cargo/{path.relative_to(home)}", path) for path in home.glob(f"registry/{pattern}"))
 
 
-def _ask(program: str, *arguments: str) -> str:
+def _ask(question: str) -> str:
     """Away from the team's code, whose settings could have another toolchain fetched."""
+    program, *arguments = question.split()
     if not (found := shutil.which(program)):
         return ""
     env = os.environ | {"GOTOOLCHAIN": "local", "RUSTUP_AUTO_INSTALL": "0"}
