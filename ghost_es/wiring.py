@@ -110,22 +110,8 @@ class Wiring:
     def store(self) -> "Store":
         from ghost_es.adapters import stores
 
-        match self._config.recall.store:
-            case "builtin":
-                return stores.BuiltinStore(self._workspace)
-            case "files":
-                return stores.FilesStore(self._workspace)
-
-        from ghost_es.adapters.stores import outside
-
-        match self._config.recall.store:
-            case "qmd":
-                return outside.QmdStore(self._workspace)
-            case "basic-memory":
-                return outside.BasicMemoryStore(self._workspace)
-            case "command":
-                return outside.CommandStore(self._workspace)
-        store: Store = _plugin("store", self._config.recall.store)(self._workspace)
+        name = self._config.recall.store
+        store: Store = (stores.BY_NAME.get(name) or _plugin("store", name))(self._workspace)
         return store
 
     @cached_property
@@ -136,16 +122,8 @@ class Wiring:
 
     def timer(self, name: str) -> "Timer":
         from ghost_es.adapters import timers
-        from ghost_es.adapters.timers import cron, launchd, systemd
 
-        match name:
-            case "systemd":
-                return systemd.SystemdTimer(self._workspace)
-            case "launchd":
-                return launchd.LaunchdTimer(self._workspace)
-            case "cron":
-                return cron.CronTimer(self._workspace)
-        return timers.ExternalTimer(self._workspace)
+        return timers.BY_NAME.get(name, timers.ExternalTimer)(self._workspace)
 
 
 def strongest_sandbox(setting: str, *, hidden: Sequence[Path]) -> "Sandbox":
