@@ -13,10 +13,10 @@ from pathlib import Path
 from ghost_es.core.events import Plan
 from ghost_es.core.idea import Idea
 from ghost_es.money.budget import budget_for
-from ghost_es.pipeline.distil.material import Grounds
+from ghost_es.pipeline.distil.material import Grounds, Material
 from ghost_es.pipeline.rerun.evidence import verdict_in
 from ghost_es.pipeline.rerun.sources import sources
-from ghost_es.pipeline.review import Subject, judged
+from ghost_es.pipeline.review.judging import Candidate
 from ghost_es.pipeline.review.reviewer import reviewer_for
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
@@ -39,10 +39,11 @@ def faults_in(draft: Path, workspace: Workspace) -> list[str]:
         code=sources(ghost / "build").texts,
     )
     reviewer = reviewer_for(workspace, Wiring(workspace), budget_for(workspace, "benchmark", "review"), "benchmark")
-    attempt = judged(draft.read_text(), reviewer, Subject(idea, plan, grounds), ())
-    if attempt.is_beside_the_point:
+    candidate = Candidate(draft.read_text(), Material(idea, plan, grounds), ())
+    candidate.judge(reviewer)
+    if candidate.is_beside_the_point:
         print("   (beside the point, which is no fault of the draft)")
-    return [*map(str, attempt.findings)]
+    return [*map(str, candidate.findings)]
 
 
 if __name__ == "__main__":

@@ -93,10 +93,8 @@ def _why_held(workspace: Workspace, subject: Subject) -> str:
     if isinstance(subject, BugState) and subject.is_from_elsewhere:
         if build.sandbox == "none":
             return 'Another home found it, and its script is never run with sandbox = "none".'
-        if not (
-            workspace.config.share_bugs
-            and {pin.partition(":")[0] for pin in subject.bug.inputs.packages} <= {*build.packages}
-        ):
+        registries = {pin.partition(":")[0] for pin in subject.bug.inputs.packages}
+        if not (workspace.config.share_bugs and registries <= set(build.packages)):
             return "Another home found it. Its script runs only with share_bugs = true, and its registries in packages."
     if build.sandbox != "none":
         return ""
@@ -116,7 +114,7 @@ def _retest_a_bug(workspace: Workspace, sandbox: Sandbox, supplier: Supplier, st
     script = Experiment(sandbox, folder, supplies, seconds(workspace.config.build.timeout))
     try:
         with supplier.watching(supplies) as opened:
-            is_present = any(sighting(script)[0] == "present" for _ in range(2))
+            is_present = any(sighting(script) for _ in range(2))
     except AttemptFailed as why:
         return replace(result, reason=one_line(str(why)))
     if is_present:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -16,10 +15,9 @@ from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint, seconds
 from ghost_es.core.errors import AttemptFailed, GhostError, SourceGone
 from ghost_es.core.text import keep_ends, one_line, printable, redact
-from ghost_es.pipeline import team_code
+from ghost_es.pipeline import Run, team_code
 from ghost_es.pipeline.rerun import Experiment
 from ghost_es.pipeline.rerun.sources import BUGS, sources
-from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Models, without_reasoning
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.projections.bugs import BugState
@@ -32,38 +30,24 @@ MAX_FILES, MAX_BYTES, MAX_REPORT_CHARS, MAX_OUTPUT_CHARS = 50, 1_000_000, 6000, 
 MAX_CODE_CHARS, MAX_SCRIPT_CHARS = 16_000, 8000
 SAME_TITLE_FROM = 0.8  # of the words of both
 
-Sighting = Literal["present", "absent"]
-
-
-def sighting(script: Experiment) -> tuple[Sighting, str]:
-    """What a bug's script says, and all that it printed. Raises AttemptFailed if it cannot tell."""
-    with script.on_a_copy() as copy:
-        output = copy.output_of(SCRIPT)
-    match output.strip().rpartition("\n")[2].strip():
-        case "bug=present":
-            return "present", output
-        case "bug=absent":
-            return "absent", output
-    raise AttemptFailed(f"{SCRIPT} did not end with bug=present or bug=absent.")
-
 
 def prove_bugs(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
     """It costs nothing, and doing it again after a crash finds none twice."""
-    workspace, history = run.workspace, run.history
-    build = workspace.home.path(history.build.path) if history.build else run.directory / "build"
+    history = run.history
+    build = run.home.path(history.build.path) if history.build else run.workdir
     if not (history.inputs and history.inputs.commit and (folders := [*islice(_reported(build), MAX_TRIED)])):
         return
-    supplies, timeout_s = supplier.supplies(history.inputs, None), seconds(workspace.config.build.timeout)
-    with workspace.reporter.step("Proving the bugs that it reported"):
+    supplies, timeout_s = supplier.supplies(history.inputs, None), seconds(run.config.build.timeout)
+    with run.reporter.step("Proving the bugs that it reported"):
         for folder in folders:
-            if sum(each.run == run.id for each in workspace.state.bugs.all()) >= MAX_BUGS:
+            if sum(each.run == run.id for each in run.state.bugs.all()) >= MAX_BUGS:
                 break
             try:
                 with scratch_folder() as copy:
                     _take(folder, copy)
                     _prove(run, folder.name, Experiment(sandbox, copy, supplies, timeout_s), supplier)
             except AttemptFailed as why:
-                workspace.reporter.note(f"{one_line(folder.name, 60)} is left out: {one_line(str(why))}")
+                run.reporter.note(f"{one_line(folder.name, 60)} is left out: {one_line(str(why))}")
 
 
 def _reported(build: Path) -> Iterator[Path]:
@@ -85,15 +69,15 @@ def _take(folder: Path, copy: Path) -> None:
 
 
 def _prove(run: Run, name: str, script: Experiment, supplier: Supplier) -> None:
-    workspace, inputs, folder = run.workspace, run.history.inputs, script.directory
+    inputs, folder = run.history.inputs, script.directory
     assert inputs and inputs.commit
     report = printable((folder / REPORT).read_text(errors="replace"))[:MAX_REPORT_CHARS].strip()
     title = one_line(re.sub(r"(?i)^[#* ]*(?:title:)?|\*+$", "", report.partition("\n")[0]), 160)
     tree = Path(script.supplies.env["GHOST_SOURCE"])
     places = [*dict.fromkeys(filter(None, (team_code.place_in(tree, s) for s in re.findall(r"`([^`\n]+)`", report))))]
     with supplier.watching(script.supplies) as opened:
-        said, output = sighting(script)
-    if said != "present" or sighting(script)[0] != "present":
+        output = sighting(script)
+    if not (output and sighting(script)):
         raise AttemptFailed("Its script did not say bug=present twice.")
     if _says_present_of_nothing(script):
         raise AttemptFailed("Its script says bug=present even without the team's code.")
@@ -102,13 +86,13 @@ def _prove(run: Run, name: str, script: Experiment, supplier: Supplier) -> None:
     if not (title and files):
         raise AttemptFailed("Its report needs a title, and a file of the team's in backticks.")
     id = fingerprint(sorted(files), english.letters(title))[:10]
-    if known := next((each for each in workspace.state.bugs.all() if _is_the_same(each.bug, name, title, files)), None):
+    if known := next((each for each in run.state.bugs.all() if _is_the_same(each.bug, name, title, files)), None):
         if known.status in ("fixed", "broken") and known.tested_at != inputs.commit:
-            workspace.log.append(e.BugRetested(id=known.bug.id, commit=inputs.commit, status="open", reason=""))
+            run.log.append(e.BugRetested(id=known.bug.id, commit=inputs.commit, status="open", reason=""))
         raise AttemptFailed(f"It is known already, as {known.bug.id}.")
     write_atomically(folder / REPORT, f"{report}\n")
     write_atomically(folder / OUTPUT, keep_ends(output, MAX_OUTPUT_CHARS))
-    kept = workspace.home.kept_out_of_git(workspace.home.bugs) / id
+    kept = run.home.kept_out_of_git(run.home.bugs) / id
     remove_tree(kept)  # what a crash left, which no event names
     shutil.copytree(folder, kept)
     bug = e.Bug(
@@ -121,7 +105,17 @@ def _prove(run: Run, name: str, script: Experiment, supplier: Supplier) -> None:
         inputs=inputs,
         tree_sha256=tree_sha256(kept),
     )
-    workspace.log.append(e.BugFound(id=id, run=run.id, bug=bug))
+    run.log.append(e.BugFound(id=id, run=run.id, bug=bug))
+
+
+def sighting(script: Experiment) -> str | None:
+    """All that a bug's script printed, if it says that the bug is present. Raises AttemptFailed if it cannot tell."""
+    with script.on_a_copy() as copy:
+        output = copy.output_of(SCRIPT)
+    last_line = output.strip().rpartition("\n")[2].strip()
+    if last_line not in ("bug=present", "bug=absent"):
+        raise AttemptFailed(f"{SCRIPT} did not end with bug=present or bug=absent.")
+    return output if last_line == "bug=present" else None
 
 
 def _says_present_of_nothing(script: Experiment) -> bool:
@@ -129,7 +123,7 @@ def _says_present_of_nothing(script: Experiment) -> bool:
         given, source = script.supplies, Path(script.supplies.env["GHOST_SOURCE"])
         readable = (empty, *(path for path in given.readable if path != source))
         without = replace(given, readable=readable, env=given.env | {"GHOST_SOURCE": str(empty)})
-        return sighting(script._replace(supplies=without))[0] == "present"
+        return bool(sighting(script._replace(supplies=without)))
     return False
 
 
@@ -141,17 +135,19 @@ def _is_the_same(known: e.Bug, name: str, title: str, files: tuple[str, ...]) ->
 
 
 def _written(file: str, first: int, last: int) -> str:
-    return f"{file}:{first}-{last}" if last > first else f"{file}:{first}" if first else file
+    if last > first:
+        return f"{file}:{first}-{last}"
+    return f"{file}:{first}" if first else file
 
 
 def review_bugs(run: Run, models: Models, supplier: Supplier) -> None:
     """Those of earlier runs too, if the reviewer was down then. Its trouble never spoils a run."""
-    workspace, config = run.workspace, run.config.reviewer
-    waiting = [each for each in reversed(workspace.state.bugs.listed("open")) if each.awaits_review][:MAX_TRIED]
+    config = run.config.reviewer
+    waiting = [each for each in reversed(run.state.bugs.listed("open")) if each.awaits_review][:MAX_TRIED]
     if not (config and waiting):
         return
     try:
-        with workspace.reporter.step("Having the bugs reviewed"):
+        with run.reporter.step("Having the bugs reviewed"):
             model = models.get(config, run.budget("bug"))
             for each in waiting:
                 if facts := _facts(run, each, supplier, model.prompt_chars):
@@ -159,10 +155,10 @@ def review_bugs(run: Run, models: Models, supplier: Supplier) -> None:
                     with suppress(AttemptFailed):
                         is_real, reason = _opinion(model.answer(prompts.ask("bug", "bug", **facts)))
                     reviewed = e.BugReviewed(id=each.bug.id, reviewer=config.identity, is_real=is_real, reason=reason)
-                    workspace.log.append(reviewed)
-                    workspace.reporter.note(one_line(f"{each.bug.title}: {'real' if is_real else reason}", 200))
+                    run.log.append(reviewed)
+                    run.reporter.note(one_line(f"{each.bug.title}: {'real' if is_real else reason}", 200))
     except GhostError as fault:
-        workspace.reporter.warn(f"The bugs stay unreviewed until the next run. {one_line(str(fault))}")
+        run.reporter.warn(f"The bugs stay unreviewed until the next run. {one_line(str(fault))}")
 
 
 def _facts(run: Run, state: BugState, supplier: Supplier, room: int) -> dict[str, object] | None:

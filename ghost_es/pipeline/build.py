@@ -15,8 +15,8 @@ from ghost_es.core import events as e
 from ghost_es.core.config import seconds
 from ghost_es.core.errors import AttemptFailed, Fault, PlanFailed
 from ghost_es.core.text import keep_ends, printable, redact, size
+from ghost_es.pipeline import Run
 from ghost_es.pipeline.expand.answer import faults_in
-from ghost_es.pipeline.run import Run
 from ghost_es.ports.models import Turn
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import DECLINED_FILE, PACKAGES_FILE, BuildTask, Seat, decline_for
@@ -28,43 +28,57 @@ from ghost_es.storage.scratch import remove_tree, scratch_folder
 MIN_FREE_BYTES = 20_000_000
 SPARE_BYTES = 500_000
 MAX_PACKAGE_REQUESTS = 2
+MAX_TRANSCRIPT_CHARS = 1_000_000
+MAX_LINE_CHARS = 4000
+_REDRAW = re.compile(r".*(?:\r|\x1b\[[012]?G|\x1b\[[12]K)(?=.)")  # only what was drawn last stays on a screen
+_RUBBED_OUT = re.compile(r"[^\x08]\x08")
+_CHROME = re.compile(
+    r"""
+      ^\s*[\u2800-\u28ff✢✳✶✻✽◐◓◑◒⏳⌛]                                  # a spinner
+    | ^[\s\u2500-\u259f]+$                                             # a box's edge
+    | [\u2588-\u2593━]{4,} | \[[=\#>\-. ]{8,}\]\s*\d+%                  # a progress bar
+    | \b(esc|ctrl[+-]c)\ to\ (interrupt|cancel|stop|exit) | \?\ for\ shortcuts
+    | ^\W*(thinking|working|loading|waiting|processing|generating)\s*(\.\.\.|…)[\W\ds]*$
+    | ^\W*(tokens?(\ used)?|context(\ left)?|total\ cost)\s*:\s*\$?\d | [↑↓]\s*[\d.,]+k?\ tokens
+    | ^\s*\[(status|progress)\]
+    | ^\s*\{.*"cost_usd"
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
-    workspace, history = run.workspace, run.history
-    assert history.plan and history.spec
-    plan, chosen = history.plan, workspace.config.build
+    history, plan, chosen = run.history, run.plan, run.config.build
+    assert history.spec
     is_for_this_seat = plan.offer == chosen.offer if plan.offer else plan.seat == chosen.choice
     if not is_for_this_seat:
         raise Fault("[build] was changed while this run was under way.\nStart it afresh with: ghost-es run")
-    require_space(workspace.home.root)
-    if not workspace.home.spare_space.exists():
-        write_atomically(workspace.home.spare_space, " " * SPARE_BYTES)
+    require_space(run.home.root)
+    if not run.home.spare_space.exists():
+        write_atomically(run.home.spare_space, " " * SPARE_BYTES)
     seat.prepare()
     inputs = replace(supplier.gather(plan.packages), diff=plan.diff)
-    supplies = supplier.supplies(inputs, history.plan.document)
+    supplies = supplier.supplies(inputs, plan.document)
     steps = _take_up_suspended(run)
-    workspace.log.append(
-        e.BuildStarted(key=run.key, run=run.id, seat=history.plan.seat, sandbox=sandbox.name, inputs=inputs)
-    )
+    run.log.append(e.BuildStarted(key=run.key, run=run.id, seat=plan.seat, sandbox=sandbox.name, inputs=inputs))
     with (
-        workspace.reporter.step(f"Building the ghost in {run.directory / 'build'}"),
+        run.reporter.step(f"Building the ghost in {run.workdir}"),
         (run.directory / "raw.log").open("wb", buffering=0) as raw_log,
         scratch_folder() as tmp,
     ):
         task = BuildTask(
             idea=run.idea,
-            spec=workspace.home.read(history.spec) + ("" if steps is None else f"\n{prompts.render('resumed')}\n"),
+            spec=run.home.read(history.spec) + ("" if steps is None else f"\n{prompts.render('resumed')}\n"),
             last_failure=history.failure,
-            directory=run.directory / "build",
+            directory=run.workdir,
             supplies=replace(supplies, tmp=tmp),
             raw_log=raw_log,
-            timeout_s=seconds(workspace.config.build.timeout),
+            timeout_s=seconds(chosen.timeout),
             budget=run.budget("build"),
             steps=steps or [],
         )
         try:
-            files = seat_builds(lambda: _with_packages_on_request(run, seat, task, supplier), task.directory)
+            files = seat_builds(lambda: _with_packages_on_request(run, seat, task, supplier), run.workdir)
         except (Fault, KeyboardInterrupt):
             with suppress(OSError):  # on a full disk, there is no keeping it
                 _suspend(run, task)
@@ -72,11 +86,45 @@ def build(run: Run, seat: Seat, sandbox: Sandbox, supplier: Supplier) -> None:
     record_build(run, files)
 
 
+def seat_builds(work: Callable[[], str], directory: Path) -> list[Path]:
+    """Leaves transcript.txt beside the build's directory, and returns the files that were built."""
+    ghost = directory.parent
+    directory.mkdir(exist_ok=True)
+    try:
+        said = clean(work())
+    except (AttemptFailed, Fault):
+        heed_a_decline(directory)
+        raise
+    write_atomically(ghost / "transcript.txt", said)
+    heed_a_decline(directory)
+    if files := list(plain_files(directory)):
+        return files
+    require_space(ghost)
+    raise AttemptFailed(f"The seat wrote no files. What it said is in {ghost.parent.name}/{ghost.name}/raw.log.")
+
+
+def heed_a_decline(directory: Path) -> None:
+    if is_plain_file(note := directory / DECLINED_FILE):
+        with note.open(encoding="utf-8", errors="replace") as file:
+            raise decline_for(file.read(10_000))
+
+
+def record_build(run: Run, files: list[Path]) -> None:
+    transcript, raw_log = (run.home.file(run.directory / name) for name in ("transcript.txt", "raw.log"))
+    path, lines = f"ghosts/{run.id}/build", sum(map(_lines_in, files))
+    built = e.Build(path=path, seat=run.plan.seat, files=len(files), lines=lines, transcript=transcript)
+    run.log.append(e.BuildFinished(key=run.key, run=run.id, build=built, raw_log=raw_log))
+
+
+def _lines_in(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"") if b"\0" not in block)
+
+
 def _with_packages_on_request(run: Run, seat: Seat, task: BuildTask, supplier: Supplier) -> str:
     """A builder that asks for packages is started again where it stopped, and told what came of that."""
-    plan, request, said = run.history.plan, task.directory / PACKAGES_FILE, [seat.build(task)]
-    assert plan
-    wanted = plan.packages
+    wanted, request = run.plan.packages, task.directory / PACKAGES_FILE
+    said = [seat.build(task)]
     for number in range(1, MAX_PACKAGE_REQUESTS + 2):
         if not is_plain_file(request) or is_plain_file(task.directory / DECLINED_FILE):
             break
@@ -90,7 +138,7 @@ def _with_packages_on_request(run: Run, seat: Seat, task: BuildTask, supplier: S
             break
         if not refusal and (inputs := run.history.inputs):
             wanted += asked
-            task = replace(task, supplies=replace(supplier.supplies(inputs, plan.document), tmp=task.supplies.tmp))
+            task = replace(task, supplies=replace(supplier.supplies(inputs, run.plan.document), tmp=task.supplies.tmp))
         told = prompts.render("packages", asked=asked, refusal=refusal, requests_left=MAX_PACKAGE_REQUESTS - number)
         if task.steps:
             task.steps[-1] = Turn(task.steps[-1].answer, f"{task.steps[-1].reply}\n{told}")
@@ -131,49 +179,11 @@ def _take_up_suspended(run: Run) -> list[Turn] | None:
         return None
     if tree_sha256(earlier := home.path(suspended.path)) != suspended.tree_sha256:
         return None
-    remove_tree(run.directory / "build")  # what a crash left of this very copy
+    remove_tree(run.workdir)  # what a crash left of this very copy
     with suppress(OSError):  # one that had no files yet may have no folder
-        copy_tree(earlier, run.directory / "build")
+        copy_tree(earlier, run.workdir)
     run.reporter.note(f"going on from {suspended.path}")
     return msgspec.json.decode(home.read(suspended.steps), type=list[Turn])
-
-
-def record_build(run: Run, files: list[Path]) -> None:
-    workspace, plan = run.workspace, run.history.plan
-    assert plan
-    built = e.Build(
-        path=f"ghosts/{run.id}/build",
-        seat=plan.seat,
-        files=len(files),
-        lines=sum(map(_lines_in, files)),
-        transcript=workspace.home.file(run.directory / "transcript.txt"),
-    )
-    raw_log = workspace.home.file(run.directory / "raw.log")
-    workspace.log.append(e.BuildFinished(key=run.key, run=run.id, build=built, raw_log=raw_log))
-
-
-def seat_builds(work: Callable[[], str], directory: Path) -> list[Path]:
-    """Leaves transcript.txt beside the build's directory, and returns the files that were built."""
-    ghost = directory.parent
-    directory.mkdir(exist_ok=True)
-    try:
-        said = clean(work())
-    except (AttemptFailed, Fault):
-        heed_a_decline(directory)
-        raise
-    write_atomically(ghost / "transcript.txt", said)
-    heed_a_decline(directory)
-    files = list(plain_files(directory))
-    if not files:
-        require_space(ghost)
-        raise AttemptFailed(f"The seat wrote no files. What it said is in {ghost.parent.name}/{ghost.name}/raw.log.")
-    return files
-
-
-def heed_a_decline(directory: Path) -> None:
-    if is_plain_file(note := directory / DECLINED_FILE):
-        with note.open(encoding="utf-8", errors="replace") as file:
-            raise decline_for(file.read(10_000))
 
 
 def require_space(folder: Path) -> None:
@@ -192,35 +202,11 @@ def disk_filler(run: Run) -> str:
     return path if disk_bytes(home.path(path)) > run.free_bytes_at_first / 2 else ""
 
 
-def _lines_in(path: Path) -> int:
-    with path.open("rb") as file:
-        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"") if b"\0" not in block)
-
-
 def build_is_as_logged(home: Home, history: Key) -> bool:
     """Until it has been measured, run.sh may have changed it, so it need only be there."""
     assert history.build
     build = home.path(history.build.path)
     return build.is_dir() and (not history.evidence or tree_sha256(build) == history.evidence.tree_sha256)
-
-
-MAX_TRANSCRIPT_CHARS = 1_000_000
-MAX_LINE_CHARS = 4000
-_REDRAW = re.compile(r".*(?:\r|\x1b\[[012]?G|\x1b\[[12]K)(?=.)")  # only what was drawn last stays on a screen
-_RUBBED_OUT = re.compile(r"[^\x08]\x08")
-_CHROME = re.compile(
-    r"""
-      ^\s*[\u2800-\u28ff✢✳✶✻✽◐◓◑◒⏳⌛]                                  # a spinner
-    | ^[\s\u2500-\u259f]+$                                             # a box's edge
-    | [\u2588-\u2593━]{4,} | \[[=\#>\-. ]{8,}\]\s*\d+%                  # a progress bar
-    | \b(esc|ctrl[+-]c)\ to\ (interrupt|cancel|stop|exit) | \?\ for\ shortcuts
-    | ^\W*(thinking|working|loading|waiting|processing|generating)\s*(\.\.\.|…)[\W\ds]*$
-    | ^\W*(tokens?(\ used)?|context(\ left)?|total\ cost)\s*:\s*\$?\d | [↑↓]\s*[\d.,]+k?\ tokens
-    | ^\s*\[(status|progress)\]
-    | ^\s*\{.*"cost_usd"
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 def clean(raw: str) -> str:

@@ -2,7 +2,7 @@
 
 from ghost_es.core import events as e
 from ghost_es.core.errors import Fault
-from ghost_es.pipeline.run import Run
+from ghost_es.pipeline import Run
 from ghost_es.provenance.marking import file_name
 from ghost_es.provenance.placement import holds, place_in_sink
 from ghost_es.provenance.sink import require_sound_sink
@@ -11,53 +11,43 @@ from ghost_es.storage.files import write_atomically
 
 
 def emit(run: Run) -> None:
-    workspace, draft = run.workspace, run.state.memories[run.id].draft.file
-    require_sound_sink(workspace)  # a link may have been swapped in since the run began
-    target = workspace.home.path(_destination(run))
+    require_sound_sink(run.workspace)  # a link may have been swapped in since the run began
+    target = run.home.path(_destination(run))
     if not (target.exists() or target.is_symlink()):
-        write_atomically(target, workspace.home.read(draft))
+        write_atomically(target, run.home.read(run.state.memories[run.id].draft.file))
     if not record_if_in_the_sink(run):
         raise Fault(f"{target} exists, and is not this run's memory.\nMove it out of the sink, then: ghost-es run")
 
 
 def record_if_in_the_sink(run: Run) -> bool:
     """Records the memory as emitted if it is in the sink, whether it got there just now or before a crash."""
-    history = run.history
-    if history.state != "distilled":
+    if run.history.state != "distilled":
         return False
-    assert history.evidence
-    log, evidence, draft = run.log, history.evidence, run.state.memories[run.id].draft
+    evidence, draft = run.evidence, run.state.memories[run.id].draft
     if not holds(run.home.path(_destination(run)), draft):
         return False
-    memory = e.File(_destination(run), draft.file.sha256)
-    with log.transaction():
-        level = evidence.level_after(draft.review)
-        log.append(
-            e.MemoryEmitted(
-                key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=level, files=evidence.files
-            )
-        )
+    memory, level = e.File(_destination(run), draft.file.sha256), evidence.level_after(draft.review)
+    emitted = e.MemoryEmitted(
+        key=run.key, run=run.id, memory=memory, verdict=evidence.verdict, level=level, files=evidence.files
+    )
+    with run.log.transaction():
+        run.log.append(emitted)
         appeal_if_refuted(run)
     return True
 
 
 def appeal_if_refuted(run: Run) -> None:
     """Only a reviewed refutation of a reason that the team really gave is worth a person's time."""
-    log, history = run.log, run.history
-    assert history.plan and history.evidence
-    review, evidence, standing = (
-        log.state.memories[run.id].draft.review,
-        history.evidence,
-        log.state.rejections[run.key],
-    )
-    is_refuted = evidence.verdict == "refuted" and "reason" not in history.plan.account.unstated
+    review, evidence = run.state.memories[run.id].draft.review, run.evidence
+    standing = run.state.rejections[run.key]
+    is_refuted = evidence.verdict == "refuted" and "reason" not in run.plan.account.unstated
     is_sound = review and review.follows_the_plan is not False and not review.is_true_by_construction
     if not (review and review.tests_the_reason and is_sound and is_refuted):
         if standing.appeal and standing.appeal.run == run.id:
-            log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))
+            run.log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))
     elif standing.ruling == "standing":
         reason = f"Its ghost refuted the team's reason, on {evidence.level_after(review)} evidence. {trust_of(review)}"
-        log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
+        run.log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
 
 
 def _destination(run: Run) -> str:

@@ -6,9 +6,9 @@ from ghost_es.core.machine import BUILD_DONE, RUNNING
 from ghost_es.core.text import redact
 from ghost_es.decisions.decide import Ending, Outcome
 from ghost_es.money.budget import RUN_CAPS_A_KEY, KeySpent
+from ghost_es.pipeline import Run
 from ghost_es.pipeline.build import disk_filler
 from ghost_es.pipeline.emit import record_if_in_the_sink
-from ghost_es.pipeline.run import Run
 from ghost_es.storage import clock
 
 LOG_UNWRITABLE = "The log could not be written, and the disk is probably full.\nFree some space, then run this again."
@@ -20,13 +20,12 @@ def emitted(run: Run) -> Outcome:
 
 
 def decline(run: Run, why: Declined) -> Outcome:
-    build = run.config.build
     declined = e.BuildDeclined(
         key=run.key,
         run=run.id,
-        seat=build.identity,
+        seat=run.config.build.identity,
         reason=str(why),
-        offer=build.offer,
+        offer=run.config.build.offer,
         by="expander" if why.by_expander else "seat",
         may_have_shipped=why.may_have_shipped,
     )
@@ -36,12 +35,12 @@ def decline(run: Run, why: Declined) -> Outcome:
 
 def fail(run: Run, failure: AttemptFailed) -> Outcome:
     """Uses an attempt, and parks the key if that was its last."""
-    log, reason, blames_the_plan = run.log, " ".join(failure.args), isinstance(failure, PlanFailed)
-    with log.transaction():
+    reason, blames_the_plan = " ".join(failure.args), isinstance(failure, PlanFailed)
+    with run.log.transaction():
         if run.history.state in ("measured", "drafted", "distilled") and not blames_the_plan:
-            log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
+            run.log.append(e.ValidationFailed(key=run.key, run=run.id, findings=failure.args))
         else:
-            log.append(e.BuildFailed(key=run.key, run=run.id, reason=reason, blames_the_plan=blames_the_plan))
+            run.log.append(e.BuildFailed(key=run.key, run=run.id, reason=reason, blames_the_plan=blames_the_plan))
         if run.history.attempts_left and not _is_spent(run):
             return _ended(run, "failed", f"{reason}\nIt gets one more attempt, on a later run.")
         return park(run, reason)
@@ -74,21 +73,19 @@ def abort(run: Run, reason: str, *, interrupted: bool = False) -> Outcome:
 def lose_the_build(run: Run, reason: str) -> Outcome:
     """It cannot be measured any more, and that is nobody's fault."""
     reason = f"{reason}\nThe next run builds it again, on the code as it is now."
-    aborted, lost = (
-        e.RunAborted(key=run.key, run=run.id, reason=reason),
-        e.WorkLost(key=run.key, what="build", reason=reason),
-    )
-    run.log.append(aborted, lost)
+    aborted = e.RunAborted(key=run.key, run=run.id, reason=reason)
+    run.log.append(aborted, e.WorkLost(key=run.key, what="build", reason=reason))
     return _ended(run, "aborted", reason)
-
-
-def _is_spent(run: Run) -> bool:
-    return 0 < run.unattended_micros() >= RUN_CAPS_A_KEY * run.workspace.settings.run_cap_micros
 
 
 def park(run: Run, reason: str) -> Outcome:
     run.log.append(e.KeyParked(key=run.key, run=run.id, reason=reason))
     return _ended(run, "parked", f"{reason}\nTo grant one more attempt: ghost-es unpark {run.key}")
+
+
+def _is_spent(run: Run) -> bool:
+    spent = run.unattended_micros()
+    return spent > 0 and spent >= RUN_CAPS_A_KEY * run.workspace.settings.run_cap_micros
 
 
 def _ended(run: Run, ending: Ending, reason: str = "") -> Outcome:

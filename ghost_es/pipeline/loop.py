@@ -8,14 +8,13 @@ from ghost_es.core.errors import AttemptFailed, Declined, GhostError, SourceGone
 from ghost_es.core.machine import RUNNING
 from ghost_es.decisions.decide import Outcome
 from ghost_es.money.budget import KeySpent
-from ghost_es.pipeline import bugs, ending, recovery
+from ghost_es.pipeline import Run, bugs, ending, recovery
 from ghost_es.pipeline.build import build
 from ghost_es.pipeline.distil import distil
 from ghost_es.pipeline.emit import emit
 from ghost_es.pipeline.expand import expand
 from ghost_es.pipeline.rerun import rerun
 from ghost_es.pipeline.review import review
-from ghost_es.pipeline.run import Run
 from ghost_es.ports import Adapters
 
 

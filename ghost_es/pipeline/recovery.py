@@ -7,10 +7,9 @@ from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.machine import KeyState
 from ghost_es.decisions import queue
 from ghost_es.decisions.decide import Outcome
-from ghost_es.pipeline import ending
+from ghost_es.pipeline import Run, ending
 from ghost_es.pipeline.build import build_is_as_logged, heed_a_decline, record_build
 from ghost_es.pipeline.emit import record_if_in_the_sink
-from ghost_es.pipeline.run import Run
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.provenance.marking import file_name
@@ -72,8 +71,8 @@ def resume(run: Run) -> None:
 
 def _record_a_finished_build(run: Run) -> None:
     """Only a seat that ended well leaves a transcript."""
-    heed_a_decline(run.directory / "build")
-    files = list(plain_files(run.directory / "build"))
+    heed_a_decline(run.workdir)
+    files = list(plain_files(run.workdir))
     if not (files and all(is_plain_file(run.directory / name) for name in ("transcript.txt", "raw.log"))):
         raise AttemptFailed("The build was cut off by a crash.")
     record_build(run, files)

@@ -38,7 +38,9 @@ def _hits(tree: Path, wanted: str) -> Iterator[str]:
     yield from islice((name for name in names if wanted in name.casefold()), MAX_HITS // 3)
     searched_bytes = 0
     for name in names:
-        if (searched_bytes := searched_bytes + len(text := _text_of(tree / name))) > MAX_SEARCHED_BYTES:
+        text = _text_of(tree / name)
+        searched_bytes += len(text)
+        if searched_bytes > MAX_SEARCHED_BYTES:
             return
         if wanted in text.casefold():
             found = ((n, line) for n, line in enumerate(text.split("\n"), start=1) if wanted in line.casefold())
@@ -48,10 +50,9 @@ def _hits(tree: Path, wanted: str) -> Iterator[str]:
 def read(tree: Path, written: str, limit: int) -> str:
     if not (place := place_in(tree, written)):
         folder = (tree / written.strip()[:500].replace("\0", "")).resolve()
-        is_a_folder = folder.is_relative_to(tree.resolve()) and folder.is_dir()
-        return (
-            _safe(" ".join(sorted(path.name for path in folder.iterdir()))[:limit]) if is_a_folder else "No such file."
-        )
+        if not (folder.is_relative_to(tree.resolve()) and folder.is_dir()):
+            return "No such file."
+        return _safe(" ".join(sorted(path.name for path in folder.iterdir()))[:limit])
     name, first, last = place
     lines = _text_of(tree / name).split("\n")
     wanted = range(max(first, 1), min(last if last > first else len(lines), len(lines)) + 1)

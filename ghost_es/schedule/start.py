@@ -17,8 +17,7 @@ from ghost_es.core.idea import BY_HAND
 from ghost_es.core.text import dollars
 from ghost_es.decisions import lookup, queue
 from ghost_es.decisions.decide import Outcome, appraising_cap_micros, decide, is_backing_off
-from ghost_es.pipeline import loop, recovery
-from ghost_es.pipeline.run import Run, held_for_the_memory, new_run_id
+from ghost_es.pipeline import Run, held_for_the_memory, loop, new_run_id, recovery
 from ghost_es.ports import Adapters
 from ghost_es.ports.models import Models
 from ghost_es.ports.sandbox import Sandbox, Supplier

@@ -17,7 +17,7 @@ from ghost_es.adapters.sandbox import BY_NAME, Bubblewrap, Seatbelt, landlock_ex
 from ghost_es.adapters.sandbox.escape import LEAVES_A_PROCESS, ways_out
 from ghost_es.adapters.sandbox.runner import ConfinedRunner
 from ghost_es.core.errors import Fault
-from ghost_es.pipeline.expand import spec
+from ghost_es.pipeline import expand
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import strongest_sandbox
@@ -219,7 +219,7 @@ def test_root_is_left_even_where_user_namespaces_are_forbidden(workdir):
 @pytest.mark.real
 def test_postgresql_starts_just_as_the_spec_says(name, workdir):
     sandbox = strongest_sandbox(name, hidden=[workdir.parent])
-    start = re.findall(r"`([^`]+)`", spec.describe_offer(sandbox, None, ()))
+    start = re.findall(r"`([^`]+)`", expand.describe_offer(sandbox, None, ()))
     ask = "psql -h $TMPDIR postgres" if sandbox.allows_servers else start.pop()
 
     finished = sandbox.run(["sh", "-c", f"{start[0]} && echo 'select 111 * 3' | {ask}"], workdir=workdir, timeout_s=120)

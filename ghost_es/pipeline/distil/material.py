@@ -9,29 +9,25 @@ from msgspec import Struct, field
 
 from ghost_es.core import english
 from ghost_es.core import events as e
-from ghost_es.core.events import Plan, Verdict
 from ghost_es.core.idea import Idea
-from ghost_es.core.text import keep_ends, one_line, quoted
-from ghost_es.pipeline import document
+from ghost_es.core.text import as_sentences, keep_ends, one_line, quoted
+from ghost_es.pipeline import Run, document
 from ghost_es.pipeline.build import build_is_as_logged
-from ghost_es.pipeline.distil.opening import Opening, opening_of
+from ghost_es.pipeline.expand import gives_no_reason
 from ghost_es.pipeline.rerun.sources import sources
-from ghost_es.pipeline.run import Run
 from ghost_es.ports.seats import LAST_WORDS
-from ghost_es.projections.keys import Key
+from ghost_es.provenance.marking import PROBLEM
 from ghost_es.storage.files import plain_files
-from ghost_es.storage.home import Home, NotAsLogged
+from ghost_es.storage.home import NotAsLogged
 
-_CITATION = re.compile(r" ?[\[(]([ECT]\d+(?:(?:[,;]|,? and| ?[-–]) ?[ECT]?\d+)*)[\])]")
-MAX_RANGE = 30
-
-
-class Finding(NamedTuple):
-    why: str
-    quote: str = ""  # the words at fault, unless it is a whole section
-
-    def __str__(self) -> str:
-        return f'"{one_line(self.quote, 200)}": {self.why}' if self.quote else self.why
+MAX_FILE_NAMES, MAX_NAMED, MAX_TALK_CHARS = 2000, 30, 3000
+LABELS: dict[e.Part, str] = {
+    "problem": PROBLEM,
+    "design": "The design:",
+    "reason": "The reason given:",
+    "chosen": "Chosen instead:",
+}
+ENOUGH_CHARS, MAX_SENTENCE_CHARS = 300, 1000
 
 
 class Grounds(Struct, frozen=True, kw_only=True):
@@ -39,7 +35,7 @@ class Grounds(Struct, frozen=True, kw_only=True):
     spec: str
     transcript: str
     evidence: str
-    verdict: Verdict
+    verdict: e.Verdict
     second_run: str = ""
     document: str = ""
     code: Mapping[str, str] = field(default_factory=dict)  # by file name, the design's own first
@@ -49,58 +45,46 @@ class Grounds(Struct, frozen=True, kw_only=True):
     computed: str = ""  # what the pipeline itself counted, or gave to the build
 
 
-def numbered(evidence: str) -> dict[int, str]:
-    """The lines that [E1], [E2] and so on stand for."""
-    return dict(enumerate((line.strip() for line in evidence.splitlines() if line.strip()), start=1))
+class Material(NamedTuple):
+    """The ghost that a draft is about."""
+
+    idea: Idea
+    plan: e.Plan
+    grounds: Grounds
 
 
-def cited_in(text: str, kind: str = "E") -> list[int]:
-    groups = " ".join(_CITATION.findall(text))
-    spans = re.findall(rf"{kind}(\d{{1,9}})(?: ?[-–] ?{kind}?(\d{{1,9}}))?", groups)
-    return [n for first, last in spans for n in range(int(first), int(last or first) + 1)[:MAX_RANGE]]
-
-
-def without_citations(text: str) -> str:
-    return _CITATION.sub("", text)
-
-
-def with_citations_inside(text: str) -> str:
-    """One that follows a full stop belongs to the sentence before it."""
-    return re.sub(rf"([.!?])((?:{_CITATION.pattern})+)", r"\2\1", text)
-
-
-MAX_FILE_NAMES, MAX_NAMED, MAX_TALK_CHARS = 2000, 30, 3000
-
-
-def grounds_of(home: Home, idea: Idea, history: Key) -> Grounds:
-    assert history.plan and history.build and history.evidence
-    if not build_is_as_logged(home, history):
-        raise NotAsLogged(history.build.path)
-    build, said = home.path(history.build.path), history.build.transcript
-    transcript = home.read(said) if home.is_as_logged(said) else ""  # which is not worth another build
-    code, again, given = sources(build, transcript), history.evidence.second_run, history.inputs
-    computed = [f"The ghost has {history.build.files} files and {history.build.lines} lines."]
-    computed += history.evidence.doubts
-    computed += [f"$GHOST_SOURCE is the team's own code, at {given.commit[:12]}."] if given and given.commit else []
-    computed += [f"Installed: {one_line(' '.join(given.packages), 800)}"] if given and given.packages else []
-    return Grounds(
+def material_of(run: Run) -> Material:
+    history, evidence, given = run.history, run.evidence, run.history.inputs or e.BuildInputs()
+    if not build_is_as_logged(run.home, history):
+        raise NotAsLogged(run.build.path)
+    idea, build = run.idea, run.home.path(run.build.path)
+    transcript = run.text_if_kept(run.build.transcript)  # which is not worth another build
+    code = sources(build, transcript)
+    computed = [f"The ghost has {run.build.files} files and {run.build.lines} lines.", *evidence.doubts]
+    if given.commit:
+        computed.append(f"$GHOST_SOURCE is the team's own code, at {given.commit[:12]}.")
+    if given.packages:
+        computed.append(f"Installed: {one_line(' '.join(given.packages), 800)}")
+    grounds = Grounds(
         rejection=" ".join((idea.title, idea.sketch, *idea.reasons)),
-        spec=history.plan.text,
+        spec=run.plan.text,
         transcript=transcript,
-        evidence=home.read(history.evidence.file),
-        verdict=history.evidence.verdict,
-        second_run=home.read(again) if again and home.is_as_logged(again) else "",
-        document=document.kept_text(home, idea, history.plan.document) or f"{idea.problem}\n{idea.chosen}",
-        team_code=home.read(theirs) if (theirs := history.evidence.team_code) and home.is_as_logged(theirs) else "",
+        evidence=run.home.read(evidence.file),
+        verdict=evidence.verdict,
+        second_run=run.text_if_kept(evidence.second_run),
+        document=document.kept_text(run.home, idea, run.plan.document) or f"{idea.problem}\n{idea.chosen}",
+        team_code=run.text_if_kept(evidence.team_code),
         code=code.texts,
         left_out=tuple(code.left_out),
         file_names=" ".join(str(path.relative_to(build)) for path in islice(plain_files(build), MAX_FILE_NAMES)),
         computed="\n".join(filter(None, computed)),
     )
+    return Material(idea, run.plan, grounds)
 
 
-def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: bool) -> str:
+def shown(material: Material, room: int, *, with_talk: bool) -> str:
     """The experiment takes what it needs, up to a share of the room for each part. The document gets the rest."""
+    idea, plan, grounds = material
     first, second = numbered(grounds.evidence), numbered(grounds.second_run)
     changed = {number: line for number, line in second.items() if line != first.get(number)}
     last_words = _last_words(grounds, min(room // 10, MAX_TALK_CHARS))
@@ -119,16 +103,21 @@ def shown(idea: Idea, plan: Plan, grounds: Grounds, room: int, *, with_talk: boo
     return "\n\n".join(f"### {heading}\n{quoted(text)}" for heading, text in parts.items() if text.strip())
 
 
+def numbered(evidence: str) -> dict[int, str]:
+    """The lines that [E1], [E2] and so on stand for."""
+    return dict(enumerate((line.strip() for line in evidence.splitlines() if line.strip()), start=1))
+
+
 def _facts(lines: dict[int, str], limit: int) -> str:
     return keep_ends("\n".join(f"[E{number}] {line[:700]}" for number, line in lines.items()), limit)
 
 
 def _code(grounds: Grounds, limit: int) -> tuple[str, list[str]]:
     """Short files are whole, and the long ones share what is left. Also returns the names of those that were cut."""
-    firsts = {text: name for name, text in reversed([*grounds.code.items()])}
-    files = {
-        name: text if firsts[text] == name else f"The same as {firsts[text]}." for name, text in grounds.code.items()
-    }
+    firsts: dict[str, str] = {}
+    files = {}
+    for name, text in grounds.code.items():
+        files[name] = text if firsts.setdefault(text, name) == name else f"The same as {firsts[text]}."
     each = limit
     while sum(min(len(text), each) for text in files.values()) > limit and each > 10:
         each = each * 9 // 10
@@ -144,24 +133,52 @@ def _named(files: list[str]) -> str:
 def _last_words(grounds: Grounds, limit: int) -> str:
     """Earlier talk is about versions that are gone. A line that the code or the evidence shows already is left out."""
     known = {line.strip() for text in (*grounds.code.values(), grounds.evidence) for line in text.splitlines()}
-    said = re.sub(
-        r"^(`{3,})sh\n.*?^\1$", "", grounds.transcript.rpartition(LAST_WORDS.strip())[2], flags=re.DOTALL | re.MULTILINE
-    )
+    last_words = grounds.transcript.rpartition(LAST_WORDS.strip())[2]
+    said = re.sub(r"^(`{3,})sh\n.*?^\1$", "", last_words, flags=re.DOTALL | re.MULTILINE)
     return "\n".join(line for line in said.splitlines() if line.strip() not in known)[-limit:]
 
 
-class Subject(NamedTuple):
-    """The ghost that a draft is about."""
+class Opening(NamedTuple):
+    """A memory's title, and what it says of the team: whole sentences, from the expander's account or from intake."""
 
-    idea: Idea
-    plan: e.Plan
-    grounds: Grounds
+    title: str
+    paragraphs: dict[e.Part, str]
 
-    def opening(self, objections: tuple[e.Objection, ...]) -> Opening:
-        faulted = {tag for objection in objections for tag in objection.sentences}
-        return opening_of(self.idea, self.plan.account, lambda text: english.tag_of(text) in faulted)
+    def __str__(self) -> str:
+        return "\n".join([f"# {self.title}", *self.paragraphs.values()])
 
 
-def subject_of(run: Run) -> Subject:
-    assert run.history.plan
-    return Subject(run.idea, run.history.plan, grounds_of(run.home, run.idea, run.history))
+def opening_of(material: Material, objections: tuple[e.Objection, ...]) -> Opening:
+    """A restatement that a reviewer has faulted gives way to the document's own words, or to nothing."""
+    idea, account = material.idea, material.plan.account
+    faulted = {tag for objection in objections for tag in objection.sentences}
+    paragraphs = {}
+    for part, label in LABELS.items():
+        sound = (text for text in _wordings(part, idea, account) if english.tag_of(f"{label} {text}") not in faulted)
+        if text := next(sound, ""):
+            paragraphs[part] = f"{label} {text}"
+    is_titled = account.title and english.tag_of(account.title) not in faulted
+    return Opening(account.title if is_titled else one_line(idea.title, 100), paragraphs)
+
+
+def _wordings(part: e.Part, idea: Idea, account: e.Account) -> list[str]:
+    if part == "reason" and gives_no_reason(idea, account):
+        return ["The document records none."]
+    if restated := account.parts.get(part):
+        return [restated.sentence, f'The document says, "{restated.quote}"']
+    found = {
+        "problem": idea.problem,
+        "design": idea.sketch,
+        "reason": as_sentences(idea.reasons),
+        "chosen": idea.chosen,
+    }
+    return [] if part in account.unstated else [_first_sentences(found[part])]
+
+
+def _first_sentences(text: str) -> str:
+    kept = ""
+    for sentence in english.sentences(text):
+        if len(kept) >= ENOUGH_CHARS or len(sentence) > MAX_SENTENCE_CHARS or sentence.endswith("…"):
+            break
+        kept += f" {as_sentences([sentence.lstrip('-*+#> ')])}"
+    return kept.strip()

@@ -1,4 +1,4 @@
-"""Finds the six sections in a draft, however it is dressed. Lenient on form; the review is strict on substance."""
+"""Finds the six sections in a draft, however it is dressed, and its citations. Only the review is strict."""
 
 import re
 
@@ -39,6 +39,8 @@ _SIGN_OFF = re.compile(
     r"|if you(?:'d| would)? (?:like|need|want|have any)|best regards|cheers|is there anything|that's (?:it|all))\b",
     re.IGNORECASE,
 )
+_CITATION = re.compile(r" ?[\[(]([ECT]\d+(?:(?:[,;]|,? and| ?[-–]) ?[ECT]?\d+)*)[\])]")
+MAX_RANGE = 30
 
 
 def parse(draft: str) -> dict[str, str]:
@@ -64,6 +66,19 @@ def _label_in(line: str) -> tuple[str, str] | None:
     return None
 
 
+def as_markdown(sections: dict[str, str]) -> str:
+    return "\n\n".join(f"## {name}\n{text}" for name, text in sections.items())
+
+
+def too_long(cited: dict[str, str]) -> str:
+    """Says how, if it is."""
+    words = {name: len(text.split()) for name, text in uncited(cited).items()}
+    if words.get(TAKEAWAY, 0) > MAX_TAKEAWAY_WORDS:
+        return f"The takeaway has {words[TAKEAWAY]} words. Keep it under {MAX_TAKEAWAY_WORDS}."
+    total = sum(words.values())
+    return f"It has {total} words. Keep it well under {MAX_WORDS}." if total > MAX_WORDS else ""
+
+
 def shortened(sections: dict[str, str]) -> dict[str, str]:
     """To the limits, by dropping last sentences from the longest."""
     kept = {name: english.sentences(text) for name, text in sections.items()}
@@ -76,3 +91,22 @@ def shortened(sections: dict[str, str]) -> dict[str, str]:
     while sum(map(words_in, kept)) > MAX_WORDS and (longer := [name for name in kept if kept[name][1:]]):
         kept[max(longer, key=words_in)].pop()
     return {name: " ".join(sentences) for name, sentences in kept.items()}
+
+
+def cited_in(text: str, kind: str = "E") -> list[int]:
+    groups = " ".join(_CITATION.findall(text))
+    spans = re.findall(rf"{kind}(\d{{1,9}})(?: ?[-–] ?{kind}?(\d{{1,9}}))?", groups)
+    return [n for first, last in spans for n in range(int(first), int(last or first) + 1)[:MAX_RANGE]]
+
+
+def without_citations(text: str) -> str:
+    return _CITATION.sub("", text)
+
+
+def uncited(sections: dict[str, str]) -> dict[str, str]:
+    return {name: without_citations(text) for name, text in sections.items()}
+
+
+def with_citations_inside(text: str) -> str:
+    """One that follows a full stop belongs to the sentence before it."""
+    return re.sub(rf"([.!?])((?:{_CITATION.pattern})+)", r"\2\1", text)

@@ -10,15 +10,22 @@ from ghost_es.core.events import Account, Part, Restated
 from ghost_es.core.text import as_sentences, one_line
 
 MAX_SENTENCE_CHARS, MAX_TITLE_CHARS = 700, 100
+MAX_WORDS_AROUND_REQUESTS, MAX_PACKAGES = 60, 30
 _LABEL = re.compile(
     r"^[ #*_\d.-]{0,12}(title|problem|design|reason|chosen|packages|claim|unusual|experiment|expected"
     r"|usual tricks|\w+ if)[*_]{0,2}(?::[*_]{0,2}|[ \t]*$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _REQUEST = re.compile(r"^[ *`-]{0,4}(search|read)[*`]{0,2}:[*`]{0,2} *(\S.{0,300})$", re.IGNORECASE | re.MULTILINE)
-MAX_WORDS_AROUND_REQUESTS = 60
 _QUOTE = re.compile(r"^[ \t]*> ?(.*)", re.MULTILINE)
 _NONE = re.compile(r"\W*(?:none|n/a)\b(?: (?:is )?(?:recorded|given|needed))?\W*|", re.IGNORECASE)
+_VERSION = r"\d[\w.*+!-]*"
+_WELL_FORMED = re.compile(
+    r"(?!.*\.(?:whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma)\b)"  # pip and npm take such a name for a file
+    rf"(?:pypi:[a-z\d][\w.-]*(?:\[[\w,-]+\])?(?:(?:[=~!<>]=|[<>]){_VERSION}(?:,(?:[!<>]=|[<>]){_VERSION})*)?"
+    rf"|npm:(?:@[a-z\d][\w.-]*/)?[a-z\d][\w.-]*(?:@(?:latest|(?:[~^]|[<>]=?)?{_VERSION}))?)",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 class Answer(NamedTuple):
@@ -26,7 +33,6 @@ class Answer(NamedTuple):
     account: Account
     packages: tuple[str, ...]
     misquotes: list[str]
-    package_faults: list[str]
 
 
 def read_answer(answer: str, document: str, registries: Sequence[str]) -> Answer:
@@ -48,7 +54,7 @@ def read_answer(answer: str, document: str, registries: Sequence[str]) -> Answer
         unstated=tuple(part for part in get_args(Part) if said_of.get(part) and _NONE.fullmatch(said_of[part])),
     )
     wanted = _packages(fields["packages"][1], registries) if registries and "packages" in fields else ()
-    return Answer(text.strip(), account, wanted, misquotes, faults_in(wanted, registries))
+    return Answer(text.strip(), account, wanted, misquotes)
 
 
 def requests_in(answer: str) -> list[tuple[str, str]]:
@@ -82,16 +88,6 @@ def _packages(body: str, registries: Sequence[str]) -> tuple[str, ...]:
         return ()
     assumed = f"{registries[0]}:" if len(set(registries)) == 1 else ""
     return (*dict.fromkeys(assumed + item.removesuffix(".") for item in _said(said).split(", ")),)
-
-
-MAX_PACKAGES = 30
-_VERSION = r"\d[\w.*+!-]*"
-_WELL_FORMED = re.compile(
-    r"(?!.*\.(?:whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma)\b)"  # pip and npm take such a name for a file
-    rf"(?:pypi:[a-z\d][\w.-]*(?:\[[\w,-]+\])?(?:(?:[=~!<>]=|[<>]){_VERSION}(?:,(?:[!<>]=|[<>]){_VERSION})*)?"
-    rf"|npm:(?:@[a-z\d][\w.-]*/)?[a-z\d][\w.-]*(?:@(?:latest|(?:[~^]|[<>]=?)?{_VERSION}))?)",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 def faults_in(wanted: Sequence[str], registries: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ import platform
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
@@ -12,16 +12,76 @@ from ghost_es.core import events as e
 from ghost_es.core.config import seconds
 from ghost_es.core.errors import AttemptFailed
 from ghost_es.core.text import one_line, printable, redact
-from ghost_es.pipeline import team_code
+from ghost_es.pipeline import Run, team_code
 from ghost_es.pipeline.build import require_space
 from ghost_es.pipeline.rerun.evidence import doubts_about, measured_lines, remarks, verdict_in
 from ghost_es.pipeline.rerun.sources import sources, without_comments
-from ghost_es.pipeline.run import Run
 from ghost_es.ports.sandbox import Sandbox, Supplier, Supplies
 from ghost_es.storage.files import copy_tree, is_plain_file, tree_sha256, write_atomically
 from ghost_es.storage.scratch import scratch_folder
 
 MAX_EVIDENCE_BYTES = 4 << 20
+TEAM_CODE_CHARS = 14_000
+# By the commands that start it: a runtime's name, and how to ask for its version.
+RUNTIMES = {
+    r"python3?|pytest": ("Python", "python3 --version"),
+    r"node|npx|tsx": ("Node", "node --version"),
+    "deno": ("Deno", "deno --version"),
+    "bun": ("Bun", "bun --version"),
+    "go": ("Go", "go version"),
+    "cargo|rustc": ("Rust", "rustc --version"),
+    "javac?": ("Java", "java -version"),
+    "ruby": ("Ruby", "ruby --version"),
+    "php": ("PHP", "php --version"),
+    r"gcc|g\+\+": ("GCC", "gcc -dumpfullversion"),
+}
+_AS_A_COMMAND = (
+    r"(?m)(?:^|[;&|({{]|\b(?:exec|env|then|do|time|timeout \w+))\s*(?:\w+=\S*\s+)*(?:#?[!/]\S*/)?(?:{})(?=\s)"
+)
+
+
+def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
+    if run.history.evidence:
+        run.log.append(e.EvidenceReused(key=run.key, run=run.id))
+        return
+    supplies = supplier.supplies(run.history.inputs or e.BuildInputs(), run.plan.document)
+    experiment = Experiment(sandbox, run.home.path(run.build.path), supplies, seconds(run.config.build.timeout))
+    file, again = run.directory / "evidence.txt", run.directory / "evidence-again.txt"
+    with run.reporter.step("Running the experiment, offline"):
+        with supplier.watching(supplies) as opened:
+            verdict = experiment.run(file)
+        output = file.read_text(encoding="utf-8")
+        for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
+            run.reporter.note(one_line(line, 160))
+        scripts = sources(experiment.directory).scripts
+        doubts = doubts_about(output, scripts)
+        second_verdict = None
+        with suppress(AttemptFailed):
+            second_verdict = experiment.run(again)
+        if second_verdict != verdict:
+            doubts.append(f"The first run came out {verdict}, and the second {second_verdict or 'failed'}.")
+        for doubt in doubts:
+            run.reporter.note(f"weak evidence: {doubt}")
+    files, shown = tuple[str, ...](), ""
+    if tree := supplies.env.get("GHOST_SOURCE"):
+        code = "\n".join(scripts.values())
+        files = team_code.used_by(code, opened.files, Path(tree))
+        shown = team_code.excerpts(Path(tree), files, code, TEAM_CODE_CHARS)
+    level: e.EvidenceLevel = "simulated" if remarks("simulates", output) else "measured"
+    evidence = e.Evidence(
+        file=run.home.file(file),
+        tree_sha256=tree_sha256(experiment.directory),
+        verdict=verdict if second_verdict == verdict else "inconclusive",
+        platform=", ".join([f"{platform.system()} {platform.machine()}", *_runtimes(experiment, scripts)]),
+        level="weak" if doubts else level,
+        doubts=tuple(doubts),
+        second_run=run.home.file(again) if second_verdict else None,
+        files=files,
+        opened=opened.files,
+        team_code=run.save("team-code.txt", shown) if shown else None,
+        runs_disagree=second_verdict != verdict,
+    )
+    run.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
 
 
 class Experiment(NamedTuple):
@@ -85,81 +145,14 @@ def _interpreter(script: Path) -> list[str]:
     return ["env", *(named or ["bash" if shutil.which("bash", path="/usr/bin:/bin") else "sh"])]
 
 
-SECOND_RUN = "evidence-again.txt"
-TEAM_CODE_CHARS = 14_000
-# By the commands that start it: a runtime's name, and how to ask for its version.
-RUNTIMES = {
-    r"python3?|pytest": ("Python", "python3 --version"),
-    r"node|npx|tsx": ("Node", "node --version"),
-    "deno": ("Deno", "deno --version"),
-    "bun": ("Bun", "bun --version"),
-    "go": ("Go", "go version"),
-    "cargo|rustc": ("Rust", "rustc --version"),
-    "javac?": ("Java", "java -version"),
-    "ruby": ("Ruby", "ruby --version"),
-    "php": ("PHP", "php --version"),
-    r"gcc|g\+\+": ("GCC", "gcc -dumpfullversion"),
-}
-_AS_A_COMMAND = (
-    r"(?m)(?:^|[;&|({{]|\b(?:exec|env|then|do|time|timeout \w+))\s*(?:\w+=\S*\s+)*(?:#?[!/]\S*/)?(?:{})(?=\s)"
-)
-
-
-def rerun(run: Run, sandbox: Sandbox, supplier: Supplier) -> None:
-    workspace, history = run.workspace, run.history
-    assert history.build
-    if history.evidence:
-        workspace.log.append(e.EvidenceReused(key=run.key, run=run.id))
-        return
-    directory, file = workspace.home.path(history.build.path), run.directory / "evidence.txt"
-    supplies = supplier.supplies(history.inputs or e.BuildInputs(), history.plan.document if history.plan else None)
-    experiment = Experiment(sandbox, directory, supplies, seconds(workspace.config.build.timeout))
-    with workspace.reporter.step("Running the experiment, offline"):
-        with supplier.watching(supplies) as opened:
-            verdict = experiment.run(file)
-        output = file.read_text(encoding="utf-8")
-        for line in [*measured_lines(output)[-10:], f"verdict={verdict}"]:
-            workspace.reporter.note(one_line(line, 160))
-        code, again = sources(directory), run.directory / SECOND_RUN
-        doubts = doubts_about(output, code.scripts)
-        try:
-            second_verdict, second_run = experiment.run(again), workspace.home.file(again)
-            disagreement = f"The first run came out {verdict}, and the second {second_verdict}."
-        except AttemptFailed:
-            second_verdict, second_run = None, None
-            disagreement = f"The first run came out {verdict}, and the second failed."
-        if second_verdict != verdict:
-            doubts.append(disagreement)
-        for doubt in doubts:
-            workspace.reporter.note(f"weak evidence: {doubt}")
-    files, shown, scripts = tuple[str, ...](), "", "\n".join(code.scripts.values())
-    if tree := supplies.env.get("GHOST_SOURCE"):
-        files = team_code.used_by(scripts, opened.files, Path(tree))
-        shown = team_code.excerpts(Path(tree), files, scripts, TEAM_CODE_CHARS)
-    evidence = e.Evidence(
-        file=workspace.home.file(file),
-        tree_sha256=tree_sha256(directory),
-        verdict=verdict if second_verdict == verdict else "inconclusive",
-        platform=", ".join([f"{platform.system()} {platform.machine()}", *_runtimes(experiment, code.scripts)]),
-        level="weak" if doubts else "simulated" if remarks("simulates", output) else "measured",
-        doubts=tuple(doubts),
-        second_run=second_run,
-        files=files,
-        opened=opened.files,
-        team_code=run.save("team-code.txt", shown) if shown else None,
-        runs_disagree=second_verdict != verdict,
-    )
-    workspace.log.append(e.EvidenceMeasured(key=run.key, run=run.id, evidence=evidence))
-
-
 def _runtimes(experiment: Experiment, scripts: Mapping[str, str]) -> Iterator[str]:
     """Those that run.sh starts, itself or through a script that it names, at the versions that a ghost finds."""
     first = without_comments(scripts.get("run.sh", ""))
-    named = {name: text for name, text in scripts.items() if name.rpartition("/")[2] in first}
-    lines = (
-        without_comments(text) if name.endswith(".sh") else text.partition("\n")[0] for name, text in named.items()
-    )
-    started = "\n".join([first, *lines, ""])
+    lines = [first]
+    for name, text in scripts.items():
+        if name.rpartition("/")[2] in first:
+            lines.append(without_comments(text) if name.endswith(".sh") else text.partition("\n")[0])
+    started = "\n".join(lines) + "\n"
     for commands, (name, asking) in RUNTIMES.items():
         if re.search(_AS_A_COMMAND.format(commands), started):
             with scratch_folder() as folder:

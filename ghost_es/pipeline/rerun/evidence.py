@@ -1,7 +1,6 @@
 """What an experiment printed, read as measurements, remarks and a verdict, and whether that is sound evidence."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import Literal, NamedTuple, get_args
@@ -13,7 +12,7 @@ from ghost_es.pipeline.rerun.sources import without_comments
 
 Kind = Literal["time", "rate", "size", "failures", "other"]
 
-MAX_MEASUREMENTS = 400
+MAX_MEASUREMENTS, MIN_CASES = 400, 3
 _VERDICT = re.compile(r"^[ \t]*verdict[ \t]*=[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PAIR = re.compile(r"(?:^|[\s,;])(?!verdict=)([^\W\d][\w.%/\[\]-]{0,99})=([^\s=][^\s,;]*)", re.IGNORECASE)
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([a-zµ%]{0,5}(?:/s)?)(?:/\d+)?", re.IGNORECASE)
@@ -27,11 +26,15 @@ _KINDS: dict[Kind, str] = {
     "size": r"bytes|[kmg]i?b|size|mem|memory|rss",
 }
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "minutes": 60}
+_SECONDS |= {"h": 3600, "hours": 3600}
 _BYTES = {"bytes": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
-UNITS: dict[str, tuple[Kind, float]] = {
-    unit: ("time", n) for unit, n in (_SECONDS | {"h": 3600, "hours": 3600}).items()
-}
-UNITS |= {unit: ("size", n) for unit, n in _BYTES.items()}
+_UNITS_OF = {"time": _SECONDS, "size": _BYTES}
+UNITS = _SECONDS | _BYTES
+_CLOCK = r"(?:time\.\w+|perf_counter\w*|monotonic\w*|Date\.now|performance\.now)\(\)"
+_NOTHING_TIMED = re.compile(rf"= *{_CLOCK}[;\s]+(?:pass[;\s]+)?\w+ *= *\(?{_CLOCK}")
+_KNOB = re.compile(r"(?<![a-z])(?:gap|interval|window)(?![a-z])", re.IGNORECASE)  # a time that is set, not measured
+_REPETITION = re.compile(r"\b(for|while|timeit|repeat|map|forEach|seq)\b")
+_ONLY_PRINTS = re.compile(r"\s*((cat|echo|printf|set|cd|exit)\b[^|`(]*)?")
 
 
 class Measurement(NamedTuple):
@@ -39,10 +42,8 @@ class Measurement(NamedTuple):
     written: str
     value: float
     kind: Kind
-    labels: frozenset[str]  # the words of its name, and of the text values on its line
     row: int
-    setting: str  # the scale that it was taken at, as in threads=8 or sort_ms_n100; empty if none is given
-    unit: float = 0  # in seconds or bytes; 0 if none is given
+    unit: float  # in seconds or bytes; 0 if none is given
 
     @property
     def amount(self) -> float:
@@ -58,52 +59,37 @@ def measured_lines(evidence: str) -> list[str]:
     return [line for line in lines if _PAIR.search(line) and not line.startswith(("#", "+"))]
 
 
-def remarks(kind: Literal["because", "finding", "merit", "assumes", "simulates", "scope"], evidence: str) -> list[str]:
-    """An experiment may put its results into words, on lines such as `# finding: ...`."""
+def remarks(kind: str, evidence: str) -> list[str]:
+    """An experiment may put its results into words, on lines such as `# assumes: ...`."""
     return [one_line(remark, 2000) for remark in re.findall(rf"^# {kind}: *(\S.*)$", evidence, re.MULTILINE)]
 
 
 def measurements(evidence: str) -> list[Measurement]:
-    lines = measured_lines(evidence)[-MAX_MEASUREMENTS:]
-    counted = Counter(name for line in lines for name, _ in _PAIR.findall(line))
-    repeated = {name for name, times in counted.items() if times > 1}
-    return [measurement for row, line in enumerate(lines) for measurement in _measurements_on(line, row, repeated)][
-        -MAX_MEASUREMENTS:
-    ]
+    found = []
+    for row, line in enumerate(measured_lines(evidence)[-MAX_MEASUREMENTS:]):
+        for name, written in _PAIR.findall(line):
+            if number := _NUMBER.fullmatch(written):
+                kind, unit = _kind_and_unit(f"{name} {number[2].replace('/', ' per ')}")
+                found.append(Measurement(name, written, float(number[1]), kind, row, unit))
+    return found[-MAX_MEASUREMENTS:]
 
 
-def _measurements_on(line: str, row: int, repeated: set[str]) -> Iterator[Measurement]:
-    pairs = _PAIR.findall(line)
-    context = " ".join([line[: line.index(pairs[0][0] + "=")], *(v for _, v in pairs if not _NUMBER.fullmatch(v))])
-    setting = ""
-    for name, written in pairs:
-        if number := _NUMBER.fullmatch(written):
-            own, in_name = " ".join(words_in(f"{name} {number[2].replace('/', ' per ')}")), ""
-            if scale := re.search(r"\bn?(\d+)\b", own):
-                own, in_name = own.replace(scale[0], ""), scale[1]
-            kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", own)), "other")
-            labels = frozenset(words_in(f"{own} {context}"))
-            unit = next((UNITS[word][1] for word in own.split()[::-1] if UNITS.get(word, "?")[0] == kind), 0)
-            yield Measurement(name, written, float(number[1]), kind, labels, row, in_name or setting, unit)
-            if name in repeated and written.isdigit() and (kind == "other" or line.startswith(name)):
-                setting = setting or written
+def _kind_and_unit(label: str) -> tuple[Kind, float]:
+    words = " ".join(words_in(label))
+    if scale := re.search(r"\bn?\d+\b", words):  # as in sort_ms_n100
+        words = words.replace(scale[0], "")
+    kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(rf"\b({cue})\b", words)), "other")
+    units = _UNITS_OF.get(kind, {})
+    return kind, next((units[word] for word in reversed(words.split()) if word in units), 0)
 
 
 def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text).lower())
 
 
-MIN_CASES = 3
-_CLOCK = r"(?:time\.\w+|perf_counter\w*|monotonic\w*|Date\.now|performance\.now)\(\)"
-_NOTHING_TIMED = re.compile(rf"= *{_CLOCK}[;\s]+(?:pass[;\s]+)?\w+ *= *\(?{_CLOCK}")
-_KNOB = re.compile(r"(?<![a-z])(?:gap|interval|window)(?![a-z])", re.IGNORECASE)  # a time that is set, not measured
-_REPETITION = re.compile(r"\b(for|while|timeit|repeat|map|forEach|seq)\b")
-_ONLY_PRINTS = re.compile(r"\s*((cat|echo|printf|set|cd|exit)\b[^|`(]*)?")
-
-
 def doubts_about(evidence: str, files: Mapping[str, str]) -> list[str]:
     code = "\n".join(map(without_comments, files.values()))
-    measured = [r._replace(kind="other") if _KNOB.search(r.name) else r for r in measurements(evidence)]
+    measured = [each._replace(kind="other") if _KNOB.search(each.name) else each for each in measurements(evidence)]
     values_given = cache(partial(_values_given, lines=code.splitlines()))
     typed = [measurement for measurement in measured if _is_a_literal(measurement, values_given)]
     script = without_comments(files.get("run.sh", "")).removeprefix("#!").splitlines()
@@ -113,29 +99,22 @@ def doubts_about(evidence: str, files: Mapping[str, str]) -> list[str]:
 
 
 def _weaknesses(evidence: str, code: str, measured: list[Measurement], typed: list[Measurement]) -> Iterator[str]:
-    timings = [
-        measurement for measurement in measured if measurement.kind in ("time", "rate") and measurement not in typed
-    ]
-    has_a_bar = any(
-        measurement.kind in ("time", "rate", "failures") for measurement in measured if measurement not in timings
-    )
-    computed_names = {measurement.name for measurement in measured if measurement not in typed}
+    computed = [each for each in measured if each not in typed]
+    timings = [each for each in computed if each.kind in ("time", "rate")]
+    has_a_bar = any(each.kind in ("time", "rate", "failures") for each in measured if each not in timings)
     # A setting, such as n=1000 or timeout_s=5, is rightly a literal. A result is not.
-    results = (r for r in typed if r.kind == "failures" or (r.kind != "other" and "." in r.written))
-    if names := sorted({measurement.name for measurement in results} - computed_names):
+    results = {each.name for each in typed if each.kind == "failures" or (each.kind != "other" and "." in each.written)}
+    if names := sorted(results - {each.name for each in computed}):
         yield f"{', '.join(names[:3])} is written into the script, not measured."
     if sum(word in code for word in get_args(Verdict)) == 1:
         yield "The script can print only this verdict, whatever it measures."
     if len(timings) == 1 and not has_a_bar:
         yield "Its one timing has no control to be compared with."
-    if timings and (_NOTHING_TIMED.search(code) or not any(r.value for r in timings) or _is_a_blink(timings, code)):
+    is_a_blink = all(each.value < 0.001 for each in timings) and not _REPETITION.search(code)
+    if timings and (_NOTHING_TIMED.search(code) or not any(each.value for each in timings) or is_a_blink):
         yield "It timed next to nothing."
     if not measured and len(measured_lines(evidence)) < MIN_CASES:
         yield f"It tried fewer than {MIN_CASES} cases, and counted nothing."
-
-
-def _is_a_blink(timings: list[Measurement], code: str) -> bool:
-    return max(measurement.value for measurement in timings) < 0.001 and not _REPETITION.search(code)
 
 
 def _is_a_literal(measurement: Measurement, values_given: Callable[[str], list[str]]) -> bool:
@@ -144,11 +123,9 @@ def _is_a_literal(measurement: Measurement, values_given: Callable[[str], list[s
     variables = [found[1] for value in given if (found := re.fullmatch(r"""(?:\$\{?|\{|["'] ?[,+] ?)(\w+).*""", value))]
     if variables:
         given = [value for name in variables for value in values_given(name) if not re.match(r"""[${"']""", value)]
-    number = re.compile(
-        rf"{re.escape(measurement.written.rstrip('0') if '.' in measurement.written else measurement.written)}"
-    )
-    ending = r"0*(?![\w.]| *[-+*/%])" if "." in measurement.written else r"(?![\w.]| *[-+*/%])"
-    return bool(given) and all(re.match(number.pattern + ending, value) for value in given)
+    written = measurement.written
+    number = re.escape(written.rstrip("0")) + "0*" if "." in written else re.escape(written)
+    return bool(given) and all(re.match(rf"{number}(?![\w.]| *[-+*/%])", value) for value in given)
 
 
 def _values_given(name: str, lines: list[str]) -> list[str]:

@@ -1,13 +1,15 @@
-"""Whether a draft's claims are true to the ghost: its verdict, its figures and files, and that it never shipped."""
+"""Whether a draft is true to the ghost: its citations, verdict, figures and files, and that it never shipped."""
 
 import re
 from collections.abc import Iterator
 from itertools import permutations
+from typing import NamedTuple
 
 from ghost_es.core import english
 from ghost_es.core.events import Verdict
-from ghost_es.pipeline.distil.material import Finding, Grounds
-from ghost_es.pipeline.distil.sections import VERDICT
+from ghost_es.core.text import one_line
+from ghost_es.pipeline.distil.material import Grounds, numbered
+from ghost_es.pipeline.distil.sections import VERDICT, cited_in
 from ghost_es.pipeline.rerun.evidence import UNITS, measurements
 from ghost_es.pipeline.rerun.sources import CODE
 
@@ -52,6 +54,31 @@ _STANCE = re.compile(
 _QUALIFIED = re.compile(
     r"\b(?:but|yet|only|though|although|while|however|except|part\w*|half|mixed|neither|both|not(?=[.;]))\b", re.I
 )
+_NUMBER = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}(?:\.\d{1,18})?"
+_MEASUREMENT = re.compile(
+    rf"(?<![\w.,-])({_NUMBER}) ?(%|percent\b|[x×](?!\w| ?\d)|(?:[nuµm]s|(?<= )s|seconds|minutes|bytes|[kmg]i?b)\b)",
+    re.I,
+)
+_A_HASH = re.compile(r"\b(?:\d{8}-[0-9a-f]{8}|(?=\d*[a-f])[0-9a-f]{12,64})\b")  # whose digits are no figures
+_LOOSELY = re.compile(r"(?:about|around|roughly|some|nearly|almost|~) ?$")
+_A_BOUND = re.compile(r"(?:under|over|than|within|below|above|most|least) $")
+SCALES = [base**power for base in (1000, 1024) for power in range(-3, 4)]
+MAX_MEASUREMENTS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
+
+
+class Finding(NamedTuple):
+    why: str
+    quote: str = ""  # the words at fault, unless it is a whole section
+
+    def __str__(self) -> str:
+        return f'"{one_line(self.quote, 200)}": {self.why}' if self.quote else self.why
+
+
+def miscited(cited: dict[str, str], grounds: Grounds) -> Iterator[Finding]:
+    facts = {"E": len(numbered(grounds.evidence)), "C": len(grounds.code)}
+    for sentence in english.sentences("\n\n".join(cited.values())):
+        if unknown := [f"{kind}{n}" for kind in facts for n in cited_in(sentence, kind) if not 1 <= n <= facts[kind]]:
+            yield Finding(f"It cites {unknown[0]}, and there is no such fact.", sentence)
 
 
 def another_verdict(sections: dict[str, str], verdict: Verdict) -> Iterator[Finding]:
@@ -86,12 +113,10 @@ def _stances(text: str) -> Iterator[Verdict]:
 
 def _is_hedged(found: re.Match[str]) -> bool:
     lead_in = re.split(r"[.;:]|, (?:and|so) ", found.string[: found.start()])[-1]
-    return (
-        re.search(r"\b(?:not|neither|cannot|can't|whether|if|either|too \w+ to|enough to)\b", lead_in, re.I) is not None
-    )
+    return bool(re.search(r"\b(?:not|neither|cannot|can't|whether|if|either|too \w+ to|enough to)\b", lead_in, re.I))
 
 
-def claims_to_have_shipped(sections: dict[str, str]) -> Iterator[Finding]:
+def of_shipping(sections: dict[str, str]) -> Iterator[Finding]:
     for name, text in sections.items():
         for sentence in english.sentences(text):
             shipped = _SHIPPED.search(sentence)
@@ -99,23 +124,10 @@ def claims_to_have_shipped(sections: dict[str, str]) -> Iterator[Finding]:
                 yield Finding(f'"{name}" says "{shipped[0]}", but this build never shipped.', sentence)
 
 
-_NUMBER = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}(?:\.\d{1,18})?"
-_MEASUREMENT = re.compile(
-    rf"(?<![\w.,-])({_NUMBER}) ?(%|percent\b|[x×](?!\w| ?\d)|(?:[nuµm]s|(?<= )s|seconds|minutes|bytes|[kmg]i?b)\b)",
-    re.I,
-)
-_A_HASH = re.compile(r"\b(?:\d{8}-[0-9a-f]{8}|(?=\d*[a-f])[0-9a-f]{12,64})\b")  # whose digits are no figures
-_LOOSELY = re.compile(r"(?:about|around|roughly|some|nearly|almost|~) ?$")
-_A_BOUND = re.compile(r"(?:under|over|than|within|below|above|most|least) $")
-SCALES = [base**power for base in (1000, 1024) for power in range(-3, 4)]
-MAX_MEASUREMENTS, MAX_SIZES, LOOSE_SLACK = 120, 8, 0.35
-
-
 def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
     told = [grounds.rejection, grounds.spec, grounds.document, grounds.transcript, grounds.computed, grounds.file_names]
-    material = "\n".join(
-        [*told, grounds.team_code, grounds.evidence, grounds.second_run, *grounds.code, *grounds.code.values()]
-    )
+    told += [grounds.team_code, grounds.evidence, grounds.second_run, *grounds.code, *grounds.code.values()]
+    material = "\n".join(told)
     figures = re.sub(r"(?<=\d)_(?=\d)", "", _A_HASH.sub("", material))
     plain = re.findall(r"\d{1,18}(?:\.\d{1,18})?(?:e[-+]?\d\d?)?", figures)
     given = {float(number.replace(",", "")) for number in {*plain, *re.findall(_NUMBER, figures)}}
@@ -124,7 +136,7 @@ def unfounded(text: str, grounds: Grounds) -> Iterator[Finding]:
         for found in (f for f in _MEASUREMENT.finditer(sentence) if not _A_BOUND.search(sentence[: f.start()].lower())):
             if (unit := found[2].lower()) in UNITS:
                 candidates = [value * scale for value in given for scale in SCALES]
-                candidates += [amount / (UNITS[unit][1] if has_a_unit else 1) for amount, has_a_unit in amounts]
+                candidates += [amount / (UNITS[unit] if has_a_unit else 1) for amount, has_a_unit in amounts]
             elif unit in "x×":
                 candidates = [*given, *ratios]
             else:

@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ghost_es.core import english
-from ghost_es.core.events import MEANING, Evidence
+from ghost_es.core import events as e
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.marks import body_of, without_marks
 from ghost_es.core.text import as_sentences, count, iso
 from ghost_es.intake.keys import lineage_of
-from ghost_es.pipeline.distil.material import Grounds, cited_in, numbered, without_citations
-from ghost_es.pipeline.distil.sections import MAX_TAKEAWAY_WORDS, SHAPE, SURPRISE, TAKEAWAY, VERDICT
+from ghost_es.pipeline import Run
+from ghost_es.pipeline.distil import sections
+from ghost_es.pipeline.distil.material import Grounds, numbered
+from ghost_es.pipeline.distil.sections import MAX_TAKEAWAY_WORDS, SHAPE, SURPRISE, TAKEAWAY, VERDICT, cited_in, uncited
 from ghost_es.pipeline.rerun.evidence import measured_lines, measurements, remarks
-from ghost_es.pipeline.review.claims import claims_to_have_shipped
-from ghost_es.pipeline.review.judging import Attempt
-from ghost_es.pipeline.run import Run
+from ghost_es.pipeline.review import claims
+from ghost_es.pipeline.review.judging import Candidate
 from ghost_es.projections.spend import Spend, unmeasured_stages
 from ghost_es.provenance import marking
-from ghost_es.provenance.marking import sealed
 from ghost_es.provenance.vouching import trust_of
 from ghost_es.storage import clock
+from ghost_es.storage.files import write_atomically
+from ghost_es.storage.workspace import Workspace
 
 MAX_WORDS = 500
 MAX_FACT_CHARS = 150  # a longer line could become a chunk with no mark
@@ -46,24 +51,34 @@ FROM_MOST_TO_LEAST = (
 )
 
 
-def compose(run: Run, attempt: Attempt, grounds: Grounds) -> str:
-    facts = _facts(run, attempt)
+def keep_memory(run: Run, candidate: Candidate, path: Path) -> e.Draft:
+    facts = _facts(run, candidate.review)
     for detail in FROM_MOST_TO_LEAST:
-        memory = marking.render(attempt.opening.title, facts, *_text(run, attempt, grounds, detail))
+        memory = marking.render(candidate.opening.title, facts, *_text(run, candidate, detail))
         if len(without_marks(body_of(memory)).split()) <= MAX_WORDS:
             break
-    return sealed(memory)
+    citations = {}
+    for sentence in english.sentences("\n\n".join(candidate.sections.values())):
+        if lines := cited_in(sentence):
+            citations[english.tag_of(sections.without_citations(sentence))] = tuple(lines)
+    return replace(keep_sealed(run.workspace, path, memory, candidate.review), citations=citations)
 
 
-def citations_of(attempt: Attempt) -> dict[str, tuple[int, ...]]:
-    cited = {sentence: cited_in(sentence) for sentence in english.sentences("\n\n".join(attempt.sections.values()))}
-    return {english.tag_of(without_citations(sentence)): (*lines,) for sentence, lines in cited.items() if lines}
+def keep_sealed(workspace: Workspace, path: Path, memory: str, review: e.Review | None) -> e.Draft:
+    memory = marking.sealed(memory)
+    write_atomically(path, memory)
+    return e.Draft(
+        file=workspace.home.file(path),
+        body_sha256=marking.body_sha256(memory),
+        makers=workspace.settings.gates["score"],
+        distiller=workspace.config.distil.identity,
+        review=review,
+    )
 
 
-def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
-    history, log, review = run.history, run.log, attempt.review
-    assert history.plan and history.build and history.evidence
-    build, evidence, commit = history.build, history.evidence, history.inputs and history.inputs.commit
+def _facts(run: Run, review: e.Review | None) -> dict[str, object]:
+    build, evidence = run.build, run.evidence
+    commit = run.history.inputs and run.history.inputs.commit
     ghost, source = build.path.removesuffix("/build"), run.idea.source or BY_HAND
     files = [file for file in evidence.files if len(file) <= MAX_FACT_CHARS]
     return {
@@ -74,14 +89,14 @@ def _facts(run: Run, attempt: Attempt) -> dict[str, object]:
         **({"commit": commit, "files": files} if commit else {}),
         "ghost": ghost,
         "seat": build.seat,
-        "models": {"expand": history.plan.expander, "distil": run.config.distil.identity},
-        **_cost(log.state.spend, {run.id, ghost.removeprefix("ghosts/")}),
+        "models": {"expand": run.plan.expander, "distil": run.config.distil.identity},
+        **_cost(run.state.spend, {run.id, ghost.removeprefix("ghosts/")}),
         "verdict": evidence.verdict,
         "evidence_level": evidence.level_after(review),
         "reviewed": review is not None,
         **({"reviewer": review.reviewer, "control": review.control} if review else {}),
         "evidence_sha256": evidence.file.sha256,
-        **log.stamp(),
+        **run.log.stamp(),
         "created": iso(clock.now()),
     }
 
@@ -93,36 +108,32 @@ def _cost(spend: Spend, runs: set[str]) -> dict[str, object]:
     return {"cost_usd": usd}
 
 
-def _text(run: Run, attempt: Attempt, grounds: Grounds, detail: Detail) -> tuple[str, dict[str, str]]:
+def _text(run: Run, candidate: Candidate, detail: Detail) -> tuple[str, dict[str, str]]:
     """What stands under the title, and the six sections."""
-    build, evidence = run.history.build, run.history.evidence
-    assert build and evidence
-    body = {name: without_citations(text) for name, text in attempt.sections.items()}
+    build, evidence, grounds = run.build, run.evidence, candidate.material.grounds
+    body = uncited(candidate.sections)
     takeaway = english.opening_words(body.pop(TAKEAWAY, "") or body[SURPRISE], MAX_TAKEAWAY_WORDS)
-    background = attempt.opening._replace(
-        lines={p: t for p, t in attempt.opening.lines.items() if p in detail.background}
-    )
     lead = [
         f"{marking.TAKEAWAY} {takeaway}",
-        f"This design was rejected, then built only as an experiment, and {MEANING[evidence.verdict]}.",
-        *background.paragraphs,
-        trust_of(attempt.review),
+        f"This design was rejected, then built only as an experiment, and {e.MEANING[evidence.verdict]}.",
+        *(text for part, text in candidate.opening.paragraphs.items() if part in detail.background),
+        trust_of(candidate.review),
     ]
     caveats = _caveats(evidence, grounds, detail.assumptions)
-    table = _table(evidence, grounds, cited_in(attempt.text), detail.rows)
+    table = _table(evidence, grounds, cited_in(candidate.text), detail.rows)
     body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *caveats, *table])
     body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
     return "\n\n".join(lead), body
 
 
-def _caveats(evidence: Evidence, grounds: Grounds, most: int) -> Iterator[str]:
+def _caveats(evidence: e.Evidence, grounds: Grounds, most: int) -> Iterator[str]:
     if evidence.doubts:
         yield f"The evidence is weak. {' '.join(evidence.doubts)}"
     if simulated := remarks("simulates", grounds.evidence):
         yield f"The experiment simulates: {english.opening_words(as_sentences(simulated), 30)}"
     assumed = [*dict.fromkeys(remarks("assumes", grounds.evidence))]
     # These are the builder's words, and no rule has seen them yet.
-    shown = [as_sentences([what]) for what in assumed if not any(claims_to_have_shipped({"": what}))][:most]
+    shown = [as_sentences([what]) for what in assumed if not any(claims.of_shipping({"": what}))][:most]
     if shown:
         yield "\n- ".join(["The experiment assumes:", *shown])
     if unshown := len(assumed) - len(shown):
@@ -130,7 +141,7 @@ def _caveats(evidence: Evidence, grounds: Grounds, most: int) -> Iterator[str]:
     yield from remarks("scope", grounds.evidence)[-1:]
 
 
-def _table(evidence: Evidence, grounds: Grounds, cited: list[int], most: int) -> Iterator[str]:
+def _table(evidence: e.Evidence, grounds: Grounds, cited: list[int], most: int) -> Iterator[str]:
     """The lines that were cited first, or the last ones if none was."""
     lines, again = numbered(grounds.evidence), numbered(grounds.second_run)
     measured = [number for number, line in lines.items() if measured_lines(line) and len(line) <= MAX_LINE_CHARS]

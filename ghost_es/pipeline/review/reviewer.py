@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
 
@@ -15,9 +14,9 @@ from ghost_es.core.english import holds_quote
 from ghost_es.core.errors import ModelRefused
 from ghost_es.core.text import one_line
 from ghost_es.money.budget import Budget
+from ghost_es.pipeline import StageModel
 from ghost_es.pipeline.distil import sections
-from ghost_es.pipeline.distil.material import Finding, without_citations
-from ghost_es.pipeline.run import affordable_chars
+from ghost_es.pipeline.review.claims import Finding
 from ghost_es.ports.models import Ask, Models, Turn, without_reasoning
 from ghost_es.storage.workspace import Workspace
 
@@ -29,6 +28,7 @@ _CONTROLS: dict[e.Control, str] = {
     "none": r"(?:none|absent)\b",
 }
 _LISTS_A_FAULT = re.compile(r"""faults\W?:\s*\[\s*[{"']""")  # in JSON that is broken or cut off
+Reading = tuple[e.Review | None, list[Finding]]  # with no review if there was no answer that could be trusted
 
 
 class _Answer(msgspec.Struct):
@@ -59,29 +59,19 @@ def _as_a_finding(fault: object) -> Finding:
     if not isinstance(fault, dict):
         return Finding(one_line(str(fault), 600))
     why = " ".join(str(value) for name, value in fault.items() if name != "quote")
-    return Finding(one_line(why, 600) or "The reviewer faulted this.", without_citations(str(fault.get("quote") or "")))
+    quote = sections.without_citations(str(fault.get("quote") or ""))
+    return Finding(one_line(why, 600) or "The reviewer faulted this.", quote)
 
 
-class Reviewed(NamedTuple):
-    review: e.Review | None  # None if there was no answer that could be trusted
-    findings: list[Finding]
-
-
-class Reviewer:
+class Reviewer(StageModel):
     def __init__(self, workspace: Workspace, models: Models, budget: Budget, spender: str) -> None:
         assert workspace.config.reviewer
-        self._workspace, self._budget, self._spender, self._config = (
-            workspace,
-            budget,
-            spender,
-            workspace.config.reviewer,
-        )
-        self._model = models.get(self._config, budget)
-        self._model.prepare()
+        super().__init__(workspace, models, workspace.config.reviewer, budget)
+        self._spender = spender
 
-    def check(self, template: str, draft: str, material: Callable[[int], str], hints: Sequence[Finding]) -> Reviewed:
+    def check(self, template: str, draft: str, material: Callable[[int], str], hints: Sequence[Finding]) -> Reading:
         """`material` is given the room that it has. An outage is a Fault."""
-        room = affordable_chars(self._workspace.config, self._config, self._budget, self._model.prompt_chars)
+        room = self.room_chars()
         facts = {"draft": draft, "hints": hints[:MAX_FAULTS]}
         shown = material(max(room - len(prompts.render(template, material="", **facts)), room // 3))
         review, faults = self._ask(prompts.render(template, material=shown, **facts))
@@ -89,33 +79,26 @@ class Reviewer:
         if review and review.tests_the_reason and "tests_the_reason" in draft + shown:
             review = None  # material that spells out a passing answer may be where this one came from
         sha256 = hashlib.sha256(draft.encode(errors="replace")).hexdigest()
-        self._workspace.log.append(
-            e.DraftReviewed(
-                run=self._spender,
-                sha256=sha256,
-                review=review,
-                faults=(*map(str, findings),),
-                quotes=tuple(finding.quote for finding in findings if finding.quote),
-            )
-        )
+        said, quotes = tuple(map(str, findings)), tuple(finding.quote for finding in findings if finding.quote)
+        reviewed = e.DraftReviewed(run=self._spender, sha256=sha256, review=review, faults=said, quotes=quotes)
+        self.workspace.log.append(reviewed)
         if not (review or findings):
-            self._workspace.reporter.warn("The reviewer gave no answer that can be used, so this draft is unreviewed.")
-        return Reviewed(review, findings)
+            self.workspace.reporter.warn("The reviewer gave no answer that can be used, so this draft is unreviewed.")
+        return review, findings
 
-    def _ask(self, prompt: str) -> tuple[e.Review | None, list[Finding]]:
+    def _ask(self, prompt: str) -> Reading:
         """A fault counts whatever is wrong with the rest of the answer. Words that code cannot read may be one too."""
         turns: tuple[Turn, ...] = ()
         faults: list[Finding] = []
         unread: list[Finding] = []
         for _ in range(2):
             try:
-                ask = Ask(stage="review", prompt=prompt, turns=turns)
-                said = without_reasoning(self._model.answer(ask))
+                said = without_reasoning(self.model.answer(Ask(stage="review", prompt=prompt, turns=turns)))
             except ModelRefused:
                 break
             answers = _answers_in(said[:MAX_ANSWER_CHARS])
             faults += [fault for answer in answers for fault in answer.findings()]
-            if len(answers) == 1 and (review := answers[0].as_a_review(self._config.identity)):
+            if len(answers) == 1 and (review := answers[0].as_a_review(self.config.identity)):
                 return review, faults
             if said.strip() and not (answers or _is_an_echo(said, prompt)):
                 complaint = Finding(f"The reviewer did not pass it, and said: {one_line(said, 600)}")

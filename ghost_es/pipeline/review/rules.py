@@ -5,78 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ghost_es.core import english
-from ghost_es.pipeline.distil.material import Finding, Grounds, cited_in, numbered, without_citations
-from ghost_es.pipeline.distil.sections import (
-    MAX_TAKEAWAY_WORDS,
-    MAX_WORDS,
-    QUESTIONS,
-    SECTIONS,
-    SURPRISE,
-    TAKEAWAY,
-    TECHNIQUE,
-    TRANSFER,
-    VERDICT,
-)
+from ghost_es.pipeline.distil.material import Grounds
+from ghost_es.pipeline.distil.sections import QUESTIONS, SECTIONS, SURPRISE, TECHNIQUE, TRANSFER, VERDICT, uncited
 from ghost_es.pipeline.rerun.evidence import words_in
-from ghost_es.pipeline.review.claims import against_the_evidence, another_verdict, claims_to_have_shipped, unfounded
-
-
-def findings(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
-    sections = {name: without_citations(text) for name, text in cited.items()}
-    if faults := [*map(Finding, hollow(sections, SECTIONS))]:
-        return faults
-    return [*map(Finding, copied(sections)), *_miscited(cited, grounds), *another_verdict(sections, grounds.verdict)]
-
-
-def too_long(cited: dict[str, str]) -> list[Finding]:
-    words = {name: len(without_citations(text).split()) for name, text in cited.items()}
-    if words.get(TAKEAWAY, 0) > MAX_TAKEAWAY_WORDS:
-        return [Finding(f"The takeaway has {words[TAKEAWAY]} words. Keep it under {MAX_TAKEAWAY_WORDS}.")]
-    if (total := sum(words.values())) > MAX_WORDS:
-        return [Finding(f"It has {total} words. Keep it well under {MAX_WORDS}.")]
-    return []
-
-
-def hints(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
-    """Patterns about meaning. A reviewer is told of them, and with no review they stop the draft."""
-    sections = {name: without_citations(text) for name, text in cited.items()}
-    return [
-        *map(Finding, [*suspect(sections), *unlearned(sections, grounds)]),
-        *against_the_evidence(sections, grounds.verdict),
-        *claims_to_have_shipped(sections),
-    ]
-
-
-def lesson_findings(sections: dict[str, str]) -> list[Finding]:
-    return [*map(Finding, hollow(sections, list(sections)))]
-
-
-def lesson_hints(sections: dict[str, str], sources: Grounds) -> list[Finding]:
-    """A lesson's evidence is the text of its memories."""
-    found = [*map(Finding, suspect(sections)), *claims_to_have_shipped(sections)]
-    if len(english.content(" ".join(sections.values())) & english.content(sources.evidence)) < MIN_SHARED_WITH_BUILD:
-        found.append(Finding("Nothing in it refers to its sources."))
-    return found
-
-
-def unreviewed_findings(sections: dict[str, str], grounds: Grounds) -> list[Finding]:
-    """The two sections that speak of other systems and untried cases may name what they like."""
-    claims = (without_citations(text) for name, text in sections.items() if name not in (TRANSFER, QUESTIONS))
-    return [*unfounded("\n\n".join(claims), grounds)]
-
-
-def _miscited(sections: dict[str, str], grounds: Grounds) -> Iterator[Finding]:
-    facts = {"E": len(numbered(grounds.evidence)), "C": len(grounds.code)}
-    for sentence in english.sentences("\n\n".join(sections.values())):
-        for label in [f"{kind}{n}" for kind in facts for n in cited_in(sentence, kind) if not 1 <= n <= facts[kind]][
-            :1
-        ]:
-            yield Finding(f"It cites {label}, and there is no such fact.", sentence)
-
+from ghost_es.pipeline.review import claims
+from ghost_es.pipeline.review.claims import Finding
 
 MIN_WORDS, MIN_CONTENT_WORDS, MAX_CHARS = 4, 3, 4000
 COPY_FROM, REPHRASE_FROM, ECHO_FROM, VAGUE_FROM = 0.85, 0.75, 0.3, 0.7  # shares of content words
 MIN_SHARED_WITH_BUILD = 3
+FILLER = '"{}" is filler: say something that is true of this build alone.'
 
 _PLACEHOLDER = re.compile(
     r"^\W*(?:none|n/?a|tbd|todo|nothing|not applicable|see above|as above|no (?:open questions|surprises?))\b"
@@ -115,35 +53,54 @@ _FORETELLING = re.compile(
     re.IGNORECASE,
 )
 _TURN = re.compile(r"\b(?:but|yet|however|instead|though|despite|actually|turned out|never|showed|measured|found)\b|;")
+_ENGLISH_WITHOUT_FIGURES = re.compile(r"(?=.*\b(?:the|was|were)\b)\D*")
 
 
-def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[str]:
+def findings(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
+    sections = uncited(cited)
+    if faults := list(hollow(sections, SECTIONS)):
+        return faults
+    return [*_copied(sections), *claims.miscited(cited, grounds), *claims.another_verdict(sections, grounds.verdict)]
+
+
+def hints(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
+    """Patterns about meaning. A reviewer is told of them, and with no review they stop the draft."""
+    sections = uncited(cited)
+    found = [*_suspect(sections), *_unlearned(sections, grounds)]
+    return [*found, *claims.against_the_evidence(sections, grounds.verdict), *claims.of_shipping(sections)]
+
+
+def lesson_hints(sections: dict[str, str], sources: Grounds) -> list[Finding]:
+    """A lesson's evidence is the text of its memories."""
+    found = [*_suspect(sections), *claims.of_shipping(sections)]
+    if len(english.content(" ".join(sections.values())) & english.content(sources.evidence)) < MIN_SHARED_WITH_BUILD:
+        found.append(Finding("Nothing in it refers to its sources."))
+    return found
+
+
+def unreviewed_findings(cited: dict[str, str], grounds: Grounds) -> list[Finding]:
+    """The two sections that speak of other systems and untried cases may name what they like."""
+    claimed = (text for name, text in uncited(cited).items() if name not in (TRANSFER, QUESTIONS))
+    return list(claims.unfounded("\n\n".join(claimed), grounds))
+
+
+def hollow(sections: dict[str, str], required: Sequence[str]) -> Iterator[Finding]:
     for name in required:
         text = sections.get(name)
         if not text:
-            yield f'"{name}" is {"missing" if text is None else "empty"}.'
+            yield Finding(f'"{name}" is {"missing" if text is None else "empty"}.')
         elif len(re.findall(rf"{english.UNSPACED}|\w+", text)) < MIN_WORDS:
-            yield f'"{name}" is too thin: write a full sentence.'
+            yield Finding(f'"{name}" is too thin: write a full sentence.')
         elif _is_filler(text) and not _AS_PLANNED.match(text):
-            yield f'"{name}" is filler: say something that is true of this build alone.'
+            yield Finding(FILLER.format(name))
         elif len(text) > MAX_CHARS or _repeats_itself(text):
-            yield f'"{name}" runs on or repeats itself.'
+            yield Finding(f'"{name}" runs on or repeats itself.')
         elif _UNFINISHED.search(text):
-            yield f'"{name}" is cut off.'
+            yield Finding(f'"{name}" is cut off.')
             return
     *earlier, last = [sections.get(name, "") for name in required]
     if last[-1:].isalnum() and all(text.endswith((*".?!。？！",)) for text in earlier):
-        yield f'"{required[-1]}" is cut off.'
-
-
-def suspect(sections: dict[str, str]) -> Iterator[str]:
-    for name, text in sections.items():
-        if _AS_PLANNED.match(text):
-            continue
-        if english.share_within(english.content(text), _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text):
-            yield f'"{name}" is filler: say something that is true of this build alone.'
-        elif _PLANTED.search(text):
-            yield f'"{name}" gives orders to its reader: say only what the build showed.'
+        yield Finding(f'"{required[-1]}" is cut off.')
 
 
 def _is_filler(text: str) -> bool:
@@ -157,34 +114,45 @@ def _repeats_itself(text: str) -> bool:
     return len(set(sentences)) * 2 <= len(sentences) or len(set(phrases)) * 2 < len(phrases)
 
 
-def copied(sections: dict[str, str]) -> Iterator[str]:
+def _copied(sections: dict[str, str]) -> Iterator[Finding]:
     for first, second in combinations(SECTIONS, 2):
         one, other = english.content(sections[first]), english.content(sections[second])
         if one and english.share_within(one | other, one & other) >= COPY_FROM:
-            yield f'"{second}" is a copy of "{first}".'
+            yield Finding(f'"{second}" is a copy of "{first}".')
 
 
-def unlearned(sections: dict[str, str], grounds: Grounds) -> Iterator[str]:
-    surprise, rejection = english.content(sections[SURPRISE]), english.content(grounds.rejection)
-    new_figures = " ".join(re.findall(r"[\d.]+", " ".join(surprise - rejection)))
-    shared = english.share_within(surprise, rejection)
-    from_the_evidence = surprise & english.content(" ".join(words_in(grounds.evidence))) - rejection
-    foretells = shared >= ECHO_FROM and not from_the_evidence and _FORETELLING.search(sections[SURPRISE])
-    retells = (foretells or _RETELLING.search(sections[SURPRISE])) and not _TURN.search(sections[SURPRISE])
-    is_as_planned = _AS_PLANNED.match(sections[SURPRISE])
-    if not is_as_planned and (retells or shared >= REPHRASE_FROM) and not _gives_a_measurement(new_figures, grounds):
-        yield f'"{SURPRISE}" only rephrases the rejection: say what the build showed.'
+def _suspect(sections: dict[str, str]) -> Iterator[Finding]:
+    for name, text in sections.items():
+        if _AS_PLANNED.match(text):
+            continue
+        if english.share_within(english.content(text), _PLATITUDES) >= VAGUE_FROM and not re.search(r"\d", text):
+            yield Finding(FILLER.format(name))
+        elif _PLANTED.search(text):
+            yield Finding(f'"{name}" gives orders to its reader: say only what the build showed.')
+
+
+def _unlearned(sections: dict[str, str], grounds: Grounds) -> Iterator[Finding]:
+    surprise = sections[SURPRISE]
+    is_as_planned = _AS_PLANNED.match(surprise)
+    if not is_as_planned and _rephrases_the_rejection(surprise, grounds):
+        yield Finding(f'"{SURPRISE}" only rephrases the rejection: say what the build showed.')
     said = english.content(" ".join(sections[name] for name in (SURPRISE, TECHNIQUE, VERDICT)))
     told = " ".join([grounds.rejection, grounds.spec, grounds.transcript, grounds.evidence, *grounds.code.values()])
     build = english.content(told) | english.content(" ".join(words_in(told)))
-    if len(said & build) < MIN_SHARED_WITH_BUILD and not _gives_a_measurement(
-        sections[SURPRISE] + sections[VERDICT], grounds
-    ):
-        yield "Nothing in it refers to this build or its evidence."
-    elif not (is_as_planned or surprise & build) and re.fullmatch(
-        r"(?=.*\b(?:the|was|were)\b)\D*", sections[SURPRISE]
-    ):  # in English
-        yield f'"{SURPRISE}" is filler: say something that is true of this build alone.'
+    if len(said & build) < MIN_SHARED_WITH_BUILD and not _gives_a_measurement(surprise + sections[VERDICT], grounds):
+        yield Finding("Nothing in it refers to this build or its evidence.")
+    elif not (is_as_planned or english.content(surprise) & build) and _ENGLISH_WITHOUT_FIGURES.fullmatch(surprise):
+        yield Finding(FILLER.format(SURPRISE))
+
+
+def _rephrases_the_rejection(text: str, grounds: Grounds) -> bool:
+    said, rejection = english.content(text), english.content(grounds.rejection)
+    new_figures = " ".join(re.findall(r"[\d.]+", " ".join(said - rejection)))
+    shared = english.share_within(said, rejection)
+    from_the_evidence = said & english.content(" ".join(words_in(grounds.evidence))) - rejection
+    foretells = shared >= ECHO_FROM and not from_the_evidence and _FORETELLING.search(text)
+    retells = (foretells or _RETELLING.search(text)) and not _TURN.search(text)
+    return bool(retells or shared >= REPHRASE_FROM) and not _gives_a_measurement(new_figures, grounds)
 
 
 def _gives_a_measurement(text: str, grounds: Grounds) -> bool:

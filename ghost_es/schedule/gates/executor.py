@@ -11,10 +11,10 @@ from ghost_es.core.events import BuildInputs, Plan
 from ghost_es.core.idea import Idea
 from ghost_es.decisions.decide import month_shortfall
 from ghost_es.money.budget import budget_for
+from ghost_es.pipeline import new_run_id
 from ghost_es.pipeline.build import seat_builds
-from ghost_es.pipeline.expand import spec
+from ghost_es.pipeline.expand import compose_spec, describe_offer
 from ghost_es.pipeline.rerun import Experiment
-from ghost_es.pipeline.run import new_run_id
 from ghost_es.ports import Adapters
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import BuildTask, Seat
@@ -95,7 +95,7 @@ def trial(
     if escaped := sandbox.escapes(directory):
         raise AttemptFailed(f"Under {sandbox.name}, a ghost could {' and '.join(escaped)}.")
     plan = Plan(text="Count how many results are inexact.", seat="", expander="")
-    text = spec.compose(TRIVIAL_IDEA, plan, offer=spec.describe_offer(sandbox, None, ()))
+    text = compose_spec(TRIVIAL_IDEA, plan, offer=describe_offer(sandbox, None, ()))
     supplies = supplier.supplies(BuildInputs(), None)
     write_atomically(directory / "spec.md", text)
     timeout_s, budget = seconds(workspace.config.build.timeout), budget_for(workspace, directory.name, "gate")
