@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ghost_es.adapters.coding_clis import MAX_PIECE_CHARS, Heard, Launch, Route
-from ghost_es.adapters.gateway.dialects.anthropic import is_refusal, report
+from ghost_es.adapters.gateway.dialects import Messages
 from ghost_es.core.config import MAX_USD, Api
 from ghost_es.core.text import keep_ends
 from ghost_es.money.prices import Usage
@@ -68,9 +68,9 @@ def _meter(streamed: dict[str, Any], heard: Heard) -> None:
         if heard.in_mid_call:
             heard.usage.append(Usage())
             heard.was_refused = False
-            usage = reported.usage if (reported := report(streamed, {})) else Usage()
+            usage = reported.usage if (reported := Messages().report(streamed, {})) else Usage()
         else:
-            heard.was_refused = is_refusal(streamed)
+            heard.was_refused = Messages().is_refusal(streamed)
             usage = heard.usage[-1]._replace(output=streamed["usage"]["output_tokens"])
         heard.usage[-1] = usage.checked()
     except (ValueError, LookupError, TypeError):

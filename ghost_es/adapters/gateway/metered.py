@@ -7,18 +7,14 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ghost_es.adapters.gateway.dialects import MALFORMED, Body, Dialect, Unpriceable, anthropic, chat, responses
-from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, error_in, explained, messages_in
-from ghost_es.core.config import Api, Price, seconds
+from ghost_es.adapters.gateway import dialects
+from ghost_es.adapters.gateway.dialects import MALFORMED, ROUTES, Body, Dialect, Unpriceable
+from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, explained
+from ghost_es.core.config import Price, seconds
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.money.budget import Bill, Budget, Grant
 from ghost_es.money.prices import Tariff, Usage
 
-ROUTES: dict[tuple[Api, str], Dialect] = {
-    ("anthropic", "/v1/messages"): anthropic,
-    ("openai", "/v1/responses"): responses,
-    ("openai", "/v1/chat/completions"): chat,
-}
 TEMPLATE_TOKENS = 1000  # what a provider adds of its own, such as the instructions for tools
 MAYBE_BILLED = (408, 504, 524)  # something on the way gave up, and the model may have gone on
 RECHECK_S = 0.25  # another process may hold the reservation that a call waits for
@@ -107,7 +103,7 @@ class MeteredApi:
         if exchange.status < 300:
             return self._read(dialect, bytes(exchange.received), trouble)
         said = exchange.received.decode(errors="replace")
-        if exchange.status == 400 and chat.drop_the_old_limit(body, said):
+        if exchange.status == 400 and dialects.drop_the_old_limit(body, said):
             return self._send(dialect, exchange, body, deadline)
         error = explained(self.upstream, exchange.status, said, exchange.headers)
         return Outcome(None if exchange.status in MAYBE_BILLED else Usage(), error)
@@ -118,8 +114,8 @@ class MeteredApi:
         error: Fault | ModelRefused | None = None
         earlier: Body = {}
         try:
-            for message in map(json.loads, filter(_WORTH_DECODING.search, messages_in(answer))):
-                if said := error_in(message):
+            for message in map(json.loads, filter(_WORTH_DECODING.search, dialects.messages_in(answer))):
+                if said := dialects.error_in(message):
                     error, is_final = explained(self.upstream, 200, json.dumps(said), {}), True
                 elif dialect.is_refusal(message):
                     error = ModelRefused()

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from ghost_es.adapters.gateway.dialects import Unpriceable
-from ghost_es.adapters.gateway.metered import ROUTES, MeteredApi, Outcome
+from ghost_es.adapters.gateway.dialects import ROUTES, Unpriceable
+from ghost_es.adapters.gateway.metered import MeteredApi, Outcome
 from ghost_es.adapters.gateway.upstream import ApiError, Exchange, Unreachable
 from ghost_es.core.config import Api
 from ghost_es.core.errors import Fault, LogUnusable, ModelRefused

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import httpx
 from socksio import SOCKSError
 
-from ghost_es.adapters.gateway.dialects import Body
 from ghost_es.core.config import Api, is_loopback, seconds
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.core.text import one_line, redact
@@ -137,13 +136,6 @@ class Exchange:
                 self._socket = None
 
 
-def messages_in(answer: bytes) -> list[bytes]:
-    """The JSON of each event of a stream, or of a whole answer, whichever was asked for."""
-    if answer.lstrip().startswith(b"{"):
-        return [answer]
-    return [line[5:] for line in answer.splitlines() if line.startswith(b"data:") and b"{" in line]
-
-
 BUSY = (429, 500, 502, 503, 504, 529)
 BACKOFF_S, MAX_WAIT_S = (0.5, 1.0), 120
 # By code where there is one. Anthropic gives an empty account and a long prompt the type of any bad request.
@@ -171,14 +163,6 @@ class ApiError(Fault):
             advice = "Try again later." if self.may_pass or status >= 500 else "Check model and base_url."
         how = "ended its answer with an error" if status == 200 else f"answered {status}"
         super().__init__(f"{upstream.url} {how}: {one_line(upstream.without_the_key(said), 200)}\n{advice}")
-
-
-def error_in(message: Body) -> Body | None:
-    """An answer that began with 200 can still end in one. The three APIs put it in nearly the same place."""
-    error = message.get("error") or (message.get("response") or {}).get("error")
-    if error:
-        return error if isinstance(error, dict) else {"message": error}
-    return message if message.get("type") in ("error", "response.failed") else None
 
 
 def explained(upstream: Upstream, status: int, said: str, headers: Mapping[str, str]) -> ApiError | ModelRefused:

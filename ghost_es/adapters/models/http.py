@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 from ghost_es.adapters.gateway import Payer
-from ghost_es.adapters.gateway.dialects import MALFORMED, Body
+from ghost_es.adapters.gateway.dialects import MALFORMED, Body, messages_in
 from ghost_es.adapters.gateway.metered import MeteredApi, Outcome
-from ghost_es.adapters.gateway.upstream import ApiError, Exchange, Unreachable, messages_in, wait_s
+from ghost_es.adapters.gateway.upstream import ApiError, Exchange, Unreachable, wait_s
 from ghost_es.core.config import ModelConfig, is_loopback
 from ghost_es.core.errors import Fault, ModelRefused, OutOfRoom
 from ghost_es.core.text import one_line
