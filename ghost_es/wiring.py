@@ -49,18 +49,16 @@ class Wiring:
 
     @cached_property
     def seat(self) -> "Seat":
-        from ghost_es.adapters.seats import command, model
+        from ghost_es.adapters.seats import model, outside
         from ghost_es.prompts import render
 
         match self._config.build.seat:
             case "model":
                 return model.ModelSeat(self._workspace, self.sandbox, self, render)
             case "command":
-                return command.CommandSeat(self._workspace, self.sandbox)
+                return outside.CommandSeat(self._workspace, self.sandbox)
             case "claude" | "codex":
-                from ghost_es.adapters.seats.coding_cli import CodingCliSeat
-
-                return CodingCliSeat(self._workspace, self.sandbox, render("role-builder"))
+                return outside.CodingCliSeat(self._workspace, self._config.build, self.sandbox, render("role-builder"))
         seat: Seat = _plugin("seat", self._config.build.seat)(self._workspace, self.sandbox, self)
         return seat
 

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 from socksio import SOCKSError
 
+from ghost_es.adapters.network import client_for
 from ghost_es.core.config import is_loopback
 from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.progress import Reporter
@@ -18,7 +19,6 @@ from ghost_es.core.secrets.shapes import BLANK
 from ghost_es.core.text import one_line, redact, span
 from ghost_es.ports.forge import Forge, PullRequest, Remark
 from ghost_es.storage import clock
-from ghost_es.storage.credentials import UNUSABLE_PROXY
 
 MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 JSON, DIFF = "application/vnd.github+json", "application/vnd.github.diff"
@@ -80,19 +80,13 @@ class GitHub(Forge):
     def __init__(self, api_url: str, repository: str, token: str, reporter: Reporter) -> None:
         self._api, self._repository, self._token, self._reporter = _checked(api_url), repository, token, reporter
         self._root = f"{str(self._api).rstrip('/')}/repos/{repository}"
-        certificates = httpx.create_ssl_context()
-        certificates.load_default_certs()  # where a company puts its own authority
-        try:
-            self._client = httpx.Client(
-                headers={"user-agent": "ghost-es"} | ({"authorization": f"Bearer {token}"} if token else {}),
-                timeout=TIMEOUT_S,
-                verify=certificates,
-                trust_env=not is_loopback(api_url),
-                follow_redirects=True,  # as after a repository is renamed
-                event_hooks={"request": [self._refuse_another_host]},
-            )
-        except (ValueError, httpx.InvalidURL):
-            raise Fault(UNUSABLE_PROXY) from None
+        self._client = client_for(
+            api_url,
+            headers={"user-agent": "ghost-es"} | ({"authorization": f"Bearer {token}"} if token else {}),
+            timeout=TIMEOUT_S,
+            follow_redirects=True,  # as after a repository is renamed
+            event_hooks={"request": [self._refuse_another_host]},
+        )
 
     def close(self) -> None:
         self._client.close()

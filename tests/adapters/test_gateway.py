@@ -115,7 +115,7 @@ def test_a_call_that_is_left_before_any_answer_is_ended_upstream_and_settled(who
     connection.close()
 
     assert (log.state.spend.total_micros(), log.state.spend.reserved_micros()) == (reserved, 0)
-    assert (gateway.ending().error, gateway.ending().silent_s > 0) == (None, True)
+    assert (gateway.calls.error, gateway.calls.silent_s > 0) == (None, True)
 
 
 def test_a_request_may_come_in_chunks():
@@ -175,7 +175,7 @@ def test_unknown_usage_is_charged_its_reservation(route, stream, step):
         post(gateway, route, request_for(route, stream=stream))
 
     assert spend.total_micros() > 1000 * ROUTES[route][4]
-    assert "worst case was charged" in str(gateway.ending().error)
+    assert "worst case was charged" in str(gateway.calls.error)
 
 
 @pytest.mark.parametrize("status", [401, 429, 529])
@@ -184,8 +184,8 @@ def test_an_error_costs_nothing_is_named_and_never_shows_the_key(status):
         answer = post(gateway, MESSAGES, request_for(MESSAGES))
 
     assert answer[0] == status
-    assert f"answered {status}" in str(gateway.ending().error)
-    assert KEY not in f"{answer} {gateway.ending().error}"
+    assert f"answered {status}" in str(gateway.calls.error)
+    assert KEY not in f"{answer} {gateway.calls.error}"
     assert spend.total_micros() == 0
 
 

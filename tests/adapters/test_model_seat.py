@@ -5,7 +5,7 @@ import pytest
 from scripted_api import scripted_api
 from workshop import EXPERIMENT
 
-from ghost_es.adapters.seats.blocks import blocks_in, without_thoughts
+from ghost_es.adapters.seats.model import blocks_in, without_thoughts
 from ghost_es.cli import main
 
 KEY = "sk-fake-0123456789abcdefghijklmn"

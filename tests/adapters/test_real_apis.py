@@ -13,7 +13,7 @@ from scripted_api import scripted_api
 from workshop import draft, review
 
 from ghost_es.adapters.coding_clis import codex
-from ghost_es.adapters.gateway.upstream import wait_s
+from ghost_es.adapters.models.http import wait_s
 from ghost_es.core.config import BuildConfig, ModelConfig
 from ghost_es.money.prices import Tariff, Usage
 
@@ -34,7 +34,7 @@ def test_an_error_inside_an_answer_is_named_and_charged_what_was_reported(route,
         post(gateway, route, request_for(route, stream=stream))
 
     assert spend.total_micros() == math.ceil(api.bill_micros)
-    assert "Overloaded" in str(gateway.ending().error)
+    assert "Overloaded" in str(gateway.calls.error)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_the_advice_fits_the_error(status, error, advice):
     with gateway_to(MESSAGES, {"status": status, "error": error}) as (gateway, _, _):
         post(gateway, MESSAGES, request_for(MESSAGES))
 
-    assert advice in str(gateway.ending().error)
+    assert advice in str(gateway.calls.error)
 
 
 @pytest.mark.parametrize(

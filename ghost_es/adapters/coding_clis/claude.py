@@ -55,7 +55,8 @@ def hear(event: dict[str, Any], heard: Heard) -> None:
             heard.transcript += [keep_ends(result, MAX_PIECE_CHARS) for result in results if isinstance(result, str)]
         case {"type": "result"}:
             usd = event.get("total_cost_usd")
-            heard.finished, heard.own_usd = True, usd if isinstance(usd, int | float) and 0 <= usd < MAX_USD else None
+            heard.finished = True
+            heard.own_usd = usd if isinstance(usd, int | float) and 0 <= usd < MAX_USD else None
             if event.get("is_error") and event.get("subtype") == "success":  # how it reports a failed API call
                 heard.error = str(event.get("result"))
             else:

@@ -13,11 +13,10 @@ from typing import IO, NamedTuple
 from ghost_es.adapters.coding_clis import Cli, Heard, Route, claude, codex
 from ghost_es.adapters.gateway import Payer
 from ghost_es.adapters.gateway.dialects import MALFORMED
-from ghost_es.adapters.gateway.server import Ending, base_url, open_gateway
+from ghost_es.adapters.gateway.server import Calls, base_url, open_gateway
 from ghost_es.adapters.processes import programs
 from ghost_es.core.config import Backend, is_loopback, micros, seconds
 from ghost_es.core.errors import Fault
-from ghost_es.core.progress import Reporter
 from ghost_es.core.text import one_line, redact
 from ghost_es.money.budget import Budget
 from ghost_es.money.prices import Usage
@@ -42,12 +41,6 @@ class CliTask(NamedTuple):
     supplies: Supplies = NO_SUPPLIES
 
 
-class Session(NamedTuple):
-    finished: Finished
-    heard: Heard
-    calls: Ending  # empty with a subscription, whose calls pass no gateway
-
-
 class CodingCli:
     def __init__(self, workspace: Workspace, config: Backend, sandbox: Sandbox, role: str) -> None:
         self.cli, self.config, self._role = CLIS[config.kind], config, role
@@ -57,9 +50,9 @@ class CodingCli:
     def prepare(self) -> None:
         self.payer.secret()
         self.payer.tariff()
-        if (program := tuple(self.program)) not in _CHECKED:
-            _check_version(self.cli, program, self._sandbox, self._reporter)
-            _CHECKED.add(program)
+        if tuple(self.program) not in _CHECKED:
+            self._check_version()
+            _CHECKED.add(tuple(self.program))
 
     @cached_property
     def program(self) -> list[str]:
@@ -73,23 +66,24 @@ class CodingCli:
         route = Route(self.config.base_url if is_login else base_url(self.cli.API, "PORT"), "", is_login)
         return [*self.program, *self.cli.launch(self.config.model_name, route, self._role, with_tools=True).arguments]
 
-    def run(self, task: CliTask) -> Session:
+    def run(self, task: CliTask) -> tuple[Finished, Heard, Calls]:
+        """A subscription's calls pass no gateway, so only the stream tells of them."""
         heard = Heard()
         if not self.payer.is_subscription:
             with open_gateway(self.payer.metered_api(task.budget), logs_calls=task.with_tools) as gateway:
                 route = Route(gateway.base_url, gateway.token, is_login=False)
                 finished = self._listen(task, route, gateway.address, heard, lambda: True)
-            return Session(finished, heard, gateway.ending())
+            return finished, heard, gateway.calls
 
         started, earlier_bills = time.monotonic(), len(task.budget.bills)
         try:
-            return self._on_a_subscription(task, heard)
+            return self._on_a_subscription(task, heard), heard, Calls()
         finally:
             if task.with_tools and (bills := task.budget.bills[earlier_bills:]):  # its single calls cannot be seen
                 said, took_s = "\n".join(heard.transcript), time.monotonic() - started
                 task.budget.log_call(self.config.identity, task.prompt, said, bills, took_s, heard.error)
 
-    def _on_a_subscription(self, task: CliTask, heard: Heard) -> Session:
+    def _on_a_subscription(self, task: CliTask, heard: Heard) -> Finished:
         tariff = self.payer.tariff()
         one_answer = Usage(cache_write_1h=len(task.prompt.encode(errors="replace")) + 8000, output=16_000)
         at_most = math.inf if task.with_tools else int(tariff.micros(one_answer))
@@ -107,27 +101,34 @@ class CodingCli:
 
             route = Route(self.config.base_url, self.payer.secret(), is_login=True)
             try:
-                return Session(self._listen(task, route, "open", heard, within_the_cap), heard, Ending())
+                return self._listen(task, route, "open", heard, within_the_cap)
             finally:
                 meter.unknown = heard.usage_is_unreadable or (heard.in_mid_call and heard.own_usd is None)
-                _scrub(task.directory, _secrets_in(route))
+                _scrub(task.directory, _secrets_in(route.secret))
                 update_the_meter()  # an interrupt can come between hearing of usage and checking the cap
 
-    def explain(self, session: Session) -> Fault:
-        said = redact(session.heard.error or session.finished.last_line)
+    def explain(self, finished: Finished, heard: Heard) -> Fault:
+        said = redact(heard.error or finished.last_line)
         return Fault(
             f"{self.cli.NAME} could not work: {one_line(said)}\n"
             f"Check its login, the service and that your plan has {self.config.model_name}. "
             f"Has that model been retired? {self.payer.how_to_change_model()}"
         )
 
-    def _companions(self) -> list[Path]:
-        return [Path(self.program[0]).resolve().with_name(name) for name in self.cli.COMPANIONS]
+    def _check_version(self) -> None:
+        argv, files = [*self.program, "--version"], [*programs.files_of(self.program)]
+        with scratch_folder() as folder:
+            asked = self._sandbox.run(argv, workdir=folder, timeout_s=PROBE_TIMEOUT_S, also_readable=files)
+        if asked.code:
+            raise Fault(f"{self.program[-1]} does not start in the sandbox: {asked.last_line}\nCheck its install.")
+        version = "".join(re.findall(r"\d+\.\d+\.\d+", asked.text)[-1:])
+        if version != self.cli.TESTED_VERSION:
+            self._reporter.warn(f"{self.cli.NAME} {version} is untested; ghost-es knows {self.cli.TESTED_VERSION}.")
 
     def _listen(
         self, task: CliTask, route: Route, network: Network, heard: Heard, go_on: Callable[[], bool]
     ) -> Finished:
-        secrets = _secrets_in(route)
+        secrets = _secrets_in(route.secret)
         unread = bytearray()
 
         def watch(piece: bytes) -> bool:
@@ -147,26 +148,24 @@ class CodingCli:
 
         def keep_a_renewed_login(its_home: Path) -> None:
             """A refresh token works once, so the login is lost with the copy that was given a new one."""
-            if (
-                route.is_login
-                and self.config.api_key_file
-                and (login := self.cli.renewed_login(route.secret, its_home))
-            ):
-                write_atomically(self._home.path(self.config.api_key_file).resolve(), login, is_private=True)
-                renewed = _secrets_in(route._replace(secret=login))
+            file = self.config.api_key_file
+            if route.is_login and file and (login := self.cli.renewed_login(route.secret, its_home)):
+                write_atomically(self._home.path(file).resolve(), login, is_private=True)
+                renewed = _secrets_in(login)
                 _scrub(task.directory.parent if task.with_tools else task.directory, renewed)  # with its raw.log
                 heard.transcript[:] = [
                     _blanked(said.encode(errors="replace"), renewed).decode() for said in heard.transcript
                 ]
 
         launch = self.cli.launch(self.config.model_name, route, self._role, with_tools=task.with_tools)
+        companions = [Path(self.program[0]).resolve().with_name(name) for name in self.cli.COMPANIONS]
         online = network_variables() if network == "open" and not is_loopback(route.base_url or "") else {}
         finished = self._sandbox.run(
             [*self.program, *launch.arguments],
             workdir=task.directory,
             timeout_s=seconds(self.config.timeout),
             stdin=f"Your task:\n\n{task.prompt}",  # so that nothing in it comes first, where a slash makes a command
-            also_readable=[*programs.files_of(self.program), *self._companions()],
+            also_readable=[*programs.files_of(self.program), *companions],
             supplies=task.supplies,
             env=launch.env | online,
             network=network,
@@ -179,19 +178,8 @@ class CodingCli:
         return finished
 
 
-def _check_version(cli: Cli, program: tuple[str, ...], sandbox: Sandbox, reporter: Reporter) -> None:
-    with scratch_folder() as folder:
-        files = [*programs.files_of(program)]
-        asked = sandbox.run([*program, "--version"], workdir=folder, timeout_s=PROBE_TIMEOUT_S, also_readable=files)
-    if asked.code:
-        raise Fault(f"{program[-1]} does not start in the sandbox: {asked.last_line}\nCheck its install.")
-    version = "".join(re.findall(r"\d+\.\d+\.\d+", asked.text)[-1:])
-    if version != cli.TESTED_VERSION:
-        reporter.warn(f"{cli.NAME} {version} is untested; ghost-es knows {cli.TESTED_VERSION}.")
-
-
-def _secrets_in(route: Route) -> list[bytes]:
-    return [word.encode() for word in re.findall(r"[\w.~+/=-]{20,}", route.secret) or [route.secret]]
+def _secrets_in(login: str) -> list[bytes]:
+    return [word.encode() for word in re.findall(r"[\w.~+/=-]{20,}", login) or [login]]
 
 
 def _scrub(directory: Path, secrets: list[bytes]) -> None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ghost_es.adapters.gateway import dialects
 from ghost_es.adapters.gateway.dialects import MALFORMED, ROUTES, Body, Dialect, Unpriceable
-from ghost_es.adapters.gateway.upstream import Exchange, Unreachable, Upstream, explained
+from ghost_es.adapters.gateway.upstream import Exchange, Upstream, explained
+from ghost_es.adapters.network import Unreachable
 from ghost_es.core.config import Price, seconds
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.money.budget import Bill, Budget, Grant
@@ -21,7 +22,7 @@ RECHECK_S = 0.25  # another process may hold the reservation that a call waits f
 _WORTH_DECODING = re.compile(rb'"(?:usage|error|refusal|content_filter|response\.failed)"')
 
 
-class Outcome(NamedTuple):
+class CallResult(NamedTuple):
     usage: Usage | None  # None if it is unknown
     error: Fault | ModelRefused | None = None
     answer: bytes = b""  # as much of a successful one as came
@@ -43,29 +44,28 @@ class MeteredApi:
         self.upstream, self._budget, self._prices, self._is_free = upstream, budget, prices, is_free
         self._ledger = threading.Condition()  # parallel calls share one connection to the log
 
-    def call(self, exchange: Exchange, body: Body, *, is_logged: bool = False) -> Outcome:
+    def call(self, exchange: Exchange, body: Body, *, is_logged: bool = False) -> CallResult:
         """Raises only if nothing was sent, as with OverCap, Unpriced and Unpriceable, or if the log fails."""
         dialect = ROUTES[self.upstream.api, exchange.route.partition("?")[0]]
-        deadline, reservation = time.monotonic() + seconds(self.upstream.timeout), None
-        if not self._is_free:
-            reservation = self._reserve(dialect, exchange, body, deadline)
-        outcome, sent_at = Outcome(usage=None), time.monotonic()
+        deadline = time.monotonic() + seconds(self.upstream.timeout)
+        reservation = None if self._is_free else self._reserve(dialect, exchange, body, deadline)
+        result, sent_at = CallResult(usage=None), time.monotonic()
         try:
             if reservation:
                 dialect.limit(body, reservation.grant.output_tokens, self.upstream.url)
-            outcome = self._send(dialect, exchange, body, deadline)
+            result = self._send(dialect, exchange, body, deadline)
         finally:
             with self._ledger:
-                bill = self._settle(reservation, outcome.usage)
+                bill = self._settle(reservation, result.usage)
                 if is_logged:
-                    texts = _encode(body).decode(), outcome.answer.decode(errors="replace")
-                    took_s, failure = time.monotonic() - sent_at, str(outcome.error or "")
+                    texts = _encode(body).decode(), result.answer.decode(errors="replace")
+                    took_s, failure = time.monotonic() - sent_at, str(result.error or "")
                     self._budget.log_call(body["model"], *texts, [bill], took_s, failure)
         if not reservation:
-            return outcome
-        if outcome.usage is None and type(outcome.error) is Fault:
-            outcome = outcome._replace(error=Fault(f"A call's worst case was charged: {outcome.error}"))
-        return outcome._replace(limit_was_lowered=reservation.grant.output_tokens < reservation.wanted_tokens)
+            return result
+        if result.usage is None and type(result.error) is Fault:
+            result = result._replace(error=Fault(f"A call's worst case was charged: {result.error}"))
+        return result._replace(limit_was_lowered=reservation.grant.output_tokens < reservation.wanted_tokens)
 
     def _reserve(self, dialect: Dialect, exchange: Exchange, body: Body, deadline: float) -> _Reservation:
         try:
@@ -76,12 +76,10 @@ class MeteredApi:
         except MALFORMED:
             raise Unpriceable("a request that is not well formed") from None
         input_micros, micros_a_token = tariff.worst_case(input_tokens, demand.billable_as)
+        micros_a_token *= demand.answers
         with self._ledger:
             while not exchange.is_abandoned and time.monotonic() < deadline:
-                grant = self._budget.reserve(
-                    tariff.model, input_micros, micros_a_token * demand.answers, demand.output_tokens
-                )
-                if grant:
+                if grant := self._budget.reserve(tariff.model, input_micros, micros_a_token, demand.output_tokens):
                     return _Reservation(grant, tariff, demand.output_tokens)
                 self._ledger.wait(RECHECK_S)
         raise Fault("Other calls held the money that this one needed, for as long as it could wait.\nTry again later.")
@@ -92,23 +90,22 @@ class MeteredApi:
             self._budget.bills.append(Bill(usage, 0))
             return self._budget.bills[-1]
         self._ledger.notify_all()
-        return self._budget.settle(
-            reservation.grant.reserved, reservation.tariff.micros(usage) if usage else None, usage
-        )
+        exact_micros = reservation.tariff.micros(usage) if usage else None
+        return self._budget.settle(reservation.grant.reserved, exact_micros, usage)
 
-    def _send(self, dialect: Dialect, exchange: Exchange, body: Body, deadline: float) -> Outcome:
+    def _send(self, dialect: Dialect, exchange: Exchange, body: Body, deadline: float) -> CallResult:
         trouble = exchange.post(self.upstream, _encode(body), deadline)
         if isinstance(trouble, Unreachable):
-            return Outcome(Usage(), trouble)
+            return CallResult(Usage(), trouble)
         if exchange.status < 300:
             return self._read(dialect, bytes(exchange.received), trouble)
         said = exchange.received.decode(errors="replace")
         if exchange.status == 400 and dialects.drop_the_old_limit(body, said):
             return self._send(dialect, exchange, body, deadline)
         error = explained(self.upstream, exchange.status, said, exchange.headers)
-        return Outcome(None if exchange.status in MAYBE_BILLED else Usage(), error)
+        return CallResult(None if exchange.status in MAYBE_BILLED else Usage(), error)
 
-    def _read(self, dialect: Dialect, answer: bytes, trouble: Fault | None) -> Outcome:
+    def _read(self, dialect: Dialect, answer: bytes, trouble: Fault | None) -> CallResult:
         """An answer that ends in an error is billed for what it had reported by then."""
         usage, is_final = Usage(), False
         error: Fault | ModelRefused | None = None
@@ -125,11 +122,11 @@ class MeteredApi:
             is_final = False
         except MALFORMED:
             unreadable = Fault(f"{self.upstream.url} reported usage that cannot be read.\nTry again later.")
-            return Outcome(None, error or unreadable, answer)
+            return CallResult(None, error or unreadable, answer)
         if is_final:
-            return Outcome(usage, error, answer)
+            return CallResult(usage, error, answer)
         trouble = trouble or Fault(f"{self.upstream.url} cut its answer short.\nTry again later.")
-        return Outcome(None, error or trouble, answer, is_unfinished=True)
+        return CallResult(None, error or trouble, answer, is_unfinished=True)
 
 
 def _encode(body: Body) -> bytes:

@@ -9,13 +9,15 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
-from typing import Any, NamedTuple
+from typing import Any
 
 import apsw
+from msgspec import Struct
 
 from ghost_es.adapters.gateway.dialects import ROUTES, Unpriceable
-from ghost_es.adapters.gateway.metered import MeteredApi, Outcome
-from ghost_es.adapters.gateway.upstream import ApiError, Exchange, Unreachable
+from ghost_es.adapters.gateway.metered import CallResult, MeteredApi
+from ghost_es.adapters.gateway.upstream import ApiError, Exchange
+from ghost_es.adapters.network import Unreachable
 from ghost_es.core.config import Api
 from ghost_es.core.errors import Fault, LogUnusable, ModelRefused
 from ghost_es.core.text import redact
@@ -32,8 +34,8 @@ REFUSAL_STATUS = {"anthropic": 402, "openai": 400}  # what each API's own CLI do
 TEXT_FIELDS = {"system", "instructions", "messages", "input", "content", "text", "source", "output", "stdout", "stderr"}
 
 
-class Ending(NamedTuple):
-    """How a seat's calls went."""
+class Calls(Struct):
+    """How a seat's calls went. Final once the gateway has closed."""
 
     over_cap: OverCap | None = None
     error: Fault | ModelRefused | None = None  # of the last call that the seat waited for
@@ -46,35 +48,29 @@ class Gateway:
         self.api, self.address, self._logs_calls = api, address, logs_calls
         self.token = f"sk-ghost-{secrets.token_hex(24)}"
         self.base_url = base_url(api.upstream.api, address.port)
-        self._ending, self._has_answered = Ending(), False
+        self.calls, self._has_answered = Calls(), False
         self._lock = threading.Lock()
 
-    def ending(self) -> Ending:
-        """Final once the gateway has closed."""
-        return self._ending
-
-    def call(self, exchange: Exchange, content: bytes) -> Outcome:
+    def call(self, exchange: Exchange, content: bytes) -> CallResult:
         is_the_requests_fault = False
         try:
-            outcome = self.api.call(exchange, _redacted_request(content), is_logged=self._logs_calls)
+            result = self.api.call(exchange, _redacted_request(content), is_logged=self._logs_calls)
         except (Unpriced, Unpriceable) as refusal:
-            outcome, is_the_requests_fault = Outcome(Usage(), Fault(str(refusal))), True
+            result, is_the_requests_fault = CallResult(Usage(), Fault(str(refusal))), True
         except Fault as fault:
-            outcome = Outcome(Usage(), fault)
+            result = CallResult(Usage(), fault)
         except (apsw.Error, LogUnusable) as error:
-            outcome = Outcome(Usage(), Fault(f"A charge could not be logged: {error}"))
-        is_the_requests_fault |= isinstance(outcome.error, ApiError) and outcome.error.is_too_long
+            result = CallResult(Usage(), Fault(f"A charge could not be logged: {error}"))
+        is_the_requests_fault |= isinstance(result.error, ApiError) and result.error.is_too_long
         with self._lock:
-            if isinstance(outcome.error, OverCap):
-                self._ending = self._ending._replace(over_cap=outcome.error)
-            elif exchange.is_abandoned and (outcome.is_unfinished or not exchange.status):
-                self._ending = self._ending._replace(silent_s=time.monotonic() - exchange.heard_at)
+            if isinstance(result.error, OverCap):
+                self.calls.over_cap = result.error
+            elif exchange.is_abandoned and (result.is_unfinished or not exchange.status):
+                self.calls.silent_s = time.monotonic() - exchange.heard_at
             else:
-                self._ending = Ending(
-                    self._ending.over_cap, outcome.error, is_the_requests_fault and self._has_answered
-                )
+                self.calls = Calls(self.calls.over_cap, result.error, is_the_requests_fault and self._has_answered)
                 self._has_answered |= exchange.status == 200
-        return outcome
+        return result
 
 
 def base_url(api: Api, port: int | str) -> str:
@@ -169,17 +165,17 @@ class _Request(BaseHTTPRequestHandler):
         exchange.abandon()
 
     def _forward(self, exchange: Exchange, content: bytes) -> None:
-        outcome, upstream = self.server.call(exchange, content), self.server.api.upstream
+        result, upstream = self.server.call(exchange, content), self.server.api.upstream
         if exchange.status >= 300:
             said = upstream.without_the_key(exchange.received.decode(errors="replace"))
             headers = {name: exchange.headers[name] for name in PASSED_BACK if name in exchange.headers}
             self._reply(exchange.status if exchange.status >= 400 else 502, said, headers)
-        elif isinstance(outcome.error, Unreachable):
-            self._refuse(502, str(outcome.error))
-        elif outcome.usage is None:
-            self._refuse(502, str(outcome.error), {"x-should-retry": "false"})
-        elif outcome.error:
-            self._refuse(REFUSAL_STATUS[upstream.api], str(outcome.error))
+        elif isinstance(result.error, Unreachable):
+            self._refuse(502, str(result.error))
+        elif result.usage is None:
+            self._refuse(502, str(result.error), {"x-should-retry": "false"})
+        elif result.error:
+            self._refuse(REFUSAL_STATUS[upstream.api], str(result.error))
 
     def _pass_on(self, content_type: str, piece: bytes) -> None:
         with suppress(OSError):  # a client that has gone is noticed by the thread that watches it

@@ -2,31 +2,23 @@
 
 import re
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
-from functools import cache
 from typing import Any, NamedTuple
 
 import httpx
 from socksio import SOCKSError
 
-from ghost_es.core.config import Api, is_loopback, seconds
+from ghost_es.adapters.network import Unreachable, client_for
+from ghost_es.core.config import Api, seconds
 from ghost_es.core.errors import Fault, ModelRefused
 from ghost_es.core.text import one_line, redact
-from ghost_es.storage import clock
-from ghost_es.storage.credentials import UNUSABLE_PROXY
 
 CONNECT_TIMEOUT_S = 10
 MAX_ERROR_BYTES = 10_000
 NOTHING_WAS_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL, SOCKSError)
-
-
-class Unreachable(Fault):
-    """Nothing was sent, so nothing is billed."""
 
 
 class Upstream(NamedTuple):
@@ -44,22 +36,9 @@ class Upstream(NamedTuple):
 
     def client(self) -> httpx.Client:
         key = {"x-api-key": self.key} if self.api == "anthropic" else {"authorization": f"Bearer {self.key}"}
-        try:
-            return httpx.Client(
-                headers={"content-type": "application/json"} | (key if self.key else {}),
-                timeout=httpx.Timeout(seconds(self.timeout), connect=CONNECT_TIMEOUT_S),
-                verify=_certificates(),
-                trust_env=not is_loopback(self.url),  # a proxy would take a local call off the machine
-            )
-        except (ValueError, httpx.InvalidURL):
-            raise Unreachable(UNUSABLE_PROXY) from None
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    context = httpx.create_ssl_context()
-    context.load_default_certs()  # where a company puts its own authority
-    return context
+        headers = {"content-type": "application/json"} | (key if self.key else {})
+        timeout = httpx.Timeout(seconds(self.timeout), connect=CONNECT_TIMEOUT_S)
+        return client_for(self.url, headers=headers, timeout=timeout)
 
 
 class Exchange:
@@ -137,7 +116,6 @@ class Exchange:
 
 
 BUSY = (429, 500, 502, 503, 504, 529)
-BACKOFF_S, MAX_WAIT_S = (0.5, 1.0), 120
 # By code where there is one. Anthropic gives an empty account and a long prompt the type of any bad request.
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_error|billing_hard_limit|credit balance|usage limits", re.I)
 _TOO_LONG = re.compile(r"too long|context.?(?:length|size|window)|max(?:imum)?.model.len", re.I)
@@ -167,20 +145,3 @@ class ApiError(Fault):
 
 def explained(upstream: Upstream, status: int, said: str, headers: Mapping[str, str]) -> ApiError | ModelRefused:
     return ModelRefused() if _REFUSED.search(said) else ApiError(upstream, status, said, headers)
-
-
-def wait_s(headers: Mapping[str, str], tries: int) -> float | None:
-    """How long to wait after so many tries that were turned away; None if it is time to give up."""
-    if tries > len(BACKOFF_S) or headers.get("x-should-retry") == "false":
-        return None
-    asked = _retry_after_s(headers)
-    return None if asked > MAX_WAIT_S else asked or BACKOFF_S[tries - 1]
-
-
-def _retry_after_s(headers: Mapping[str, str]) -> float:
-    for name, unit_s in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", headers.get(name, "")):
-            return float(headers[name]) * unit_s
-    with suppress(ValueError):
-        return max(parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - clock.now(), 0)
-    return 0

@@ -12,14 +12,11 @@ from ghost_es.storage.scratch import scratch_folder
 from ghost_es.storage.workspace import Workspace
 
 
-class ClaudeModel(Model):
+class ClaudeModel(CodingCli, Model):
     def __init__(self, workspace: Workspace, config: ModelConfig, budget: Budget, sandbox: Sandbox, role: str) -> None:
+        super().__init__(workspace, config, sandbox, role)
         self.prompt_chars = prompt_chars(config.context_tokens)
-        self._cli = CodingCli(workspace, config, sandbox, role)
         self._budget = budget
-
-    def prepare(self) -> None:
-        self._cli.prepare()
 
     def starts_at_once(self) -> bool:
         return False
@@ -27,7 +24,7 @@ class ClaudeModel(Model):
     def answer(self, ask: Ask) -> str:
         with scratch_folder() as folder:
             task = CliTask(ask.as_text(), folder, self._budget, io.BytesIO(), with_tools=False)
-            finished, heard, calls = session = self._cli.run(task)
+            finished, heard, calls = self.run(task)
         if heard.was_refused:
             raise ModelRefused
         if heard.answer:
@@ -39,6 +36,5 @@ class ClaudeModel(Model):
         if finished.stopped == "asked":
             raise OverCap(f"claude was stopped at the cap, in the {ask.stage} stage.")
         if finished.stopped:
-            timeout, table = self._cli.config.timeout, self._cli.payer.table
-            raise Fault(f"claude gave no answer in {timeout}.\nRaise timeout under [{table}].")
-        raise self._cli.explain(session)
+            raise Fault(f"claude gave no answer in {self.config.timeout}.\nRaise timeout under [{self.payer.table}].")
+        raise self.explain(finished, heard)

@@ -3,12 +3,13 @@
 The model is called from outside the sandbox, so the ghost gets no network and no token.
 """
 
+import re
 import time
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ghost_es.adapters.seats import STALLED_FROM_S, require_experiment
-from ghost_es.adapters.seats.blocks import as_one_command, blocks_in, without_thoughts
+from ghost_es.adapters.seats import STALLED_FROM_S, TimedOut, has_experiment
 from ghost_es.core.errors import AttemptFailed, Fault
 from ghost_es.core.text import dollars, keep_ends, one_line, printable, redact
 from ghost_es.money.budget import OverCap, budget_for
@@ -21,6 +22,11 @@ from ghost_es.storage.workspace import Workspace
 STEP_TIMEOUT_S = 300
 MAX_STEP_BYTES, MAX_SHOWN_CHARS = 4 << 20, 12_000
 MAX_REPEATS = 3
+_BLOCK = re.compile(r"^ {0,3}(`{3,})(?:sh|bash|shell)[ \t]*\n(.*?)(?:^ {0,3}(\1`*)[ \t]*$|\Z)", re.DOTALL | re.M | re.I)
+_HERE_DOCUMENT = re.compile(r"""<<-?[ \t]*['"\\]?(\w+)[^\n]*\n.*?^\t*\1$""", re.DOTALL | re.MULTILINE)
+_NAME = "(?:think|thinking|thought|reasoning|scratchpad)"
+_TAG = re.compile(rf"[<\[](/?){_NAME}[>\]]", re.IGNORECASE)
+_CLOSING_TAG = re.compile(rf"[<\[]/{_NAME}[>\]]", re.IGNORECASE)
 
 
 class ModelSeat(Seat):
@@ -44,15 +50,15 @@ class ModelSeat(Seat):
         )
         turns, remembered = task.steps, [*task.steps]
         for steps_left in reversed(range(config.max_steps - len(turns))):
-            model = self._models.get(
-                replace(config.as_a_model(), timeout=f"{self._seconds_until(deadline)}s"), task.budget
-            )
+            timeout = f"{self._seconds_until(deadline)}s"
+            model = self._models.get(replace(config.as_a_model(), timeout=timeout), task.budget)
             room = max(model.prompt_chars - len(prompt), MAX_SHOWN_CHARS // 2)
             remembered = _trimmed(remembered, room)
             try:
                 answer = self._ask(model, Ask(stage="build", prompt=prompt, turns=(*remembered,)), deadline)
-            except OverCap as over_cap:
-                require_experiment(task.directory, over_cap)
+            except OverCap:
+                if not has_experiment(task.directory):
+                    raise
                 break
             task.raw_log.write(f"{answer}\n".encode(errors="replace"))
             reply = self._act(answer, task, deadline, was_reminded=any(turn.reply == self._too_early for turn in turns))
@@ -81,7 +87,7 @@ class ModelSeat(Seat):
         """What the model is told next; empty if it has finished."""
         match blocks_in(answer):
             case []:
-                if is_plain_file(task.directory / "run.sh"):
+                if has_experiment(task.directory):
                     return ""
                 if declined := decline_in(answer):
                     raise declined
@@ -103,7 +109,7 @@ class ModelSeat(Seat):
             workdir=task.directory,
             timeout_s=min(STEP_TIMEOUT_S, self._seconds_until(deadline)),
             supplies=task.supplies,
-            home_files={".step": as_one_command(script)},
+            home_files={".step": _as_one_command(script)},
             max_output_bytes=MAX_STEP_BYTES,
         )
         ending = f"[stopped at its {finished.stopped} limit]" if finished.stopped else f"[exit {finished.code}]"
@@ -113,7 +119,7 @@ class ModelSeat(Seat):
 
     def _seconds_until(self, deadline: float) -> int:
         if (left_s := deadline - time.monotonic()) <= 0:
-            raise AttemptFailed(f"The seat was still working at its timeout of {self._config.timeout}.")
+            raise TimedOut(self._config.timeout)
         return int(left_s) + 1
 
     def _what_is_left(self, task: BuildTask, steps: int, deadline: float) -> str:
@@ -122,7 +128,7 @@ class ModelSeat(Seat):
 
     def _stop(self, task: BuildTask, why: str) -> None:
         """One that has left a run.sh goes on to the re-run, which judges it."""
-        if not is_plain_file(task.directory / "run.sh"):
+        if not has_experiment(task.directory):
             raise AttemptFailed(why)
         self._reporter.note(why)
 
@@ -137,3 +143,43 @@ def _trimmed(turns: list[Turn], room_chars: int) -> list[Turn]:
             break
         kept.insert(0, turn)
     return [Turn("(My earlier steps are left out here.)", "The files that they wrote are still there."), *kept]
+
+
+class Block(NamedTuple):
+    """A shell block that a model means to have run: not one that it only thought about, and never a part of one."""
+
+    script: str
+    is_closed: bool
+    may_be_cut: bool  # a later fence could be the one that was meant to close it
+
+
+def blocks_in(answer: str) -> list[Block]:
+    return [Block(found[2], bool(found[3]), found[1] in answer[found.end() :]) for found in _BLOCK.finditer(answer)]
+
+
+def _as_one_command(script: str) -> str:
+    """A shell parses all of a group before it runs any, so a script that stops inside a here-document does nothing."""
+    return f"{{ :; {script}\n}}\n"
+
+
+def without_thoughts(answer: str) -> str:
+    """Some servers swallow the opening tag, so a closing one takes with it all that came before."""
+    while tag := next((tag for tag in _TAG.finditer(answer) if not _is_script(tag)), None):
+        if tag[1]:
+            answer = answer[tag.end() :]
+        else:
+            closing = _CLOSING_TAG.search(answer, tag.end())
+            answer = answer[: tag.start()] + (answer[closing.end() :] if closing else "")
+    return answer
+
+
+def _is_script(tag: re.Match[str]) -> bool:
+    """A script may write or print such a tag. One that stands bare in a block is where the thoughts broke off."""
+    answer, at = tag.string, tag.start()
+    block = next((block for block in _BLOCK.finditer(answer) if block.start(2) <= at < block.end(2)), None)
+    if not block:
+        return answer[at - 1 : at] == "`"
+    if any(text.start() <= at < text.end() for text in _HERE_DOCUMENT.finditer(answer, block.start(2))):
+        return True
+    before = answer[block.start(2) : at]
+    return not tag[1] or any(before.count(quote) % 2 for quote in "'\"")
