@@ -65,7 +65,7 @@ def overhead() -> None:
 
 
 def run_cli(cli, model: str, route: Route, extra: list[str]) -> None:
-    launch = cli.launch(model, route, with_tools=True)
+    launch = cli.launch(model, route, "You run shell commands.", with_tools=True)
     with tempfile.TemporaryDirectory() as empty, suppress(subprocess.TimeoutExpired):
         env = {"HOME": empty, "PATH": f"{ROOT}/.tools/runtimes/bin:/usr/bin:/bin", **launch.env}
         argv = [
