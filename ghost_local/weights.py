@@ -14,7 +14,10 @@ from ghost_es.storage.home import Home
 
 DEFAULT_MODEL = DEFAULT_MODELS[DEMONSTRATION]
 READY_MADE = {DEFAULT_MODEL: "ggml-org/SmolLM3-3B-GGUF"}
-REVISIONS = {DEFAULT_MODEL: "fcdab600285a1a9288ed2b08a38e2499bb9cca79"}
+REVISIONS = {
+    DEFAULT_MODEL: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+    READY_MADE[DEFAULT_MODEL]: "4965cb60b150737b68a0408c36aeefb65078f894",
+}
 PREFERRED_QUANTS = ("q4_0", "q4_k_m", "q8_0")  # quickest on a CPU first
 ON_THE_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>[\w./-]+))?")
 SHRINKS_BY = 3  # 16-bit weights to about 5 bits

@@ -83,7 +83,7 @@ class Repository:
             if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
                 raise Unavailable(
                     f"Hugging Face does not offer {self._name} ({error.response.status_code}).\n"
-                    "Check the name, or download a GGUF file yourself and set model to its path."
+                    "Check the name, and HF_ENDPOINT if it is set. The local model can also be the path of a GGUF file."
                 ) from None
             raise Fault(
                 f"The download of {self._name} failed: {one_line(str(error)) or type(error).__name__}\n"

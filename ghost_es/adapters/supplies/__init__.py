@@ -3,6 +3,7 @@
 Both are kept in cache/, named by what the log says of them, and are fetched again when they are not there.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,3 +19,8 @@ def staging_in(cache: Path) -> Iterator[Path]:
         yield staging
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def keep_as(staging: Path, place: Path) -> None:
+    os.sync()  # or a power cut could leave a folder of empty files
+    staging.rename(place)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ghost_es.adapters.processes import supervise
-from ghost_es.adapters.supplies import staging_in
+from ghost_es.adapters.supplies import keep_as, staging_in
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import Fault, PlanFailed
 from ghost_es.core.text import one_line, redact, size
@@ -59,8 +59,7 @@ def install(wanted: Sequence[str], cache: Path) -> Installed:
             pypi, npm = ([p.removeprefix(kind) for p in wanted if p.startswith(kind)] for kind in ("pypi:", "npm:"))
             pins = (*_pip(pypi, staging), *_npm(npm, staging))
             shutil.rmtree(staging / "tmp")
-            os.sync()
-            staging.rename(_place_of(pins, cache))
+            keep_as(staging, _place_of(pins, cache))
     return Installed(pins, _place_of(pins, cache) / "pypi", _place_of(pins, cache) / "npm/node_modules")
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ghost_es.adapters.supplies import staging_in
+from ghost_es.adapters.supplies import keep_as, staging_in
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import Fault, SourceGone, UsageError
 from ghost_es.core.secrets import redact_source
@@ -86,8 +86,7 @@ class Repository:
                 rows = (f"{kind}: {path}\n" for kind, paths in left_out.items() for path in paths)
                 (staging / "left-out.txt").write_bytes(os.fsencode("".join(rows)))
                 (staging / "left-out.json").write_bytes(msgspec.json.encode(_in_words(left_out, kept / "left-out.txt")))
-                os.sync()  # or a power cut could leave a snapshot of empty files
-                staging.rename(kept)
+                keep_as(staging, kept)
         return Snapshot(commit, kept / "tree", msgspec.json.decode((kept / "left-out.json").read_bytes(), type=str))
 
     def entries(self, commit: str) -> list[Entry]:

@@ -11,7 +11,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from ghost_es.adapters.supplies import staging_in
+from ghost_es.adapters.supplies import keep_as, staging_in
 from ghost_es.adapters.supplies.packages import lock_files
 from ghost_es.core.config import fingerprint
 from ghost_es.ports.sandbox import Supplies
@@ -49,7 +49,7 @@ def lend(tree: Path, cache: Path) -> Supplies:
                 words = {name: shlex.quote(str(program)), "lent": shlex.quote(str(lent / name))}
                 (staging / "bin" / name).write_text((GO if name == "go" else CARGO).format(**words))
                 (staging / "bin" / name).chmod(0o755)
-            staging.rename(lent)
+            keep_as(staging, lent)
     return Supplies(
         readable=(lent, *(program.parents[1] for program in programs.values())),
         env=GO_ENV | {"GOPROXY": (lent / "go").as_uri()} if "go" in programs else {},
