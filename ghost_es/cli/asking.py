@@ -9,8 +9,7 @@ from ghost_es.backlog import reader
 from ghost_es.backlog.appraiser import Appraiser
 from ghost_es.backlog.sync import documents, sync
 from ghost_es.cli.opening import alone_in, open_workspace, share
-from ghost_es.cli.output import result, warn
-from ghost_es.cli.setup.seat import ask
+from ghost_es.cli.output import confirm, result, warn
 from ghost_es.core.config import ModelConfig
 from ghost_es.core.errors import Fault, Gated, GhostError, ModelRefused, OutOfRoom, UsageError
 from ghost_es.core.text import count, dollars, one_line
@@ -142,7 +141,7 @@ def agree_the_cost(
     left = max(workspace.settings.month_cap_micros - spend.month_micros(clock.now()), 0)
     warn(f"{told} That should cost about {dollars(likely_micros)}, and {dollars(left)} is left this month.")
     try:
-        is_agreed = is_agreed or ask(question, "yn") == "y"
+        is_agreed = is_agreed or confirm(question)
     except UsageError:
         raise UsageError("No answer was given, so nothing was spent.\nIn a script, add --yes.") from None
     if not is_agreed:

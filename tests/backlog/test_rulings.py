@@ -13,7 +13,7 @@ from repositories import commit, git
 from workshop import EXPERIMENT, review
 
 from ghost_es.api import Ghost
-from ghost_es.cli.setup.template import GITIGNORE
+from ghost_es.cli.setup import GITIGNORE
 from ghost_es.core import events as e
 from ghost_es.storage.log import Log
 

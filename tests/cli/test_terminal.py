@@ -3,7 +3,7 @@ import re
 from freezegun import freeze_time
 
 from ghost_es.cli.memories import print_memory
-from ghost_es.cli.terminal import TerminalReporter
+from ghost_es.cli.output import TerminalReporter
 from ghost_es.core.marks import BANNER, MARK, body_of
 from ghost_es.provenance.marking import render
 

@@ -1,63 +1,80 @@
-"""try and init."""
+"""try and init, which each write a commented ghost.toml."""
 
-import argparse
+import json
+import os
 import re
 import shlex
 import shutil
 import sys
 import tempfile
+from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+from jinja2 import StrictUndefined, Template
+from msgspec.structs import replace
+
 from ghost_es.cli.opening import open_workspace
-from ghost_es.cli.output import invocation, result, say, warn
+from ghost_es.cli.output import confirm, invocation, result, say, warn
 from ghost_es.cli.running import report
-from ghost_es.cli.setup.seat import ask, check_login, choose_seat, offer_seats
-from ghost_es.cli.setup.template import Choices, write_config
+from ghost_es.cli.setup.choices import Choices, TomlTable, offer_seats
 from ghost_es.core.config import DEMONSTRATION, fingerprint
 from ghost_es.core.errors import Fault, UsageError
 from ghost_es.decisions import queue
-from ghost_es.decisions.decide import Outcome
-from ghost_es.schedule.gates import CAPABLE_SEATS, what_to_change
+from ghost_es.money.budget import budget_for
+from ghost_es.ports.models import Ask
+from ghost_es.prompts import render
+from ghost_es.provenance.sink import check_sink, covers
+from ghost_es.schedule.gates import what_to_change
 from ghost_es.schedule.tick import run_now
 from ghost_es.storage import git
+from ghost_es.storage.files import write_atomically
 from ghost_es.storage.home import Home, default_home, named_home, repository_of
-from ghost_es.storage.workspace import Workspace
-from ghost_es.wiring import Wiring, best_timer, check_source, find_program, require_known
+from ghost_es.storage.workspace import Workspace, parse_config
+from ghost_es.wiring import Wiring, best_timer, find_program, require_known
 
+EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
+TEMPLATE = Path(__file__).with_name("ghost.toml.jinja")
 TRY_HEADER = "# Written by `ghost-es try`, which writes it afresh each time. To keep your edits, delete this line.\n"
 MAX_DECLINED_RUNS = 20
-ONLY_A_DEMONSTRATION = f"""\
-The local seat is a demonstration: it runs a fixed set of experiments, and declines most real ideas.
-For your own documents, choose a capable seat:
-{CAPABLE_SEATS}"""
+AS_NOBODY = ("-c", "user.name=ghost-es", "-c", "user.email=", "-c", "commit.gpgsign=false", "-c", "core.hooksPath=")
 GOING_ON = """
 Where to go from here
   Search the memories:    {ghost_es} --home {home} recall 'some problem'
   Your own documents:     {ghost_es} try PATH/TO/DOCS
   A capable seat:         {ghost_es} try --seat model   (or claude, or codex; it asks before it spends)
   Keep going, on a timer: {ghost_es} init PATH/TO/DOCS"""
+GITIGNORE = """
+# ghost-es: each clone has its own log and ghosts. ghost.toml, digests/, rulings/ and the sink are for sharing.
+/events.db*
+/run.lock
+/tick.log
+/report.html
+/cache/
+/gates/
+/ghosts/
+/lessons/
+/retired/
+"""
 
 
-def try_it(args: argparse.Namespace) -> int:
+def try_it(args: Namespace) -> int:
     """Its config is written here every time, so it can cost money only if this very call says who pays."""
-    corpus = _corpus_entry(args.path) if args.path else str(EXAMPLES)
-    choices = Choices(corpus=[corpus] if args.path else without_code(), appraises=bool(args.path))
+    documents = _corpus_entry(args.path) if args.path else str(EXAMPLES)
+    corpus = [documents] if args.path else sorted(str(path) for path in EXAMPLES.iterdir() if path.is_file())
     args.seat = args.seat or DEMONSTRATION
-    choose_seat(args, choices, is_a_try=True)
-    choices.models = choices.models or {"provider": DEMONSTRATION}
-    choose_supplies(args, choices, may_offer=False)
-    if args.path and args.seat == DEMONSTRATION:
-        warn(ONLY_A_DEMONSTRATION)
+    choices = Choices(args=args, corpus=corpus, is_a_try=True, has_own_documents=bool(args.path))
+    choices.choose_seat()
+    choices.choose_supplies()
     if args.dry_run:
         with tempfile.TemporaryDirectory(prefix="ghost-es-") as folder:
-            workspace = _set_up(args, Home(Path(folder)), choices)
+            workspace = _set_up_to_try(args, Home(Path(folder)), choices)
             return report(args, run_now(workspace, Wiring(workspace)))
-    for home in _try_homes(args, corpus):
-        workspace = _set_up(args, home, choices)
+    for home in _try_homes(args, documents):
+        workspace = _set_up_to_try(args, home, choices)
         workspace.reporter.note(f"Home: {home.root}")
-        outcome = Outcome("declined")
         for _ in range(1 if workspace.config.paid else MAX_DECLINED_RUNS):
             outcome = run_now(workspace, Wiring(workspace))
             if outcome.outcome != "declined" or not queue.in_order(workspace.state, workspace.config):
@@ -73,20 +90,27 @@ def try_it(args: argparse.Namespace) -> int:
     return code
 
 
-def _set_up(args: argparse.Namespace, home: Home, choices: Choices) -> Workspace:
+def _set_up_to_try(args: Namespace, home: Home, choices: Choices) -> Workspace:
     if not (args.path or args.source or args.seat == DEMONSTRATION):
-        code = with_code(home.root / "limiter")
+        # The example's code becomes a repository, since ghosts read only what is committed, and its bugs can be mended.
+        code = home.root / "limiter"
+        if not (code / ".git").exists():
+            shutil.copytree(
+                EXAMPLES / "limiter", code, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__")
+            )
+            for step in (("init",), ("add", "--force", "."), ("commit", "--message", "Limit each customer's requests")):
+                git.ask(code, *AS_NOBODY, *step)
         choices.corpus, choices.build["source"] = [str(code / "decision.md")], str(code)
-    write_config(home, choices, TRY_HEADER)
+    _write_config(home, choices, TRY_HEADER)
     return open_workspace(args, home)
 
 
-def _try_homes(args: argparse.Namespace, corpus: str) -> Iterator[Home]:
+def _try_homes(args: Namespace, documents: str) -> Iterator[Home]:
     """One home for each corpus, so that the next try takes the next idea. When the examples run out, a new one."""
     base = named_home(args.home) or default_home()
     if args.home and _is_ours(base):
         yield base
-    name = "-".join(re.findall(r"\w+", Path(corpus).name)[:3]) + f"-{fingerprint(corpus)[:6]}"
+    name = "-".join(re.findall(r"\w+", Path(documents).name)[:3]) + f"-{fingerprint(documents)[:6]}"
     homes = (Home(base.root / "try" / (name if number == 1 else f"{name}-{number}")) for number in count(1))
     yield from filter(_is_ours, homes)
 
@@ -95,41 +119,41 @@ def _is_ours(home: Home) -> bool:
     return not home.config.exists() or home.config.read_bytes().startswith(TRY_HEADER.encode())
 
 
-def init(args: argparse.Namespace) -> int:
+def init(args: Namespace) -> int:
     home = named_home(args.home) or default_home()
     if home.config.exists():
         raise UsageError(f"{home.config} exists already.\nEdit it, or start another home: ghost-es --home DIR init ...")
-    taken = [folder for folder in home.own_folders if any(folder.glob("*"))] if not home.events.exists() else []
-    if taken:
+    if not home.events.exists() and (taken := [folder for folder in home.own_folders if any(folder.glob("*"))]):
         raise UsageError(f"A home needs {taken[0]} for itself, and it holds other files.\nName another: --home .ghosts")
-    paths = args.paths or ["docs" if Path("docs").is_dir() else "."]
-    choices = Choices(corpus=[_corpus_entry(path) for path in paths], runner=args.runner or best_timer())
-    choose_store(args, choices, home)
+    paths, repository = args.paths or ["docs" if Path("docs").is_dir() else "."], repository_of(home.root)
+    choices = Choices(args=args, corpus=[*map(_corpus_entry, paths)], runner=args.runner or best_timer())
+    _choose_store(args, choices, home)
     if not args.seat and sys.stdin.isatty():
         args.seat = offer_seats()
-    choose_seat(args, choices, is_a_try=False)
-    if args.seat == DEMONSTRATION:
-        warn(ONLY_A_DEMONSTRATION)
-    choose_supplies(args, choices, may_offer=True)
-    choose_whether_to_share_bugs(choices, home)
-    write_config(home, choices)
-    if repository := repository_of(home.root):
+    choices.choose_seat()
+    choices.choose_supplies()
+    if choices.build["source"] and repository:
+        warn(
+            "Ghosts may find bugs in your code. Shared, each is a file to commit, for all who can read the repository."
+        )
+        if sys.stdin.isatty():
+            choices.share_bugs = confirm("Share bugs? Say no if the repository is public.")
+        else:
+            warn("They stay on this machine. To share them, set share_bugs = true in ghost.toml.")
+    _write_config(home, choices)
+    if repository:
         warn(f"This home is in the repository {repository}. Commit its ghost.toml and its .gitignore.")
     if trouble := home.file_system_warning():
         warn(trouble)
-    workspace = open_workspace(args, home)
-    check_login(workspace, Wiring(workspace).models)
+    _check_login(workspace := open_workspace(args, home))
     ghost_es = invocation(home if args.home else None)
+    then = f"Build the first ghost:    {ghost_es} run"
     if missing := what_to_change(workspace.config, by_hand=True):
         warn(missing)
         then = f"Check a proposal:         {ghost_es} check 'some plan'"
-    else:
-        then = f"Build the first ghost:    {ghost_es} run"
-    text = (
-        f"Wrote {home.config}\nMemories will go to {workspace.sink}\n\n"
-        f"  See what would be built:  {ghost_es} queue\n  {then}"
-    )
-    return result(args, {"home": str(home.root), "config": str(home.config), "sink": str(workspace.sink)}, text)
+    lines = [f"Wrote {home.config}", f"Memories will go to {workspace.sink}\n"]
+    lines.append(f"  See what would be built:  {ghost_es} queue\n  {then}")
+    return result(args, {"home": str(home.root), "config": str(home.config), "sink": str(workspace.sink)}, lines)
 
 
 def _corpus_entry(path: str) -> str:
@@ -138,57 +162,7 @@ def _corpus_entry(path: str) -> str:
     return str(Path(path).resolve())
 
 
-EXAMPLES = (Path(__file__).parents[2] / "examples").resolve()
-_AS_NOBODY = ("-c", "user.name=ghost-es", "-c", "user.email=", "-c", "commit.gpgsign=false", "-c", "core.hooksPath=")
-
-
-def without_code() -> list[str]:
-    return sorted(str(path) for path in EXAMPLES.iterdir() if path.is_file())
-
-
-def with_code(folder: Path) -> Path:
-    """As a repository of its own, since ghosts read only what is committed, and so that its bugs can be mended."""
-    if not (folder / ".git").exists():
-        shutil.copytree(EXAMPLES / "limiter", folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
-        for step in (("init",), ("add", "--force", "."), ("commit", "--message", "Limit each customer's requests")):
-            git.ask(folder, *_AS_NOBODY, *step)
-    return folder
-
-
-WHAT_IT_MEANS = (
-    "Its committed files will be readable by each ghost, so that code will reach the seat's and providers' models."
-)
-
-
-def choose_supplies(args: argparse.Namespace, choices: Choices, *, may_offer: bool) -> None:
-    source = Path(args.source).resolve() if args.source else None
-    if source:
-        check_source(source)  # so that a bad one is refused now
-        warn(f"The source is {source}. {WHAT_IT_MEANS}")
-    elif may_offer and (found := repository_of(Path(choices.corpus[0]))):
-        warn(f"Your documents are in the repository {found}, and a ghost can test a design against that code.")
-        warn(WHAT_IT_MEANS)
-        if args.seat != DEMONSTRATION and sys.stdin.isatty():
-            source = found if ask("Let ghosts read it?", "yn") == "y" else None
-        else:
-            warn("It is off. To allow it, set source under [build] in ghost.toml; init does that with --source DIR.")
-    if args.seat == DEMONSTRATION and (source or args.packages):
-        warn("The local seat uses neither source nor packages. They will count once you choose another seat.")
-    choices.build |= {"source": str(source) if source else None, "packages": args.packages or None}
-
-
-def choose_whether_to_share_bugs(choices: Choices, home: Home) -> None:
-    if choices.build["source"] and repository_of(home.root):
-        warn(
-            "Ghosts may find bugs in your code. Shared, each is a file to commit, for all who can read the repository."
-        )
-        if sys.stdin.isatty():
-            choices.share_bugs = ask("Share bugs? Say no if the repository is public.", "yn") == "y"
-        else:
-            warn("They stay on this machine. To share them, set share_bugs = true in ghost.toml.")
-
-
-def choose_store(args: argparse.Namespace, choices: Choices, home: Home) -> None:
+def _choose_store(args: Namespace, choices: Choices, home: Home) -> None:
     # The store's names are shared by every home, and only the default home takes the plain one.
     suffix = "" if home.root == default_home().root else f"-{fingerprint(str(home.root))[:6]}"
     if args.notes:
@@ -196,14 +170,70 @@ def choose_store(args: argparse.Namespace, choices: Choices, home: Home) -> None
             raise UsageError(f"The notes folder {args.notes} does not exist.\nCheck the path given to --notes.")
         beside = notes.with_name(f"{notes.name}-synthetic")
         choices.notes, choices.sink = str(notes), f"{beside}{suffix if beside.exists() else ''}"
-    store = args.store or ("files" if args.notes else "builtin")
+    choices.recall["store"] = store = args.store or ("files" if args.notes else "builtin")
     require_known("store", store, "--store")
-    choices.recall = {"store": store}
     if store == "command":
         warn("Set ingest and recall under [recall] to your store's commands before the first run.")
     elif store in ("qmd", "basic-memory"):
         try:
-            command = str(find_program(store, home))
+            choices.recall |= {"command": [str(find_program(store, home))], "name": f"ghosts{suffix}"}
         except Fault:
             raise UsageError(f"{store} was not found.\nInstall it, or choose another --store.") from None
-        choices.recall |= {"command": [command], "name": f"ghosts{suffix}"}
+
+
+def _check_login(workspace: Workspace) -> None:
+    """With one tiny call. A bad token is worth knowing of now, but it is no reason to lose the config."""
+    build = workspace.config.build
+    if (build.seat, build.payer) != ("claude", "subscription") or not build.names_a_key:
+        return
+    workspace.record_settings()
+    try:
+        with workspace.reporter.step("Checking the token"):
+            model = Wiring(workspace).models.get(build.as_a_model(), budget_for(workspace, "login", "gate"))
+            model.answer(Ask(stage="expand", prompt=render("ready")))
+    except Fault as fault:
+        raise Fault(f"{workspace.home.config} was written, but its token did not work.\n{fault}") from None
+
+
+def _write_config(home: Home, choices: Choices, header: str = "") -> None:
+    """Checks it first, so that a config that could never run is not left behind."""
+    if repository := repository_of(home.root):
+        choices = _portable(choices, home, repository)
+    elif around := [entry for entry in choices.corpus if covers(Path(entry), home.ghosts / "run" / "spec.md")]:
+        raise UsageError(
+            f"The home {home.root} is inside the corpus {around[0]}.\n"
+            "Name a narrower corpus, or a home elsewhere with --home DIR."
+        )
+    template = Template(TEMPLATE.read_text(), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    as_toml = partial(json.dumps, ensure_ascii=False)  # JSON's strings, numbers and lists are also TOML's
+    text = header + template.render(choices=choices, toml=as_toml)
+    check_sink(parse_config(text, "The options given"), home)
+    write_atomically(home.config, text)
+    if repository:
+        with (home.root / ".gitignore").open("a+", encoding="utf-8", errors="replace") as ignored:
+            ignored.seek(0)
+            ignored.write("" if GITIGNORE in ignored.read() else GITIGNORE)
+
+
+def _portable(choices: Choices, home: Home, repository: Path) -> Choices:
+    """What lies in the repository is named from the home, so that the config works in every clone."""
+
+    def relative(path: str) -> str:
+        return os.path.relpath(path, home.root) if Path(path).is_relative_to(repository) else path
+
+    def table(given: TomlTable) -> TomlTable:
+        source, command = given.get("source"), given.get("command")
+        changed: TomlTable = {"source": relative(source)} if isinstance(source, str) else {}
+        if isinstance(command, list):
+            changed["command"] = [word if relative(word) == word else f"./{relative(word)}" for word in command]
+        if isinstance(key := given.get("api_key_file"), str) and Path(key).is_relative_to(Path.home()):
+            changed["api_key_file"] = f"~/{Path(key).relative_to(Path.home())}"
+        return given | changed
+
+    portable = replace(choices, sink=relative(choices.sink), build=table(choices.build), models=table(choices.models))
+    portable.corpus = [*map(relative, choices.corpus)]
+    portable.notes = choices.notes and relative(choices.notes)
+    # Intake never reads a home's own folders, but a sink inside the corpus must also be excluded by name.
+    if any(covers(Path(entry), home.path(portable.sink)) for entry in choices.corpus):
+        portable.exclude = [f"{os.path.normpath(portable.sink)}/"]
+    return portable
