@@ -10,6 +10,7 @@ if ghost.check(plan).action != "allow":
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import compress
 from pathlib import Path
 
 from ghost_es.audit.status import Status, status_now
@@ -108,12 +109,9 @@ class Ghost:
     def status(self) -> Status:
         with self._open() as workspace:
             status = status_now(workspace)
-        told = [
-            (text, label)
-            for text, label in zip(status.attention, status.labels, strict=True)
-            if label != UNREVIEWED_BUG
-        ]
-        status.attention, status.labels = [text for text, _ in told], [label for _, label in told]
+        is_for_agents = [label != UNREVIEWED_BUG for label in status.labels]
+        status.attention = [*compress(status.attention, is_for_agents)]
+        status.labels = [*compress(status.labels, is_for_agents)]
         return status
 
     def bugs(self) -> list[Bug]:

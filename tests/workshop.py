@@ -12,7 +12,7 @@ from typing import NamedTuple
 import apsw
 
 from ghost_es.cli import main
-from ghost_es.cli.trial import main as run_the_trial
+from ghost_es.cli.gates import run_the_trial
 from ghost_es.ports.sandbox import Finished
 from ghost_es.storage.files import is_plain_file
 

@@ -1,14 +1,14 @@
 """The command line. Each command's module is imported only when that command runs."""
 
-import argparse
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import apsw
 
+from ghost_es.cli.opening import Arguments
 from ghost_es.cli.output import print_json, warn
 from ghost_es.cli.parser import make_parser
 from ghost_es.core.errors import GhostError, describe_os_error
@@ -17,11 +17,10 @@ from ghost_es.storage.database import describe_database_error
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    args = make_parser(argv).parse_args(argv)
-    handler: Callable[[], Callable[[argparse.Namespace], int]] = args.handler
+    args = make_parser(argv).parse_args(argv, Arguments())
     try:
         with stopping_as_ctrl_c_does():
-            code = handler()(args)
+            code: int = args.handler()(args)
         sys.stdout.flush()
         return code
     except GhostError as error:
@@ -37,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _report(args, describe_database_error(error), 1)
 
 
-def _report(args: argparse.Namespace, message: str, code: int) -> int:
+def _report(args: Arguments, message: str, code: int) -> int:
     warn(message)
     if args.json:
         print_json({"error": message})

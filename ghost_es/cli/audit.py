@@ -1,7 +1,7 @@
 """replay, verify, backup, export and report. A log can be long, so each prints as it reads."""
 
-import argparse
 import shlex
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ghost_es.audit.backup import back_up
 from ghost_es.audit.history import Step
 from ghost_es.audit.replay import Audit, audit, condition_of
 from ghost_es.audit.verify import Stamp, leaks, stamps
-from ghost_es.cli.opening import open_as_it_is, open_workspace
+from ghost_es.cli.opening import Arguments, open_as_it_is
 from ghost_es.cli.output import as_json, result, say, warn
 from ghost_es.core import events as e
 from ghost_es.core import machine
@@ -29,7 +29,7 @@ from ghost_es.storage.log import BrokenLog, Log
 from ghost_es.wiring import open_home
 
 
-def replay(args: argparse.Namespace) -> int:
+def replay(args: Arguments) -> int:
     workspace = open_as_it_is(args)
     fault, notes = audit(workspace) if args.verify else Audit(None, [])
     with workspace.log.snapshot():
@@ -38,7 +38,9 @@ def replay(args: argparse.Namespace) -> int:
             told = history.about(_with_earlier_keys(workspace.log, _full_name(workspace.log, args.which)), told)
         try:
             if args.json:
-                _print_json_events(told)
+                print('{"events": [')
+                for number, step in enumerate(told):
+                    print("," if number else " ", as_json(step.row()))
             elif args.which:
                 _tell(workspace.home, told)
             elif not args.verify:
@@ -74,12 +76,6 @@ def _with_earlier_keys(log: Log, name: str) -> set[str]:
     return names
 
 
-def _print_json_events(told: Iterator[Step]) -> None:
-    print('{"events": [')
-    for number, step in enumerate(told):
-        print("," if number else " ", as_json(step.row()))
-
-
 def _line(step: Step) -> str:
     record, move = step.record, f"{step.before} > {step.after}" if step.after else ""
     name = type(record.event).__name__
@@ -102,41 +98,33 @@ def _tell(home: Home, told: Iterator[Step]) -> None:
     say(f"\n{(state or 'ended').capitalize()}{took}, for {dollars(spent_micros)}.")
 
 
-def verify(args: argparse.Namespace) -> int:
-    adopt_if_possible(workspace := open_workspace(args))
+def verify(args: Arguments) -> int:
+    adopt_if_possible(workspace := args.workspace)
     if missing := [name for name in args.files if not Path(name).is_file()]:
         raise UsageError(f"{missing[0]} is not a file.\nGive memory files, or none to check them all.")
     checked = stamps(workspace, [Path(name).absolute() for name in args.files])
     copied = list(leaks(workspace, {stamp.run for stamp in checked if stamp.run}))
     ok = all(stamp.ok for stamp in checked) and not copied
-    lines = [line for stamp in checked for line in _describe(stamp)]
+    lines = [*map(_describe, checked)]
     for leak in copied:
-        lines += [
-            f'COPIED  {leak.file}:{leak.line}, in the layer "{leak.layer}", from {leak.run}',
-            f"        {leak.text}",
-        ]
-    sound = sum(stamp.ok for stamp in checked)
-    lines.append(
-        f"{sound} of {count(len(checked), 'file')} as logged; {count(len(copied), 'unmarked passage')} in other layers."
-    )
+        lines.append(f'COPIED  {leak.file}:{leak.line}, in the layer "{leak.layer}", from {leak.run}')
+        lines.append(f"        {leak.text}")
+    sound = f"{sum(stamp.ok for stamp in checked)} of {count(len(checked), 'file')}"
+    lines.append(f"{sound} as logged; {count(len(copied), 'unmarked passage')} in other layers.")
     if copied:
         lines.append("Nothing was changed. To mend a copy, put (synthetic) at the start of each of its lines.")
-    return result(args, {"ok": ok, "files": checked, "leaks": copied}, "\n".join(lines), 0 if ok else 1)
+    return result(args, {"ok": ok, "files": checked, "leaks": copied}, lines, 0 if ok else 1)
 
 
-def _describe(stamp: Stamp) -> list[str]:
+def _describe(stamp: Stamp) -> str:
     made = {"built by": stamp.seat, "written by": stamp.distiller, "from": stamp.evidence}
     story = ", ".join(f"{label} {value}" for label, value in made.items() if value)
-    story = (
-        f"made elsewhere, so its evidence cannot be checked; {story}".rstrip("; ") if stamp.made_elsewhere else story
-    )
-    return [
-        f"{'ok' if stamp.ok else 'FAULT':<7} {stamp.file}",
-        *(f"        {line}" for line in (story, *stamp.problems) if line),
-    ]
+    if stamp.made_elsewhere:
+        story = f"made elsewhere, so its evidence cannot be checked; {story}".rstrip("; ")
+    return "\n        ".join(filter(None, [f"{'ok' if stamp.ok else 'FAULT':<7} {stamp.file}", story, *stamp.problems]))
 
 
-def backup(args: argparse.Namespace) -> int:
+def backup(args: Arguments) -> int:
     target = user_path(args.folder).resolve()
     events = back_up(open_as_it_is(args), target)
     check = f"ghost-es --home {shlex.quote(str(target))} replay --verify"
@@ -144,26 +132,22 @@ def backup(args: argparse.Namespace) -> int:
     return result(args, {"backup": str(target), "events": events}, text)
 
 
-def export(args: argparse.Namespace) -> int:
+def export(args: Arguments) -> int:
     log = open_as_it_is(args).log
     with log.snapshot():
+        rows = (step.row() | {"hash": log.hash_at(step.record.seq).hex()} for step in history.steps(log.records()))
+        lines = (f"{as_json(row)}\n" for row in rows)
         if not args.output:
-            for line in _json_lines(log):
-                print(line)
+            sys.stdout.writelines(lines)
             return 0
         if (target := user_path(args.output)).exists():
             raise UsageError(f"{target} exists, and an export overwrites nothing.\nName a new file.")
-        write_atomically(target, (f"{line}\n" for line in _json_lines(log)))
+        write_atomically(target, lines)
         events = log.head()[0]
     return result(args, {"export": str(target), "events": events}, f"Wrote {count(events, 'event')} to {target}")
 
 
-def _json_lines(log: Log) -> Iterator[str]:
-    for step in history.steps(log.records()):
-        yield as_json(step.row() | {"hash": log.hash_at(step.record.seq).hex()})
-
-
-def report(args: argparse.Namespace) -> int:
+def report(args: Arguments) -> int:
     workspace = open_home(find_home(args.home), dry_run=True)
     path = destination(workspace, args.output)
     contents = gather(workspace)

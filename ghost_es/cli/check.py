@@ -1,15 +1,15 @@
 """check: a text, some files or a range of commits, against a home's rejections or straight against documents."""
 
-import argparse
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from ghost_es.backlog.sync import sync
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import Arguments
 from ghost_es.cli.output import inert, print_json, reporter, say
 from ghost_es.core.config import MAX_USD, ModelConfig
 from ghost_es.core.errors import UsageError
@@ -25,49 +25,72 @@ from ghost_es.wiring import Wiring
 
 EXIT_CODES = {"allow": 0, "warn": 0, "escalate": 3, "block": 4}
 JUDGE_USD = 1.0
+IN_A_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
+IN_A_PROPERTY = IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 class Finding(NamedTuple):
     proposal: Proposal
-    checked: Checked
+    match: Match
+    action: Action  # for the whole text
 
-    def place(self, match: Match) -> dict[str, object]:
-        file, commit = self.proposal.file, self.proposal.commit
-        if file:
-            return {"file": file, "line": self.proposal.line_of(match.passage)}
-        return {"commit": commit} if commit else {}
+    @property
+    def place(self) -> dict[str, object]:
+        if self.proposal.file:
+            return {"file": self.proposal.file, "line": self.proposal.line_of(self.match.passage)}
+        return {"commit": self.proposal.commit} if self.proposal.commit else {}
+
+    def as_record(self) -> dict[str, object]:
+        return msgspec.structs.asdict(self.match) | self.place
+
+    def as_text(self, with_details: bool) -> str:
+        where = f"Commit {self.proposal.commit[:10]}" if self.proposal.commit else "This"
+        if self.proposal.file:
+            where = f"{one_line(self.proposal.file)}:{self.place['line']}"
+        return "\n".join([f"{where} {in_a_line(self.match)}", *(in_detail(self.match) if with_details else ())])
+
+    def as_annotation(self) -> str:
+        proposal, match, action = self
+        is_grave = match.confirmed and action in ("escalate", "block")
+        said = in_words(Checked(action if is_grave else "warn", [match], []))
+        if "commit" in self.place:
+            said = f"In commit {proposal.commit[:10]}\n{said}"
+        title = f"{'Rejected' if match.confirmed else 'Related decision'}: {one_line(match.title, 100)}"
+        properties = (self.place if proposal.file else {}) | {"title": title}
+        return _workflow_command("error" if is_grave else "warning", said, **properties)
 
 
-def check(args: argparse.Namespace) -> int:
+def check(args: Arguments) -> int:
     if bool(args.text) == bool(args.git):
         raise UsageError("Give a proposal to check, or --git RANGE, but not both.\nFor examples: ghost-es check --help")
     args.quiet = args.format == "github"  # a runner reads commands from stderr too
-    given, workspace = _proposals(args), _rejections(args)
-    is_one_text, models = not (args.git or args.files), Wiring(workspace).models
-    found = []
-    for proposal in given:
-        own = corpus.written_with(workspace, proposal.changed)
-        for text in [proposal.text] if is_one_text else _in_parts(proposal.text):
-            checked = checks.check(
-                workspace, models, text, with_judge=not args.no_judge, ignoring=own, document=proposal.document
-            )
-            found.append(Finding(proposal, checked))
-    action: Action = max((each.checked.action for each in found), key=checks.SEVERITY.index, default="allow")
+    given = _proposals(args)
+    texts = [*_check_each(args, given, _rejections(args))]
+    matches = [Finding(proposal, match, checked.action) for proposal, checked in texts for match in checked.matches]
+    nearest = [Finding(proposal, match, checked.action) for proposal, checked in texts for match in checked.nearest]
+    action: Action = max((checked.action for _, checked in texts), key=checks.SEVERITY.index, default="allow")
     notes = [f"{one_line(each.file)} was left out: {each.left_out}." for each in given if each.left_out]
-    notes += dict.fromkeys(note for each in found for note in each.checked.notes)
+    notes += dict.fromkeys(note for _, checked in texts for note in checked.notes)
+    found = "no rejected idea was found" if action == "allow" else count(len(matches), "warning")
+    total = f"Checked {count(len(texts), 'text')}: {found}."
+    if action in ("escalate", "block"):
+        total += f" {ADVICE[action]}"
     if args.json:
-        print_json({"action": action, "notes": notes, "checked": len(found), **_records(found)})
+        if len(texts) > 1:
+            matches, nearest = _best_first(matches), _best_first(nearest)
+        value = {"action": action, "notes": notes, "checked": len(texts), "matches": [*map(Finding.as_record, matches)]}
+        print_json(value | {"nearest": [*map(Finding.as_record, nearest[: checks.NEAREST])]})
     elif args.format == "github":
-        for finding, match in _best_first(_warnings(found)):  # GitHub shows only the first ten
-            print(of(match, finding.place(match), finding.checked.action))
-        for note in (_total(found, action), *notes):
-            print(command("notice", {}, note))
+        for finding in _best_first(matches):  # GitHub shows only the first ten
+            print(finding.as_annotation())
+        for note in (total, *notes):
+            print(_workflow_command("notice", note))
     else:
-        say("\n".join([*_lines(found, args.details), *notes, _total(found, action)]))
+        say("\n".join([*(finding.as_text(args.details) for finding in matches), *notes, total]))
     return EXIT_CODES[action]
 
 
-def _proposals(args: argparse.Namespace) -> list[Proposal]:
+def _proposals(args: Arguments) -> list[Proposal]:
     if args.git:
         return list(proposals.in_commits(args.git))
     if args.files:
@@ -78,11 +101,11 @@ def _proposals(args: argparse.Namespace) -> list[Proposal]:
     return [proposals.in_text(text)]
 
 
-def _rejections(args: argparse.Namespace) -> Workspace:
+def _rejections(args: Arguments) -> Workspace:
     judge = _judge(args)
     if not args.docs:
-        corpus.refresh_or_pretend(workspace := open_workspace(args))
-        return workspace
+        corpus.refresh_or_pretend(args.workspace)
+        return args.workspace
     cap_usd = JUDGE_USD if args.judge_usd is None else args.judge_usd
     if not 0 <= cap_usd <= MAX_USD:
         raise UsageError(f"--judge-usd cannot be {cap_usd}.\nGive the most that this call may cost, such as 0.50.")
@@ -94,7 +117,7 @@ def _rejections(args: argparse.Namespace) -> Workspace:
     return workspace
 
 
-def _judge(args: argparse.Namespace) -> ModelConfig | None:
+def _judge(args: Arguments) -> ModelConfig | None:
     given = {"model": args.judge_model, "base_url": args.judge_url, "api_key_env": args.judge_key_env}
     if not (args.judge or any(given.values()) or args.judge_usd is not None):
         return None
@@ -108,63 +131,21 @@ def _judge(args: argparse.Namespace) -> ModelConfig | None:
         raise UsageError(f"That judge cannot be used: {error}.\nSee: ghost-es check --help") from None
 
 
-def _in_parts(text: str) -> list[str]:
-    parts = (text[at : at + checks.MAX_CHARS] for at in range(0, len(text), checks.MAX_CHARS))
-    return [part for part in parts if part.strip()]
+def _check_each(args: Arguments, given: list[Proposal], workspace: Workspace) -> Iterator[tuple[Proposal, Checked]]:
+    """A file or a commit that is too long is checked in parts."""
+    check_text = partial(checks.check, workspace, Wiring(workspace).models, with_judge=not args.no_judge)
+    for proposal in given:
+        own, text = corpus.written_with(workspace, proposal.changed), proposal.text
+        parts = (text[at : at + checks.MAX_CHARS] for at in range(0, len(text), checks.MAX_CHARS))
+        for part in filter(str.strip, parts) if args.git or args.files else [text]:
+            yield proposal, check_text(part, ignoring=own, document=proposal.document)
 
 
-def _records(found: list[Finding]) -> dict[str, list[dict[str, object]]]:
-    def rows(pairs: list[tuple[Finding, Match]]) -> list[dict[str, object]]:
-        return [msgspec.structs.asdict(match) | finding.place(match) for finding, match in pairs]
-
-    matches, nearest = _warnings(found), [(finding, match) for finding in found for match in finding.checked.nearest]
-    if len(found) > 1:
-        matches, nearest = _best_first(matches), _best_first(nearest)
-    return {"matches": rows(matches), "nearest": rows(nearest[: checks.NEAREST])}
+def _best_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (not finding.match.confirmed, -finding.match.similarity))
 
 
-def _warnings(found: list[Finding]) -> list[tuple[Finding, Match]]:
-    return [(finding, match) for finding in found for match in finding.checked.matches]
-
-
-def _best_first(pairs: list[tuple[Finding, Match]]) -> list[tuple[Finding, Match]]:
-    return sorted(pairs, key=lambda pair: (not pair[1].confirmed, -pair[1].similarity))
-
-
-def _lines(found: list[Finding], with_details: bool) -> Iterator[str]:
-    for finding, match in _warnings(found):
-        proposal, where = finding.proposal, "This"
-        if proposal.file:
-            where = f"{one_line(proposal.file)}:{proposal.line_of(match.passage)}"
-        elif proposal.commit:
-            where = f"Commit {proposal.commit[:10]}"
-        yield f"{where} {in_a_line(match)}"
-        if with_details:
-            yield from in_detail(match)
-
-
-def _total(found: list[Finding], action: Action) -> str:
-    checked = f"Checked {count(len(found), 'text')}"
-    if action == "allow":
-        return f"{checked}: no rejected idea was found."
-    total = f"{checked}: {count(len(_warnings(found)), 'warning')}."
-    return total if action == "warn" else f"{total} {ADVICE[action]}"
-
-
-def of(match: Match, place: Mapping[str, object], action: Action) -> str:
-    is_grave = match.confirmed and action in ("escalate", "block")
-    said = in_words(Checked(action if is_grave else "warn", [match], []))
-    lead = f"In commit {str(place['commit'])[:10]}\n" if "commit" in place else ""
-    title = f"{'Rejected' if match.confirmed else 'Related decision'}: {one_line(match.title, 100)}"
-    properties = {name: place[name] for name in ("file", "line") if name in place} | {"title": title}
-    return command("error" if is_grave else "warning", properties, lead + said)
-
-
-def command(name: str, properties: Mapping[str, object], message: str) -> str:
-    values = (_escaped(str(value)).replace(":", "%3A").replace(",", "%2C") for value in properties.values())
-    listed = ",".join(f"{key}={value}" for key, value in zip(properties, values, strict=True))
-    return f"::{name}{' ' if listed else ''}{inert(listed)}::{inert(_escaped(message))}"
-
-
-def _escaped(text: str) -> str:
-    return text.replace("%", "%25").replace("\n", "%0A")
+def _workflow_command(name: str, message: str, **properties: object) -> str:
+    """As GitHub Actions reads it."""
+    listed = ",".join(f"{key}={str(value).translate(IN_A_PROPERTY)}" for key, value in properties.items())
+    return f"::{name}{' ' if listed else ''}{inert(listed)}::{inert(message.translate(IN_A_MESSAGE))}"

@@ -1,11 +1,12 @@
 """Every command, its options and its examples."""
 
-from argparse import Namespace
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
-from ghost_es.core.config import DEMONSTRATION, SEATS, STORES, Runner
+from ghost_es.cli.opening import Arguments
+from ghost_es.core.config import DEMONSTRATION, SEATS, STORES, Payer, Registry, Runner
+from ghost_es.core.idea import Authority, Kind
 
 
 class _ImportedOnUse:
@@ -30,7 +31,7 @@ class Option:
 
 class Command(NamedTuple):
     name: str
-    handler: Callable[[], Callable[[Namespace], int]]
+    handler: Callable[[], Callable[[Arguments], int]]
     summary: str
     examples: list[str]
     options: tuple[Option, ...] = ()
@@ -61,7 +62,7 @@ SEAT = (
         "--packages",
         "a registry that plans may install from; may be repeated",
         action="append",
-        choices=("pypi", "npm"),
+        choices=get_args(Registry),
     ),
     Option("--command", "a command seat's or provider's command line, or where claude or codex is", metavar="CMD"),
     Option(
@@ -69,7 +70,7 @@ SEAT = (
         "the model (default: follow each release's); for the local seat, a GGUF file or a Hugging Face repository",
     ),
     Option("--base-url", "an OpenAI-compatible server, or where the seat's API is", metavar="URL"),
-    Option("--payer", "who pays for claude or codex; without it, you are asked", choices=("api_key", "subscription")),
+    Option("--payer", "who pays for claude or codex; without it, you are asked", choices=get_args(Payer)),
     Option("--api-key-file", "where the key or the subscription's token is", metavar="FILE"),
     Option("--api-key-env", "the variable that holds it; a timer needs a file", metavar="NAME"),
     Option(
@@ -215,9 +216,8 @@ COMMANDS = [
          Option("--sketch", "what it is, in a sentence or two", default=""),
          Option("--reason", "why, exactly enough to tell it from its neighbours", required=True),
          Option("--chosen", "what was chosen instead", default=""),
-         Option("--kind", "what it is", choices=("idea", "assumption", "approach", "path"), default="idea"),
-         Option("--authority", "who decided (default: human)", choices=("human", "invariant", "council"),
-                default="human"),
+         Option("--kind", "what it is", choices=get_args(Kind), default="idea"),
+         Option("--authority", "who decided (default: human)", choices=get_args(Authority), default="human"),
          Option("--context", "the problem at hand", default=""),
          Option("--related", "another rejection; may be repeated", action="append", default=[], metavar="ID"),
          Option("--expires", "a date, or a duration such as 90d", metavar="WHEN"),

@@ -1,6 +1,5 @@
 """connect: puts the MCP server and the hook in a project's own settings for Claude Code or Codex, or takes them out."""
 
-import argparse
 import copy
 import json
 import os
@@ -14,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import Arguments
 from ghost_es.cli.output import result
 from ghost_es.core.errors import UsageError
 from ghost_es.storage import git
@@ -34,6 +33,7 @@ LEFT_TO_DO = {
         "In Codex, run /hooks and trust this hook. Until then it is skipped in silence.",
     ],
 }
+PUT_ON_THE_PATH = f"Put {NAME} on your PATH, since the settings name it so: `pipx install .` in its checkout will do."
 FOLDERS = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "HF_ENDPOINT")
 _OUR_HOOK = re.compile(r"""(?:^|/)ghost-es['"]? (?:--home .+ )?hook$""")
 _OUR_TABLE = re.compile(rf"\n?# Written by `{NAME} connect`.*?\n# End of what `{NAME} connect` wrote\.\n?", re.DOTALL)
@@ -41,20 +41,19 @@ _OUR_TABLE = re.compile(rf"\n?# Written by `{NAME} connect`.*?\n# End of what `{
 Json = dict[str, Any]
 
 
-def connect(args: argparse.Namespace) -> int:
-    workspace, project = open_workspace(args), repository_of(Path.cwd()) or Path.cwd()
+def connect(args: Arguments) -> int:
+    workspace, project = args.workspace, repository_of(Path.cwd()) or Path.cwd()
     home = _how_to_name(workspace.home, project)
     hook = None if args.remove else shlex.join([NAME, *home, "hook"])
     server = None if args.remove else [*home, "mcp"]
-    hooks = partial(_edited_json, edit=partial(_set_hook, command=hook, matcher=MATCHERS[args.agent]))
+    with_server = partial(_edited_json, edit=partial(_set_server, arguments=server))
+    with_hook = partial(_edited_json, edit=partial(_set_hook, command=hook, matcher=MATCHERS[args.agent]))
     edits: dict[str, Callable[[str], str]]
     if args.agent == "claude":
-        edits = {".mcp.json": partial(_edited_json, edit=partial(_set_server, arguments=server))}
-        # Started in a subfolder, Claude Code reads only the second. It runs a hook that is in both once.
-        edits |= {".claude/settings.json": hooks, ".claude/settings.local.json": hooks}
+        # Started in a subfolder, Claude Code reads only the last. It runs a hook that is in both once.
+        edits = {".mcp.json": with_server, ".claude/settings.json": with_hook, ".claude/settings.local.json": with_hook}
     else:
-        edits = {".codex/config.toml": partial(_with_codex_server, arguments=server, workspace=workspace)}
-        edits[".codex/hooks.json"] = hooks
+        edits = {".codex/config.toml": partial(_with_codex_server, server, workspace), ".codex/hooks.json": with_hook}
     changes = {name: text for name, edit in edits.items() if (text := _change(project / name, edit)) is not None}
     for name, text in () if args.dry_run else changes.items():
         _write(project / name, text)
@@ -63,7 +62,7 @@ def connect(args: argparse.Namespace) -> int:
     lines += [f"\n{name}:\n{text.rstrip()}" for name, text in changes.items() if args.dry_run]
     lines = lines or [f"Nothing to change: {args.agent} is {'not' if args.remove else 'already'} connected."]
     lines += ["\nLeft for you:", *(f"  {step}" for step in to_do)] if to_do else []
-    return result(args, {"changed": [*changes], "dry_run": args.dry_run, "to_do": to_do}, "\n".join(lines))
+    return result(args, {"changed": [*changes], "dry_run": args.dry_run, "to_do": to_do}, lines)
 
 
 def _how_to_name(home: Home, project: Path) -> list[str]:
@@ -72,10 +71,9 @@ def _how_to_name(home: Home, project: Path) -> list[str]:
         return []
     if home.root.is_relative_to(project):
         return ["--home", str(home.root.relative_to(project))]
-    return [
-        "--home",
-        f"~/{home.root.relative_to(Path.home())}" if home.root.is_relative_to(Path.home()) else str(home.root),
-    ]
+    if home.root.is_relative_to(Path.home()):
+        return ["--home", f"~/{home.root.relative_to(Path.home())}"]
+    return ["--home", str(home.root)]
 
 
 def _change(path: Path, edit: Callable[[str], str]) -> str | None:
@@ -98,8 +96,7 @@ def _write(path: Path, text: str) -> None:
 
 def _edited_json(text: str, edit: Callable[[Json], None]) -> str:
     before: Json = json.loads(text) if text.strip() else {}
-    after = copy.deepcopy(before)
-    edit(after)
+    edit(after := copy.deepcopy(before))
     indent = found[1] if (found := re.search(r"\n([ \t]+)", text)) else "  "
     return text if after == before else json.dumps(after, indent=indent, ensure_ascii=False) + "\n"
 
@@ -107,8 +104,7 @@ def _edited_json(text: str, edit: Callable[[Json], None]) -> str:
 def _set_server(settings: Json, arguments: list[str] | None) -> None:
     servers = settings.get("mcpServers", {})
     if arguments:
-        ours = servers.get(NAME, {}) | {"command": NAME, "args": arguments}
-        settings["mcpServers"] = servers | {NAME: ours}
+        settings["mcpServers"] = servers | {NAME: servers.get(NAME, {}) | {"command": NAME, "args": arguments}}
     else:
         servers.pop(NAME, None)
 
@@ -132,7 +128,7 @@ def _set_hook(settings: Json, command: str | None, matcher: str) -> None:
             del settings["hooks"]
 
 
-def _with_codex_server(text: str, arguments: list[str] | None, workspace: Workspace) -> str:
+def _with_codex_server(arguments: list[str] | None, workspace: Workspace, text: str) -> str:
     """As text, so that the user's comments stay. Codex gives a server no variable that is not named for it."""
     tomllib.loads(text)
     others = _OUR_TABLE.sub("", text)
@@ -151,11 +147,8 @@ def _with_codex_server(text: str, arguments: list[str] | None, workspace: Worksp
 
 
 def _left_to_do(agent: str, workspace: Workspace, project: Path) -> list[str]:
-    steps = [*LEFT_TO_DO[agent]]
-    if not shutil.which(NAME):
-        steps.insert(
-            0, f"Put {NAME} on your PATH, since the settings name it so: `pipx install .` in its checkout will do."
-        )
+    steps = [] if shutil.which(NAME) else [PUT_ON_THE_PATH]
+    steps += LEFT_TO_DO[agent]
     if not workspace.config.build.source:
         steps.append("Set source under [build] in ghost.toml, or the hook has nothing to say about your files.")
     with suppress(git.GitFailed):  # which is also how it says that none is ignored

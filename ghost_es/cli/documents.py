@@ -4,70 +4,20 @@ import argparse
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 
 from ghost_es import intake, wiring
 from ghost_es.backlog.pull_requests import EVER, Importer, Result
-from ghost_es.cli.output import invocation, print_json, reporter, result, say, table
+from ghost_es.cli.output import Table, invocation, reporter, result
 from ghost_es.core.errors import UsageError
 from ghost_es.core.text import count
 from ghost_es.storage.files import user_path
 from ghost_es.storage.home import find_home
 
 LITTLE = 1 / 3  # of the documents have any
-
-
-def scan(args: argparse.Namespace) -> int:
-    if args.explain:
-        _explain(args.explain, as_json=args.json)
-        return 0
-    with reporter(args).bar("Reading documents") as advance:
-        home = find_home(args.home)  # which need not exist
-        files = intake.list_files(args.paths or ["."], base=Path.cwd(), exclude=args.exclude, never=[home.digests])
-        found = intake.scan_files(files, digests=intake.Digests(home.digests), on_progress=advance)
-    if args.json:
-        print_json(found)
-    else:
-        _show(found)
-    return 0
-
-
-def _show(found: intake.Scan) -> None:
-    if found.ideas:
-        rows = [[i.key[:8], i.date, i.verdict, i.title, f"{i.source}:{i.line}"] for i in found.ideas]
-        headers = ["Key", "Date", "Verdict", "Rejected design", "Where"]
-        if len({idea.verdict for idea in found.ideas}) == 1:
-            for row in (headers, *rows):
-                del row[2]
-        table(headers, rows)
-    else:
-        say(intake.NOTHING_FOUND)
-    say()
-    for remark in found.remarks():
-        say(remark)
-    say(f"{count(len(found.ideas), 'rejected design')} in {count(found.documents, 'document')}.")
-    if 0 < len({idea.source for idea in found.ideas}) <= found.documents * LITTLE:
-        say(intake.ONLY_ENGLISH)
-
-
-def _explain(entry: str, *, as_json: bool) -> None:
-    explained = intake.explain(entry, base=Path.cwd())
-    if as_json:
-        print_json({"documents": [{"source": source, "candidates": found} for source, found in explained.items()]})
-        return
-    for source, candidates in explained.items():
-        if candidates:
-            say(source)
-            rows = [(c.line, c.title, "taken" if c.taken else "left", c.why) for c in candidates]
-            table(["Line", "Candidate", "Outcome", "Because"], rows)
-        else:
-            say(f"{source} has no heading, label, table or status that speaks of options or a rejection.")
-    if not explained:
-        say(f"{entry} holds no document that may be read. Ghosts and synthetic memories never are.")
-
-
 LABELS: dict[Result, str] = {
     "written": "Written",
     "updated": "Updated",
@@ -76,6 +26,43 @@ LABELS: dict[Result, str] = {
     "by_bots": "Left out, as a bot's",
     "no_reason": "Left out, with no words from a maintainer",
 }
+
+
+def scan(args: argparse.Namespace) -> int:
+    if args.explain:
+        return _explain(args)
+    with reporter(args).bar("Reading documents") as advance:
+        home = find_home(args.home)  # which need not exist
+        files = intake.list_files(args.paths or ["."], base=Path.cwd(), exclude=args.exclude, never=[home.digests])
+        found = intake.scan_files(files, digests=intake.Digests(home.digests), on_progress=advance)
+    return result(args, found, _listing(found))
+
+
+def _listing(found: intake.Scan) -> Iterator[str | Table]:
+    rows = [[i.key[:8], i.date, i.verdict, i.title, f"{i.source}:{i.line}"] for i in found.ideas]
+    headers = ["Key", "Date", "Verdict", "Rejected design", "Where"]
+    if len({idea.verdict for idea in found.ideas}) == 1:
+        for row in (headers, *rows):
+            del row[2]
+    yield Table(headers, rows) if rows else intake.NOTHING_FOUND
+    yield ""
+    yield from found.remarks()
+    yield f"{count(len(found.ideas), 'rejected design')} in {count(found.documents, 'document')}."
+    if 0 < len({idea.source for idea in found.ideas}) <= found.documents * LITTLE:
+        yield intake.ONLY_ENGLISH
+
+
+def _explain(args: argparse.Namespace) -> int:
+    explained = intake.explain(args.explain, base=Path.cwd())
+    text: list[str | Table] = []
+    for source, candidates in explained.items():
+        if rows := [(c.line, c.title, "taken" if c.taken else "left", c.why) for c in candidates]:
+            text += [source, Table(["Line", "Candidate", "Outcome", "Because"], rows)]
+        else:
+            text.append(f"{source} has no heading, label, table or status that speaks of options or a rejection.")
+    documents = [{"source": source, "candidates": candidates} for source, candidates in explained.items()]
+    nothing = f"{args.explain} holds no document that may be read. Ghosts and synthetic memories never are."
+    return result(args, {"documents": documents}, text or nothing)
 
 
 def import_github(args: argparse.Namespace) -> int:
@@ -93,7 +80,7 @@ def import_github(args: argparse.Namespace) -> int:
         lines.append("Stopped at --limit. The same command takes the next ones.")
     if results["written"]:
         lines.append(f"To list them: {invocation()} scan {shlex.quote(args.into)}")
-    return result(args, {name: results[name] for name in LABELS}, "\n".join(lines))
+    return result(args, {name: results[name] for name in LABELS}, lines)
 
 
 def _since(written: str | None) -> datetime:

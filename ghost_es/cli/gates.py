@@ -1,11 +1,15 @@
-"""gate, score and timer."""
+"""gate, score and timer. For the executor gate, the timer starts: python -m ghost_es.cli.gates HOME DIRECTORY"""
 
-import argparse
+import sys
+from pathlib import Path
 
+import msgspec
+
+from ghost_es.cli import stopping_as_ctrl_c_does
 from ghost_es.cli.memories import print_memory
-from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.opening import Arguments, alone_in
 from ghost_es.cli.output import result, say
-from ghost_es.core.errors import UsageError
+from ghost_es.core.errors import AttemptFailed, Declined, Gated, GhostError, UsageError, describe_os_error
 from ghost_es.core.marks import with_marks
 from ghost_es.core.text import keep_ends, one_line
 from ghost_es.decisions import lookup
@@ -14,12 +18,12 @@ from ghost_es.pipeline.distil.sections import SECTIONS
 from ghost_es.projections.gates import GATES
 from ghost_es.provenance.placement import read_memory
 from ghost_es.provenance.sink import check_sink, require_sound_sink
-from ghost_es.schedule.gates import attempt, require
-from ghost_es.schedule.gates import by_hand as timer_gate
-from ghost_es.schedule.gates.by_hand import score as record_score
-from ghost_es.wiring import Wiring
+from ghost_es.schedule.gates import attempt, by_hand, require
+from ghost_es.schedule.gates.executor import RESULT_FILE, TrialResult, trial
+from ghost_es.storage.files import write_atomically
+from ghost_es.storage.home import Home
+from ghost_es.wiring import Wiring, open_home
 
-A_PERSON_IS_NEEDED = 3
 PROVES = {
     "inspect": "the documents can be read, and memories have a folder of their own",
     "provenance": "your store keeps the marks",
@@ -29,16 +33,15 @@ PROVES = {
 }
 
 
-def gate(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    adapters = Wiring(workspace)
+def gate(args: Arguments) -> int:
+    workspace = args.workspace
     check_sink(workspace.config, workspace.home)
     if args.name:
         with alone_in(workspace):
-            require(workspace, adapters, GATES[: GATES.index(args.name)], by_hand=True)
-            report = attempt(workspace, adapters, args.name, "asked for")
+            require(workspace, args.adapters, GATES[: GATES.index(args.name)], by_hand=True)
+            report = attempt(workspace, args.adapters, args.name, "asked for")
         lines = [f"The {args.name} gate passed.", *(f"  {label}: {value}" for label, value in report.items())]
-        return result(args, {"gate": args.name, "passed": True, "report": report}, "\n".join(lines))
+        return result(args, {"gate": args.name, "passed": True, "report": report}, lines)
 
     states = workspace.state.gates.states(workspace.settings)
     waiting = next((gate for gate in GATES if states[gate] != "passed"), None)
@@ -52,11 +55,11 @@ def gate(args: argparse.Namespace) -> int:
         lines.append(f"\n{why_gated(waiting, states[waiting])}\nNext: {then}")
     else:
         lines.append("\nAll five have passed, so ghosts are built unattended.")
-    return result(args, {"gates": states, "next": then}, "\n".join(lines))
+    return result(args, {"gates": states, "next": then}, lines)
 
 
-def score(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+def score(args: Arguments) -> int:
+    workspace = args.workspace
     memory = lookup.ghosts_memory(workspace.state, args.run)
     scores = args.scores
     if not scores and not args.json:
@@ -67,12 +70,12 @@ def score(args: argparse.Namespace) -> int:
             say(f"\nWhat the experiment printed, from {path}:\n\n{with_marks(printed)}\n")
             say("Is each section true to that, and worth recalling? 3 or more in all six passes.")
         scores = [_ask_score(name) for name in SECTIONS]
-    shortfall = record_score(workspace, memory, scores)
+    shortfall = by_hand.score(workspace, memory, scores)
     states = workspace.state.gates.states(workspace.settings)
     value = {"run": memory.run, "scores": workspace.state.memories[memory.run].scores, "passed": not shortfall}
     if states["score"] != "passed":
         text = f"Recorded, but it does not pass the score gate. {shortfall}\nTo make another: ghost-es run"
-        return result(args, value, text, A_PERSON_IS_NEEDED)
+        return result(args, value, text, Gated.exit_code)
     then = "" if states["timer"] == "passed" else f"\nNext: {NEXT_COMMAND['timer']}"
     return result(args, value, f"Recorded. The score gate has passed.{then}")
 
@@ -86,16 +89,40 @@ def _ask_score(section: str) -> int:
     return int(answer)
 
 
-def timer(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    adapters = Wiring(workspace)
+def timer(args: Arguments) -> int:
+    workspace = args.workspace
     if args.action == "enable":
         require_sound_sink(workspace)
         with alone_in(workspace):
-            timer_gate.enable(workspace, adapters)
+            by_hand.enable(workspace, args.adapters)
     elif args.action == "disable":
-        timer_gate.disable(workspace, adapters)
+        by_hand.disable(workspace, args.adapters)
     enabled = workspace.state.gates.states(workspace.settings)["timer"] == "passed"
-    how = adapters.timer(workspace.config.timer.runner).describe()
+    how = args.adapters.timer(workspace.config.timer.runner).describe()
     text = f"The timer is enabled. {how}" if enabled else "The timer is disabled, so nothing is built unattended."
     return result(args, {"enabled": enabled, "runner": workspace.config.timer.runner, "how": how}, text)
+
+
+@stopping_as_ctrl_c_does()
+def run_the_trial(home: str, directory: str) -> int:
+    found = TrialResult()
+    try:
+        workspace = open_home(Home(Path(home)))
+        adapters = Wiring(workspace)
+        trial(workspace, adapters.seat, adapters.sandbox, adapters.supplier, Path(directory), found)
+    except AttemptFailed as failure:
+        found.failure = str(failure)
+    except Declined as why:
+        found.failure = f"The seat declined a trivial build: {why}"
+    except GhostError as fault:
+        found.fault = str(fault)
+    except OSError as error:
+        found.fault = describe_os_error(error)
+    except KeyboardInterrupt:
+        found.failure = "The trivial build was stopped."
+    write_atomically(Path(directory, RESULT_FILE), msgspec.json.encode(found).decode())
+    return 1 if found.failure or found.fault else 0
+
+
+if __name__ == "__main__":
+    sys.exit(run_the_trial(*sys.argv[1:]))

@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from ghost_es.backlog import team
 from ghost_es.core.config import fingerprint
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.marks import BANNER, MARK
@@ -42,10 +43,10 @@ class Call(msgspec.Struct):
     turn_id: str | None = None  # which only Codex sends
 
     def text(self, *names: str) -> str:
-        values = (self.tool_input.get(name) for name in names)
-        return next(
-            (" ".join(map(str, v)) if isinstance(v, list) else v for v in values if isinstance(v, str | list)), ""
-        )
+        for value in map(self.tool_input.get, names):
+            if isinstance(value, str | list):
+                return value if isinstance(value, str) else " ".join(map(str, value))
+        return ""
 
 
 def hook(args: argparse.Namespace) -> int:
@@ -177,7 +178,6 @@ def _take_in_what_was_pulled(workspace: Workspace) -> None:
     stamp = " ".join(str(folder.stat().st_mtime_ns) for folder in folders if folder.exists())
     stamp += " and bugs" if stamp and workspace.config.share_bugs else ""
     if stamp != home.noted("hook-stamp") or (stamp and not home.events.exists()):
-        from ghost_es.backlog import team
         from ghost_es.provenance.adoption import adopt_from_the_sink
 
         with suppress(OSError, *CANNOT_WRITE), workspace.log.impatiently():

@@ -2,8 +2,7 @@
 
 import argparse
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
@@ -33,11 +32,11 @@ def make_server(ghost: Ghost) -> MCPServer:
     server: MCPServer = MCPServer("ghost-es", instructions=INSTRUCTIONS, version=__version__, log_level="ERROR")
     lock = threading.Lock()
 
-    @contextmanager
-    def one_at_a_time() -> Iterator[None]:
+    def answer(ask: Callable[[], object]) -> Json:
+        """One at a time, and with no secret in it."""
         try:
             with lock:
-                yield
+                return dict(redact_json(msgspec.to_builtins(ask())))
         except GhostError as error:
             raise ToolError(redact(str(error))) from None
 
@@ -47,16 +46,14 @@ def make_server(ghost: Ghost) -> MCPServer:
         query: str | None = None, file: str | None = None, limit: int | None = None, faded_too: bool | None = None
     ) -> Json:
         """A query finds what was rejected and why, and what experiments showed. A file gives its open bugs."""
-        with one_at_a_time():
-            if file:
-                return _json(ghost.recall_file(file))
-            return _json(ghost.recall(query or "", limit=5 if limit is None else limit, faded_too=bool(faded_too)))
+        if file:
+            return answer(lambda: ghost.recall_file(file))
+        return answer(lambda: ghost.recall(query or "", limit=5 if limit is None else limit, faded_too=bool(faded_too)))
 
     @server.tool(annotations=READS, meta=ALWAYS_LOADED)
     def check(text: str, judge: bool | None = None) -> Json:
         """Does this proposal or plan bring back a rejected idea? The action is allow, warn, escalate or block."""
-        with one_at_a_time():
-            return _json(ghost.check(text, judge=judge is not False))
+        return answer(lambda: ghost.check(text, judge=judge is not False))
 
     @server.tool(annotations=APPENDS)
     def reject(
@@ -69,38 +66,29 @@ def make_server(ghost: Ghost) -> MCPServer:
     ) -> Json:
         """Record a rejected idea, invalid assumption, failed approach or blocked path. Say exactly what goes wrong."""
         texts = {"sketch": sketch, "reason": reason, "chosen": chosen or "", "context": context or ""}
-        with one_at_a_time():
-            return _json(ghost.reject(title, **texts, kind=kind or "idea", authority="council"))
+        return answer(lambda: ghost.reject(title, **texts, kind=kind or "idea", authority="council"))
 
     @server.tool(annotations=APPENDS)
     def appeal(id: str, reason: str) -> Json:
         """Ask a person to look again at a rejection. It holds until they lift it."""
-        with one_at_a_time():
-            return {"id": ghost.appeal(id, reason=reason), "status": "appealed"}
+        return answer(lambda: {"id": ghost.appeal(id, reason=reason), "status": "appealed"})
 
     @server.tool(annotations=APPENDS)
     def feedback(run: str, opinion: Literal["useful", "wrong"], reason: str | None = None) -> Json:
         """Say that a recalled memory helped, which makes it last, or that it is wrong, which takes it out of recall."""
-        with one_at_a_time():
-            return _json(ghost.feedback(run, useful=opinion == "useful", reason=reason or ""))
+        return answer(lambda: ghost.feedback(run, useful=opinion == "useful", reason=reason or ""))
 
     @server.tool(annotations=READS)
     def bugs() -> Json:
         """Proved faults in this project's own code, each with its files, status and commit. These are facts."""
-        with one_at_a_time():
-            return _json({"bugs": ghost.bugs()})
+        return answer(lambda: {"bugs": ghost.bugs()})
 
     @server.tool(annotations=READS)
     def status() -> Json:
         """What needs a person, the queue, the spend and the gates."""
-        with one_at_a_time():
-            return _json(ghost.status())
+        return answer(ghost.status)
 
     return server
-
-
-def _json(value: object) -> Json:
-    return dict(redact_json(msgspec.to_builtins(value)))
 
 
 def mcp(args: argparse.Namespace) -> int:

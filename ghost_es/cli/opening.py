@@ -4,6 +4,7 @@ import argparse
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from ghost_es import money
 from ghost_es.backlog import team
@@ -11,7 +12,19 @@ from ghost_es.cli.output import reporter
 from ghost_es.core.errors import GhostError
 from ghost_es.storage.home import Busy, Home, find_home, repository_of
 from ghost_es.storage.workspace import Workspace
-from ghost_es.wiring import open_home
+from ghost_es.wiring import Wiring, open_home
+
+
+class Arguments(argparse.Namespace):
+    """What a command is given. The home is opened when the command first asks for it."""
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return open_workspace(self)
+
+    @cached_property
+    def adapters(self) -> Wiring:
+        return Wiring(self.workspace)
 
 
 def open_workspace(args: argparse.Namespace, home: Home | None = None) -> Workspace:
@@ -21,9 +34,8 @@ def open_workspace(args: argparse.Namespace, home: Home | None = None) -> Worksp
 
 
 def open_as_it_is(args: argparse.Namespace, home: Home | None = None) -> Workspace:
-    workspace = open_home(
-        home or find_home(args.home), reporter(args), dry_run=getattr(args, "dry_run", False), verbose=args.verbose
-    )
+    dry_run = getattr(args, "dry_run", False)
+    workspace = open_home(home or find_home(args.home), reporter(args), dry_run=dry_run, verbose=args.verbose)
     if workspace.home.events.exists():
         workspace.log.head()  # a log that is damaged, or from a later release, is refused before anything is written
     return workspace

@@ -6,11 +6,9 @@ only what it cost, and a first scan of a large corpus is there for the next plan
 
 import fcntl
 import os
-import select
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -27,11 +25,7 @@ from ghost_es.wiring import Wiring, open_home
 
 DEADLINE_S, GIVE_UP_S = 8, 900
 MAX_PLAN_CHARS = 200_000
-
-
-class Request(msgspec.Struct):
-    plan: str
-    file: str = ""
+Json = dict[str, Any]
 
 
 class Answer(msgspec.Struct):
@@ -42,74 +36,64 @@ class Answer(msgspec.Struct):
     for_the_person: str = ""  # only what a judge confirmed
     trouble: str = ""  # why even this is not the whole answer
 
+    def as_output(self, *, may_decide: bool) -> Json:
+        """The decision is never "allow", which would approve the plan in the user's place."""
+        output = {"additionalContext": self.for_the_agent}
+        if may_decide:
+            output["permissionDecision"] = "deny" if self.action == "block" else "ask"
+            output["permissionDecisionReason"] = self.for_the_person
+        return output
 
-def about_a_plan(home: Home, tool_input: dict[str, Any], plan: str) -> dict[str, Any]:
+
+def about_a_plan(home: Home, tool_input: Json, plan: str) -> Json:
     """Claude Code shows a reason in its approval dialog only with "ask", and only if the input is echoed."""
-    answer = _ask(home, Request(plan))
+    answer = _ask(home, plan)
     if answer.action == "allow":
         return {"systemMessage": f"ghost-es could not check this plan. {answer.trouble}"} if answer.trouble else {}
-    output: dict[str, Any] = {"additionalContext": answer.for_the_agent}
-    if answer.for_the_person:
-        output |= _decision(answer, "deny" if answer.action == "block" else "ask")
-        output |= {} if answer.action == "block" else {"updatedInput": tool_input}
+    output = answer.as_output(may_decide=bool(answer.for_the_person))
+    if output.get("permissionDecision") == "ask":
+        output["updatedInput"] = tool_input
     return {"hookSpecificOutput": output}
 
 
-def about_a_written_plan(
-    workspace: Workspace, path: Path, text: str, *, may_decide: bool, can_ask: bool
-) -> dict[str, Any]:
+def about_a_written_plan(workspace: Workspace, path: Path, text: str, *, may_decide: bool, can_ask: bool) -> Json:
     home, path = workspace.home, path.absolute()
     is_in_the_corpus = any(covers(home.path(entry), path) for entry in workspace.config.corpus)
     if not is_in_the_corpus or any(path.resolve().is_relative_to(ours) for ours in (workspace.sink, *home.own_folders)):
         return {}
-    answer = _ask(home, Request(text, str(path)))
+    answer = _ask(home, text, str(path))
     if answer.action == "allow":
         if answer.trouble:
             raise GhostError(f"{path.name} was not checked. {answer.trouble}")
         return {}
-    output: dict[str, Any] = {"additionalContext": answer.for_the_agent}
-    if may_decide and (answer.action == "block" or (answer.action == "escalate" and can_ask)):
-        output |= _decision(answer, "deny" if answer.action == "block" else "ask")
+    is_grave = answer.action == "block" or (answer.action == "escalate" and can_ask)
+    output = answer.as_output(may_decide=may_decide and is_grave)
     return {"hookSpecificOutput": output} | ({"systemMessage": answer.for_the_person} if answer.for_the_person else {})
 
 
-def _decision(answer: Answer, decision: str) -> dict[str, str]:
-    """Never "allow", which would approve the plan in the user's place."""
-    return {"permissionDecision": decision, "permissionDecisionReason": answer.for_the_person}
-
-
-def _ask(home: Home, request: Request) -> Answer:
-    deadline, argv = time.monotonic() + DEADLINE_S, [sys.executable, "-P", "-m", __name__, str(home.root)]
-    pipe = subprocess.PIPE
+def _ask(home: Home, plan: str, file: str = "") -> Answer:
+    argv, pipe = [sys.executable, "-P", "-m", __name__, str(home.root), file], subprocess.PIPE
     checker = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True)
-    assert checker.stdin and checker.stdout
-    with checker.stdin:
-        checker.stdin.write(msgspec.json.encode(Request(request.plan[:MAX_PLAN_CHARS], request.file)))
-    said = b""
-    with checker.stdout:
-        while select.select([checker.stdout], [], [], max(deadline - time.monotonic(), 0))[0]:
-            if not (piece := os.read(checker.stdout.fileno(), 1 << 16)):
-                checker.wait()
-                break
-            said += piece
+    try:
+        said, _ = checker.communicate(plan[:MAX_PLAN_CHARS].encode(), DEADLINE_S)
+    except subprocess.TimeoutExpired as late:
+        said = late.stdout or b""
     lines = said.split(b"\n")[:-1]
     return msgspec.json.decode(lines[-1], type=Answer) if lines else Answer(trouble="It ran out of time.")
 
 
-def _check(home: Home, request: Request) -> None:
+def _check(home: Home, plan: str, document: Path | None) -> None:
     from ghost_es.memory.rejections import check, corpus
-    from ghost_es.memory.rejections.check import in_words
 
-    def tell(checked: check.Checked, trouble: str = "") -> None:
+    def in_words(checked: check.Checked) -> str:
+        return f"ghost-es checked this plan.\n{check.in_words(checked)}" if checked.matches else ""
+
+    def tell(checked: check.Checked, trouble: str) -> None:
         confirmed = msgspec.structs.replace(checked, matches=[m for m in checked.matches if m.confirmed], notes=[])
-        for_the_agent, for_the_person = (
-            f"ghost-es checked this plan.\n{in_words(each)}" if each.matches else "" for each in (checked, confirmed)
-        )
-        _say(Answer(checked.action, for_the_agent, for_the_person, trouble))
+        _say(Answer(checked.action, in_words(checked), in_words(confirmed), trouble))
 
     workspace = open_home(home)
     models, checked = Wiring(workspace).models, None
-    plan, document = request.plan, Path(request.file) if request.file else None
     for is_fresh in (False, True):  # what is on record first, in case reading the documents is slow
         if is_fresh:
             with home.lock_if_possible("scan.lock", fcntl.LOCK_EX):
@@ -128,6 +112,6 @@ def _say(answer: Answer) -> None:
 if __name__ == "__main__":
     signal.alarm(GIVE_UP_S)
     try:
-        _check(Home(Path(sys.argv[1])), msgspec.json.decode(sys.stdin.buffer.read(), type=Request))
+        _check(Home(Path(sys.argv[1])), sys.stdin.buffer.read().decode(), Path(sys.argv[2]) if sys.argv[2] else None)
     except (GhostError, OSError, apsw.Error) as error:
         _say(Answer(trouble=one_line(str(error))))

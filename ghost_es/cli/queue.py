@@ -1,15 +1,17 @@
 """queue, and what a person decides about it: pin, skip, dismiss, their undoing, unpark and resume."""
 
-import argparse
 import re
 import sys
+from collections.abc import Callable
+from functools import partial
 
-import msgspec
+from msgspec.structs import asdict
 
 from ghost_es.backlog import steering
 from ghost_es.backlog.sync import sync
-from ghost_es.cli.opening import open_workspace, share
+from ghost_es.cli.opening import Arguments, share
 from ghost_es.cli.output import print_json, result, say, table
+from ghost_es.core.config import Config
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import BY_HAND
 from ghost_es.core.machine import NEW, RUNNABLE, STATES
@@ -20,39 +22,40 @@ from ghost_es.decisions.strength import DAY_S
 from ghost_es.intake import NOTHING_FOUND
 from ghost_es.projections.appraisals import WORTHY_FROM
 from ghost_es.storage.log import Log
-from ghost_es.storage.workspace import Workspace
 
 IN_A_TERMINAL = 20
 LABELS = sorted({*STATES, "pinned", "skipped", "dismissed", "lifted"} - {NEW})
+DISMISSED = "Dismissed {}, from the queue and from check. To undo it: ghost-es undismiss"
+UNDISMISSED = "Undid the dismissal of {}. To overrule the appraiser: ghost-es rejections uphold KEY"
 Row = dict[str, object]
 
 
-def queue(args: argparse.Namespace) -> int:
+def queue(args: Arguments) -> int:
     if (args.state and args.state not in LABELS) or (args.limit or 0) < 0:
         raise UsageError(f"--limit takes a number from 0 up, and --state one of: {', '.join(LABELS)}.")
-    workspace, text = open_workspace(args), " ".join(args.text)
+    workspace, text = args.workspace, " ".join(args.text)
     scan, config = sync(workspace), workspace.config
     with workspace.log.snapshot() as state:
         if re.fullmatch(r"[0-9a-f]{3,16}", text) and state.keys.starting_with(text):
             key = lookup.key(state, text)
             ruling, appraised = state.rejections[key.key].ruling, state.appraisals.of(key.key)
-            return _show_whole(args, workspace, Entry(key, state.ideas[key.key], ruling, appraised))
+            return _show_whole(args, Entry(key, state.ideas[key.key], ruling, appraised))
         every = entries(state, *(STATES if args.state else RUNNABLE))
-        ready = in_order(state, config, every)
+        ready = listed = in_order(state, config, every)
     in_the_queue = {entry.key.key for entry in ready}
     others = [entry for entry in every if entry.key.key not in in_the_queue]
     if args.state:
         listed, others = [entry for entry in (*ready, *others) if args.state == _label(entry)], []
-    else:
-        listed = ready
-    ideas, held = ([_row(entry, workspace) for entry in some if _mentions(entry, text)] for some in (listed, others))
-    limit = args.limit if args.limit is not None else IN_A_TERMINAL if sys.stdout.isatty() and not args.json else 0
-    days = round(len(ready) * workspace.settings.cadence_s / DAY_S, 1)
+    ideas = [_row(entry, config) for entry in listed if _mentions(entry, text)]
+    held = [_row(entry, config) for entry in others if _mentions(entry, text)]
+    default_limit = IN_A_TERMINAL if sys.stdout.isatty() and not args.json else 0
+    limit = default_limit if args.limit is None else args.limit
     most_micros = len(ready) * workspace.settings.run_cap_micros if config.paid else 0
     unappraised = sum(not entry.appraised.appraisal for entry in ready)
     worthy = sum((entry.appraised.worth or 0) >= WORTHY_FROM for entry in ready)
     if args.json:
         shown = {"ideas": ideas[: limit or None], "held": held[: limit or None], "worthy": worthy}
+        days = round(len(ready) * workspace.settings.cadence_s / DAY_S, 1)
         print_json(shown | {"matching": len(ideas), "total": len(ready), "days": days, "max_usd": most_micros / 1e6})
         return 0
     if ideas:
@@ -98,12 +101,14 @@ def _label(entry: Entry) -> str:
         return entry.ruling
     if entry.appraised.is_no_rejection:
         return "dismissed"
-    return "skipped" if key.skipped else "pinned" if key.pinned_seq else key.state
+    if key.skipped:
+        return "skipped"
+    return "pinned" if key.pinned_seq else key.state
 
 
-def _row(entry: Entry, workspace: Workspace) -> Row:
+def _row(entry: Entry, config: Config) -> Row:
     key, idea, _, appraised = entry
-    label, why = _label(entry), held_back(entry, workspace.config) if key.state in RUNNABLE else key.parked_for
+    label, why = _label(entry), held_back(entry, config) if key.state in RUNNABLE else key.parked_for
     return {
         "key": key.key,
         "title": idea.title,
@@ -121,9 +126,9 @@ def _row(entry: Entry, workspace: Workspace) -> Row:
     }
 
 
-def _show_whole(args: argparse.Namespace, workspace: Workspace, entry: Entry) -> int:
+def _show_whole(args: Arguments, entry: Entry) -> int:
     key, idea, _, appraised = entry
-    whole = msgspec.structs.asdict(idea) | _row(entry, workspace) | {"run": key.memory, "failure": key.failure}
+    whole = asdict(idea) | _row(entry, args.workspace.config) | {"run": key.memory, "failure": key.failure}
     parts = {
         "Key": key.key,
         "State": f"{whole['label']}; {whole['why']}" if "why" in whole else whole["label"],
@@ -141,52 +146,37 @@ def _show_whole(args: argparse.Namespace, workspace: Workspace, entry: Entry) ->
     return result(args, {"ideas": [whole], "held": []}, text)
 
 
-def pin(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    sync(workspace)
-    keys = steering.pin(workspace.log, args.keys)
+def pin(args: Arguments) -> int:
+    sync(args.workspace)
+    keys = steering.pin(args.workspace.log, args.keys)
+    share(args.workspace)
+    return result(
+        args, {"key": keys[0], "keys": keys}, [*_titles(args.workspace.log, keys), "That will be built next."]
+    )
+
+
+def _steer(change: Callable[..., list[str]], done: str, args: Arguments, *, undo: bool = False) -> int:
+    sync(workspace := args.workspace)
+    keys = change(workspace.log, workspace.home, args.names, args.reason, undo=undo)
     share(workspace)
-    return result(args, {"key": keys[0], "keys": keys}, f"{_titles(workspace.log, keys)}That will be built next.")
+    return result(args, {"keys": keys}, [*_titles(workspace.log, keys), done.format(count(len(keys), "idea"))])
 
 
-def skip(args: argparse.Namespace, *, undo: bool = False) -> int:
-    workspace = open_workspace(args)
-    sync(workspace)
-    keys = steering.skip(workspace.log, workspace.home, args.names, args.reason, undo=undo)
-    share(workspace)
-    done = "Put {} back in the queue." if undo else "Skipped {}. What is skipped still counts for check."
-    return result(args, {"keys": keys}, _titles(workspace.log, keys) + done.format(count(len(keys), "idea")))
+skip = partial(_steer, steering.skip, "Skipped {}. What is skipped still counts for check.")
+unskip = partial(_steer, steering.skip, "Put {} back in the queue.", undo=True)
+dismiss = partial(_steer, steering.dismiss, DISMISSED)
+undismiss = partial(_steer, steering.dismiss, UNDISMISSED, undo=True)
 
 
-def unskip(args: argparse.Namespace) -> int:
-    return skip(args, undo=True)
+def _titles(log: Log, keys: list[str]) -> list[str]:
+    return [f"{key}  {one_line(log.state.ideas[key].title, 100)}" for key in keys]
 
 
-def dismiss(args: argparse.Namespace, *, undo: bool = False) -> int:
-    workspace = open_workspace(args)
-    sync(workspace)
-    keys = steering.dismiss(workspace.log, workspace.home, args.names, args.reason, undo=undo)
-    share(workspace)
-    done = "Dismissed {}, from the queue and from check. To undo it: ghost-es undismiss"
-    if undo:
-        done = "Undid the dismissal of {}. To overrule the appraiser: ghost-es rejections uphold KEY"
-    return result(args, {"keys": keys}, _titles(workspace.log, keys) + done.format(count(len(keys), "idea")))
+def unpark(args: Arguments) -> int:
+    key = steering.unpark(args.workspace.log, args.key, args.reason)
+    return result(args, {"key": key}, f'"{one_line(args.workspace.state.ideas[key].title)}" has one more attempt.')
 
 
-def undismiss(args: argparse.Namespace) -> int:
-    return dismiss(args, undo=True)
-
-
-def _titles(log: Log, keys: list[str]) -> str:
-    return "".join(f"{key}  {one_line(log.state.ideas[key].title, 100)}\n" for key in keys)
-
-
-def unpark(args: argparse.Namespace) -> int:
-    log = open_workspace(args).log
-    key = steering.unpark(log, args.key, args.reason)
-    return result(args, {"key": key}, f'"{one_line(log.state.ideas[key].title)}" has one more attempt.')
-
-
-def resume(args: argparse.Namespace) -> int:
-    was_paused = steering.resume(open_workspace(args).log, args.reason)
+def resume(args: Arguments) -> int:
+    was_paused = steering.resume(args.workspace.log, args.reason)
     return result(args, {"resumed": was_paused}, "The pause is lifted." if was_paused else "Nothing is paused.")

@@ -1,10 +1,9 @@
 """redistil and evaluate."""
 
-import argparse
 from pathlib import Path
 
 from ghost_es.cli.memories import print_memory
-from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.opening import Arguments, alone_in
 from ghost_es.cli.output import print_json, result, say, table
 from ghost_es.core.errors import AttemptFailed, GhostError, UsageError
 from ghost_es.decisions import lookup
@@ -14,42 +13,35 @@ from ghost_es.provenance.sink import require_sound_sink
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
 from ghost_es.storage.workspace import load_config
-from ghost_es.wiring import Wiring
 
 
-def redistil(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    adapters = Wiring(workspace)
+def redistil(args: Arguments) -> int:
+    workspace = args.workspace
     with alone_in(workspace):
         memory = lookup.ghosts_memory(workspace.state, args.run)
         require_sound_sink(workspace)
-        require(workspace, adapters, ("inspect", "provenance"), by_hand=True)
+        require(workspace, args.adapters, ("inspect", "provenance"), by_hand=True)
         try:
-            drafts.redistil(workspace, adapters.models, memory)
+            drafts.redistil(workspace, args.adapters.models, memory)
         except AttemptFailed as failure:
             raise GhostError(f"No new draft passed: {' '.join(failure.args)}\nThe old memory stays.") from None
-        follow_up.attend(workspace, adapters)
+        follow_up.attend(workspace, args.adapters)
     memory = workspace.state.memories[memory.run]
     if not args.json:
         print_memory(read_memory(workspace, memory))
     path = str(whereabouts(workspace, memory))
-    return result(
-        args, {"run": memory.run, "memory": path}, f"\nWrote {path}\nThe old one is in {workspace.home.retired}"
-    )
+    text = f"\nWrote {path}\nThe old one is in {workspace.home.retired}"
+    return result(args, {"run": memory.run, "memory": path}, text)
 
 
-def evaluate(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+def evaluate(args: Arguments) -> int:
+    workspace = args.workspace
     distillers = [workspace.config.distil, *(load_config(Path(name)).distil for name in args.configs)]
-    memories = [m for m in workspace.state.memories.emitted() if (workspace.home.ghosts / m.run).is_dir()][
-        -max(args.limit, 1) :
-    ]
-    if not memories:
+    kept = [memory for memory in workspace.state.memories.emitted() if (workspace.home.ghosts / memory.run).is_dir()]
+    if not (latest := kept[-max(args.limit, 1) :]):
         raise UsageError("There is no finished ghost to distil.\nMake one with: ghost-es run")
     with alone_in(workspace):
-        trials = [
-            list(drafts.evaluate(workspace, Wiring(workspace).models, distiller, memories)) for distiller in distillers
-        ]
+        trials = [[*drafts.evaluate(workspace, args.adapters.models, distiller, latest)] for distiller in distillers]
     if args.json:
         print_json({"trials": [trial._asdict() for each in trials for trial in each]})
         return 0
@@ -57,16 +49,13 @@ def evaluate(args: argparse.Namespace) -> int:
         say(f"\n{trial.run}, by {trial.distiller}: {'passed' if trial.passed else 'turned down'}\n")
         print_memory(trial.text)
     say()
-    rows = [
-        (
-            each[0].distiller,
-            f"{sum(trial.passed for trial in each)} of {len(each)}",
-            sum(trial.passed and trial.tries == 1 for trial in each),
-            f"{sum(trial.seconds for trial in each) / len(each):.0f}",
-            f"${sum(trial.usd for trial in each):.4f}",
-        )
-        for each in trials
-    ]
-    table(("Distiller", "Passed", "At first try", "Seconds each", "Cost"), rows)
+    table(("Distiller", "Passed", "At first try", "Seconds each", "Cost"), map(_summary, trials))
     say("\nPassing is not the same as true or useful: read the drafts above. Nothing was emitted.")
     return 0
+
+
+def _summary(trials: list[drafts.Trial]) -> tuple[object, ...]:
+    passed = [trial for trial in trials if trial.passed]
+    at_first_try = sum(trial.tries == 1 for trial in passed)
+    seconds, usd = sum(trial.seconds for trial in trials) / len(trials), sum(trial.usd for trial in trials)
+    return trials[0].distiller, f"{len(passed)} of {len(trials)}", at_first_try, f"{seconds:.0f}", f"${usd:.4f}"

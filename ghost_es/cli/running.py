@@ -1,12 +1,11 @@
 """tick and run."""
 
-import argparse
 from pathlib import Path
 
 import apsw
 import msgspec
 
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import Arguments
 from ghost_es.cli.output import print_json, say, warn
 from ghost_es.core.errors import LogUnusable
 from ghost_es.decisions.decide import Outcome
@@ -18,10 +17,9 @@ from ghost_es.storage.home import find_home
 from ghost_es.wiring import Wiring, open_home
 
 
-def tick(args: argparse.Namespace) -> int:
+def tick(args: Arguments) -> int:
     try:
-        workspace = open_workspace(args)
-        outcome = timer_tick(workspace, Wiring(workspace))
+        outcome = timer_tick(args.workspace, args.adapters)
     except (LogUnusable, apsw.Error) as error:
         if not args.dry_run:
             said = describe_database_error(error) if isinstance(error, apsw.Error) else str(error)
@@ -30,15 +28,14 @@ def tick(args: argparse.Namespace) -> int:
         raise
     if args.json or args.dry_run or outcome.exit_code or outcome.bugs:
         return report(args, outcome, show_memory=False)
-    return outcome.exit_code
+    return 0
 
 
-def run(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    return report(args, run_now(workspace, Wiring(workspace), args.key))
+def run(args: Arguments) -> int:
+    return report(args, run_now(args.workspace, args.adapters, args.key))
 
 
-def report(args: argparse.Namespace, outcome: Outcome, *, show_memory: bool = True) -> int:
+def report(args: Arguments, outcome: Outcome, *, show_memory: bool = True) -> int:
     dry_run = getattr(args, "dry_run", False)
     if args.json:
         print_json(msgspec.structs.asdict(outcome) | ({"dry_run": True} if dry_run else {}))

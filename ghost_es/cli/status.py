@@ -1,22 +1,23 @@
 """status."""
 
-import argparse
 from collections import Counter
 
 import msgspec
 
 from ghost_es.audit import status as statuses
 from ghost_es.audit.status import Live, Spent, Status
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import Arguments
 from ghost_es.cli.output import print_json, say
 from ghost_es.core.config import micros
 from ghost_es.core.text import cost, count, dollars, size, why_unmeasured
 from ghost_es.decisions.attention import STANDING
 from ghost_es.storage.clock import moment
 
+COUNTED = ("bug", "unreviewed bug", "parked", "appealed", "failed")
 
-def status(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
+
+def status(args: Arguments) -> int:
+    workspace = args.workspace
     if args.at:
         from ghost_es.audit.replay import state_at
 
@@ -41,29 +42,17 @@ def _this_month(spend: Spent) -> str:
     return f"{cost(micros(spend.month_usd), is_measured=not spend.month_not_measured)} this month"
 
 
-def _spent(spend: Spent) -> str:
-    total = cost(micros(spend.total_usd), is_measured=not spend.not_measured)
-    return f"{_this_month(spend)}, {total} in all" if spend.total_usd else total
-
-
 def _is_unattended(report: Status) -> bool:
     return all(state == "passed" for state in report.gates.values())
 
 
 def _line(report: Status, live_labels: list[str]) -> str:
     labels = Counter([*report.labels, *live_labels, *["failed"] * report.keys.get("failed", 0)])
-    parts = [
-        f"{n} {label}" if label in ("bug", "unreviewed bug", "parked", "appealed", "failed") else label
-        for label, n in labels.items()
-    ]
-    parts = [
-        *(parts or ["ok"]),
-        f"{report.keys.get('emitted', 0)} emitted",
-        f"cost {_this_month(report.spend)}" if report.spend.month_not_measured else _this_month(report.spend),
-    ]
-    parts += (
-        [f"next {report.next_due[:10]}"] if report.next_due and _is_unattended(report) and not report.paused else []
-    )
+    parts = [f"{number} {label}" if label in COUNTED else label for label, number in labels.items()] or ["ok"]
+    parts.append(f"{report.keys.get('emitted', 0)} emitted")
+    parts.append(f"cost {_this_month(report.spend)}" if report.spend.month_not_measured else _this_month(report.spend))
+    if report.next_due and _is_unattended(report) and not report.paused:
+        parts.append(f"next {report.next_due[:10]}")
     return f"ghost-es: {', '.join(parts)}"
 
 
@@ -75,13 +64,14 @@ def _print(report: Status, live: Live, *, is_now: bool) -> None:
     else:
         say("Nothing needs you.")
     spend, sandbox = report.spend, report.sandbox
+    total = cost(micros(spend.total_usd), is_measured=not spend.not_measured)
     rows = {
         "Home": live.home,
         "Ideas": ", ".join(f"{number} {state}" for state, number in report.keys.items()) or "none seen yet",
         "Worth": report.worthy is not None and f"{count(report.worthy, 'idea')} worth building",
         "Open run": report.open_run,
         "Next due": (report.next_due or "now") if _is_unattended(report) else "only when you start one: ghost-es run",
-        "Spent": _spent(spend),
+        "Spent": f"{_this_month(spend)}, {total} in all" if spend.total_usd else total,
         "": spend.not_measured and why_unmeasured(spend.not_measured),
         "Caps": f"{_usd(spend.month_cap_usd)} a month, {_usd(spend.run_cap_usd)} a run",
         "Notional": spend.notional_usd

@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from freezegun import freeze_time
@@ -11,7 +12,6 @@ from repositories import commit, git
 from teams import MEASURES, REPORT, SOUND, TITLE, leaves, reviews, writes
 from workshop import EXPERIMENT
 
-from ghost_es.cli import plan_hook
 from ghost_es.core.marks import BANNER, MARK
 
 POLLING = ("Poll the orders table", "--sketch", "Query the table every second for new rows.", "--reason", "Load.")
@@ -132,14 +132,16 @@ def test_a_person_sees_a_confirmed_match_in_the_dialog_and_an_unconfirmed_one_ne
 def test_a_judge_that_hangs_leaves_the_match_to_the_agent(shop, hook, monkeypatch):
     shop.json("reject", *POLLING)
     shop.judge(f"touch {shop.tools}/asked; while [ -e {shop.tools}/asked ]; do sleep 0.1; done")
-    waits = plan_hook.select.select
+    communicate = subprocess.Popen.communicate
 
-    def until_the_judge_is_asked(*streams):
-        while not (ready := waits(*streams[:3], 0.05))[0] and not (shop.tools / "asked").exists():
-            pass
-        return ready
+    def until_the_judge_is_asked(checker, request, timeout_s):
+        while not (shop.tools / "asked").exists():
+            with suppress(subprocess.TimeoutExpired):
+                return communicate(checker, request, 0.05)
+            request = None
+        return communicate(checker, request, 0.05)
 
-    monkeypatch.setattr(plan_hook.select, "select", until_the_judge_is_asked)
+    monkeypatch.setattr(subprocess.Popen, "communicate", until_the_judge_is_asked)
     reply = hook("ExitPlanMode", {"plan": PLAN})
     (shop.tools / "asked").unlink()
 

@@ -7,7 +7,6 @@ import shlex
 import shutil
 import sys
 import tempfile
-from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
@@ -16,7 +15,7 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template
 from msgspec.structs import replace
 
-from ghost_es.cli.opening import open_workspace
+from ghost_es.cli.opening import Arguments, open_workspace
 from ghost_es.cli.output import confirm, invocation, result, say, warn
 from ghost_es.cli.running import report
 from ghost_es.cli.setup.choices import Choices, TomlTable, offer_seats
@@ -60,7 +59,7 @@ GITIGNORE = """
 """
 
 
-def try_it(args: Namespace) -> int:
+def try_it(args: Arguments) -> int:
     """Its config is written here every time, so it can cost money only if this very call says who pays."""
     documents = _corpus_entry(args.path) if args.path else str(EXAMPLES)
     corpus = [documents] if args.path else sorted(str(path) for path in EXAMPLES.iterdir() if path.is_file())
@@ -90,7 +89,7 @@ def try_it(args: Namespace) -> int:
     return code
 
 
-def _set_up_to_try(args: Namespace, home: Home, choices: Choices) -> Workspace:
+def _set_up_to_try(args: Arguments, home: Home, choices: Choices) -> Workspace:
     if not (args.path or args.source or args.seat == DEMONSTRATION):
         # The example's code becomes a repository, since ghosts read only what is committed, and its bugs can be mended.
         code = home.root / "limiter"
@@ -105,7 +104,7 @@ def _set_up_to_try(args: Namespace, home: Home, choices: Choices) -> Workspace:
     return open_workspace(args, home)
 
 
-def _try_homes(args: Namespace, documents: str) -> Iterator[Home]:
+def _try_homes(args: Arguments, documents: str) -> Iterator[Home]:
     """One home for each corpus, so that the next try takes the next idea. When the examples run out, a new one."""
     base = named_home(args.home) or default_home()
     if args.home and _is_ours(base):
@@ -119,7 +118,7 @@ def _is_ours(home: Home) -> bool:
     return not home.config.exists() or home.config.read_bytes().startswith(TRY_HEADER.encode())
 
 
-def init(args: Namespace) -> int:
+def init(args: Arguments) -> int:
     home = named_home(args.home) or default_home()
     if home.config.exists():
         raise UsageError(f"{home.config} exists already.\nEdit it, or start another home: ghost-es --home DIR init ...")
@@ -162,7 +161,7 @@ def _corpus_entry(path: str) -> str:
     return str(Path(path).resolve())
 
 
-def _choose_store(args: Namespace, choices: Choices, home: Home) -> None:
+def _choose_store(args: Arguments, choices: Choices, home: Home) -> None:
     # The store's names are shared by every home, and only the default home takes the plain one.
     suffix = "" if home.root == default_home().root else f"-{fingerprint(str(home.root))[:6]}"
     if args.notes:

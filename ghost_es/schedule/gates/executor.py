@@ -24,7 +24,7 @@ from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
 
 STARTUP_S = 120
-TRIAL = "ghost_es.cli.trial"  # the command that runs trial.py
+TRIAL = "ghost_es.cli.gates"  # which, run as a module, calls trial()
 
 
 def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasion) -> dict[str, str]:
