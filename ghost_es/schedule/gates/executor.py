@@ -24,7 +24,7 @@ from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
 
 STARTUP_S = 120
-TRIAL = "ghost_es.cli.trial"  # which calls `trial`, below
+TRIAL = "ghost_es.cli.gates"  # which, run as a module, calls trial()
 RESULT_FILE = "result.json"
 TRIVIAL_IDEA = Idea(
     key="",
