@@ -125,10 +125,11 @@ def test_a_wrong_model_name_is_explained(hub):
         hub.locate("a/missing")
 
 
-def test_the_default_model_comes_ready_made_where_it_can(hub):
+def test_the_default_model_comes_ready_made_from_a_pinned_commit_where_it_can(hub):
     hub.repos[weights.READY_MADE[DEFAULT_MODEL]] = hub.repos["a/b"]
 
     assert hub.locate(DEFAULT_MODEL).read_bytes() == WEIGHTS
+    assert hub.fetched == [(weights.REVISIONS[weights.READY_MADE[DEFAULT_MODEL]], "b-Q4_K_M.gguf")]
 
 
 @pytest.mark.exhaustive
