@@ -10,20 +10,18 @@ from ghost_es.cli.opening import alone_in, open_workspace
 from ghost_es.cli.output import inert, print_json, result, say, table, warn
 from ghost_es.core.config import SYNTHETIC
 from ghost_es.core.errors import UsageError
-from ghost_es.core.marks import BANNER, MARK, body_of
+from ghost_es.core.marks import BANNER, body_of
 from ghost_es.core.text import count, one_line
 from ghost_es.decisions import lookup
-from ghost_es.decisions.strength import FADED_UNDER, Strength, in_a_word, strength_of
+from ghost_es.decisions.strength import FADED_UNDER, in_a_word
 from ghost_es.memory import feedback as opinions
 from ghost_es.memory import search
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance.adoption import adopt_if_possible
-from ghost_es.provenance.placement import read_memory, vouched_for, whereabouts
 from ghost_es.provenance.sink import require_sound_sink
-from ghost_es.provenance.vouching import true_at
+from ghost_es.provenance.vouching import MemoryView
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
-from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring
 
@@ -66,25 +64,21 @@ def show(args: argparse.Namespace) -> int:
     adopt_if_possible(workspace := open_workspace(args))
     if not args.run:
         return _list(args, workspace)
-    memory = lookup.memory(workspace.state, args.run)
-    text, strength = read_memory(workspace, memory), strength_of(memory, workspace.state, clock.now())
+    view = MemoryView(workspace, lookup.memory(workspace.state, args.run))
     if args.json:
-        print_json(_describe(workspace, memory) | {"text": text, "scores": strength})
+        print_json(_describe(view) | {"text": view.body(), "scores": view.strength})
     else:
-        print_memory(text)
-        say(f"\n{_explain(workspace, memory, strength, with_arithmetic=args.explain)}")
+        print_memory(view.body())
+        say(f"\n{_explain(view, with_arithmetic=args.explain)}")
     return 0
 
 
 def feedback(args: argparse.Namespace) -> int:
     adopt_if_possible(workspace := open_workspace(args))
-    memory, strength = opinions.give(
-        workspace, args.run, useful=args.opinion == "useful", reason=args.reason, by="person"
-    )
-    value = _describe(workspace, memory) | msgspec.structs.asdict(strength)
-    return result(
-        args, value, f"Recorded. Its file is {whereabouts(workspace, memory)}\n{_explain(workspace, memory, strength)}"
-    )
+    memory, _ = opinions.give(workspace, args.run, useful=args.opinion == "useful", reason=args.reason, by="person")
+    view = MemoryView(workspace, memory)
+    value = _describe(view) | msgspec.structs.asdict(view.strength)
+    return result(args, value, f"Recorded. Its file is {view.path}\n{_explain(view)}")
 
 
 def consolidate(args: argparse.Namespace) -> int:
@@ -97,28 +91,26 @@ def consolidate(args: argparse.Namespace) -> int:
         require(workspace, adapters, ("inspect", "provenance"), by_hand=True)
         outcomes = list(lessons.consolidate(workspace, adapters.models))
         follow_up.attend(workspace, adapters)
-    written = [lesson for lesson in outcomes if isinstance(lesson, Memory)]
+    written = [MemoryView(workspace, lesson) for lesson in outcomes if isinstance(lesson, Memory)]
     failures = [" ".join(failure.args) for failure in outcomes if not isinstance(failure, Memory)]
-    described = [_describe(workspace, lesson) | {"text": read_memory(workspace, lesson)} for lesson in written]
-    lines = [f"{lesson['text']}\n" for lesson in described] + [
-        f"No draft of one lesson passed: {why}" for why in failures
-    ]
+    described = [_describe(lesson) | {"text": lesson.body()} for lesson in written]
+    lines = [f"{lesson.body()}\n" for lesson in written]
+    lines += [f"No draft of one lesson passed: {why}" for why in failures]
     lines.append(f"{count(len(written), 'new lesson')}. One needs two memories or more of the same class of problem.")
     return result(args, {"lessons": described, "failures": failures}, "\n".join(lines), 1 if failures else 0)
 
 
-def _explain(workspace: Workspace, memory: Memory, s: Strength, *, with_arithmetic: bool = False) -> str:
-    vouched = vouched_for(workspace, memory)
-    trust = f"{vouched.trust} It was made elsewhere." if memory.origin else vouched.trust
+def _explain(view: MemoryView, *, with_arithmetic: bool = False) -> str:
+    memory, s = view.memory, view.strength
     way_back = ""
     if memory.has_changed:
         way_back = f". It has left recall; to build its idea again: ghost-es run {memory.key}"
-    elif s.faded and not vouched.wrong_sources:
+    elif s.faded and not view.wrong_sources:
         way_back = f". It has left recall; to restore it: ghost-es feedback {memory.run} useful"
     if not with_arithmetic:
-        return f"{trust}\nStrength: {in_a_word(s)}{way_back}"
+        return f"{view.trust_and_origin}\nStrength: {in_a_word(s)}{way_back}"
     return (
-        f"{trust}\nStrength: {in_a_word(s)}, at {s.strength:.2f}{way_back}\n"
+        f"{view.trust_and_origin}\nStrength: {in_a_word(s)}, at {s.strength:.2f}{way_back}\n"
         f"  importance {s.importance:.2f} (evidence, verdict and control) and reward {s.reward:.2f} "
         f"(scores and feedback) give stability {s.stability:.2f}\n"
         f"  with contradiction {s.contradiction:.2f} and {count(s.uses, 'use')}, it halves every "
@@ -127,48 +119,36 @@ def _explain(workspace: Workspace, memory: Memory, s: Strength, *, with_arithmet
 
 
 def _list(args: argparse.Namespace, workspace: Workspace) -> int:
-    rows = [
-        _describe(workspace, memory)
-        for memory in workspace.state.memories.with_lessons()
-        if memory.retired != "replaced"
-    ]
+    memories = workspace.state.memories.with_lessons()
+    rows = [_describe(MemoryView(workspace, memory)) for memory in memories if memory.retired != "replaced"]
     if args.json or not rows:
         return result(args, {"banner": BANNER, "memories": rows}, "No memories yet. To make one: ghost-es run")
     say(f"{BANNER}\n")
-    cells = [
-        (
-            row["run"],
-            row["verdict"] or "",
-            "yes" if row["reviewed"] else "no",
-            row["control"] or "",
-            row["retest"] or "",
-            row["strength" if args.explain else "standing"],
-            row["title"],
-        )
-        for row in rows
-    ]
+    for row in rows:
+        row["reviewed"] = "yes" if row["reviewed"] else "no"
+    fields = ("run", "verdict", "reviewed", "control", "retest", "strength" if args.explain else "standing", "title")
+    cells = [["" if row[field] is None else row[field] for field in fields] for row in rows]
     table(("Run", "Verdict", "Reviewed", "Control", "Retest", "Strength", "Memory"), cells)
     return 0
 
 
-def _describe(workspace: Workspace, memory: Memory) -> dict[str, object]:
-    strength, vouched = strength_of(memory, workspace.state, clock.now()), vouched_for(workspace, memory)
+def _describe(view: MemoryView) -> dict[str, object]:
     return {
-        "run": memory.run,
-        "key": memory.key or None,
-        "title": f"{MARK} {memory.title}",
-        "verdict": memory.verdict,
-        "reviewed": vouched.reviewed,
-        "control": vouched.control,
-        "retest": memory.retest.result if memory.retest else None,
-        "commit": true_at(workspace.state, memory),
-        "files": memory.files,
-        "sources": memory.sources,
-        "memory": str(whereabouts(workspace, memory)),
-        "strength": strength.strength,
-        "standing": in_a_word(strength),
-        "faded": strength.faded,
-        "made_elsewhere": bool(memory.origin),
+        "run": view.memory.run,
+        "key": view.memory.key or None,
+        "title": view.title,
+        "verdict": view.memory.verdict,
+        "reviewed": view.reviewed,
+        "control": view.control,
+        "retest": view.retest,
+        "commit": view.commit,
+        "files": view.memory.files,
+        "sources": view.memory.sources,
+        "memory": str(view.path),
+        "strength": view.strength.strength,
+        "standing": in_a_word(view.strength),
+        "faded": view.strength.faded,
+        "made_elsewhere": bool(view.memory.origin),
     }
 
 

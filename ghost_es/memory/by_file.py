@@ -1,26 +1,19 @@
 """What is known about one of the team's files: its open bugs, and the memories that rest on it. No model is loaded."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Container, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.json import encode
 
-from ghost_es.core.errors import Fault
 from ghost_es.decisions.strength import strength_of
 from ghost_es.projections.bugs import BugState
-from ghost_es.projections.memories import Memory
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
 
-
-class Takeaway(NamedTuple):
-    memory: Memory
-    text: str  # plain, so whoever shows it must mark it
-    commit: str | None
-    is_reviewed: bool
+if TYPE_CHECKING:
+    from ghost_es.provenance.vouching import MemoryView
 
 
 def name_in_the_source(workspace: Workspace, path: Path) -> str | None:
@@ -36,19 +29,14 @@ def bugs_in(workspace: Workspace, file: str) -> list[BugState]:
     return sorted((each for each in found if each.is_reviewed and file in each.bug.files), key=lambda b: -b.opened_seq)
 
 
-def memories_on(workspace: Workspace, file: str) -> list[Memory]:
-    """The strongest first. One that has changed, or was marked wrong, has faded."""
+def memories_on(workspace: Workspace, file: str, *, but: Container[str] = ()) -> Iterator["MemoryView"]:
+    """The strongest first, `but` for those runs. One that has changed, or was marked wrong, has faded."""
     state, now = workspace.state, clock.now()
     found = (each for each in state.memories.where("instr(value, ?)", encode(file).decode()) if file in each.files)
     weighed = [(strength_of(memory, state, now), memory) for memory in found if memory.file and not memory.retired]
-    return [memory for strength, memory in sorted(weighed, key=lambda pair: -pair[0].strength) if not strength.faded]
+    for strength, memory in sorted(weighed, key=lambda pair: -pair[0].strength):
+        if not strength.faded and memory.run not in but:
+            from ghost_es.provenance.vouching import MemoryView  # which a file with no memory need not wait for
 
-
-def takeaways(workspace: Workspace, memories: list[Memory]) -> Iterator[Takeaway]:
-    for memory in memories:
-        from ghost_es.provenance import marking, placement, vouching  # which a file with no memory need not wait for
-
-        with suppress(Fault):
-            text = marking.takeaway_of(placement.read_memory(workspace, memory))
-            commit = vouching.true_at(workspace.state, memory)
-            yield Takeaway(memory, text, commit, placement.vouched_for(workspace, memory).reviewed)
+            if (view := MemoryView(workspace, memory)).text is not None:
+                yield view

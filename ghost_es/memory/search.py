@@ -16,7 +16,7 @@ from ghost_es.core.errors import Fault, UsageError
 from ghost_es.core.events import Retest
 from ghost_es.core.marks import BANNER, MARK, with_marks, without_marks
 from ghost_es.core.text import one_line
-from ghost_es.decisions.strength import is_marked_wrong, strength_of
+from ghost_es.decisions.strength import is_marked_wrong
 from ghost_es.memory import by_file
 from ghost_es.memory.bugs import Bug, describe
 from ghost_es.memory.feedback import note_use
@@ -26,9 +26,7 @@ from ghost_es.ports.models import Models
 from ghost_es.provenance.adoption import adopt_if_possible, objections_to
 from ghost_es.provenance.drift import run_in
 from ghost_es.provenance.marking import MOCK_TITLE, PROBLEM, file_name
-from ghost_es.provenance.placement import whereabouts
-from ghost_es.provenance.vouching import retest_of, true_at, vouch, vouch_by_seal
-from ghost_es.storage import clock
+from ghost_es.provenance.vouching import MemoryView, Vouched, vouch_by_seal
 from ghost_es.storage.search_index import Chunk, Index, memory_files
 from ghost_es.storage.workspace import Workspace
 
@@ -92,8 +90,9 @@ def recall(
         raise UsageError(f'There is no layer "{min(unknown)}".\nThe layers are: {", ".join(sorted(known))}.')
     terms = [term for term in re.findall(r"\w+", query[:5000]) if english.content(term)] or re.findall(r"\w+", query)
     adopt_if_possible(workspace)
+    files, note = _files(workspace), None
     with Index(workspace.home.cache / "recall.db") as index:
-        version, note = index.follow(files := _files(workspace)), None
+        version = index.follow(files)
         try:
             scores = _by_meaning(workspace, models, index, version, query, terms[:MAX_TERMS]) if files and terms else {}
         except Fault as fault:
@@ -113,20 +112,21 @@ def recall_by_file(workspace: Workspace, path: Path) -> Recalled:
         raise UsageError("No ghost has read your code.\nSet source under [build] in ghost.toml.")
     adopt_if_possible(workspace)
     file = by_file.name_in_the_source(workspace, path) if path.exists() or path.is_absolute() else None
-    file, state, results = file or os.path.normpath(path), workspace.state, []
-    for memory, text, commit, is_reviewed in by_file.takeaways(workspace, by_file.memories_on(workspace, file)):
-        found = Found(
-            run=memory.run,
+    file = file or os.path.normpath(path)
+    results = [
+        Found(
+            run=view.memory.run,
             layer=SYNTHETIC,
-            title=f"{MARK} {memory.title}",
-            memory=str(whereabouts(workspace, memory)),
-            text=with_marks(f"{memory.title}\n{text}\n{retest_of(state, memory)}"),
+            title=view.title,
+            memory=str(view.path),
+            text=with_marks(f"{view.memory.title}\n{view.takeaway()}\n{view.retest_in_words}"),
             score=1,
-            reviewed=is_reviewed,
-            retest=memory.retest.result if memory.retest else None,
-            commit=commit,
+            reviewed=view.reviewed,
+            retest=view.retest,
+            commit=view.commit,
         )
-        results.append(found)
+        for view in by_file.memories_on(workspace, file)
+    ]
     return Recalled(results, "file", bugs=[*map(describe, by_file.bugs_in(workspace, file))])
 
 
@@ -134,9 +134,8 @@ def _rejections(workspace: Workspace, models: Models, query: str) -> list[Reject
     """Most ideas are never built, and "why did we not use X" has an answer all the same."""
     with suppress(UsageError):  # a home may have memories and no corpus
         corpus.refresh_or_pretend(workspace)
-    *_, checked = check.checking(
-        workspace, models, _NOT_THE_SUBJECT.sub("", query) or query, with_judge=False, in_a_hurry=False
-    )
+    subject = _NOT_THE_SUBJECT.sub("", query) or query
+    *_, checked = check.checking(workspace, models, subject, with_judge=False)
     near = (match for match in checked.nearest if match.similarity >= REJECTION_FROM)
     return [Rejected(match.id, match.title, match.reason, match.chosen, match.source) for match in near]
 
@@ -158,9 +157,8 @@ def _by_meaning(
     from ghost_es.memory.vectors import VectorFile
 
     model = models.embedder(may_download=True)
-    rows = VectorFile(workspace.home.cache / "recall-vectors", model, workspace.reporter).rows(
-        version, lambda: _views(index)
-    )
+    vectors = VectorFile(workspace.home.cache / "recall-vectors", model, workspace.reporter)
+    rows = vectors.rows(version, lambda: _texts_to_embed(index))
     similarity = rows["vector"] @ model.embed([query])[0]
     # A part is averaged with its whole memory, since one sentence alone often matches by chance.
     whole = np.maximum.accumulate(np.where(np.char.startswith(rows["id"], PART.encode()), 0, np.arange(len(rows))))
@@ -177,7 +175,7 @@ def _by_meaning(
     return scores
 
 
-def _views(index: Index) -> Iterator[tuple[str, str]]:
+def _texts_to_embed(index: Index) -> Iterator[tuple[str, str]]:
     """A memory whole, and then its parts. Without marks, which make all memories look alike."""
     for _, same_file in groupby(index.chunks(), key=lambda chunk: chunk.path):
         chunks = list(same_file)
@@ -200,30 +198,25 @@ def _prose(chunk: Chunk) -> str:
 
 
 def _best_first(workspace: Workspace, index: Index, scores: dict[int, float]) -> Iterator[Found]:
+    """Each file once, for its best chunk."""
     seen = set()
     for id in sorted(scores, key=scores.__getitem__, reverse=True):
-        if (chunk := index.chunk(id)).path not in seen:
-            seen.add(chunk.path)
-            found = Found(
-                run=None,
-                layer=chunk.layer,
-                title=chunk.title,
-                memory=chunk.path,
-                text=chunk.text,
-                score=round(scores[id], 3),
-            )
-            if chunk.layer == SYNTHETIC:
-                if _was_turned_away(workspace, Path(chunk.path)):
-                    continue
-                try:
-                    whole = Path(chunk.path).read_text(encoding="utf-8", errors="replace")
-                except OSError:  # it has been moved since it was indexed
-                    continue
-                shown = [each for each in index.chunks(chunk.path) if each == chunk or _heading(each) in GIST]
-                _as_a_memory(workspace, found, whole, shown)
-            elif MARK in chunk.text:
-                found.text = f"{BANNER}\n\n{chunk.text}"
-            yield found
+        if (chunk := index.chunk(id)).path in seen:
+            continue
+        seen.add(chunk.path)
+        text = f"{BANNER}\n\n{chunk.text}" if MARK in chunk.text else chunk.text
+        score = round(scores[id], 3)
+        found = Found(run=None, layer=chunk.layer, title=chunk.title, memory=chunk.path, text=text, score=score)
+        if chunk.layer == SYNTHETIC:
+            if _was_turned_away(workspace, path := Path(chunk.path)):
+                continue
+            try:
+                whole = path.read_text(encoding="utf-8", errors="replace")
+            except OSError:  # it has been moved since it was indexed
+                continue
+            shown = (each.text for each in index.chunks(chunk.path) if each == chunk or _heading(each) in GIST)
+            _as_a_memory(workspace, found, whole, "\n\n".join(shown))
+        yield found
 
 
 def _was_turned_away(workspace: Workspace, path: Path) -> bool:
@@ -232,24 +225,20 @@ def _was_turned_away(workspace: Workspace, path: Path) -> bool:
     return is_unknown and any(objections_to(path))
 
 
-def _as_a_memory(workspace: Workspace, found: Found, whole: str, chunks: list[Chunk]) -> None:
-    state = workspace.state
-    memory = state.memories.get(run_in(found.memory))
-    vouched = vouch(state, memory, whole) if memory else vouch_by_seal(state, whole)
-    body = vouched.amend("\n\n".join(chunk.text for chunk in chunks))
-    found.title, found.reviewed, found.control = f"{MARK} {found.title}", vouched.reviewed, vouched.control
-    found.faded = bool(vouched.wrong_sources) or Path(found.memory).parent == workspace.home.retired
-    opening = "" if body.startswith("# ") else f"# {found.title}\n\n"
-    closing = vouched.trust
-    if memory:
-        strength = strength_of(memory, state, clock.now())
-        found.run, found.strength = memory.run, strength.strength
-        found.retest, found.commit = memory.retest.result if memory.retest else None, true_at(state, memory)
-        found.faded = found.faded or strength.faded or bool(memory.retired)
-        if memory.verdict:
-            closing = f"The rejection was {memory.verdict}, on {memory.level} evidence.\n{closing}"
-        if memory.origin:
-            closing += " It was made elsewhere."
-        if is_marked_wrong(memory):
-            closing += "\n\nThis memory has been marked wrong."
-    found.text = with_marks(f"{opening}{body}\n\n{closing}")
+def _as_a_memory(workspace: Workspace, found: Found, whole: str, excerpt: str) -> None:
+    vouched: Vouched
+    if memory := workspace.state.memories.get(run_in(found.memory)):
+        vouched = view = MemoryView(workspace, memory, whole)
+        found.run, found.strength, found.control = memory.run, view.strength.strength, view.control
+        found.retest, found.commit = view.retest, view.commit
+        found.faded = view.strength.faded or bool(memory.retired)
+        verdict = f"The rejection was {memory.verdict}, on {memory.level} evidence.\n" if memory.verdict else ""
+        wrong = "\n\nThis memory has been marked wrong." if is_marked_wrong(memory) else ""
+        closing = f"{verdict}{view.trust_and_origin}{wrong}"
+    else:
+        vouched = vouch_by_seal(workspace.state, whole)
+        closing = vouched.review_in_words
+    found.title, found.reviewed = f"{MARK} {found.title}", vouched.reviewed
+    found.faded |= bool(vouched.wrong_sources) or Path(found.memory).parent == workspace.home.retired
+    opening = "" if excerpt.startswith("# ") else f"# {found.title}\n\n"
+    found.text = with_marks(f"{opening}{vouched.amend(excerpt)}\n\n{closing}")

@@ -24,13 +24,14 @@ class VectorFile:
 
     def rows(self, version: str, texts: Callable[[], Iterable[tuple[str, str]]], most_new: int | None = None) -> Rows:
         """`texts` gives each row's ID and text. It is called only if this version is not the one on disk."""
-        if (current := _load(self._folder / f"{version}.npy", ROW)) is not None:
-            return current
+        return cached(self._folder, version, ROW, lambda: self._embedded(texts(), most_new))
+
+    def _embedded(self, texts: Iterable[tuple[str, str]], most_new: int | None) -> Rows:
         loaded = (rows for path in self._folder.glob("*.npy") if (rows := _load(path, ROW)) is not None)
         known = {
             int(text): vector for rows in loaded for text, vector in zip(rows["text"], rows["vector"], strict=True)
         }
-        wanted = [(id, digest(text), text) for id, text in texts()]
+        wanted = [(id, digest(text), text) for id, text in texts]
         new = {key: text for _, key, text in wanted if key not in known}
         if most_new is not None and len(new) > most_new:
             raise Fault(f"{len(new)} texts have yet to be embedded; `ghost-es check` does that.")
@@ -38,19 +39,14 @@ class VectorFile:
             for done, (key, text) in enumerate(new.items(), start=1):
                 known[key] = self._embedder.embed([text])[0]
                 advance(done, len(new))
-        rows = np.array([(id, key, known[key]) for id, key, _ in wanted], dtype=ROW)
-        _save(rows, self._folder, version)
-        return rows
+        return np.array([(id, key, known[key]) for id, key, _ in wanted], dtype=ROW)
 
 
 def cached(folder: Path, version: str, dtype: np.dtype[Any], make: Callable[[], Rows]) -> Rows:
-    """Any other table, kept in the same way."""
-    if (rows := _load(folder / f"{version}.npy", dtype)) is None:
-        _save(rows := make(), folder, version)
-    return rows
-
-
-def _save(rows: Rows, folder: Path, version: str) -> None:
+    """A table is made unless this version of it is in the folder, and then takes the place of any other."""
+    if (rows := _load(path := folder / f"{version}.npy", dtype)) is not None:
+        return rows
+    rows = make()
     with suppress(OSError):  # it is only a cache
         folder.mkdir(parents=True, exist_ok=True)
         partial = folder / f"{os.getpid()}.partial"
@@ -58,7 +54,8 @@ def _save(rows: Rows, folder: Path, version: str) -> None:
             np.save(file, rows)
         for older in folder.glob("*.npy"):
             older.unlink(missing_ok=True)
-        partial.replace(folder / f"{version}.npy")
+        partial.replace(path)
+    return rows
 
 
 def _load(path: Path, dtype: np.dtype[Any]) -> Rows | None:

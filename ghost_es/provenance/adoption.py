@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -69,7 +70,7 @@ def adopt_from_the_sink(workspace: Workspace) -> None:
             log.append(event)  # it is new, renamed or distilled again; a mere edit is for `verify` to find
     if drift.is_in_reach(workspace):
         log.append(*(e.AdoptionEnded(run=run) for run, memory in adopted.items() if memory.file and run not in present))
-    if [*_built_elsewhere(state)]:
+    if _built_elsewhere(state):
         with log.transaction():
             log.append(*_built_elsewhere(state))
 
@@ -100,7 +101,8 @@ def objections_to(path: Path) -> Iterator[str]:
 
 def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
     """None for one of this home's own that its log has lost, which `replay --verify` reports."""
-    facts = msgspec.convert(front_matter(text := path.read_text(encoding="utf-8", errors="replace")), _Facts)
+    text = path.read_text(encoding="utf-8", errors="replace")
+    facts = msgspec.convert(front_matter(text), _Facts)
     # Two homes that began in the same second with the same config have the same root, but not each other's ghosts.
     made_here = (workspace.home.ghosts / facts.run, workspace.home.lessons / f"{facts.run}.md")
     if facts.chain_root == workspace.log.stamp()["chain_root"] and any(map(Path.exists, made_here)):
@@ -113,34 +115,48 @@ def _adoption(workspace: Workspace, path: Path) -> e.MemoryAdopted | None:
         distiller=one_line(facts.models.get("distil", ""), 100),
         review=e.Review(one_line(facts.reviewer, 100), True, facts.control) if is_reviewed else None,
     )
-    title, origin = one_line(next(iter(sections_of(text)), "")), one_line(f"{facts.chain_root}/{facts.chain_head}")
     return e.MemoryAdopted(
         run=facts.run,
         key=facts.key,
         lineage=one_line(facts.lineage, 20),
-        title=title,
+        title=one_line(next(iter(sections_of(text)), "")),
         draft=draft,
         verdict=facts.verdict,
         level=facts.evidence_level,
-        origin=origin,
+        origin=one_line(f"{facts.chain_root}/{facts.chain_head}"),
         sources=facts.sources,
         commit=facts.commit,
         files=tuple(map(one_line, facts.files[:20])),
     )
 
 
-def _built_elsewhere(state: State) -> Iterator[e.KeyBuiltElsewhere]:
+def _built_elsewhere(state: State) -> list[e.KeyBuiltElsewhere]:
     """A memory may arrive before its document, be about an earlier wording of it, or replace one that has left."""
-    memories, found = [memory for memory in state.memories.adopted() if memory.file and memory.key], {}
-    by_lineage = defaultdict(list)
-    if any(memory.lineage and not state.keys.get(memory.key) for memory in memories):
-        for idea in state.ideas.all():
-            by_lineage[lineage_of(idea)].append(idea.key)
-    for memory in memories:
-        kin = by_lineage[memory.lineage] if memory.lineage and not state.keys.get(memory.key) else [memory.key]
-        latest = {key.key: key for key in map(state.keys.last_heir, filter(None, map(state.keys.get, kin)))}
-        for key in latest.values() if len(latest) == 1 else ():
+    lineages, found = Lineages(state), {}
+    for memory in state.memories.adopted():
+        if memory.file and memory.key and (key := state.keys.get(lineages.key(memory.key, memory.lineage))):
             lost_its_memory = key.state == "emitted" and key.memory and not state.memories[key.memory].file
             if (key.state in UNBUILT or lost_its_memory) and memory.run not in key.earlier:
                 found[key.key] = e.KeyBuiltElsewhere(key=key.key, run=memory.run)
-    yield from found.values()
+    return list(found.values())
+
+
+class Lineages:
+    """What another home says of an idea follows it through edits, even if this one never saw that wording."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def key(self, id: str, lineage: str) -> str:
+        """The idea's key today, or the ID as it is unless exactly one idea fits."""
+        keys = self._state.keys
+        kin = self._by_lineage[lineage] if lineage and not keys.get(id) else [id]
+        heirs = {keys.last_heir(key).key for key in filter(None, map(keys.get, kin))}
+        return heirs.pop() if len(heirs) == 1 else id
+
+    @cached_property
+    def _by_lineage(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for idea in self._state.ideas.all():
+            found[lineage_of(idea)].append(idea.key)
+        return found

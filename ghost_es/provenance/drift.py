@@ -50,17 +50,17 @@ def is_settled(workspace: Workspace) -> bool:
     return False
 
 
-def _listing(workspace: Workspace) -> list[str]:
-    with suppress(OSError):
-        return os.listdir(workspace.sink)  # noqa: PTH208  (a Path for each of a thousand files would slow the tick)
-    return []
-
-
 def edited_under_appeal(workspace: Workspace) -> set[str]:
     """The runs that an appeal rests on, and whose memory is no longer the one that was reviewed."""
     appeals = (standing.appeal for standing in workspace.state.rejections.appealed())
     if not (runs := [appeal.run for appeal in appeals if appeal and appeal.run]):
         return set()
-    from ghost_es.provenance.placement import edited_among  # which tick and status seldom need
+    from ghost_es.provenance.vouching import edited_among  # which tick and status seldom need
 
     return edited_among(workspace, runs)
+
+
+def _listing(workspace: Workspace) -> list[str]:
+    with suppress(OSError):
+        return os.listdir(workspace.sink)  # noqa: PTH208  (a Path for each of a thousand files would slow the tick)
+    return []

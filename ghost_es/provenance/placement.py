@@ -1,19 +1,15 @@
 """Keeps each memory's file where the log says that it belongs. Files are moved, never deleted."""
 
 import shutil
-from collections.abc import Iterable
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from ghost_es.core import events as e
-from ghost_es.core.errors import Fault
-from ghost_es.core.marks import BANNER, body_of, with_marks
 from ghost_es.decisions.strength import is_marked_wrong, strength_of, wrong_among
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import drift
 from ghost_es.provenance.marking import body_sha256
 from ghost_es.provenance.sink import require_sound_sink
-from ghost_es.provenance.vouching import Vouched, vouch
 from ghost_es.storage import clock
 from ghost_es.storage.files import is_plain_file, sha256_of, write_atomically
 from ghost_es.storage.workspace import Workspace
@@ -33,32 +29,13 @@ def whereabouts(workspace: Workspace, memory: Memory) -> Path:
     return emitted_to if emitted_to.exists() else workspace.sink / emitted_to.name
 
 
+def copies_of(workspace: Workspace, memory: Memory) -> tuple[Path, Path]:
+    """The store's, and the home's own."""
+    return whereabouts(workspace, memory), workspace.home.path(memory.draft.file.path)
+
+
 def holds(path: Path, draft: e.Draft) -> bool:
     return is_plain_file(path) and body_sha256(path.read_text(encoding="utf-8", errors="replace")) == draft.body_sha256
-
-
-def read_memory(workspace: Workspace, memory: Memory) -> str:
-    """Its body, marked even if somebody has edited the marks out, and claiming no review that it has lost."""
-    if (text := _text_of(workspace, memory)) is None:
-        path = whereabouts(workspace, memory)
-        raise Fault(f"{path} has been deleted, and so has its ghost.\nRestore one from a backup.")
-    return f"{with_marks(vouch(workspace.state, memory, text).amend(body_of(text)))}\n\n{BANNER}"
-
-
-def vouched_for(workspace: Workspace, memory: Memory) -> Vouched:
-    return vouch(workspace.state, memory, _text_of(workspace, memory))
-
-
-def edited_among(workspace: Workspace, runs: Iterable[str]) -> set[str]:
-    memories = filter(None, map(workspace.state.memories.get, runs))
-    return {memory.run for memory in memories if memory.file and vouched_for(workspace, memory).doubt}
-
-
-def _text_of(workspace: Workspace, memory: Memory) -> str | None:
-    for path in (whereabouts(workspace, memory), workspace.home.path(memory.draft.file.path)):
-        if is_plain_file(path):
-            return path.read_text(encoding="utf-8", errors="replace")
-    return None
 
 
 def tidy(workspace: Workspace) -> None:
@@ -73,10 +50,6 @@ def tidy(workspace: Workspace) -> None:
         for memory in state.memories.misplaced():
             _put_in_place(workspace, memory)
             log.append(e.MemoryShelved(run=memory.run))
-
-
-def can_put_back(workspace: Workspace, memory: Memory) -> bool:
-    return drift.is_in_reach(workspace) and workspace.home.is_as_logged(memory.draft.file)
 
 
 def _retire_wrong_lessons(workspace: Workspace) -> None:
@@ -109,7 +82,7 @@ def _undo_drift(workspace: Workspace) -> None:
                 continue
             if memory.retired:
                 workspace.log.append(e.MemoryRetired(run=run, why=memory.retired))
-            elif can_put_back(workspace, memory):
+            elif drift.is_in_reach(workspace) and workspace.home.is_as_logged(memory.draft.file):
                 workspace.log.append(e.MemoryRestored(run=run))
 
 

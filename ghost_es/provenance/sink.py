@@ -20,7 +20,7 @@ def check_sink(config: Config, home: Home) -> None:
     sink = home.path(config.sink)
     memory = sink / A_MEMORY
     for rule, layer in config.layers.items():
-        if layer != SYNTHETIC and (covers(home.path(rule), memory) or _lies_within(home.path(rule), sink)):
+        if layer != SYNTHETIC and _claims(home.path(rule), sink, A_MEMORY):
             raise UsageError(
                 f'Sink {config.sink} is also claimed by the layer "{layer}" (rule "{rule}").\n'
                 f"Move the sink outside {rule}, {THEN}"
@@ -47,7 +47,7 @@ def exposure(config: Config, home: Home, store_rules: Mapping[Path, str] = {}) -
     """What a ghost writes in its own folder has no marks, so no other layer may hold it."""
     layers = {home.path(rule): layer for rule, layer in config.layers.items() if layer != SYNTHETIC}
     for rule, layer in {**layers, **store_rules}.items():
-        if covers(rule, home.ghosts / A_GHOSTS_FILE) or _lies_within(rule, home.ghosts):
+        if _claims(rule, home.ghosts, A_GHOSTS_FILE):
             return (
                 f'This home is inside the layer "{layer}" ({os.path.normpath(rule)}), where what its ghosts write '
                 "would pass for your own notes.\n"
@@ -61,7 +61,7 @@ def check_store_rules(config: Config, home: Home, rules: Mapping[Path, str]) -> 
     """The store's own idea of its layers counts for more than the config's."""
     sink, store = home.path(config.sink), config.recall.store
     for folder, name in rules.items():
-        if name != config.recall.name and (covers(folder, sink / A_MEMORY) or _lies_within(folder, sink)):
+        if name != config.recall.name and _claims(folder, sink, A_MEMORY):
             raise UsageError(
                 f'Sink {config.sink} is also claimed by "{name}" in {store} (rule "{folder}").\n'
                 f'Move the sink outside it, or if it is only for ghosts, set name = "{name}" under [recall], {THEN}'
@@ -74,12 +74,36 @@ def check_store_rules(config: Config, home: Home, rules: Mapping[Path, str]) -> 
         raise UsageError(exposed)
 
 
+def require_sound_sink(workspace: Workspace) -> None:
+    """The config's rules, and that no link has been swapped in since the store's own rules were read."""
+    check_sink(workspace.config, workspace.home)
+    inspected = workspace.state.gates.get("inspect")
+    if inspected and workspace.state.gates.states(workspace.settings)["inspect"] == "passed":
+        then, now = inspected.report["sink"], where_the_sink_leads(workspace)
+        if then != now:
+            raise UsageError(
+                f"Sink {workspace.config.sink} now leads to {now}, and the first gate passed it at {then}.\n"
+                "If that link is yours, run: ghost-es gate inspect"
+            )
+
+
+def where_the_sink_leads(workspace: Workspace) -> str:
+    """As the config names it, unless a link leads elsewhere. So a home can be moved."""
+    real = os.path.realpath(workspace.sink)
+    return workspace.config.sink if real == os.path.normpath(workspace.sink) else real
+
+
 def covers(rule: Path, file: Path) -> bool:
     return any(_matches(pattern, path) for pattern in _reach(rule) for path in _spellings(file))
 
 
-def _lies_within(rule: Path, sink: Path) -> bool:
-    return any(path[: len(folder)] == folder for path in _reach(rule) for folder in _spellings(sink))
+def _claims(rule: Path, folder: Path, file_name: str) -> bool:
+    """Whether the rule covers such a file in the folder, or names anything inside that."""
+    return covers(rule, folder / file_name) or _lies_within(rule, folder)
+
+
+def _lies_within(rule: Path, folder: Path) -> bool:
+    return any(path[: len(spelling)] == spelling for path in _reach(rule) for spelling in _spellings(folder))
 
 
 def _reach(rule: Path) -> Iterator[tuple[str, ...]]:
@@ -104,25 +128,5 @@ def _matches(pattern: Sequence[str], path: Sequence[str]) -> bool:
         return True
     if pattern[0] == "**":
         return any(_matches(pattern[1:], path[skipped:]) for skipped in range(len(path) + 1))
-    return (
-        bool(path) and (path[0] == pattern[0] or fnmatchcase(path[0], pattern[0])) and _matches(pattern[1:], path[1:])
-    )
-
-
-def require_sound_sink(workspace: Workspace) -> None:
-    """The config's rules, and that no link has been swapped in since the store's own rules were read."""
-    check_sink(workspace.config, workspace.home)
-    inspected = workspace.state.gates.get("inspect")
-    if inspected and workspace.state.gates.states(workspace.settings)["inspect"] == "passed":
-        then, now = inspected.report["sink"], where_the_sink_leads(workspace)
-        if then != now:
-            raise UsageError(
-                f"Sink {workspace.config.sink} now leads to {now}, and the first gate passed it at {then}.\n"
-                "If that link is yours, run: ghost-es gate inspect"
-            )
-
-
-def where_the_sink_leads(workspace: Workspace) -> str:
-    """As the config names it, unless a link leads elsewhere. So a home can be moved."""
-    real = os.path.realpath(workspace.sink)
-    return workspace.config.sink if real == os.path.normpath(workspace.sink) else real
+    starts_alike = bool(path) and (path[0] == pattern[0] or fnmatchcase(path[0], pattern[0]))
+    return starts_alike and _matches(pattern[1:], path[1:])

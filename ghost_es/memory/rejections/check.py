@@ -11,20 +11,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ghost_es import money
-from ghost_es.core.config import Config, ModelConfig
+from ghost_es.core.config import Config
 from ghost_es.core.errors import Fault, GhostError, UsageError
 from ghost_es.core.events import ProposalMatched
 from ghost_es.core.marks import with_marks
 from ghost_es.core.text import dollars, one_line
 from ghost_es.decisions.strength import is_marked_wrong
-from ghost_es.memory.rejections import shortlist
+from ghost_es.memory.rejections.judge import Judgement, Said, Shortlisted, judge, judge_model
 from ghost_es.memory.rejections.records import age_of
-from ghost_es.memory.rejections.shortlist import Candidate, Judgement, Said, judge
-from ghost_es.money.budget import budget_for
-from ghost_es.money.prices import costs_money
-from ghost_es.ports.models import Model, Models
-from ghost_es.provenance.marking import takeaway_of
-from ghost_es.provenance.placement import read_memory, vouched_for
+from ghost_es.ports.models import Models
+from ghost_es.provenance.vouching import MemoryView
 from ghost_es.storage import clock
 from ghost_es.storage.log import CANNOT_WRITE, Log
 from ghost_es.storage.workspace import Workspace
@@ -33,6 +29,13 @@ Action = Literal["allow", "warn", "escalate", "block"]
 SEVERITY: tuple[Action, ...] = ("allow", "warn", "escalate", "block")
 MAX_CHARS = 200_000
 MAX_MATCHES, NEAREST = 3, 5
+UNCONFIRMED = "Unconfirmed: a decision is related. This may be what was rejected, or only share its topic"
+ADVICE: dict[Action, str] = {
+    "allow": "No rejected idea was found in it.",
+    "warn": "warn: if it is the same idea, see whether the reason still holds.",
+    "escalate": "escalate: ask a person before going ahead.",
+    "block": "block: do not go ahead. A rejection can be appealed.",
+}
 
 
 class Match(Struct, kw_only=True):
@@ -78,9 +81,7 @@ def check(
 
     `ignoring` names the sources of more documents whose rejections must not match.
     """
-    *_, last = checking(
-        workspace, models, proposal, with_judge=with_judge, in_a_hurry=False, ignoring=ignoring, document=document
-    )
+    *_, last = checking(workspace, models, proposal, with_judge=with_judge, ignoring=ignoring, document=document)
     record(workspace.log, proposal, last)
     return last
 
@@ -91,7 +92,7 @@ def checking(
     proposal: str,
     *,
     with_judge: bool,
-    in_a_hurry: bool,
+    in_a_hurry: bool = False,
     ignoring: Collection[str] = (),
     document: Path | None = None,
 ) -> Iterator[Checked]:
@@ -102,10 +103,10 @@ def checking(
     if not workspace.state.rejections.last_change():
         yield Checked("allow", [], ["No rejection is on record."])
         return
+    from ghost_es.memory.rejections.shortlist import nearest  # most commands can start without numpy
+
     config, notes = workspace.config, []
-    search = partial(
-        shortlist.nearest, workspace, proposal, ignoring=ignoring, document=document, in_a_hurry=in_a_hurry
-    )
+    search = partial(nearest, workspace, proposal, ignoring=ignoring, document=document, in_a_hurry=in_a_hurry)
     if in_a_hurry:
         matches = [_describe(workspace, candidate) for candidate in search(None)]
         yield _answer(config, matches, ["There was time only for a check by keyword."])
@@ -129,7 +130,7 @@ def checking(
     matches = [_describe(workspace, candidate) for candidate in candidates]
     if asked := [candidate for candidate in candidates if candidate.paragraphs]:
         try:
-            for said in judge(_judge_model(workspace, models, config.judge, in_a_hurry), asked):
+            for said in judge(judge_model(workspace, models, config.judge, in_a_hurry=in_a_hurry), asked):
                 matches = [_judged(match, said[match.id]) if match.id in said else match for match in matches]
                 yield _answer(config, matches, notes)
         except GhostError as fault:
@@ -154,25 +155,6 @@ def record(log: Log, proposal: str, checked: Checked) -> None:
             log.append(ProposalMatched(ids=ids, action=checked.action, text_sha256=digest))
 
 
-def _judge_model(workspace: Workspace, models: Models, wanted: ModelConfig, in_a_hurry: bool) -> Model:
-    if costs_money(wanted, workspace.config) and not _can_record_a_charge(workspace):
-        raise Fault("It costs money, and the log cannot be written just now.")
-    if costs_money(wanted, workspace.config) and (workspace.state.spend.pause() or workspace.state.spend.cap_reached()):
-        raise Fault("It costs money, and spending is paused.")
-    run = f"check-{workspace.log.head()[0]}" if workspace.has_a_home else "check"  # one cap for all of its texts
-    model = models.get(wanted, budget_for(workspace, run, "judge"))
-    if in_a_hurry and not model.starts_at_once():
-        raise Fault("It starts too slowly to judge in a hook.")
-    model.prepare()
-    return model
-
-
-def _can_record_a_charge(workspace: Workspace) -> bool:
-    with suppress(*CANNOT_WRITE), workspace.log.impatiently(), workspace.log.transaction():
-        return not (workspace.dry_run or workspace.log.db.readonly("main"))
-    return False
-
-
 def _answer(config: Config, shortlisted: list[Match], notes: list[str]) -> Checked:
     def action(match: Match) -> Action:
         if match.confirmed:
@@ -186,17 +168,15 @@ def _answer(config: Config, shortlisted: list[Match], notes: list[str]) -> Check
     return Checked(action(warned[0]) if warned else "allow", warned[:MAX_MATCHES], list(notes), shortlisted[:NEAREST])
 
 
-def _describe(workspace: Workspace, candidate: Candidate) -> Match:
+def _describe(workspace: Workspace, candidate: Shortlisted) -> Match:
     rejection, now = candidate.standing.rejection, clock.now()
     key, ghost = workspace.state.keys.get(rejection.id), None
     memory = workspace.state.memories.get(key.memory) if key and key.memory else None
     if memory and memory.file and not (is_marked_wrong(memory) or memory.has_changed):
         where = " elsewhere" if memory.origin else ""
         said = f"Built as a ghost{where}, the rejection was {memory.verdict}, on {memory.level} evidence."
-        said += f"\n{vouched_for(workspace, memory).trust}"
-        with suppress(Fault):
-            said += f"\n{takeaway_of(read_memory(workspace, memory))}"
-        ghost = with_marks(said)
+        view = MemoryView(workspace, memory)
+        ghost = with_marks(f"{said}\n{view.trust}\n{view.takeaway()}")
     return Match(
         id=rejection.id,
         title=rejection.title,
@@ -212,15 +192,6 @@ def _describe(workspace: Workspace, candidate: Candidate) -> Match:
         ghost=ghost,
         run=memory.run if memory and ghost else None,
     )
-
-
-UNCONFIRMED = "Unconfirmed: a decision is related. This may be what was rejected, or only share its topic"
-ADVICE: dict[Action, str] = {
-    "allow": "No rejected idea was found in it.",
-    "warn": "warn: if it is the same idea, see whether the reason still holds.",
-    "escalate": "escalate: ask a person before going ahead.",
-    "block": "block: do not go ahead. A rejection can be appealed.",
-}
 
 
 def in_a_line(match: Match) -> str:

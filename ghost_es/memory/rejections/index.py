@@ -14,8 +14,7 @@ from ghost_es.core import english
 from ghost_es.core.idea import Rejection
 from ghost_es.core.progress import Advance, Reporter
 from ghost_es.memory import vectors
-from ghost_es.memory.rejections import passages
-from ghost_es.memory.rejections.passages import without_urls
+from ghost_es.memory.rejections.passages import is_to_refrain, without_urls
 from ghost_es.memory.vectors import Rows, VectorFile, digest
 from ghost_es.ports.models import Embedder
 from ghost_es.storage.workspace import Workspace
@@ -44,7 +43,7 @@ class _LongWaits(Reporter):
         yield advance
 
 
-class Index:
+class RejectionIndex:
     def __init__(self, workspace: Workspace, version: str) -> None:
         self.cache, self.version = workspace.home.cache, version
         self._vectors: Rows | None = None
@@ -52,7 +51,18 @@ class Index:
         self._words = vectors.cached(self.cache / "rejection-words", version, WORD, lambda: _words(workspace))
         self._keys = np.ascontiguousarray(self._words["word"])
 
-    def uses_of(self, words: Iterable[str]) -> Rows:
+    def by_words(self, passages: list[set[str]]) -> tuple[Rows, Rows, Rows]:
+        """How fully each names a title, how closely it quotes a sketch, and how many words they share."""
+        count = len(self.records)
+        named, quoted, shared = np.zeros((3, len(passages), count), dtype=np.float32)
+        for row, words in enumerate(passages):
+            uses = self._uses_of(words)
+            named[row] = np.bincount(uses["row"], uses["names"], count)
+            quoted[row] = np.bincount(uses["row"], uses["quotes"], count) / (len(words) or 1) ** 0.5
+            shared[row] = np.bincount(uses["row"], minlength=count)
+        return named, quoted.clip(max=1), shared
+
+    def _uses_of(self, words: Iterable[str]) -> Rows:
         keys = np.array([digest(word) for word in sorted(words)], dtype="<u8")
         spans = zip(self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right"), strict=True)
         return np.concatenate([self._words[:0], *(self._words[start:end] for start, end in spans)])
@@ -70,16 +80,16 @@ class Index:
         return self._vectors
 
 
-_latest: Index | None = None  # one process may check hundreds of texts, with a cache that it cannot write
+_latest: RejectionIndex | None = None  # one process may check hundreds of texts, with a cache that it cannot write
 
 
-def index_of(workspace: Workspace) -> Index:
+def index_of(workspace: Workspace) -> RejectionIndex:
     global _latest
     log = workspace.log
     version = f"{log.hash_at(log.state.rejections.last_change()).hex()[:16]}-{FORMAT}"
     index = _latest
     if not index or (index.cache, index.version) != (workspace.home.cache, version):
-        index = _latest = Index(workspace, version)
+        index = _latest = RejectionIndex(workspace, version)
     return index
 
 
@@ -96,22 +106,19 @@ def _document(rejection: Rejection) -> str:
     return path if line.isdigit() else ""
 
 
-def _option(rejection: Rejection) -> str:
-    sketch = without_urls(rejection.sketch[:FIELD_CHARS])
-    return sketch if sketch.startswith(rejection.title) else f"{rejection.title}. {sketch}"
-
-
 def _gist(rejection: Rejection) -> str:
     """An option is often a bare name. Its file's name says what it was an option for, in few words to embed."""
     path = PurePath(_document(rejection))
     name = path.parent.name if path.stem.lower() in ("readme", "index", "design", "proposal") else path.stem
     subject = " ".join(re.findall(r"[^\W\d_][^\W_]*", name))
-    return f"{subject}. {_option(rejection)[:OPTION_CHARS]}".removeprefix(". ")
+    sketch = without_urls(rejection.sketch[:FIELD_CHARS])
+    option = sketch if sketch.startswith(rejection.title) else f"{rejection.title}. {sketch}"
+    return f"{subject}. {option[:OPTION_CHARS]}".removeprefix(". ")
 
 
 def _records(workspace: Workspace) -> Rows:
     rows = [
-        (each.id, digest(_document(each)), passages.is_to_refrain(each.title), bool(_NAME.fullmatch(each.title)))
+        (each.id, digest(_document(each)), is_to_refrain(each.title), bool(_NAME.fullmatch(each.title)))
         for each in _listed(workspace)
     ]
     return np.array(rows, dtype=RECORD)

@@ -11,7 +11,7 @@ from ghost_es.core import events as e
 from ghost_es.core.config import fingerprint, seconds
 from ghost_es.core.errors import UsageError
 from ghost_es.core.idea import Authority, Idea, Kind, Rejection
-from ghost_es.core.text import iso, one_line, printable, redact
+from ghost_es.core.text import count, iso, one_line, printable, redact
 from ghost_es.decisions import lookup
 from ghost_es.projections.rejections import RejectionState
 from ghost_es.storage import clock
@@ -53,13 +53,8 @@ def reject(
     by: str,
     build: bool = False,
 ) -> Recorded:
-    texts = {
-        "title": one_line(redact(title), 300),
-        "sketch": sketch,
-        "reason": reason,
-        "chosen": chosen,
-        "context": context,
-    }
+    title_line = one_line(redact(title), 300)
+    texts = {"title": title_line, "sketch": sketch, "reason": reason, "chosen": chosen, "context": context}
     texts = {name: redact(printable(text)).strip() for name, text in texts.items()}
     if not texts["title"] or not texts["reason"] or max(map(len, texts.values())) > MAX_FIELD_CHARS:
         raise UsageError(
@@ -69,15 +64,13 @@ def reject(
         raise UsageError("A builder needs to know what the design is.\nDescribe it with --sketch.")
     person = who()
     with log.transaction() as state:
-        fields = texts | {"kind": kind, "authority": authority, "source": by, "date": iso(clock.now())[:10]}
         links = [lookup.rejection(state, prefix).rejection.id for prefix in related]
         id = fingerprint(texts, kind, authority)
         while (earlier := state.rejections.get(id)) and not earlier.holds(clock.now()):
             id = fingerprint(id)  # rejected anew, after it was lifted or had expired
+        fields = {"id": id, "kind": kind, "authority": authority, "source": by, "date": iso(clock.now())[:10]}
         try:
-            rejection = msgspec.convert(
-                fields | {"id": id, "related": links, "expires_at": _expiry(expires)}, Rejection
-            )
+            rejection = msgspec.convert(texts | fields | {"related": links, "expires_at": _expiry(expires)}, Rejection)
         except msgspec.ValidationError as error:
             raise UsageError(f"That cannot be recorded: {error}.") from None
         if not earlier:
@@ -134,9 +127,8 @@ def rule(
                 )
             log.append(e.RejectionSuperseded(id=id, reason=reason, heir=heir.rejection.id, who=person))
         else:
-            log.append(
-                (e.RejectionUpheld if action == "uphold" else e.RejectionLifted)(id=id, reason=reason, who=person)
-            )
+            ruled = e.RejectionUpheld if action == "uphold" else e.RejectionLifted
+            log.append(ruled(id=id, reason=reason, who=person))
         return state.rejections[id]
 
 
@@ -144,8 +136,9 @@ def age_of(rejection: Rejection, now: int) -> str:
     if not rejection.date:  # its document is older than a shallow clone's history
         return "of unknown age"
     days = max(now - clock.moment(f"{rejection.date}T00:00"), 0) // 86_400
-    number, unit = (days // 365, "year") if days >= 730 else (days // 30, "month") if days >= 60 else (days, "day")
-    return f"{number} {unit}{'' if number == 1 else 's'} old"
+    if days >= 730:
+        return f"{days // 365} years old"
+    return f"{days // 30} months old" if days >= 60 else f"{count(days, 'day')} old"
 
 
 def _expiry(expires: str | None) -> int | None:

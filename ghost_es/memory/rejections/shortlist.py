@@ -1,35 +1,47 @@
-"""Which rejections a proposal is about: a few that are worth a warning, and what a judge makes of many more."""
+"""Which rejections a proposal is about: each of its passages is scored against each of them, from 0 to 1."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import NamedTuple
 
-from ghost_es import prompts
-from ghost_es.core.errors import Fault
+import numpy as np
+
 from ghost_es.memory.rejections import corpus
-from ghost_es.memory.rejections.passages import Passage, is_long, passages_of
-from ghost_es.ports.models import Ask, Embedder, Model, without_reasoning
-from ghost_es.projections.rejections import RejectionState
+from ghost_es.memory.rejections.index import RejectionIndex, index_of
+from ghost_es.memory.rejections.judge import SHORTLIST, Shortlisted
+from ghost_es.memory.rejections.passages import Passage, is_long, passages_of, proposes
+from ghost_es.memory.vectors import Rows
+from ghost_es.ports.models import Embedder
 from ghost_es.storage import clock
 from ghost_es.storage.workspace import Workspace
 
-if TYPE_CHECKING:
-    from ghost_es.memory.vectors import Rows
-
-SHORTLIST, LONG_SHORTLIST = 8, 300  # a reworded idea ranks low among all that a long plan's sentences are like
+LONG_SHORTLIST = 300  # for a judge: a reworded idea ranks low among all that a long plan's sentences are like
 STRONG_FROM, LONG_STRONG_FROM = 0.48, 0.5
 RELATED_FROM = 0.12  # a disguised idea can score less than ordinary work, and only a judge can tell them apart
 PARAGRAPHS_TO_JUDGE = 2
 MOST_NEW_IN_A_HURRY = 400
+TELLING_WORDS = 5  # a fragment with fewer, such as a heading, is like too many things
+
+# A short text is one chance of a false alarm, so naming the option is enough.
+NAMING_SHARE = 0.4  # of a score; the rest is for being like the option
+QUOTING_WORTH = 0.7  # so that most of a sketch's own words are a strong match, whatever its title
+
+# A long one is hundreds of chances, so a sentence must be like the option, name it, and say little else.
+LIKENESS_SHARE, WORDS_SHARE = 0.4, 0.3
+LEAST_SHARED_WORDS = 2
+RARE_NAME_FROM, BARE_NAME_QUOTES = 0.5, 0.5  # an option that is only a name, such as a library's, has no more to quote
+DESCRIBING_COSTS = 0.12  # for a sentence that is neither an order nor an intention
+WORTH_EMBEDDING_FROM, MOST_EMBEDDED = 0.17, 10  # by its words alone: embedding is most of a check's time
+NEIGHBOURS = 5
+
+Likeness = Callable[[Sequence[Passage]], Rows]
 
 
-class Candidate(NamedTuple):
-    standing: RejectionState
-    passage: str
-    similarity: float
-    is_strong: bool  # worth a warning, unless a judge dismisses it
-    paragraphs: dict[int, str]  # for a judge, by their place in the text; none if it is too weak to ask about
+class Scores(NamedTuple):
+    """Rows are passages, and columns are rejections."""
+
+    proposed: Rows  # how plainly the passage proposes the idea
+    related: Rows  # how well worth a judge's reading the pair is
 
 
 def nearest(
@@ -41,13 +53,8 @@ def nearest(
     document: Path | None = None,
     for_a_judge: bool = False,
     in_a_hurry: bool = False,
-) -> list[Candidate]:
+) -> list[Shortlisted]:
     """Best first, however weak; with no embedder, by keyword. In a hurry, raises Fault if there is much to embed."""
-    import numpy as np  # here, since most commands can start without it
-
-    from ghost_es.memory.rejections import scores
-    from ghost_es.memory.rejections.index import index_of
-
     with workspace.log.snapshot():  # the index's tables must all have the same rows, whoever writes meanwhile
         index = index_of(workspace)
         known = index.vectors(workspace, embedder, MOST_NEW_IN_A_HURRY if in_a_hurry else None) if embedder else None
@@ -57,25 +64,26 @@ def nearest(
     if not (passages and counted.any()):
         return []
 
-    def by_meaning(some: Sequence[Passage]) -> "Rows":
+    def by_meaning(some: Sequence[Passage]) -> Rows:
         assert embedder and known is not None
         return embedder.embed([passage.said for passage in some]) @ known.T
 
-    likeness, strong_from = by_meaning if embedder else None, LONG_STRONG_FROM if long else STRONG_FROM
+    likeness = by_meaning if embedder else None
+    strong_from = LONG_STRONG_FROM if long else STRONG_FROM
     if long:
-        proposed, related = scores.of_a_long_text(index, passages, likeness, counted, for_a_judge=for_a_judge)
+        proposed, related = _score_a_long_text(index, passages, likeness, counted, for_a_judge=for_a_judge)
         for place in np.flatnonzero(proposed.max(axis=1) >= strong_from):
             ids = index.records["id"][proposed[place] >= strong_from]
             matched = [workspace.state.rejections[id.decode()].rejection for id in ids]
             if corpus.is_from_a_template(workspace, passages[place].text, document, matched):
                 proposed[place] = related[place] = 0
     else:
-        proposed, related = scores.of_a_short_text(index, passages, likeness)
+        proposed, related = _score_a_short_text(index, passages, likeness)
 
     is_strong = proposed.max(axis=0) >= strong_from
     ranked = np.where(is_strong, proposed, related)
     rows = np.lexsort((-ranked.max(axis=0), ~is_strong))
-    found: list[Candidate] = []
+    found: list[Shortlisted] = []
     for row in rows[counted[rows]]:
         if len(found) == (LONG_SHORTLIST if long and for_a_judge else SHORTLIST):
             break
@@ -84,7 +92,7 @@ def nearest(
             places = (-ranked[:, row]).argsort(kind="stable")
             paragraphs = _paragraphs(passages, places[ranked[places, row] >= RELATED_FROM].tolist())
             similarity = round(float(proposed[places[0], row]), 3)
-            found.append(Candidate(standing, passages[places[0]].text, similarity, bool(is_strong[row]), paragraphs))
+            found.append(Shortlisted(standing, passages[places[0]].text, similarity, bool(is_strong[row]), paragraphs))
     return found
 
 
@@ -96,55 +104,47 @@ def _paragraphs(passages: list[Passage], places: list[int]) -> dict[int, str]:
     return {place: paragraph for paragraph, place in found.items()}
 
 
-Judgement = Literal["same", "different", "declines"]
-_IDEA = r"(\d{1,3})\b(?:[ (]{1,2}(?:in )?P(\d{1,4})\b\)?)?"
-_ANSWER = re.compile(
-    r"\W*(?:(?:answer|verdict|judgement)\W+)?(same|different|another|declines?)\b"
-    rf"(?:((?:(?:[ ,;:#*(&]|and|as|same|ideas?){{1,8}}{_IDEA})+)|(?![ -]\w))",
-    re.I,
-)
+def _score_a_short_text(index: RejectionIndex, passages: list[Passage], likeness: Likeness | None) -> Scores:
+    alike = likeness(passages) if likeness else 0
+
+    def scored(words: list[set[str]]) -> Rows:
+        enough_words = min(TELLING_WORDS, len(set().union(*words))) or 1
+        named, quoted, _ = index.by_words(words)
+        blend = (1 - NAMING_SHARE) * np.maximum(alike, quoted) + NAMING_SHARE * named
+        scores: Rows = np.maximum(blend, QUOTING_WORTH * quoted) * _telling(words, enough_words)
+        return scores
+
+    related, proposed = scored([each.words for each in passages]), scored([each.proposed for each in passages])
+    return Scores(np.where(index.records["is_to_refrain"], related, proposed), related)
 
 
-class Said(NamedTuple):
-    judgement: Judgement
-    passage: str
+def _score_a_long_text(
+    index: RejectionIndex, passages: list[Passage], likeness: Likeness | None, counted: Rows, *, for_a_judge: bool
+) -> Scores:
+    """`counted` says which rejections may match. Only a judge is worth embedding every sentence for."""
+    words = [each.proposed for each in passages]
+    named, quoted, shared = index.by_words(words)
+    is_proposed = np.array([[proposes(each.said)] for each in passages])
+    is_named = is_proposed & index.records["is_a_name"] & (named >= RARE_NAME_FROM)
+    quoted = np.where(is_named, quoted.clip(min=BARE_NAME_QUOTES), quoted)
+    doubt = np.where(is_proposed, 0, DESCRIBING_COSTS)
+    may_match = counted & (is_named | (shared >= LEAST_SHARED_WORDS))
+    by_words = np.where(may_match, WORDS_SHARE * (named + quoted) - doubt, 0)
+    best = by_words.max(axis=1)
+    likely = [row for row in (-best).argsort(kind="stable")[:MOST_EMBEDDED] if best[row] >= WORTH_EMBEDDING_FROM]
+    alike = quoted.copy()
+    if likeness and (embedded := list(range(len(passages))) if for_a_judge else likely):
+        alike[embedded] = likeness([passages[row] for row in embedded])
+    proposed = by_words.clip(min=0)
+    proposed[likely] += np.where(by_words[likely] > 0, LIKENESS_SHARE * alike[likely], 0)
+    proposed *= _telling(words, TELLING_WORDS - 1)
+    if not for_a_judge:
+        return Scores(proposed, proposed)
+    # A sentence on the team's usual topics is like many ideas. One that rewords an idea is most like that one.
+    runners_up = np.sort(alike, axis=1)[:, -NEIGHBOURS - 1 : -1].sum(axis=1, keepdims=True) / NEIGHBOURS
+    telling = _telling([each.words for each in passages], TELLING_WORDS)
+    return Scores(proposed, np.maximum(proposed, (alike + (1 - runners_up - doubt) / 2) * telling / 2))
 
 
-def judge(model: Model, candidates: Sequence[Candidate]) -> Iterator[dict[str, Said]]:
-    """Judgements by ID, as they come, in one call on as many as fit. Raises Fault if it talks nonsense."""
-    ask = _question(candidates)
-    while len(candidates) > SHORTLIST and len(ask.prompt) > model.prompt_chars:
-        ask = _question(candidates := candidates[: max(SHORTLIST, len(candidates) * 9 // 10)])
-    if len(ask.prompt) <= model.prompt_chars or len(candidates) == 1:
-        word, named = _ask(model, ask)
-        numbered = dict(enumerate(candidates, start=1))
-        meant = {number: paragraph for number, paragraph in named.items() if number in numbered}
-        if meant or word != "same" or len(candidates) == 1:
-            yield {
-                each.standing.rejection.id: Said(
-                    word if number in (meant or {1}) else "different", _passage(each, meant.get(number, ""))
-                )
-                for number, each in numbered.items()
-            }
-            return
-    for each in candidates[:SHORTLIST]:  # too many to read at once, or a bare "same" that does not say which
-        yield from judge(model, [each])
-
-
-def _question(candidates: Sequence[Candidate]) -> Ask:
-    paragraphs = dict.fromkeys(text for _, text in sorted(pair for c in candidates for pair in c.paragraphs.items()))
-    return prompts.ask("judge", "judge", candidates=candidates, paragraphs=list(paragraphs), in_full=SHORTLIST)
-
-
-def _ask(model: Model, ask: Ask) -> tuple[Judgement, dict[int, str]]:
-    """Its word, and the numbers of the ideas that it named, each with the paragraph that it named, if any."""
-    said = _ANSWER.match(without_reasoning(model.answer(ask)))
-    if not said:
-        raise Fault("The judge gave none of the answers that it was offered.")
-    word, paragraphs = said[1].lower(), {str(at): text for at, text in enumerate(ask.facts["paragraphs"], start=1)}
-    named = {int(idea): paragraphs.get(at, "") for idea, at in re.findall(_IDEA, said[2] or "", re.I)}
-    return "same" if word == "same" else "declines" if word.startswith("decline") else "different", named
-
-
-def _passage(candidate: Candidate, paragraph: str) -> str:
-    return paragraph if paragraph and candidate.passage not in paragraph else candidate.passage
+def _telling(passages: list[set[str]], enough_words: int) -> Rows:
+    return np.array([[min(1, len(words) / enough_words) ** 0.5] for words in passages])
