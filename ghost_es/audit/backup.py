@@ -66,18 +66,15 @@ def _copy(source: Path, target: Path) -> None:
 def _require_a_free_place(workspace: Workspace, target: Path) -> None:
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise UsageError(f"{target} exists, and a backup overwrites nothing.\nName a new folder.")
-    claimed = [
-        *map(workspace.home.path, (*workspace.config.corpus, *workspace.config.layers)),
-        *_kept_folders(workspace.home),
-    ]
-    if any(covers(rule, target) for rule in claimed):
+    claimed = map(workspace.home.path, (*workspace.config.corpus, *workspace.config.layers))
+    if any(covers(rule, target) for rule in (*claimed, *_kept_folders(workspace.home))):
         raise UsageError(
             f"{target} is inside your documents, a layer or the home's own data.\nName a folder elsewhere."
         )
 
 
 def _kept_folders(home: Home) -> list[Path]:
-    return [home.ghosts, home.gates, home.lessons, home.retired, home.digests, home.calls, home.bugs, home.rulings]
+    return [folder for folder in home.own_folders if folder != home.cache]
 
 
 def _files(workspace: Workspace, state: State, sink: Path) -> Iterator[tuple[Path, Path]]:

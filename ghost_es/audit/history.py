@@ -1,6 +1,7 @@
 """The log as a person reads it: each event with its key's state before and after, its money and its files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,18 +12,16 @@ from ghost_es.core.text import count, dollars, iso, one_line
 from ghost_es.decisions.rulings import verb
 from ghost_es.projections.spend import is_unmetered
 
-MAKE_FILES: dict[type[e.Event], Callable[[Any], list[e.File]]] = {
-    e.SpecExpanded: lambda event: [event.spec, *filter(None, [event.plan.document, event.plan.diff])],
-    e.SpecReused: lambda event: [event.spec, *filter(None, [event.document, event.diff])],
-    e.BuildSuspended: lambda event: [event.steps],
-    **dict.fromkeys((e.DraftWritten, e.DraftTurnedDown), lambda event: [event.file]),
-    e.ModelCalled: lambda event: [*filter(None, [event.prompt, event.answer])],
-    e.BuildFinished: lambda event: [event.raw_log, event.build.transcript],
-    e.EvidenceMeasured: lambda event: [
-        event.evidence.file,
-        *filter(None, [event.evidence.second_run, event.evidence.team_code]),
-    ],
-    **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), lambda event: [event.draft.file]),
+# Where each event names the files that it brought into being, in the home.
+MADE_FILES: dict[type[e.Event], tuple[str, ...]] = {
+    e.SpecExpanded: ("spec", "plan.document", "plan.diff"),
+    e.SpecReused: ("spec", "document", "diff"),
+    e.BuildSuspended: ("steps",),
+    e.ModelCalled: ("prompt", "answer"),
+    e.BuildFinished: ("raw_log", "build.transcript"),
+    e.EvidenceMeasured: ("evidence.file", "evidence.second_run", "evidence.team_code"),
+    **dict.fromkeys((e.DraftWritten, e.DraftTurnedDown), ("file",)),
+    **dict.fromkeys((e.MemoryDistilled, e.MemoryRedistilled, e.LessonConsolidated), ("draft.file",)),
 }
 
 
@@ -47,25 +46,23 @@ def steps(records: Iterable[e.Record]) -> Iterator[Step]:
             yield Step(record)
 
 
-def names_in(event: e.Event) -> set[str]:
-    """Its key and its run. A rejection from intake has its key as its ID."""
-    return {name for field in ("key", "run", "id") if (name := getattr(event, field, None))}
-
-
 def about(names: set[str], told: Iterable[Step]) -> Iterator[Step]:
-    """Charges name only their run, and belong to its key's story too."""
+    """Charges name only their run, and belong to its key's story too. A rejection from intake has its key as its ID."""
     wanted = set(names)
     for step in told:
         if isinstance(event := step.record.event, e.RunStarted) and event.key in names:
             wanted.add(event.run)
-        if wanted & names_in(event):
+        if any(getattr(event, field, None) in wanted for field in ("key", "run", "id")):
             yield step
 
 
-def files_of(event: e.Event, *, with_memory: bool = True) -> list[e.File]:
-    """The files that an event brought into being. A memory in the sink is apart: a store may rewrite it."""
-    in_the_home = MAKE_FILES[type(event)](event) if type(event) in MAKE_FILES else []
-    return in_the_home + ([memory] if with_memory and (memory := getattr(event, "memory", None)) else [])
+def files_in_the_home(event: e.Event) -> list[e.File]:
+    return [file for field in MADE_FILES.get(type(event), ()) if (file := attrgetter(field)(event))]
+
+
+def files_of(event: e.Event) -> list[e.File]:
+    """Its memory in the sink too, which a store may rewrite."""
+    return files_in_the_home(event) + ([memory] if (memory := getattr(event, "memory", None)) else [])
 
 
 def row(record: e.Record) -> dict[str, Any]:

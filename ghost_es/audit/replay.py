@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.json import encode
 
-from ghost_es.audit.history import MAKE_FILES, files_of
+from ghost_es.audit.history import MADE_FILES, files_in_the_home
 from ghost_es.core import events as e
 from ghost_es.core.errors import GhostError
 from ghost_es.core.marks import FILE_PATTERN
@@ -103,8 +103,8 @@ def check_pages(log: Log) -> None:
 
 def _noting_files(records: Iterable[e.Record], files: list[tuple[int, e.File]]) -> Iterator[e.Record]:
     for record in records:
-        if type(record.event) in MAKE_FILES:
-            files += ((record.seq, file) for file in files_of(record.event, with_memory=False))
+        if type(record.event) in MADE_FILES:
+            files += ((record.seq, file) for file in files_in_the_home(record.event))
         yield record
 
 
@@ -154,10 +154,12 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
 
 
 def _check_memories(workspace: Workspace, copied_sink: Path | None) -> Iterator[str]:
-    for memory in (memory for memory in workspace.state.memories.with_lessons() if not memory.origin):
+    for memory in workspace.state.memories.with_lessons():
+        if memory.origin or memory.misplaced:
+            continue
         path = whereabouts(workspace, memory)
         path = copied_sink / path.name if copied_sink and not memory.retired else path
         if not path.exists():
-            yield from [] if memory.misplaced else [f"{path.name} has been deleted."]
-        elif not (memory.misplaced or holds(path, memory.draft)):
+            yield f"{path.name} has been deleted."
+        elif not holds(path, memory.draft):
             raise Unsound(f"{path} was changed after it was emitted.\nTo see how: ghost-es verify")

@@ -13,15 +13,16 @@ from ghost_es.core.text import one_line
 from ghost_es.decisions.strength import wrong_among
 from ghost_es.memory.layers import notes
 from ghost_es.projections.memories import Memory
-from ghost_es.provenance import marking
 from ghost_es.provenance.adoption import objections_to
-from ghost_es.provenance.marking import body_sha256, front_matter, lost_marks, sections_of
-from ghost_es.provenance.placement import whereabouts
+from ghost_es.provenance.marking import body_sha256, front_matter, is_broken, lost_marks, sections_of
+from ghost_es.provenance.placement import copies_of, whereabouts
 from ghost_es.storage.files import is_plain_file, sha256_of
 from ghost_es.storage.search_index import MAX_NOTE_BYTES, memory_files
 from ghost_es.storage.workspace import Workspace
 
-RUN_OF_WORDS = 8  # so many in a row are a copy, not a coincidence
+PHRASE_WORDS = 8  # so many in a row are a copy, not a coincidence
+Phrase = tuple[str, ...]
+_UNMARKED_PARAGRAPH = re.compile(rf"(?m)(?:^(?![^\n]*{re.escape(MARK)})[^\n]*\S[^\n]*\n?)+")
 
 
 class Stamp(Struct, kw_only=True):
@@ -62,10 +63,11 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
         return Stamp(file=str(path), ok=False, problems=["this home's log does not know it", *problems])
     if digest != memory.draft.body_sha256:
         problems.insert(0, "its text was edited, or is from before a redistil")
-    if marking.is_broken(facts):
+    if is_broken(facts):
         problems.append("its front matter was edited")
     if path.parent.resolve() == workspace.sink.resolve():
-        problems += _about_wrong(wrong_among(memory.sources, workspace.state))
+        wrong = wrong_among(memory.sources, workspace.state)
+        problems += [f"it rests on {run}, which has been marked wrong" for run in wrong]
         if memory.retired:
             problems.append(f"it was retired as {memory.retired}, and is in the sink; `ghost-es tick` takes it out")
     stamp = Stamp(file=str(path), ok=True, problems=problems, run=memory.run, distiller=memory.draft.distiller)
@@ -88,33 +90,29 @@ def _stamp(workspace: Workspace, path: Path, memory: Memory | None, memories: li
     return stamp
 
 
-def _about_wrong(sources: list[str]) -> list[str]:
-    return [f"it rests on {run}, which has been marked wrong" for run in sources]
-
-
 def leaks(workspace: Workspace, runs: set[str]) -> Iterator[Leak]:
+    if not (owners := _owners_of_phrases(workspace, runs)):
+        return
+    for name, layer in notes(workspace).items():
+        with suppress(OSError), Path(name).open(encoding="utf-8", errors="replace") as file:
+            for paragraph in _UNMARKED_PARAGRAPH.finditer(note := file.read(MAX_NOTE_BYTES)):
+                if run := next(filter(None, map(owners.get, _phrases_in(paragraph[0]))), None):
+                    line = note.count("\n", 0, paragraph.start()) + 1
+                    yield Leak(name, line, layer, run, f"{MARK} {one_line(paragraph[0], 160)}")
+
+
+def _owners_of_phrases(workspace: Workspace, runs: set[str]) -> dict[Phrase, str]:
     """A memory quotes its rejection, which the user's own documents hold by right."""
-    owner: dict[tuple[str, ...], str] = {}
+    owners: dict[Phrase, str] = {}
     for memory in (memory for memory in workspace.state.memories.with_lessons() if memory.run in runs):
         idea = workspace.state.ideas.get(memory.key)
-        quoted = set(_runs_in(" ".join([idea.title, idea.sketch, *idea.reasons, idea.chosen]))) if idea else set()
-        for path in (
-            path
-            for path in (whereabouts(workspace, memory), workspace.home.path(memory.draft.file.path))
-            if path.is_file()
-        ):
+        quoted = set(_phrases_in(" ".join([idea.title, idea.sketch, *idea.reasons, idea.chosen]))) if idea else set()
+        for path in filter(Path.is_file, copies_of(workspace, memory)):
             for section in list(sections_of(path.read_text(encoding="utf-8", errors="replace")).values())[1:]:
-                owner |= {run: memory.run for run in _runs_in(section) if run not in quoted}
-    for name, layer in notes(workspace).items() if owner else ():
-        with suppress(OSError), Path(name).open(encoding="utf-8", errors="replace") as file:
-            for paragraph in re.finditer(
-                r"(?:^(?![^\n]*\(synthetic\))[^\n]*\S[^\n]*\n?)+", note := file.read(MAX_NOTE_BYTES), re.M
-            ):
-                if copied := next((run for run in _runs_in(paragraph[0]) if run in owner), None):
-                    line = note.count("\n", 0, paragraph.start()) + 1
-                    yield Leak(name, line, layer, owner[copied], f"{MARK} {one_line(paragraph[0], 160)}")
+                owners |= {phrase: memory.run for phrase in _phrases_in(section) if phrase not in quoted}
+    return owners
 
 
-def _runs_in(text: str) -> Iterator[tuple[str, ...]]:
+def _phrases_in(text: str) -> Iterator[Phrase]:
     found = re.findall(rf"{UNSPACED}|[^\W_]+", text.casefold())
-    return zip(*(found[offset:] for offset in range(RUN_OF_WORDS)), strict=False)
+    return zip(*(found[offset:] for offset in range(PHRASE_WORDS)), strict=False)
