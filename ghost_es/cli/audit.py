@@ -20,8 +20,7 @@ from ghost_es.core.errors import UsageError
 from ghost_es.core.text import count, dollars, iso, span
 from ghost_es.decisions import lookup
 from ghost_es.provenance.adoption import adopt_if_possible
-from ghost_es.report import gather
-from ghost_es.report.page import destination, render
+from ghost_es.report import Report, destination
 from ghost_es.storage.database import describe_database_error
 from ghost_es.storage.files import user_path, write_atomically
 from ghost_es.storage.home import Home, find_home
@@ -166,7 +165,7 @@ def _json_lines(log: Log) -> Iterator[str]:
 def report(args: argparse.Namespace) -> int:
     workspace = open_home(find_home(args.home), dry_run=True)
     path = destination(workspace, args.output)
-    contents = gather(workspace)
-    write_atomically(path, render(contents))
+    contents = Report(workspace)
+    write_atomically(path, contents.as_html())
     counts = {"attention": len(contents.tasks), "memories": len(contents.cards), "runs": len(contents.timelines)}
     return result(args, {"report": str(path), **counts}, f"Wrote {path}. Open it in a browser.")

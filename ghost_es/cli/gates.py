@@ -12,8 +12,8 @@ from ghost_es.decisions import lookup
 from ghost_es.decisions.attention import NEXT_COMMAND, STANDING, next_command, why_gated
 from ghost_es.pipeline.distil.sections import SECTIONS
 from ghost_es.projections.gates import GATES
-from ghost_es.provenance.placement import read_memory
 from ghost_es.provenance.sink import check_sink, require_sound_sink
+from ghost_es.provenance.vouching import read_memory
 from ghost_es.schedule.gates import attempt, require
 from ghost_es.schedule.gates import by_hand as timer_gate
 from ghost_es.schedule.gates.by_hand import score as record_score

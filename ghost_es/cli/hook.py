@@ -148,11 +148,10 @@ def _things(workspace: Workspace, files: list[str], already: set[str]) -> Iterat
             if each.bug.id not in already:
                 yield each.bug.id, f"{lead}: {each.bug.title}"
     for file in files:
-        untold = [memory for memory in by_file.memories_on(workspace, file) if memory.run not in already]
-        for memory, text, commit, is_reviewed in by_file.takeaways(workspace, untold):
-            facts = [f"Memory {memory.run}", *([] if is_reviewed else ["unreviewed"])]
-            facts += [f"last true at commit {commit[:10]}"] if commit else []
-            yield memory.run, f"{MARK} {', '.join(facts)}: {one_line(text, 400)}"
+        for view in by_file.memories_on(workspace, file, but=already):
+            facts = [f"Memory {view.memory.run}", *([] if view.reviewed else ["unreviewed"])]
+            facts += [f"last true at commit {view.commit[:10]}"] if view.commit else []
+            yield view.memory.run, f"{MARK} {', '.join(facts)}: {one_line(view.takeaway(), 400)}"
 
 
 def _as_context(things: dict[str, str]) -> str:

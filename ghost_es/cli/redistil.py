@@ -9,8 +9,9 @@ from ghost_es.cli.output import print_json, result, say, table
 from ghost_es.core.errors import AttemptFailed, GhostError, UsageError
 from ghost_es.decisions import lookup
 from ghost_es.pipeline import redistil as drafts
-from ghost_es.provenance.placement import read_memory, whereabouts
+from ghost_es.provenance.placement import whereabouts
 from ghost_es.provenance.sink import require_sound_sink
+from ghost_es.provenance.vouching import read_memory
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
 from ghost_es.storage.workspace import load_config

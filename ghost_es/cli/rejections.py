@@ -15,7 +15,7 @@ from ghost_es.decisions import lookup
 from ghost_es.decisions.attention import reason_for
 from ghost_es.memory.rejections import corpus, records
 from ghost_es.projections.rejections import RejectionState
-from ghost_es.provenance.placement import edited_among
+from ghost_es.provenance.vouching import edited_among
 from ghost_es.storage import clock
 from ghost_es.storage.log import Log
 from ghost_es.storage.workspace import Workspace

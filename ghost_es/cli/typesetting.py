@@ -7,11 +7,10 @@ from rich.text import Text
 
 from ghost_es.core.english import CODE_SPAN
 from ghost_es.core.marks import BANNER, MARK, without_marks
-from ghost_es.provenance.marking import TAKEAWAY
+from ghost_es.provenance.marking import TABLE_ROW, TAKEAWAY
 
 MIN_WIDTH, MAX_WIDTH = 20, 88
 _BEFORE_A_PART = re.compile(r"\n(?= *(?:[-*+] |\d+[.)] |[|#]))")  # a list item, a row of a table, or a heading
-_ROW = re.compile(r"\| (.*) \| (E\d+|Line) \|")
 
 
 def print_for_reading(body: str) -> None:
@@ -33,7 +32,7 @@ def _set(part: str) -> tuple[str, Text]:
     """What hangs before the part's first line, and its words."""
     if part == "|---|---|":
         return "", Text()
-    if row := _ROW.fullmatch(part):
+    if row := TABLE_ROW.fullmatch(part):
         if row[2] == "Line":
             return "", Text(row[1], style="italic")
         measured = Text(row[1].replace("`", ""))

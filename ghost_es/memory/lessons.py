@@ -25,8 +25,8 @@ from ghost_es.projections import State
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
 from ghost_es.provenance.marking import file_name, render, sealed, sections_of
-from ghost_es.provenance.placement import read_memory, whereabouts
-from ghost_es.provenance.vouching import trust_of
+from ghost_es.provenance.placement import whereabouts
+from ghost_es.provenance.vouching import read_memory, trust_of
 from ghost_es.storage import clock
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
@@ -84,7 +84,7 @@ def _classes(workspace: Workspace, models: Models) -> list[list[Memory]]:
     fit = [memory for memory in fit if placement.holds(placement.whereabouts(workspace, memory), memory.draft)]
     if len(fit) < 2:
         return []
-    gists = [sections_of(placement.read_memory(workspace, memory)) for memory in fit]
+    gists = [sections_of(read_memory(workspace, memory)) for memory in fit]
     texts = [f"{gist.get(TRANSFER, '')} {gist.get(TECHNIQUE, '')}" for gist in gists]
     kept = VectorFile(workspace.home.cache / "lesson-vectors", models.embedder(may_download=True), workspace.reporter)
     vectors = kept.rows(fingerprint(texts), lambda: (("", text) for text in texts))["vector"]

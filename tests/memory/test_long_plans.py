@@ -10,7 +10,7 @@ from ghost_es.core.progress import Reporter
 from ghost_es.intake.plans import written_together
 from ghost_es.memory.rejections import corpus, shortlist
 from ghost_es.memory.rejections.check import check
-from ghost_es.memory.rejections.shortlist import judge
+from ghost_es.memory.rejections.judge import judge
 from ghost_es.storage.workspace import without_a_home
 from ghost_es.wiring import Wiring
 

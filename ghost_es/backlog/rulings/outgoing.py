@@ -4,7 +4,6 @@ import re
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -18,38 +17,22 @@ from ghost_es.decisions.rulings import are_rivals, in_order, subject_of, unrepla
 from ghost_es.intake.keys import lineage_of
 from ghost_es.projections import State
 from ghost_es.projections.rulings import Known, Unshared
+from ghost_es.provenance.adoption import Lineages
 from ghost_es.storage import git
 from ghost_es.storage.files import plain_files, tree_sha256, write_atomically
 from ghost_es.storage.workspace import Workspace
 
 
-class Subjects:
-    def __init__(self, state: State) -> None:
-        self._state = state
-
+class Subjects(Lineages):
     def of(self, ruling: e.Ruling) -> str:
         id = subject_of(ruling.decision)
         return id if isinstance(ruling.decision, e.FeedbackGiven) else self.key(id, ruling.lineage)
-
-    def key(self, id: str, lineage: str) -> str:
-        """A ruling follows its idea through edits, even in a home that never saw the wording that it was made on."""
-        keys = self._state.keys
-        kin = self._by_lineage[lineage] if lineage and not keys.get(id) else [id]
-        heirs = {keys.last_heir(key).key for key in filter(None, map(keys.get, kin))}
-        return heirs.pop() if len(heirs) == 1 else id
 
     def rulings(self) -> dict[str, list[Known]]:
         found = defaultdict(list)
         for known in self._state.rulings.all():
             if not isinstance(known.ruling.decision, e.SharedAppraisals):
                 found[self.of(known.ruling)].append(known)
-        return found
-
-    @cached_property
-    def _by_lineage(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for idea in self._state.ideas.all():
-            found[lineage_of(idea)].append(idea.key)
         return found
 
 
