@@ -16,8 +16,8 @@ from ghost_es.decisions import lookup
 from ghost_es.decisions.attention import NEXT_COMMAND, STANDING, next_command, why_gated
 from ghost_es.pipeline.distil.sections import SECTIONS
 from ghost_es.projections.gates import GATES
-from ghost_es.provenance.placement import read_memory
 from ghost_es.provenance.sink import check_sink, require_sound_sink
+from ghost_es.provenance.vouching import read_memory
 from ghost_es.schedule.gates import attempt, by_hand, require
 from ghost_es.schedule.gates.executor import RESULT_FILE, TrialResult, trial
 from ghost_es.storage.files import write_atomically

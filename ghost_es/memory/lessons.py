@@ -27,7 +27,7 @@ from ghost_es.projections import State
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
 from ghost_es.provenance.marking import file_name, render, sections_of
-from ghost_es.provenance.vouching import trust_of
+from ghost_es.provenance.vouching import read_memory, trust_of
 from ghost_es.storage import clock
 from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
@@ -70,7 +70,7 @@ def _classes(workspace: Workspace, models: Models) -> list[list[Memory]]:
     fit = [memory for memory in fit if placement.holds(placement.whereabouts(workspace, memory), memory.draft)]
     if len(fit) < 2:
         return []
-    gists = [sections_of(placement.read_memory(workspace, memory)) for memory in fit]
+    gists = [sections_of(read_memory(workspace, memory)) for memory in fit]
     texts = [f"{gist.get(TRANSFER, '')} {gist.get(TECHNIQUE, '')}" for gist in gists]
     kept = VectorFile(workspace.home.cache / "lesson-vectors", models.embedder(may_download=True), workspace.reporter)
     vectors = kept.rows(fingerprint(texts), lambda: (("", text) for text in texts))["vector"]
@@ -134,7 +134,7 @@ def _draft(
     """Its sections and its review. Raises AttemptFailed if no draft passes."""
     reviewer = reviewer_for(workspace, models, budget_for(workspace, id, "review"), id)
     writer = StageModel(workspace, models, workspace.config.distil, budget_for(workspace, id, "consolidate"))
-    texts = [sections_of(placement.read_memory(workspace, source)) for source in sources]
+    texts = [sections_of(read_memory(workspace, source)) for source in sources]
     shown = (SURPRISE, TECHNIQUE, TRANSFER, VERDICT)
     room = writer.model.prompt_chars // 2 // len(sources)
     memories = "\n\n".join(
