@@ -24,8 +24,15 @@ class Gates(Table[GateResult]):
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, "gates", GateResult)
 
+    def state_of(self, gate: e.Gate, settings: e.Settings) -> GateState:
+        if (result := self.get(gate)) is None:
+            return "open"
+        if result.fingerprint != settings.gates[gate]:
+            return "stale"
+        return "passed" if result.failure is None else "failed"
+
     def states(self, settings: e.Settings) -> dict[e.Gate, GateState]:
-        return {gate: _state(self.get(gate), settings.gates[gate]) for gate in GATES}
+        return {gate: self.state_of(gate, settings) for gate in GATES}
 
     def apply(self, record: e.Record) -> None:
         match event := record.event:
@@ -37,11 +44,3 @@ class Gates(Table[GateResult]):
                 self.put(event.gate, result)
             case e.TimerDisabled():
                 self.remove("timer")
-
-
-def _state(result: GateResult | None, fingerprint: str) -> GateState:
-    if result is None:
-        return "open"
-    if result.fingerprint != fingerprint:
-        return "stale"
-    return "passed" if result.failure is None else "failed"

@@ -23,7 +23,7 @@ EVER = datetime.min.replace(tzinfo=UTC)
 Result = Literal["written", "updated", "withdrawn", "edited", "unchanged", "by_bots", "no_reason"]
 
 
-class Progress(msgspec.Struct):
+class Fetched(msgspec.Struct):
     """What earlier imports fetched. Losing it costs only requests."""
 
     fetched: dict[int, datetime] = {}  # each pull request's last change, as of then
@@ -38,9 +38,9 @@ class Importer:
         self._stem = repository.lower().replace("/", ".")  # no owner's name has a dot
         self._progress_file = folder / f".{self._stem}.json"
         try:
-            self._progress = msgspec.json.decode(self._progress_file.read_bytes(), type=Progress)
+            self._progress = msgspec.json.decode(self._progress_file.read_bytes(), type=Fetched)
         except (FileNotFoundError, msgspec.DecodeError):
-            self._progress = Progress()
+            self._progress = Fetched()
 
     def run(self, since: datetime, limit: int | None) -> Counter[Result]:
         progress, results, newest = self._progress, Counter[Result](), self._progress.changed_until

@@ -5,7 +5,7 @@ import os
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, permutations
 from typing import Any
 
 import msgspec
@@ -148,7 +148,8 @@ def _earlier_keys(answer: _Answer, earlier: list[Idea]) -> dict[int, str]:
 
     def likeness(approach: Approach, idea: Idea) -> int:
         said = " ".join([idea.title, idea.sketch, *idea.reasons])
-        by_title = 2 * (holds_quote(idea.title, approach.title) + holds_quote(approach.title, idea.title))
+        titles = (idea.title, approach.title)
+        by_title = sum(2 for whole, part in permutations(titles) if holds_quote(whole, part))
         return by_title + sum(holds_quote(said, quote) for quote in _quotes(approach))
 
     rejected = [(n, approach) for n, approach in enumerate(answer.approaches) if approach.verdict != "chosen"]

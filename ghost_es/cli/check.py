@@ -29,7 +29,7 @@ IN_A_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 IN_A_PROPERTY = IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-class Finding(NamedTuple):
+class Hit(NamedTuple):
     proposal: Proposal
     match: Match
     action: Action  # for the whole text
@@ -66,8 +66,8 @@ def check(args: Arguments) -> int:
     args.quiet = args.format == "github"  # a runner reads commands from stderr too
     given = _proposals(args)
     texts = [*_check_each(args, given, _rejections(args))]
-    matches = [Finding(proposal, match, checked.action) for proposal, checked in texts for match in checked.matches]
-    nearest = [Finding(proposal, match, checked.action) for proposal, checked in texts for match in checked.nearest]
+    matches = [Hit(proposal, match, checked.action) for proposal, checked in texts for match in checked.matches]
+    nearest = [Hit(proposal, match, checked.action) for proposal, checked in texts for match in checked.nearest]
     action: Action = max((checked.action for _, checked in texts), key=checks.SEVERITY.index, default="allow")
     notes = [f"{one_line(each.file)} was left out: {each.left_out}." for each in given if each.left_out]
     notes += dict.fromkeys(note for _, checked in texts for note in checked.notes)
@@ -78,15 +78,15 @@ def check(args: Arguments) -> int:
     if args.json:
         if len(texts) > 1:
             matches, nearest = _best_first(matches), _best_first(nearest)
-        value = {"action": action, "notes": notes, "checked": len(texts), "matches": [*map(Finding.as_record, matches)]}
-        print_json(value | {"nearest": [*map(Finding.as_record, nearest[: checks.NEAREST])]})
+        value = {"action": action, "notes": notes, "checked": len(texts), "matches": [*map(Hit.as_record, matches)]}
+        print_json(value | {"nearest": [*map(Hit.as_record, nearest[: checks.NEAREST])]})
     elif args.format == "github":
-        for finding in _best_first(matches):  # GitHub shows only the first ten
-            print(finding.as_annotation())
+        for hit in _best_first(matches):  # GitHub shows only the first ten
+            print(hit.as_annotation())
         for note in (total, *notes):
             print(_workflow_command("notice", note))
     else:
-        say("\n".join([*(finding.as_text(args.details) for finding in matches), *notes, total]))
+        say("\n".join([*(hit.as_text(args.details) for hit in matches), *notes, total]))
     return EXIT_CODES[action]
 
 
@@ -141,8 +141,8 @@ def _check_each(args: Arguments, given: list[Proposal], workspace: Workspace) ->
             yield proposal, check_text(part, ignoring=own, document=proposal.document)
 
 
-def _best_first(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: (not finding.match.confirmed, -finding.match.similarity))
+def _best_first(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (not hit.match.confirmed, -hit.match.similarity))
 
 
 def _workflow_command(name: str, message: str, **properties: object) -> str:

@@ -97,7 +97,7 @@ def timer(args: Arguments) -> int:
             by_hand.enable(workspace, args.adapters)
     elif args.action == "disable":
         by_hand.disable(workspace, args.adapters)
-    enabled = workspace.state.gates.states(workspace.settings)["timer"] == "passed"
+    enabled = workspace.has_passed("timer")
     how = args.adapters.timer(workspace.config.timer.runner).describe()
     text = f"The timer is enabled. {how}" if enabled else "The timer is disabled, so nothing is built unattended."
     return result(args, {"enabled": enabled, "runner": workspace.config.timer.runner, "how": how}, text)

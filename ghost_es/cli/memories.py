@@ -1,12 +1,11 @@
 """recall, show, feedback and consolidate. Whatever leaves here from a memory carries the banner and the marks."""
 
-import argparse
 import sys
 from pathlib import Path
 
 import msgspec
 
-from ghost_es.cli.opening import alone_in, open_workspace
+from ghost_es.cli.opening import Arguments, alone_in
 from ghost_es.cli.output import inert, print_json, result, say, table, warn
 from ghost_es.core.config import SYNTHETIC
 from ghost_es.core.errors import UsageError
@@ -23,12 +22,10 @@ from ghost_es.provenance.vouching import MemoryView
 from ghost_es.schedule import follow_up
 from ghost_es.schedule.gates import require
 from ghost_es.storage.workspace import Workspace
-from ghost_es.wiring import Wiring
 
 
-def recall(args: argparse.Namespace) -> int:
-    workspace = open_workspace(args)
-    layers = args.layer
+def recall(args: Arguments) -> int:
+    workspace, layers = args.workspace, args.layer
     if args.no_synthetic and not (layers := sorted(set(layers or workspace.config.layers.values()) - {SYNTHETIC})):
         raise UsageError(
             'That leaves no layer to search.\nName your notes under [layers], such as "~/notes" = "human".'
@@ -38,7 +35,7 @@ def recall(args: argparse.Namespace) -> int:
     if args.file:
         recalled = search.recall_by_file(workspace, Path(args.file))
     else:
-        models, query = Wiring(workspace).models, " ".join(args.query)
+        models, query = args.adapters.models, " ".join(args.query)
         recalled = search.recall(workspace, models, query, limit=args.limit, layers=layers, faded_too=args.all)
     if recalled.note:
         warn(recalled.note)
@@ -60,8 +57,8 @@ def recall(args: argparse.Namespace) -> int:
     return 0
 
 
-def show(args: argparse.Namespace) -> int:
-    adopt_if_possible(workspace := open_workspace(args))
+def show(args: Arguments) -> int:
+    adopt_if_possible(workspace := args.workspace)
     if not args.run:
         return _list(args, workspace)
     view = MemoryView(workspace, lookup.memory(workspace.state, args.run))
@@ -73,19 +70,18 @@ def show(args: argparse.Namespace) -> int:
     return 0
 
 
-def feedback(args: argparse.Namespace) -> int:
-    adopt_if_possible(workspace := open_workspace(args))
+def feedback(args: Arguments) -> int:
+    adopt_if_possible(workspace := args.workspace)
     memory, _ = opinions.give(workspace, args.run, useful=args.opinion == "useful", reason=args.reason, by="person")
     view = MemoryView(workspace, memory)
     value = _describe(view) | msgspec.structs.asdict(view.strength)
     return result(args, value, f"Recorded. Its file is {view.path}\n{_explain(view)}")
 
 
-def consolidate(args: argparse.Namespace) -> int:
+def consolidate(args: Arguments) -> int:
     from ghost_es.memory import lessons  # which brings in numpy and the pipeline
 
-    workspace = open_workspace(args)
-    adapters = Wiring(workspace)
+    workspace, adapters = args.workspace, args.adapters
     require_sound_sink(workspace)
     with alone_in(workspace):
         require(workspace, adapters, ("inspect", "provenance"), by_hand=True)
@@ -97,7 +93,7 @@ def consolidate(args: argparse.Namespace) -> int:
     lines = [f"{lesson.body()}\n" for lesson in written]
     lines += [f"No draft of one lesson passed: {why}" for why in failures]
     lines.append(f"{count(len(written), 'new lesson')}. One needs two memories or more of the same class of problem.")
-    return result(args, {"lessons": described, "failures": failures}, "\n".join(lines), 1 if failures else 0)
+    return result(args, {"lessons": described, "failures": failures}, lines, 1 if failures else 0)
 
 
 def _explain(view: MemoryView, *, with_arithmetic: bool = False) -> str:
@@ -118,7 +114,7 @@ def _explain(view: MemoryView, *, with_arithmetic: bool = False) -> str:
     )
 
 
-def _list(args: argparse.Namespace, workspace: Workspace) -> int:
+def _list(args: Arguments, workspace: Workspace) -> int:
     memories = workspace.state.memories.with_lessons()
     rows = [_describe(MemoryView(workspace, memory)) for memory in memories if memory.retired != "replaced"]
     if args.json or not rows:

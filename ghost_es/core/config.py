@@ -43,23 +43,23 @@ Duration = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,5}[smhdw]$")]
 Url = Annotated[str, Meta(pattern=r"^https?://[^\s/]+\S*$")]
 
 
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class ConfigTable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Caps(Section, frozen=True, kw_only=True):
+class Caps(ConfigTable, frozen=True, kw_only=True):
     run_usd: Dollars = 2.0
     month_usd: Dollars = 25.0
 
 
-class Price(Section, frozen=True, kw_only=True):
+class Price(ConfigTable, frozen=True, kw_only=True):
     input: Dollars
     output: Dollars
     cache_read: Dollars | None = None
     cache_write: Dollars | None = None
 
 
-class Backend(Section, frozen=True, kw_only=True):
+class Backend(ConfigTable, frozen=True, kw_only=True):
     """What a seat and a provider have in common."""
 
     command: tuple[Text, ...] = ()
@@ -188,7 +188,7 @@ class ModelConfig(Backend, frozen=True, kw_only=True):
         return "openai" if self.provider == "openai" else "anthropic"
 
 
-class RecallConfig(Section, frozen=True, kw_only=True):
+class RecallConfig(ConfigTable, frozen=True, kw_only=True):
     store: Name = "builtin"
     name: Annotated[str, Meta(pattern=r"^\w[\w-]*$")] = "ghosts"  # of the sink's collection or project
     command: tuple[Text, ...] = ()
@@ -198,17 +198,17 @@ class RecallConfig(Section, frozen=True, kw_only=True):
     other_layers: bool = True
 
 
-class TimerConfig(Section, frozen=True, kw_only=True):
+class TimerConfig(ConfigTable, frozen=True, kw_only=True):
     runner: Runner = "external"
 
 
-class Hooks(Section, frozen=True, kw_only=True):
+class Hooks(ConfigTable, frozen=True, kw_only=True):
     emitted: tuple[Text, ...] = ()
     attention: tuple[Text, ...] = ()
     timeout: Duration = "1m"
 
 
-class CheckPolicy(Section, frozen=True, kw_only=True):
+class CheckPolicy(ConfigTable, frozen=True, kw_only=True):
     """What a confirmed match leads to, by the rejection's authority."""
 
     human: Action = "escalate"
@@ -216,7 +216,7 @@ class CheckPolicy(Section, frozen=True, kw_only=True):
     council: Action = "warn"
 
 
-class Config(Section, frozen=True, kw_only=True):
+class Config(ConfigTable, frozen=True, kw_only=True):
     corpus: tuple[Text, ...] = ("docs",)
     exclude: tuple[Text, ...] = ()
     sink: Text = "memory/synthetic"

@@ -45,7 +45,7 @@ class Seat(Protocol):
         return []
 
     def build(self, task: BuildTask) -> str:
-        """Returns its account of the work, for the transcript. Raises Declined, AttemptFailed or Fault."""
+        """Returns the transcript of its work. Raises Declined, AttemptFailed or Fault."""
 
 
 def decline_for(reason: str, *, by_expander: bool = False) -> Declined:

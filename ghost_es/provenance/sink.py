@@ -78,7 +78,7 @@ def require_sound_sink(workspace: Workspace) -> None:
     """The config's rules, and that no link has been swapped in since the store's own rules were read."""
     check_sink(workspace.config, workspace.home)
     inspected = workspace.state.gates.get("inspect")
-    if inspected and workspace.state.gates.states(workspace.settings)["inspect"] == "passed":
+    if inspected and workspace.has_passed("inspect"):
         then, now = inspected.report["sink"], where_the_sink_leads(workspace)
         if then != now:
             raise UsageError(

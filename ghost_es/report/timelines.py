@@ -37,7 +37,7 @@ _BEGINS: dict[type[e.Event], e.Stage] = {
 }
 
 
-class Step(Struct, frozen=True):
+class Happening(Struct, frozen=True):
     at: int
     name: str
     gist: str
@@ -59,7 +59,7 @@ class Timeline:
         self.outcome = ""
         self.why = ""  # it ended with no memory, in full
         self.cost_micros = 0
-        self.steps: list[Step] = []
+        self.steps: list[Happening] = []
         self.left_out = 0  # steps, from the middle
 
     @property
@@ -83,7 +83,7 @@ class Timeline:
             self.why = getattr(event, "reason", " ".join(findings))
         spent_micros = event.micros if isinstance(event, e.CostCharged | e.CostCorrected) else 0
         self.cost_micros += spent_micros
-        self.steps.append(Step(at, type(event).__name__, gist(event), self.cost_micros if spent_micros else None))
+        self.steps.append(Happening(at, type(event).__name__, gist(event), self.cost_micros if spent_micros else None))
         if len(self.steps) > 2 * STEPS_AT_EACH_END:
             del self.steps[STEPS_AT_EACH_END]
             self.left_out += 1

@@ -34,7 +34,7 @@ def attend(workspace: Workspace, adapters: Adapters, *, after_a_memory: bool = F
 def retest(workspace: Workspace, adapters: Adapters) -> None:
     """Git is asked only if HEAD's reflog has moved since there was last nothing to retest."""
     home, source = workspace.home, workspace.config.build.source
-    if not (source and workspace.state.gates.states(workspace.settings)["executor"] == "passed"):
+    if not (source and workspace.has_passed("executor")):
         return
     stamp = ""
     with suppress(OSError):

@@ -14,7 +14,7 @@ import msgspec
 
 from ghost_es.core.config import Caps, Config, ModelConfig, fingerprint
 from ghost_es.core.errors import UsageError
-from ghost_es.core.events import SettingsChanged
+from ghost_es.core.events import Gate, SettingsChanged
 from ghost_es.core.idea import DOCUMENT_SUFFIXES
 from ghost_es.core.progress import Reporter
 from ghost_es.projections import State
@@ -74,6 +74,9 @@ class Workspace:
             processors=[structlog.processors.TimeStamper(fmt="iso"), structlog.processors.LogfmtRenderer()],
         )
         return logger
+
+    def has_passed(self, gate: Gate) -> bool:
+        return self.state.gates.state_of(gate, self.settings) == "passed"
 
     def record_settings(self) -> None:
         if self.state.schedule.get().settings != self.settings:

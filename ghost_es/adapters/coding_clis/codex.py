@@ -66,12 +66,12 @@ def renewed_login(login: str, its_home: Path) -> str | None:
         old, new = json.loads(login), json.loads(copy.read_bytes())
         tokens = {name: new["tokens"][name] for name in TOKENS}
         are_plain = all(re.fullmatch(r"[\w.~+/=-]+", token, re.ASCII) for token in tokens.values())
-        if are_plain and _account(new["tokens"]) == _account(old["tokens"]) and tokens.items() - old["tokens"].items():
+        if are_plain and _owner(new["tokens"]) == _owner(old["tokens"]) and tokens.items() - old["tokens"].items():
             return json.dumps(old | {"tokens": old["tokens"] | tokens, "last_refresh": iso(clock.now())})
     return None
 
 
-def _account(tokens: dict[str, str]) -> list[object]:
+def _owner(tokens: dict[str, str]) -> list[object]:
     named: list[object] = [tokens.get("account_id")]
     for name in ("id_token", "access_token"):
         parts = tokens[name].split(".")

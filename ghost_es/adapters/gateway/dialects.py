@@ -30,7 +30,7 @@ class Demand(NamedTuple):
     answers: int = 1
 
 
-class Report(NamedTuple):
+class UsageReport(NamedTuple):
     usage: Usage
     is_final: bool = True
 
@@ -41,7 +41,7 @@ class Dialect(Protocol):
 
     def limit(self, body: Body, output_tokens: int, upstream_url: str) -> None: ...
 
-    def report(self, message: Body, earlier: Body) -> Report | None:
+    def report(self, message: Body, earlier: Body) -> UsageReport | None:
         """From a whole answer or one event of a stream. `earlier` carries what the events before it said."""
 
     def is_refusal(self, message: Body) -> bool: ...
@@ -86,7 +86,7 @@ class Messages(Dialect):
                 del body["thinking"]
                 body.pop("context_management", None)  # whose edits need thinking
 
-    def report(self, message: Body, earlier: Body) -> Report | None:
+    def report(self, message: Body, earlier: Body) -> UsageReport | None:
         is_the_start = message.get("type") == "message_start"
         if (usage := (message["message"] if is_the_start else message).get("usage")) is None:
             return None
@@ -99,7 +99,7 @@ class Messages(Dialect):
             cache_write=(earlier.get("cache_creation_input_tokens") or 0) - long_lived,
             cache_write_1h=long_lived,
         )
-        return Report(counted, is_final=not is_the_start)
+        return UsageReport(counted, is_final=not is_the_start)
 
     def is_refusal(self, message: Body) -> bool:
         return bool(message.get("delta", message).get("stop_reason") == "refusal")
@@ -129,11 +129,11 @@ class Responses(Dialect):
     def limit(self, body: Body, output_tokens: int, upstream_url: str) -> None:
         body["max_output_tokens"] = output_tokens
 
-    def report(self, message: Body, earlier: Body) -> Report | None:
+    def report(self, message: Body, earlier: Body) -> UsageReport | None:
         if (usage := message.get("response", message).get("usage")) is None:
             return None
         details, total = usage.get("input_tokens_details"), usage.get("total_tokens")
-        return Report(openai_usage(usage["input_tokens"], usage["output_tokens"], details, total))
+        return UsageReport(openai_usage(usage["input_tokens"], usage["output_tokens"], details, total))
 
     def is_refusal(self, message: Body) -> bool:
         answer = message.get("response", message)
@@ -165,7 +165,7 @@ class ChatCompletions(Dialect):
         if body.get("stream"):
             body["stream_options"] = {"include_usage": True}
 
-    def report(self, message: Body, earlier: Body) -> Report | None:
+    def report(self, message: Body, earlier: Body) -> UsageReport | None:
         if (usage := message.get("usage")) is None:
             return None
         is_a_running_count = message.get("object") == "chat.completion.chunk" and any(
@@ -176,7 +176,7 @@ class ChatCompletions(Dialect):
         reasoning = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0
         if reasoning > counted.output:  # so it cannot have been counted there
             counted = counted._replace(output=counted.output + reasoning)
-        return Report(counted, is_final=not is_a_running_count)
+        return UsageReport(counted, is_final=not is_a_running_count)
 
     def is_refusal(self, message: Body) -> bool:
         return any(

@@ -49,7 +49,7 @@ WIDE_ENCODINGS = {
 PRIVATE_KEY_FILE = re.compile(rb"\s*(?:-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File)")
 
 
-class Entry(NamedTuple):
+class Tracked(NamedTuple):
     mode: str
     id: str
     size_bytes: int
@@ -89,7 +89,7 @@ class Repository:
                 keep_as(staging, kept)
         return Snapshot(commit, kept / "tree", msgspec.json.decode((kept / "left-out.json").read_bytes(), type=str))
 
-    def entries(self, commit: str) -> list[Entry]:
+    def entries(self, commit: str) -> list[Tracked]:
         listed = self._git("ls-tree", "-r", "-l", "-z", commit, failure=f"cannot be read at {commit[:12]}")
         entries = []
         for row in os.fsdecode(listed).split("\0")[:-1]:
@@ -98,7 +98,7 @@ class Repository:
             path = PurePosixPath(name)
             is_safe = not path.is_absolute() and {"..", ".git"}.isdisjoint(map(str.lower, path.parts))
             if is_safe and not any(path.is_relative_to(private) for private in self._private):
-                entries.append(Entry(mode, id, int(length) if length.isdigit() else 0, path))
+                entries.append(Tracked(mode, id, int(length) if length.isdigit() else 0, path))
         total_bytes = sum(entry.size_bytes for entry in entries)
         if all(entry.mode == SUBMODULE for entry in entries):
             raise UsageError(f"The source {self._folder} has no committed file.\n{MEND}")
@@ -109,7 +109,7 @@ class Repository:
             )
         return entries
 
-    def _write(self, entries: list[Entry], tree: Path) -> dict[str, list[PurePosixPath]]:
+    def _write(self, entries: list[Tracked], tree: Path) -> dict[str, list[PurePosixPath]]:
         """Returns what was left out. Links are made last, so that nothing is ever written through one."""
         blobs = [entry for entry in entries if entry.mode != SUBMODULE]
         links, pointers, secret, blanked = {}, [], [], []
@@ -137,7 +137,7 @@ class Repository:
             BLANKED: blanked,
         }
 
-    def _contents(self, blobs: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
+    def _contents(self, blobs: list[Tracked]) -> Iterator[tuple[Tracked, bytes]]:
         with tempfile.TemporaryFile() as wanted:
             wanted.write("".join(f"{entry.id}\n" for entry in blobs).encode())
             wanted.seek(0)

@@ -34,7 +34,7 @@ def require(
 ) -> None:
     """Passes the gates that it may. Unattended, that is only a free one that a person passed before."""
     for gate in gates:
-        state = workspace.state.gates.states(workspace.settings)[gate]
+        state = workspace.state.gates.state_of(gate, workspace.settings)
         result = workspace.state.gates.get(gate)
         if state == "passed" and result:
             if not (probe_sandbox and gate == "executor" and result.report["sandbox"] != adapters.sandbox.name):

@@ -29,7 +29,7 @@ def score(workspace: Workspace, memory: Memory, given: Sequence[int]) -> str:
         elif weak:
             shortfall = f"Scored under {PASS_MARK}: {', '.join(weak)}."
             # A poor later memory does not close the gate, but second thoughts about the one that opened it do.
-            passed = state.gates.get("score") if state.gates.states(workspace.settings)["score"] == "passed" else None
+            passed = state.gates.get("score") if workspace.has_passed("score") else None
             if not passed or passed.report["run"] == memory.run:
                 events.append(e.GateFailed(gate="score", fingerprint=fingerprint, reason=shortfall))
         else:

@@ -54,7 +54,7 @@ def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasio
         directory = directory.with_name(f"{directory.name}+")
     directory.mkdir(parents=True)
 
-    timer_is_on = occasion == "asked for" and workspace.state.gates.states(workspace.settings)["timer"] == "passed"
+    timer_is_on = occasion == "asked for" and workspace.has_passed("timer")
     runner = workspace.config.timer.runner if occasion == "for the timer" or timer_is_on else "external"
     try:
         if runner != "external":
