@@ -36,10 +36,10 @@ def state_diagram() -> Iterator[str]:
     arrows = defaultdict(list)
     for event, sources, to in machine.TABLE:
         for source in sources if to != machine.SAME else ():
-            arrows["[*]" if source == machine.NEW else source, to].append(event)
+            arrows["[*]" if source == machine.NEW else source, to].append(event.__name__)
     yield "```mermaid\nstateDiagram-v2"
     yield from (f"    {source} --> {to}: {', '.join(events)}" for (source, to), events in arrows.items())
-    still = ", ".join(f"`{event}`" for event, _, to in machine.TABLE if to == machine.SAME)
+    still = ", ".join(f"`{event.__name__}`" for event, _, to in machine.TABLE if to == machine.SAME)
     yield f"```\n\nThese can also leave the state as it is: {still}."
 
 

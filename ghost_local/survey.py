@@ -67,7 +67,9 @@ def _called_for(idea: Idea, reporter: Reporter) -> dict[str, float]:
     def weight(name: str) -> float:
         cue, needs = WORKLOADS[name].cue, WORKLOADS[name].doing
         found = 3 * _cues(cue, idea.title) + 2 * _cues(cue, idea.sketch[:600]) + _cues(cue, idea.problem[:400])
-        return found + bool(needs) if _cues(needs or r"\w+", f"{idea.title} {idea.sketch} {idea.problem}") else 0
+        if not _cues(needs or r"\w+", f"{idea.title} {idea.sketch} {idea.problem}"):
+            return 0
+        return found + 1 if needs else found
 
     able = [name for name in WORKLOADS if weight(name) >= 2 and not _cues(WORKLOADS[name].unless, idea.title)]
     nearness = _nearness(idea, reporter) if able else {}

@@ -10,7 +10,7 @@ from ghost_es.projections.memories import Memory
 from ghost_es.projections.table import Storage, Table
 
 
-class Ghost(Struct, frozen=True):
+class Earlier(Struct, frozen=True):
     plan: e.Plan | None
     inputs: e.BuildInputs | None
     build: e.Build | None
@@ -45,7 +45,7 @@ class Key(Struct, kw_only=True, omit_defaults=True):
     drafts_turned_down: int = 0  # in this attempt
     unattended_runs: tuple[str, ...] = ()  # since a person last acted on it
     memory: str | None = None  # the run that emitted it
-    earlier: dict[str, Ghost] = {}  # behind each memory that it had before it was reopened
+    earlier: dict[str, Earlier] = {}  # behind each memory that it had before it was reopened
 
     def as_of(self, run: str) -> "Key":
         return replace(self, **asdict(self.earlier[run])) if run in self.earlier else self
@@ -133,7 +133,7 @@ def _note_change(key: Key, event: e.KeyEvent, record: e.Record) -> None:
         case e.KeyUnskipped():
             key.skipped = None
         case e.KeyReopened():
-            key.earlier = {**key.earlier, key.memory or "": Ghost(key.plan, key.inputs, key.build, key.evidence)}
+            key.earlier = {**key.earlier, key.memory or "": Earlier(key.plan, key.inputs, key.build, key.evidence)}
             key.plan = key.build = key.evidence = None
             key.attempts_left, key.failure, key.failed_seq = machine.ATTEMPTS, event.reason, 0
         case e.KeyBuiltElsewhere():

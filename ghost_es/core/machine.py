@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Final, Literal, get_args
 
+from ghost_es.core import events as e
 from ghost_es.core.errors import GhostError
 
 if TYPE_CHECKING:
@@ -22,49 +23,49 @@ RUNNING: list[KeyState] = [*get_args(Running)]
 BUILD_DONE: list[KeyState] = ["built", "measured", "drafted", "distilled"]
 
 # fmt: off
-TABLE: list[tuple[str, list[KeyState], KeyState | Literal["="]]] = [
+TABLE: list[tuple[type[e.KeyEvent], list[KeyState], KeyState | Literal["="]]] = [
     # event              from                                              to
-    ("IdeaSeen",         [NEW, "withdrawn"],                               "queued"),
-    ("IdeaSeen",         [*UNBUILT, "emitted"],                            SAME),
-    ("IdeaSuperseded",   [*UNBUILT, "emitted", "withdrawn"],               "superseded"),
-    ("IdeaWithdrawn",    UNBUILT,                                          "withdrawn"),
-    ("IdeaUnlisted",     ["emitted"],                                      SAME),
-    ("KeyPinned",        RUNNABLE,                                         SAME),
-    ("KeySkipped",       UNBUILT,                                          SAME),
-    ("KeyUnskipped",     UNBUILT,                                          SAME),
-    ("KeyReopened",      ["emitted"],                                      "queued"),
-    ("KeyBuiltElsewhere", [*UNBUILT, "emitted"],                           "emitted"),
-    ("WorkLost",         RUNNABLE,                                         SAME),
+    (e.IdeaSeen,         [NEW, "withdrawn"],                               "queued"),
+    (e.IdeaSeen,         [*UNBUILT, "emitted"],                            SAME),
+    (e.IdeaSuperseded,   [*UNBUILT, "emitted", "withdrawn"],               "superseded"),
+    (e.IdeaWithdrawn,    UNBUILT,                                          "withdrawn"),
+    (e.IdeaUnlisted,     ["emitted"],                                      SAME),
+    (e.KeyPinned,        RUNNABLE,                                         SAME),
+    (e.KeySkipped,       UNBUILT,                                          SAME),
+    (e.KeyUnskipped,     UNBUILT,                                          SAME),
+    (e.KeyReopened,      ["emitted"],                                      "queued"),
+    (e.KeyBuiltElsewhere, [*UNBUILT, "emitted"],                           "emitted"),
+    (e.WorkLost,         RUNNABLE,                                         SAME),
 
-    ("RunStarted",       RUNNABLE,                                         "started"),
-    ("SpecExpanded",     ["started"],                                      "specified"),
-    ("SpecReused",       ["started"],                                      "specified"),
-    ("BuildStarted",     ["specified"],                                    "building"),
-    ("BuildFinished",    ["building"],                                     "built"),
-    ("PackagesAdded",    ["building"],                                     SAME),
-    ("BuildSuspended",   ["building"],                                     SAME),
-    ("BuildReused",      ["started"],                                      "built"),
-    ("EvidenceMeasured", ["built"],                                        "measured"),
-    ("EvidenceReused",   ["built"],                                        "measured"),
-    ("DraftWritten",     ["measured"],                                     "drafted"),
-    ("DraftTurnedDown",  ["drafted"],                                      "measured"),
-    ("MemoryDistilled",  ["drafted", "measured"],                          "distilled"),  # measured: up to format 2
-    ("MemoryEmitted",    ["distilled"],                                    "emitted"),
+    (e.RunStarted,       RUNNABLE,                                         "started"),
+    (e.SpecExpanded,     ["started"],                                      "specified"),
+    (e.SpecReused,       ["started"],                                      "specified"),
+    (e.BuildStarted,     ["specified"],                                    "building"),
+    (e.BuildFinished,    ["building"],                                     "built"),
+    (e.PackagesAdded,    ["building"],                                     SAME),
+    (e.BuildSuspended,   ["building"],                                     SAME),
+    (e.BuildReused,      ["started"],                                      "built"),
+    (e.EvidenceMeasured, ["built"],                                        "measured"),
+    (e.EvidenceReused,   ["built"],                                        "measured"),
+    (e.DraftWritten,     ["measured"],                                     "drafted"),
+    (e.DraftTurnedDown,  ["drafted"],                                      "measured"),
+    (e.MemoryDistilled,  ["drafted", "measured"],                          "distilled"),  # measured: up to format 2
+    (e.MemoryEmitted,    ["distilled"],                                    "emitted"),
 
-    ("BuildDeclined",    ["started", "building"],                          "declined"),
-    ("BuildFailed",      ["started", "specified", "building", "built"],    "failed"),
-    ("BuildFailed",      ["measured", "drafted"],                          "failed"),  # it missed the point
-    ("ValidationFailed", ["measured", "drafted", "distilled"],             "failed"),
-    ("RunAborted",       RUNNING,                                          "queued"),
-    ("RunWaiting",       BUILD_DONE,                                       SAME),
-    ("RunResumed",       RUNNING,                                          SAME),
-    ("KeyParked",        [*RUNNABLE, *RUNNING],                            "parked"),
-    ("KeyUnparked",      ["parked"],                                       "queued"),
+    (e.BuildDeclined,    ["started", "building"],                          "declined"),
+    (e.BuildFailed,      ["started", "specified", "building", "built"],    "failed"),
+    (e.BuildFailed,      ["measured", "drafted"],                          "failed"),  # it missed the point
+    (e.ValidationFailed, ["measured", "drafted", "distilled"],             "failed"),
+    (e.RunAborted,       RUNNING,                                          "queued"),
+    (e.RunWaiting,       BUILD_DONE,                                       SAME),
+    (e.RunResumed,       RUNNING,                                          SAME),
+    (e.KeyParked,        [*RUNNABLE, *RUNNING],                            "parked"),
+    (e.KeyUnparked,      ["parked"],                                       "queued"),
 ]
 # fmt: on
 
 _NEXT: dict[tuple[str, str], KeyState] = {
-    (state, event): state if to == SAME else to for event, sources, to in TABLE for state in sources
+    (state, event.__name__): state if to == SAME else to for event, sources, to in TABLE for state in sources
 }
 
 
@@ -72,7 +73,7 @@ def _has_an_attempt_left(attempts_left: int) -> bool:
     return attempts_left > 0
 
 
-CONDITIONS = {"RunStarted": _has_an_attempt_left}  # a key is retried once
+CONDITIONS = {e.RunStarted.__name__: _has_an_attempt_left}  # a key is retried once
 
 
 class Refused(GhostError):
@@ -111,7 +112,7 @@ def _machine() -> "Machine":
     return Machine(
         states=STATES,
         transitions=[
-            {"trigger": event, "source": sources, "dest": to, "conditions": CONDITIONS.get(event)}
+            {"trigger": event.__name__, "source": sources, "dest": to, "conditions": CONDITIONS.get(event.__name__)}
             for event, sources, to in TABLE
         ],
         initial=NEW,

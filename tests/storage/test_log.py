@@ -12,7 +12,7 @@ from ghost_es.storage.log import Log
 
 def test_the_machine_and_its_lookup_agree_on_every_state_and_event():
     key_events = [kind.__name__ for kind in e.EVENT_TYPES if issubclass(kind, e.KeyEvent)]
-    assert set(key_events) == {event for event, _, _ in machine.TABLE}
+    assert set(key_events) == {event.__name__ for event, _, _ in machine.TABLE}
     assert {state for _, sources, to in machine.TABLE for state in (*sources, to)} == {*machine.STATES, machine.SAME}
 
     def allows(step, state, event):
