@@ -185,7 +185,8 @@ class Log:
 def folding_version() -> int:
     """A checksum of the code that folds the log, so that any change to it folds the projections afresh."""
     package = SCHEMA.parent
-    files = [SCHEMA, package / "core/events.py", package / "core/machine.py", *sorted(package.glob("projections/*.py"))]
+    used_by_folds = (package / f"core/{name}.py" for name in ("events", "formats", "idea", "machine", "text"))
+    files = [SCHEMA, *used_by_folds, *sorted(package.glob("projections/*.py"))]
     return zlib.crc32(b"".join(file.read_bytes() for file in files)) >> 1
 
 

@@ -4,12 +4,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import ghost_es
 
-NOTHING_IS_FOLDED = "\nRejections.apply = lambda self, record: None\n"
+CHANGES = {
+    "projections/rejections.py": "Rejections.apply = lambda self, record: None",
+    "core/idea.py": "class Rejection(Rejection, frozen=True, kw_only=True):\n    urgency: int = 0",
+}
 
 
-def test_a_changed_projection_is_folded_afresh_with_no_new_format(shop, tmp_path):
+@pytest.mark.parametrize("file", CHANGES)
+def test_a_changed_projection_is_folded_afresh_with_no_new_format(shop, tmp_path, file):
     def stored():
         return shop.sql("SELECT * FROM events"), shop.sql("PRAGMA user_version")
 
@@ -17,13 +23,13 @@ def test_a_changed_projection_is_folded_afresh_with_no_new_format(shop, tmp_path
     before, rows = stored(), shop.sql("SELECT * FROM rejections")
     release = tmp_path / "release"
     shutil.copytree(Path(ghost_es.__file__).parent, release / "ghost_es")
-    with (release / "ghost_es/projections/rejections.py").open("a") as projection:
-        projection.write(NOTHING_IS_FOLDED)
+    with (release / "ghost_es" / file).open("a") as code:
+        code.write(f"\n{CHANGES[file]}\n")
 
     status = [sys.executable, "-m", "ghost_es", "--home", shop.home, "status"]
     subprocess.run(status, env=os.environ | {"PYTHONPATH": str(release)}, cwd=release, check=True)
 
-    assert rows
-    assert (shop.sql("SELECT * FROM rejections"), stored()) == ([], before)
+    assert shop.sql("SELECT * FROM rejections") != rows
+    assert stored() == before
     assert shop.json("replay", "--verify")["ok"]
     assert (shop.sql("SELECT * FROM rejections"), stored()) == (rows, before)
