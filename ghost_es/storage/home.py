@@ -100,6 +100,7 @@ class Home:
         """A note only saves work, or tells status something, so one that cannot be written is done without."""
         with suppress(OSError):
             self.cache.mkdir(exist_ok=True)
+            (self.cache / name).unlink(missing_ok=True)  # it may be a link, or root's after a sudo
             (self.cache / name).write_text(text, encoding="utf-8", errors="replace")
 
     def has_lost_its_log(self) -> bool:

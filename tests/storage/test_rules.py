@@ -6,6 +6,7 @@ import pytest
 from ghost_es.core import events as e
 from ghost_es.core.errors import GhostError
 from ghost_es.core.idea import Idea
+from ghost_es.storage.home import Home
 from ghost_es.storage.log import BrokenLog, Log
 
 BLANK = dict.fromkeys(("source", "approach", "title", "sketch", "chosen", "problem", "date"), "")
@@ -69,3 +70,14 @@ def test_nothing_is_appended_to_a_log_that_was_moved_away(tmp_path):
 
     with pytest.raises(GhostError, match="was replaced"):
         log.append(e.ClockWentBack())
+
+
+def test_a_note_in_the_cache_is_never_written_through_a_link(tmp_path):
+    home, other = Home(tmp_path), tmp_path / "other"
+    other.write_text("mine")
+    home.cache.mkdir()
+    (home.cache / "last-tick").symlink_to(other)
+
+    home.note("last-tick", "1")
+
+    assert (home.noted("last-tick"), other.read_text()) == ("1", "mine")
