@@ -27,13 +27,26 @@ def test_a_run_leaves_a_ghost_a_memory_and_its_story(shop):
 
 def test_the_spec_carries_the_rejection_word_for_word_whatever_the_expander_says(shop):
     (shop.home / "notes.txt").write_text("We run on one machine.")
-    shop.configure('context = ["notes.txt"]')
+    (shop.home / "from-windows.txt").write_text("It stands in the café.", encoding="utf-16")
+    (shop.home / "empty.txt").touch()
+    shop.configure('context = ["notes.txt", "from-windows.txt", "empty.txt"]')
     shop.seat(f'echo "$spec" > received.txt\n{EXPERIMENT}')
 
     spec = (shop.home / "ghosts" / shop.json("run")["run"] / "build/received.txt").read_text()
 
     for part in ("time a lookup", "the alpha way", "Lookups get slow in a big directory.", "one machine", "run.sh"):
         assert part in spec
+    assert "It stands in the café." in spec
+
+
+def test_a_context_file_that_is_not_text_is_named_and_costs_no_attempt(shop):
+    (shop.home / "diagram.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8)
+    shop.configure('context = ["diagram.png"]')
+
+    result = shop.json("run", code=1)
+
+    assert result["outcome"] == "aborted"
+    assert "diagram.png is binary" in result["reason"]
 
 
 @pytest.mark.parametrize(

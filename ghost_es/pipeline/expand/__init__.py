@@ -13,7 +13,7 @@ from ghost_es.core.errors import AttemptFailed, Fault, PlanFailed, UsageError
 from ghost_es.core.idea import Idea
 from ghost_es.core.text import keep_ends, one_line, printable, redact
 from ghost_es.intake.keys import DIFF, MAX_DIFF_BYTES
-from ghost_es.intake.source import as_text
+from ghost_es.intake.source import Unreadable, as_text
 from ghost_es.pipeline import Run, StageModel, affordable_chars, document, team_code
 from ghost_es.pipeline.expand.answer import faults_in, read_answer, requests_in
 from ghost_es.ports.models import CAPABLE_PROMPT_CHARS, Ask, Models, Turn, prompt_chars
@@ -210,14 +210,17 @@ def _attachment_chars(run: Run) -> int:
 
 
 def _context(run: Run) -> dict[str, str]:
-    paths = {name: run.home.path(name) for name in run.config.context}
-    for name, path in paths.items():
-        if not path.is_file():
-            raise UsageError(
-                f"The context file {name} is missing.\nRestore it, or take it out of context in ghost.toml."
-            )
-    limit = _attachment_chars(run) // (2 * len(paths)) if paths and run.config.build.seat == "model" else 100_000
-    return {name: keep_ends(path.read_text(encoding="utf-8", errors="replace"), limit) for name, path in paths.items()}
+    texts = {}
+    for name in run.config.context:
+        fix = "take it out of context in ghost.toml"
+        if not (path := run.home.path(name)).is_file():
+            raise UsageError(f"The context file {name} is missing.\nRestore it, or {fix}.")
+        try:
+            texts[name] = as_text(path.read_bytes() or b"\n")
+        except Unreadable as why:
+            raise UsageError(f"The context file {name} is {why}.\nSave it as UTF-8, or {fix}.") from None
+    limit = _attachment_chars(run) // (2 * len(texts)) if texts and run.config.build.seat == "model" else 100_000
+    return {name: keep_ends(text, limit) for name, text in texts.items()}
 
 
 def _keep_diff(run: Run) -> e.File | None:
