@@ -46,9 +46,11 @@ LESSON_FORM = r'root ::= phrase [.,] "\n## Generalisation\nFor such problems it 
 
 
 class LocalProvider(models.Model):
+    logs_its_calls = True
+
     def __init__(self, workspace: Workspace, config: ModelConfig, budget: Budget) -> None:
         self._workspace, self._model = workspace, SmallModel(workspace, config)
-        self.prompt_chars = self._model.prompt_chars
+        self._model.budget, self.prompt_chars = budget, self._model.prompt_chars
 
     def prepare(self) -> None:
         self._model.prepare()

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ghost_es.core.config import Backend, seconds
 from ghost_es.core.errors import Fault
+from ghost_es.money.budget import Budget
 from ghost_es.ports.models import prompt_chars, without_reasoning
 from ghost_es.storage.workspace import Workspace
 from ghost_local import weights
@@ -33,6 +34,8 @@ class Ask(NamedTuple):
 
 class SmallModel:
     def __init__(self, workspace: Workspace, config: Backend) -> None:
+        self.budget: Budget | None = None  # under which its calls are logged
+        self._identity = config.identity
         self.prompt_chars = prompt_chars(config.context_tokens, PROMPT_CHARS)
         self._context_tokens = config.context_tokens or CONTEXT_TOKENS
         self._name = config.model_name
@@ -57,6 +60,11 @@ class SmallModel:
         return weights.locate(self._name, self._home, self._reporter)
 
     def answer(self, ask: Ask) -> str:
+        if not self.budget:
+            return self._complete(ask)
+        return self.budget.logged(self._identity, ask.prompt, lambda: self._complete(ask))
+
+    def _complete(self, ask: Ask) -> str:
         server = _load(self._weights(), self._context_tokens)
         pieces: list[str] = []
         errors: list[str] = []

@@ -35,7 +35,7 @@ class LocalSeat(Seat):
         self._model.prepare()
 
     def build(self, task: BuildTask) -> str:
-        idea = task.idea
+        idea, self._model.budget = task.idea, task.budget
         instrument = Instrument.named_in(task.spec) if idea.key else FOR_THE_EXECUTOR_GATE
         instrument = instrument or survey.choose_instrument(idea, self._model, self._reporter)
         _copy_catalogue(instrument, task.directory / "catalogue")

@@ -42,6 +42,6 @@ def small_model(*designs, product="none", subject="storage", memory=MEMORY):
 
 def stand_in(model, set_attribute=setattr):
     """Makes the function `model(prompt)` the local model of this process. It writes whole answers, unsteered."""
-    set_attribute(SmallModel, "answer", lambda _, ask: model(ask.prompt))
+    set_attribute(SmallModel, "_complete", lambda _, ask: model(ask.prompt))
     set_attribute(SmallModel, "prepare", lambda _: None)
     set_attribute(piecewise, "draft", lambda *_, **__: model("six sections"))

@@ -1,8 +1,9 @@
 """What one stage of one run may spend. Checking and reserving are one transaction, so no two calls share a balance."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from ghost_es.money import charge, judging
 from ghost_es.money.prices import Usage
 from ghost_es.storage import clock
 from ghost_es.storage.files import write_atomically
-from ghost_es.storage.log import Log
+from ghost_es.storage.log import CANNOT_WRITE, Log
 from ghost_es.storage.workspace import Workspace
 
 RUN_CAPS_A_KEY = 2  # between two acts of a person
@@ -110,6 +111,25 @@ class Budget:
         self.bills.append(Bill(usage, micros))
         return self.bills[-1]
 
+    def logged(self, model: str, prompt: str, call: Callable[[], str]) -> str:
+        """Makes a call, and logs it however it ends."""
+        earlier_bills, started, is_a_judge = len(self.bills), time.monotonic(), self._stage == "judge"
+
+        def log(answer: str, failure: str) -> None:
+            bills, took_s = self.bills[earlier_bills:], time.monotonic() - started
+            with suppress(*CANNOT_WRITE if is_a_judge else ()):  # a check answers even from a locked log
+                self.log_call(model, redact(prompt), answer, bills, took_s, failure)
+
+        try:
+            with judging(self._log) if is_a_judge else nullcontext():
+                answer = call()
+        except (Exception, KeyboardInterrupt) as error:
+            if self.bills[earlier_bills:] or not isinstance(error, OverCap):  # or else nothing was sent
+                log("", str(error) or type(error).__name__)
+            raise
+        log(answer, "")
+        return answer
+
     def log_call(
         self, model: str, prompt: str, answer: str, bills: Sequence[Bill], took_s: float, failure: str = ""
     ) -> None:
@@ -165,9 +185,6 @@ class Budget:
     def require_money(self, model: str) -> None:
         if (left := self.left_micros()) <= 0:
             raise self._refuse(f"The caps leave nothing for {model} in the {self._stage} stage ({dollars(left)}).")
-
-    def calling(self) -> AbstractContextManager[object]:
-        return judging(self._log) if self._stage == "judge" else nullcontext()
 
     def has_spent(self) -> bool:
         return self._log.state.spend.run_micros(self._run, self._stage) > 0

@@ -49,6 +49,7 @@ class Ask(Struct, frozen=True, kw_only=True):
 
 class Model(Protocol):
     prompt_chars: int  # how much it can be given to read
+    logs_its_calls: bool = False  # with Budget.logged, since its model is asked other things than the prompt
 
     def prepare(self) -> None:
         """Finds or fetches what it needs, so that a fault shows before a build is paid for."""

@@ -6,9 +6,11 @@ import math
 from decimal import Decimal
 
 import pytest
+from local.test_local_seat import try_idea
 from memory.test_rejections import POLLING, PROPOSAL, REASON
 from money.test_paying import client, paid
 from scripted_api import RATES, scripted_api
+from small_model import small_model
 from workshop import EXPERIMENT, draft, review
 
 TOKENS = {"fresh": 1200, "out": 300, "read": 500}
@@ -95,3 +97,14 @@ def test_a_judge_keeps_no_text(shop, judge):
     assert (call["stage"], call["prompt"], call["answer"]) == ("judge", None, None)
     assert "secretword" in shop.prompts("judge")[0]
     assert not any(b"secretword" in path.read_bytes() for path in shop.home.rglob("*") if path.is_file())
+
+
+def test_the_local_models_calls_are_logged_as_it_was_really_asked(shop):
+    asked, answer = [], small_model()
+
+    result, _ = try_idea(shop, lambda prompt: asked.append(prompt) or answer(prompt), reason="Lookups get slow.")
+
+    calls = calls_in(shop, result["run"])
+    assert {call["stage"] for call in calls} == {"expand", "build"}  # its stand-in drafts without asking
+    assert all(kept(shop, result["run"], call)[0] in asked for call in calls)
+    assert any("Write short Python" in kept(shop, result["run"], call)[0] for call in calls)

@@ -1,16 +1,12 @@
 """One door for every provider, where calls are redacted and logged; and the provider that is the user's own program."""
 
-import time
-from contextlib import suppress
-
 from msgspec.structs import replace
 
 from ghost_es.adapters.processes.programs import UserCommands, find_program
 from ghost_es.core.config import ModelConfig
 from ghost_es.core.text import redact
-from ghost_es.money.budget import Budget, OverCap
+from ghost_es.money.budget import Budget
 from ghost_es.ports.models import Ask, Model, Turn, prompt_chars
-from ghost_es.storage.log import CANNOT_WRITE
 from ghost_es.storage.workspace import Workspace
 
 
@@ -28,22 +24,9 @@ class LoggedModel(Model):
     def answer(self, ask: Ask) -> str:
         turns = tuple(Turn(turn.answer, redact(turn.reply)) for turn in ask.turns)
         ask = replace(ask, prompt=redact(ask.prompt), turns=turns)
-        earlier_bills, started = len(self._budget.bills), time.monotonic()
-
-        def log(answer: str, failure: str) -> None:
-            bills, took_s = self._budget.bills[earlier_bills:], time.monotonic() - started
-            with suppress(*CANNOT_WRITE if ask.stage == "judge" else ()):  # a check answers even from a locked log
-                self._budget.log_call(self._name, redact(ask.as_text()), answer, bills, took_s, failure)
-
-        try:
-            with self._budget.calling():
-                answer = self._model.answer(ask)
-        except (Exception, KeyboardInterrupt) as error:
-            if self._budget.bills[earlier_bills:] or not isinstance(error, OverCap):  # or else nothing was sent
-                log("", str(error) or type(error).__name__)
-            raise
-        log(answer, "")
-        return answer
+        if self._model.logs_its_calls:
+            return self._model.answer(ask)
+        return self._budget.logged(self._name, ask.as_text(), lambda: self._model.answer(ask))
 
 
 class CommandModel(Model):
