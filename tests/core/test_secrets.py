@@ -190,6 +190,7 @@ def test_source_loses_generated_passwords_and_keeps_its_names():
 
 def test_the_scanner_is_not_loaded_for_what_the_general_rule_settles(monkeypatch):
     monkeypatch.delattr("ghost_es.core.secrets._scanner")
+    redact.cache_clear()  # which short_cuts.py gave it
 
     assert redact(f"{NOISE[:40]} {HEX} Ed25519PrivateKeyLoader") == f"[redacted] {HEX} Ed25519PrivateKeyLoader"
 

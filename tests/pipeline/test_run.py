@@ -46,7 +46,7 @@ def test_the_spec_carries_the_rejection_word_for_word_whatever_the_expander_says
         ("echo 'echo n=1' > run.sh", "did not end with verdict"),
         ("echo 'echo n=1; echo verdict=confirmed; echo verdict=great' > run.sh", "did not end with verdict"),
         ("echo '#!/no/such/shell' > run.sh", "exited with code 127"),
-        ("echo 'yes n=1' > run.sh", "output limit"),
+        pytest.param("echo 'yes n=1' > run.sh", "output limit", marks=pytest.mark.supervised),
     ],
 )
 def test_a_broken_experiment_never_confirms_a_rejection(shop, build, reason, monkeypatch):
@@ -122,6 +122,7 @@ class TestCost:
         assert shop.outcome("run") == "emitted"
         assert shop.json("status")["spend"]["total_usd"] == 2
 
+    @pytest.mark.supervised
     def test_a_seat_that_spends_on_beyond_its_cap_is_stopped(self, shop):
         shop.seat(f"{EXPERIMENT}\n{self.report(1.5, 1.5, 1.5)}\nsleep 600")
 

@@ -9,6 +9,6 @@ pytest.register_assert_rewrite("proofs.crash.recovery")
 def scene(tmp_path, monkeypatch):
     from proofs.crash.scene import Scene
 
+    gc.collect()
     gc.freeze()  # so that collecting after each death costs little
-    yield Scene(tmp_path, monkeypatch)
-    gc.unfreeze()
+    return Scene(tmp_path, monkeypatch)
