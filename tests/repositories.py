@@ -4,6 +4,7 @@ import os
 import subprocess
 
 ENV = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+ENV |= {"GIT_CONFIG_PARAMETERS": "'maintenance.auto=false'"}  # or each commit starts a second git
 ENV |= {f"GIT_{role}_{field}": "test" for role in ("AUTHOR", "COMMITTER") for field in ("NAME", "EMAIL")}
 
 

@@ -13,7 +13,7 @@ from ghost_es.storage.log import Log
 
 
 @pytest.fixture
-def index(shop, monkeypatch, tmp_path):
+def index_by_settings(shop, monkeypatch, tmp_path):
     """The user's own settings lead pip and npm here, and nowhere else."""
     for name in [name for name in os.environ if name.lower().startswith(("pip_", "npm_"))]:
         monkeypatch.delenv(name)
@@ -32,6 +32,13 @@ def index(shop, monkeypatch, tmp_path):
             "ruler", "1.0", {"ruler.py": "CM = 30\ndef main(): print('inches=12')"}, scripts="ruler=ruler:main"
         )
         yield served
+
+
+@pytest.fixture
+def index(index_by_settings, monkeypatch):
+    """The only pip setting is the index, so pip need not be started to list them."""
+    monkeypatch.setattr(packages, "_pip_environment", os.environ.copy)
+    return index_by_settings
 
 
 def plan_with(shop, names, *, uses="true"):
@@ -181,10 +188,10 @@ def test_npm_runs_no_script_and_node_can_import_and_require(shop, index, sandbox
     assert not list((shop.home / "ghosts").rglob("node_modules"))
 
 
-def test_of_the_users_pip_settings_only_the_registry_counts(index, tmp_path, monkeypatch):
+def test_of_the_users_pip_settings_only_the_registry_counts(index_by_settings, tmp_path, monkeypatch):
     (tmp_path / "pins.txt").write_text("ruler==9")
     (tmp_path / "pip.conf").write_text(
-        f"[global]\nindex-url = {index.url}/simple\nquiet = 3\nuser = true\nrequire-virtualenv = true\n"
+        f"[global]\nindex-url = {index_by_settings.url}/simple\nquiet = 3\nuser = true\nrequire-virtualenv = true\n"
         f"[install]\nprefix = {tmp_path}/prefix\nrequire-hashes = true\nconstraint = {tmp_path}/pins.txt\n"
     )
     monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
@@ -198,8 +205,8 @@ def test_of_the_users_pip_settings_only_the_registry_counts(index, tmp_path, mon
 
 
 @pytest.mark.parametrize("setting", ["PIP_CERT", "PIP_TIMEOUT"])
-def test_a_broken_pip_setting_is_not_the_plans_fault(index, tmp_path, monkeypatch, setting):
-    monkeypatch.setenv("PIP_INDEX_URL", index.url.replace("http:", "https:"))
+def test_a_broken_pip_setting_is_not_the_plans_fault(index_by_settings, tmp_path, monkeypatch, setting):
+    monkeypatch.setenv("PIP_INDEX_URL", index_by_settings.url.replace("http:", "https:"))
     monkeypatch.setenv(setting, "/no/such/thing")
 
     with pytest.raises(Fault, match="your pip settings"):

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from adapters.test_model_seat import block, run_with
-from adapters.test_packages import evidence_of, index, plan_with  # noqa: F401
+from adapters.test_packages import evidence_of, index, index_by_settings, plan_with  # noqa: F401
 from registries import wheel
 from repositories import commit
 from workshop import EXPERIMENT

@@ -166,11 +166,13 @@ def test_a_damaged_log_is_left_alone_and_a_backup_is_the_way_back(shop, tmp_path
     log.write_bytes(damage(log.read_bytes()))
     before = contents(shop.home)
 
-    for command in (["tick"], ["run"], ["status"], ["replay", "--verify"], ["backup", str(tmp_path / "second")]):
-        process = shop.spawn(*command)
-        errors = process.communicate()[1]
-        assert process.returncode == 1
-        assert "your latest backup" in errors
+    for command in (["tick"], ["run"], ["status"], ["replay", "--verify"], ["backup", tmp_path / "second"]):
+        assert "your latest backup" in shop.json(*command, code=1)["error"]
+        gc.collect()
+    process = shop.spawn("tick")  # whose exit must leave the log alone too
+    errors = process.communicate()[1]
+    assert process.returncode == 1
+    assert "your latest backup" in errors
     assert contents(shop.home) == before
     assert not (tmp_path / "second").exists()
 

@@ -20,7 +20,9 @@ REOPENED = {"state": "open", "closed_at": None}
 
 
 @pytest.fixture
-def github():
+def github(monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", "")  # the server has no TLS, and each import would load every authority
+    monkeypatch.setenv("SSL_CERT_DIR", "/nowhere")
     scripted = ScriptedGitHub()
     with serving(scripted.respond) as scripted.url:
         yield scripted

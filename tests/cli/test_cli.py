@@ -15,14 +15,19 @@ from ghost_es.cli.parser import make_parser
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.fixture(scope="module")
+def parser():
+    return make_parser()
+
+
 @pytest.mark.parametrize("command", [command.name for command in COMMANDS])
-def test_each_command_has_examples_that_parse(command, capsys):
+def test_each_command_has_examples_that_parse(command, parser, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
     examples = re.findall(r"^  ghost-es (.*)", capsys.readouterr().out, re.MULTILINE)
 
     assert examples
-    assert all(make_parser().parse_args([*shlex.split(example), "--json"]).json for example in examples)
+    assert all(parser.parse_args([*shlex.split(example), "--json"]).json for example in examples)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import pytest
 from workshop import EXPERIMENT, digest
 
 from ghost_es.api import Ghost
-from ghost_es.cli.mcp_server import make_server
 from ghost_es.intake.document import read
 from ghost_es.intake.keys import idea_key
 from ghost_es.intake.source import Source
@@ -54,6 +53,8 @@ def test_a_memory_is_redacted_before_it_is_wrapped():
 
 
 def test_secrets_in_an_old_log_reach_no_sink_report_hook_or_agent(shop, monkeypatch):
+    from ghost_es.cli.mcp_server import make_server  # here, so that only one worker loads mcp
+
     shop.configure(tables=f'[hooks]\nemitted = ["sh", "-c", "cat > {shop.tools}/news"]')
     (shop.home / "docs/alpha.txt").write_text(digest(TITLE, sketch=SKETCH))
     monkeypatch.setattr("ghost_es.intake.document.redact", str)

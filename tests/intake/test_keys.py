@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import cache
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -79,6 +80,11 @@ def test_golden_keys():
     assert keys(RECORD.encode()) == ["ce50a165502e9d61", "27dd79b6eb69f400", "d1020f96656f8b3c", "3f41bd5656fadecb"]
 
 
+@cache
+def keys_as_written():
+    return keys(RECORD.encode())
+
+
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)
 @given(
     st.tuples(*(st.none() | change for change in REFORMATTINGS)),
@@ -88,7 +94,7 @@ def test_reformatting_never_changes_a_key(changes, encoding):
     text = RECORD
     for change in filter(None, changes):
         text = change(text)
-    assert keys(text.encode(encoding, errors="ignore")) == keys(RECORD.encode())
+    assert keys(text.encode(encoding, errors="ignore")) == keys_as_written()
 
 
 def test_moving_a_file_keeps_its_keys(ideas):

@@ -15,7 +15,9 @@ from ghost_es.storage.log import Log
 
 def run_until(shop, reached):
     if not (shop.home / "gates").exists():
-        shop.json("gate", "executor")  # here, where it is quicker
+        for gate in ("executor", "provenance"):
+            shop.json("gate", gate)  # here, where it is quicker
+    shop.queue()  # and so is reading the documents
     process, deadline = shop.spawn("run"), time.monotonic() + 60
     while not reached():
         assert time.monotonic() < deadline
