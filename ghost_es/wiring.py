@@ -49,18 +49,16 @@ class Wiring:
 
     @cached_property
     def seat(self) -> "Seat":
-        from ghost_es.adapters.seats import command, model
+        from ghost_es.adapters.seats import model, outside
         from ghost_es.prompts import render
 
         match self._config.build.seat:
             case "model":
                 return model.ModelSeat(self._workspace, self.sandbox, self, render)
             case "command":
-                return command.CommandSeat(self._workspace, self.sandbox)
+                return outside.CommandSeat(self._workspace, self.sandbox)
             case "claude" | "codex":
-                from ghost_es.adapters.seats.coding_cli import CodingCliSeat
-
-                return CodingCliSeat(self._workspace, self.sandbox, render("role-builder"))
+                return outside.CodingCliSeat(self._workspace, self._config.build, self.sandbox, render("role-builder"))
         seat: Seat = _plugin("seat", self._config.build.seat)(self._workspace, self.sandbox, self)
         return seat
 
@@ -110,22 +108,8 @@ class Wiring:
     def store(self) -> "Store":
         from ghost_es.adapters import stores
 
-        match self._config.recall.store:
-            case "builtin":
-                return stores.BuiltinStore(self._workspace)
-            case "files":
-                return stores.FilesStore(self._workspace)
-
-        from ghost_es.adapters.stores import outside
-
-        match self._config.recall.store:
-            case "qmd":
-                return outside.QmdStore(self._workspace)
-            case "basic-memory":
-                return outside.BasicMemoryStore(self._workspace)
-            case "command":
-                return outside.CommandStore(self._workspace)
-        store: Store = _plugin("store", self._config.recall.store)(self._workspace)
+        name = self._config.recall.store
+        store: Store = (stores.BY_NAME.get(name) or _plugin("store", name))(self._workspace)
         return store
 
     @cached_property
@@ -136,16 +120,8 @@ class Wiring:
 
     def timer(self, name: str) -> "Timer":
         from ghost_es.adapters import timers
-        from ghost_es.adapters.timers import cron, launchd, systemd
 
-        match name:
-            case "systemd":
-                return systemd.SystemdTimer(self._workspace)
-            case "launchd":
-                return launchd.LaunchdTimer(self._workspace)
-            case "cron":
-                return cron.CronTimer(self._workspace)
-        return timers.ExternalTimer(self._workspace)
+        return timers.BY_NAME.get(name, timers.ExternalTimer)(self._workspace)
 
 
 def strongest_sandbox(setting: str, *, hidden: Sequence[Path]) -> "Sandbox":

@@ -28,9 +28,11 @@ class Storage:
 
     def __init__(self, db: apsw.Connection, *, in_dicts: bool = False) -> None:
         self.db = db
+        self.tables: list[str] = []
         self.dicts: dict[str, dict[str, Any]] | None = {} if in_dicts else None
 
     def rows(self, name: str, row: type[T]) -> Rows[T]:
+        self.tables.append(name)
         return StoredRows(self.db, name, row) if self.dicts is None else self.dicts.setdefault(name, {})
 
     def encoded(self, name: str) -> Iterator[tuple[str, bytes]]:
@@ -81,7 +83,7 @@ class Table(Generic[T]):
         return self._read("ORDER BY id")
 
     def starting_with(self, prefix: str) -> list[T]:
-        return self.where("substr(id, 1, ?) = ?", len(prefix), prefix)
+        return self.where("id BETWEEN ?1 AND ?1 || char(0x10FFFF)", prefix)
 
     def where(self, condition: str, *values: str | int) -> list[T]:
         """The plus keeps SQLite from scanning by ID, for the order's sake, where an index has the few rows."""

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from msgspec.json import encode
 
-from ghost_es.audit.history import MAKE_FILES, files_of
+from ghost_es.audit.history import MADE_FILES, files_in_the_home
 from ghost_es.core import events as e
 from ghost_es.core.errors import GhostError
 from ghost_es.core.marks import FILE_PATTERN
-from ghost_es.projections import TABLES, State
+from ghost_es.projections import State
 from ghost_es.projections.table import how_to_refold
 from ghost_es.provenance.marking import front_matter
 from ghost_es.provenance.placement import holds, whereabouts
@@ -81,7 +81,7 @@ def check_log(log: Log, records: Iterable[e.Record] | None = None) -> None:
     """The chain, every transition, and the projections against a fresh fold."""
     fresh = log.fold(records or log.records())
     assert fresh.dicts is not None
-    for table in TABLES:
+    for table in log.tables:
         implied = fresh.dicts[table]  # against the rows as they lie: in order of ID, each would be a page read
         stored = log.db.execute(f"SELECT id, CAST(value AS BLOB) FROM {table}")
         wrong = next((id for id, row in stored if id not in implied or row != encode(implied.pop(id))), None)
@@ -103,8 +103,8 @@ def check_pages(log: Log) -> None:
 
 def _noting_files(records: Iterable[e.Record], files: list[tuple[int, e.File]]) -> Iterator[e.Record]:
     for record in records:
-        if type(record.event) in MAKE_FILES:
-            files += ((record.seq, file) for file in files_of(record.event, with_memory=False))
+        if type(record.event) in MADE_FILES:
+            files += ((record.seq, file) for file in files_in_the_home(record.event))
         yield record
 
 
@@ -154,10 +154,12 @@ def _check_ghosts(workspace: Workspace, files: list[tuple[int, e.File]]) -> Iter
 
 
 def _check_memories(workspace: Workspace, copied_sink: Path | None) -> Iterator[str]:
-    for memory in (memory for memory in workspace.state.memories.with_lessons() if not memory.origin):
+    for memory in workspace.state.memories.with_lessons():
+        if memory.origin or memory.misplaced:
+            continue
         path = whereabouts(workspace, memory)
         path = copied_sink / path.name if copied_sink and not memory.retired else path
         if not path.exists():
-            yield from [] if memory.misplaced else [f"{path.name} has been deleted."]
-        elif not (memory.misplaced or holds(path, memory.draft)):
+            yield f"{path.name} has been deleted."
+        elif not holds(path, memory.draft):
             raise Unsound(f"{path} was changed after it was emitted.\nTo see how: ghost-es verify")

@@ -5,7 +5,7 @@ import os
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, permutations
 from typing import Any
 
 import msgspec
@@ -82,8 +82,7 @@ def _parsed(said: str) -> _Answer:
     answer = msgspec.convert(yaml.load(found[0] if found else said, yaml.BaseLoader), _Answer)
     for approach in answer.approaches:
         approach.verdict = approach.verdict.lower().replace("_", "-")
-        listed = [approach.refutations] if isinstance(approach.refutations, str) else approach.refutations
-        approach.refutations = [r if isinstance(r, str) else " ".join(map(": ".join, r.items())) for r in listed if r]
+        approach.refutations = [*approach.reasons]
     return answer
 
 
@@ -127,7 +126,7 @@ def _left_out(answer: _Answer, by_rules: Reading) -> list[Approach]:
 
 
 def _quotes(approach: Approach) -> list[str]:
-    return [str(quote) for quote in (approach.quote, *approach.refutations) if quote]
+    return [quote for quote in (approach.quote, *approach.reasons) if quote]
 
 
 def _rendered(answer: _Answer, document: str, text: str, earlier: list[Idea]) -> str:
@@ -149,7 +148,8 @@ def _earlier_keys(answer: _Answer, earlier: list[Idea]) -> dict[int, str]:
 
     def likeness(approach: Approach, idea: Idea) -> int:
         said = " ".join([idea.title, idea.sketch, *idea.reasons])
-        by_title = 2 * (holds_quote(idea.title, approach.title) + holds_quote(approach.title, idea.title))
+        titles = (idea.title, approach.title)
+        by_title = sum(2 for whole, part in permutations(titles) if holds_quote(whole, part))
         return by_title + sum(holds_quote(said, quote) for quote in _quotes(approach))
 
     rejected = [(n, approach) for n, approach in enumerate(answer.approaches) if approach.verdict != "chosen"]

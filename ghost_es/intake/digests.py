@@ -25,9 +25,12 @@ class Digests:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._paths = {found[1]: path for path in folder.glob("*.md") if (found := _HASH_IN_NAME.search(path.name))}
+        self._used: set[Path | None] = set()
 
     def of(self, document: Source) -> Path | None:
-        return self._paths.get(_text_hash(document)) if self._paths else None
+        digest = self._paths.get(_text_hash(document)) if self._paths else None
+        self._used.add(digest)
+        return digest
 
     def place_for(self, document: Source) -> Path:
         name = "-".join(re.findall(r"\w+", document.name))[:50]
@@ -43,23 +46,28 @@ class Digests:
                     found.append((path.stat().st_mtime_ns, document, path))
         return {document: path for _, document, path in sorted(found)}
 
+    def orphans(self) -> list[Path]:
+        """Those whose document is not where it was read, and whose text was in none that `of` has been given."""
+        return [path for was, path in self.by_document().items() if path not in self._used and not os.path.lexists(was)]
+
 
 def after_an_edit(digest: Reading, by_rules: Reading, text: str) -> tuple[Reading, list[str]]:
     """What the edited document rejects, and the titles of the digest's ideas that it no longer seems to."""
+    if digest.failure:
+        return digest, []
     winners, whole = {letters(each.title) for each in by_rules.candidates if each.won}, letters(text)
-    ideas = {idea.key: (idea, name) for idea, name in zip(by_rules.ideas, by_rules.names, strict=True)}
+    ideas = {idea.key: idea for idea in by_rules.ideas}
     lost, digested = [], {idea.key for idea in digest.ideas}
     reworded = [idea for idea in by_rules.ideas if idea.key not in digested]
-    for idea, name in zip(digest.ideas, digest.names, strict=True):
+    for idea in digest.ideas:
         if idea.key not in ideas and any(_is_the_same(idea, other) for other in reworded):
             continue
         is_still_said = any(_is_mostly_in(whole, letters(passage)) for passage in idea.reasons or [idea.title])
         if idea.key in ideas or (is_still_said and letters(idea.title) not in winners):
-            ideas[idea.key] = idea, name
+            ideas[idea.key] = idea
         else:
             lost.append(idea.title)
-    kept = ideas.values()
-    return replace(by_rules, ideas=tuple(idea for idea, _ in kept), names=tuple(name for _, name in kept)), lost
+    return replace(by_rules, ideas=tuple(ideas.values()), title_words=by_rules.title_words | digest.title_words), lost
 
 
 def _is_the_same(idea: Idea, by_rules: Idea) -> bool:

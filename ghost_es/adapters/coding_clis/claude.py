@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ghost_es.adapters.coding_clis import MAX_PIECE_CHARS, Heard, Launch, Route
-from ghost_es.adapters.gateway.dialects.anthropic import is_refusal, report
+from ghost_es.adapters.gateway.dialects import Messages
 from ghost_es.core.config import MAX_USD, Api
 from ghost_es.core.text import keep_ends
 from ghost_es.money.prices import Usage
@@ -55,7 +55,8 @@ def hear(event: dict[str, Any], heard: Heard) -> None:
             heard.transcript += [keep_ends(result, MAX_PIECE_CHARS) for result in results if isinstance(result, str)]
         case {"type": "result"}:
             usd = event.get("total_cost_usd")
-            heard.finished, heard.own_usd = True, usd if isinstance(usd, int | float) and 0 <= usd < MAX_USD else None
+            heard.finished = True
+            heard.own_usd = usd if isinstance(usd, int | float) and 0 <= usd < MAX_USD else None
             if event.get("is_error") and event.get("subtype") == "success":  # how it reports a failed API call
                 heard.error = str(event.get("result"))
             else:
@@ -68,9 +69,9 @@ def _meter(streamed: dict[str, Any], heard: Heard) -> None:
         if heard.in_mid_call:
             heard.usage.append(Usage())
             heard.was_refused = False
-            usage = reported.usage if (reported := report(streamed, {})) else Usage()
+            usage = reported.usage if (reported := Messages().report(streamed, {})) else Usage()
         else:
-            heard.was_refused = is_refusal(streamed)
+            heard.was_refused = Messages().is_refusal(streamed)
             usage = heard.usage[-1]._replace(output=streamed["usage"]["output_tokens"])
         heard.usage[-1] = usage.checked()
     except (ValueError, LookupError, TypeError):

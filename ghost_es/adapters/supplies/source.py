@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ghost_es.adapters.supplies import staging_in
+from ghost_es.adapters.supplies import keep_as, staging_in
 from ghost_es.core.config import fingerprint
 from ghost_es.core.errors import Fault, SourceGone, UsageError
 from ghost_es.core.secrets import redact_source
@@ -25,6 +25,7 @@ LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 NAMES_SHOWN = 20
 BLANKED = "secrets blanked"
 RULES_VERSION = 3  # raise it when more is left out, so that no earlier snapshot is used again
+UNREADABLE = "is not a git repository that can be read"
 MEND = "Correct source under [build] in ghost.toml, or take it out."
 SECRET_FILE = re.compile(
     r"""(?ix) (?:^|/) (?![^/]*\b(?:example|sample|template|tmpl|dist|pub|md|py|[cm]?[jt]s|go|rs|rb)\b[^/]*$)
@@ -48,7 +49,7 @@ WIDE_ENCODINGS = {
 PRIVATE_KEY_FILE = re.compile(rb"\s*(?:-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File)")
 
 
-class Entry(NamedTuple):
+class Tracked(NamedTuple):
     mode: str
     id: str
     size_bytes: int
@@ -63,14 +64,12 @@ class Repository:
         self._private = sorted({path.relative_to(self._folder).as_posix() for path in inside})
 
     def head(self) -> str:
-        self._git("rev-parse", "--git-dir", failure="is not a git repository that can be read")
-        return (
-            self._git("rev-parse", "--verify", "--quiet", "HEAD^{commit}", failure="has no commit yet").decode().strip()
-        )
+        self._git("rev-parse", "--git-dir")
+        commit = self._git("rev-parse", "--verify", "--quiet", "HEAD^{commit}", failure="has no commit yet")
+        return commit.decode().strip()
 
     def has(self, commit: str) -> bool:
-        asked = f"{commit}^{{commit}}\n".encode()
-        answer = self._git("cat-file", "--batch-check", stdin=asked, failure="is not a git repository that can be read")
+        answer = self._git("cat-file", "--batch-check", stdin=f"{commit}^{{commit}}\n".encode())
         return answer.split()[1:2] == [b"commit"]
 
     def snapshot(self, commit: str) -> Snapshot:
@@ -87,11 +86,10 @@ class Repository:
                 rows = (f"{kind}: {path}\n" for kind, paths in left_out.items() for path in paths)
                 (staging / "left-out.txt").write_bytes(os.fsencode("".join(rows)))
                 (staging / "left-out.json").write_bytes(msgspec.json.encode(_in_words(left_out, kept / "left-out.txt")))
-                os.sync()  # or a power cut could leave a snapshot of empty files
-                staging.rename(kept)
+                keep_as(staging, kept)
         return Snapshot(commit, kept / "tree", msgspec.json.decode((kept / "left-out.json").read_bytes(), type=str))
 
-    def entries(self, commit: str) -> list[Entry]:
+    def entries(self, commit: str) -> list[Tracked]:
         listed = self._git("ls-tree", "-r", "-l", "-z", commit, failure=f"cannot be read at {commit[:12]}")
         entries = []
         for row in os.fsdecode(listed).split("\0")[:-1]:
@@ -100,7 +98,7 @@ class Repository:
             path = PurePosixPath(name)
             is_safe = not path.is_absolute() and {"..", ".git"}.isdisjoint(map(str.lower, path.parts))
             if is_safe and not any(path.is_relative_to(private) for private in self._private):
-                entries.append(Entry(mode, id, int(length) if length.isdigit() else 0, path))
+                entries.append(Tracked(mode, id, int(length) if length.isdigit() else 0, path))
         total_bytes = sum(entry.size_bytes for entry in entries)
         if all(entry.mode == SUBMODULE for entry in entries):
             raise UsageError(f"The source {self._folder} has no committed file.\n{MEND}")
@@ -111,7 +109,7 @@ class Repository:
             )
         return entries
 
-    def _write(self, entries: list[Entry], tree: Path) -> dict[str, list[PurePosixPath]]:
+    def _write(self, entries: list[Tracked], tree: Path) -> dict[str, list[PurePosixPath]]:
         """Returns what was left out. Links are made last, so that nothing is ever written through one."""
         blobs = [entry for entry in entries if entry.mode != SUBMODULE]
         links, pointers, secret, blanked = {}, [], [], []
@@ -139,7 +137,7 @@ class Repository:
             BLANKED: blanked,
         }
 
-    def _contents(self, blobs: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
+    def _contents(self, blobs: list[Tracked]) -> Iterator[tuple[Tracked, bytes]]:
         with tempfile.TemporaryFile() as wanted:
             wanted.write("".join(f"{entry.id}\n" for entry in blobs).encode())
             wanted.seek(0)
@@ -150,7 +148,7 @@ class Repository:
                         raise Fault(f"The source {self._folder} lacks {entry.path}.\nUse a clone with no --filter.")
                     yield entry, batch.stdout.read(entry.size_bytes + 1)[:-1]
 
-    def _git(self, *arguments: str, failure: str, stdin: bytes = b"") -> bytes:
+    def _git(self, *arguments: str, failure: str = UNREADABLE, stdin: bytes = b"") -> bytes:
         try:
             return git.ask(self._folder, *arguments, stdin=stdin)
         except git.GitFailed as error:

@@ -29,7 +29,7 @@ def score(workspace: Workspace, memory: Memory, given: Sequence[int]) -> str:
         elif weak:
             shortfall = f"Scored under {PASS_MARK}: {', '.join(weak)}."
             # A poor later memory does not close the gate, but second thoughts about the one that opened it do.
-            passed = state.gates.get("score") if state.gates.states(workspace.settings)["score"] == "passed" else None
+            passed = state.gates.get("score") if workspace.has_passed("score") else None
             if not passed or passed.report["run"] == memory.run:
                 events.append(e.GateFailed(gate="score", fingerprint=fingerprint, reason=shortfall))
         else:
@@ -48,16 +48,14 @@ def enable(workspace: Workspace, adapters: Adapters) -> None:
     if was_proved_there and set(gates.states(workspace.settings).values()) == {"passed"}:
         adapters.timer(name).enable()  # which changes nothing, unless its entry has gone
         return
-    require(
-        workspace, adapters, ("inspect", "provenance", "score"), by_hand=True
-    )  # before the one gate that may cost money
+    # First, since the executor gate may cost money.
+    require(workspace, adapters, ("inspect", "provenance", "score"), by_hand=True)
     attempt(workspace, adapters, "executor", "for the timer")
     if (before := gates.get("timer")) and before.report["runner"] != name:
         adapters.timer(before.report["runner"]).disable()
     adapters.timer(name).enable()
-    workspace.log.append(
-        e.GatePassed(gate="timer", fingerprint=workspace.settings.gates["timer"], report={"runner": name})
-    )
+    fingerprint = workspace.settings.gates["timer"]
+    workspace.log.append(e.GatePassed(gate="timer", fingerprint=fingerprint, report={"runner": name}))
 
 
 def disable(workspace: Workspace, adapters: Adapters) -> None:

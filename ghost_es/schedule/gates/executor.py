@@ -11,10 +11,10 @@ from ghost_es.core.events import BuildInputs, Plan
 from ghost_es.core.idea import Idea
 from ghost_es.decisions.decide import month_shortfall
 from ghost_es.money.budget import budget_for
+from ghost_es.pipeline import new_run_id
 from ghost_es.pipeline.build import seat_builds
-from ghost_es.pipeline.expand import spec
+from ghost_es.pipeline.expand import compose_spec, describe_offer
 from ghost_es.pipeline.rerun import Experiment
-from ghost_es.pipeline.run import new_run_id
 from ghost_es.ports import Adapters
 from ghost_es.ports.sandbox import Sandbox, Supplier
 from ghost_es.ports.seats import BuildTask, Seat
@@ -24,7 +24,21 @@ from ghost_es.storage.files import write_atomically
 from ghost_es.storage.workspace import Workspace
 
 STARTUP_S = 120
-TRIAL = "ghost_es.cli.trial"  # the command that runs trial.py
+TRIAL = "ghost_es.cli.gates"  # which, run as a module, calls trial()
+RESULT_FILE = "result.json"
+TRIVIAL_IDEA = Idea(
+    key="",
+    source="",
+    line=0,
+    approach="",
+    title="Add amounts as floats",
+    sketch="Convert each amount to a float, and use ordinary arithmetic.",
+    reasons=("Sums of floats are not exact.",),
+    chosen="",
+    problem="This is only a test of the builder. Keep it to a few lines.",
+    verdict="kill",
+    date="",
+)
 
 
 def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasion) -> dict[str, str]:
@@ -40,7 +54,7 @@ def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasio
         directory = directory.with_name(f"{directory.name}+")
     directory.mkdir(parents=True)
 
-    timer_is_on = occasion == "asked for" and workspace.state.gates.states(workspace.settings)["timer"] == "passed"
+    timer_is_on = occasion == "asked for" and workspace.has_passed("timer")
     runner = workspace.config.timer.runner if occasion == "for the timer" or timer_is_on else "external"
     try:
         if runner != "external":
@@ -65,22 +79,6 @@ def build_unattended(workspace: Workspace, adapters: Adapters, occasion: Occasio
     return {"under": under, "sandbox": result.sandbox, "not covered": result.gaps, "exit code": "0", "logs": logs}
 
 
-RESULT_FILE = "result.json"
-TRIVIAL_IDEA = Idea(
-    key="",
-    source="",
-    line=0,
-    approach="",
-    title="Add amounts as floats",
-    sketch="Convert each amount to a float, and use ordinary arithmetic.",
-    reasons=("Sums of floats are not exact.",),
-    chosen="",
-    problem="This is only a test of the builder. Keep it to a few lines.",
-    verdict="kill",
-    date="",
-)
-
-
 class TrialResult(msgspec.Struct):
     sandbox: str = ""
     gaps: str = ""
@@ -95,7 +93,7 @@ def trial(
     if escaped := sandbox.escapes(directory):
         raise AttemptFailed(f"Under {sandbox.name}, a ghost could {' and '.join(escaped)}.")
     plan = Plan(text="Count how many results are inexact.", seat="", expander="")
-    text = spec.compose(TRIVIAL_IDEA, plan, offer=spec.describe_offer(sandbox, None, ()))
+    text = compose_spec(TRIVIAL_IDEA, plan, offer=describe_offer(sandbox, None, ()))
     supplies = supplier.supplies(BuildInputs(), None)
     write_atomically(directory / "spec.md", text)
     timeout_s, budget = seconds(workspace.config.build.timeout), budget_for(workspace, directory.name, "gate")
