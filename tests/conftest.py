@@ -2,15 +2,13 @@ import gc
 import os
 import subprocess
 from functools import cache
-from unittest.mock import patch
 
 import freezegun
 import pytest
-from short_cuts import in_bubblewrap_alone, remembering, unsupervised
+from short_cuts import remembering
 from teams import found_a_team
 from workshop import Workshop, in_this_process, is_the_usual_experiment
 
-from ghost_es.adapters.processes import programs
 from ghost_es.adapters.sandbox import runner
 from ghost_es.adapters.timers import ExternalTimer
 from ghost_es.core.errors import Fault
@@ -35,14 +33,11 @@ def pytest_collection_finish():
 class SparingRunner(runner.ConfinedRunner):
     """The workshop's own experiment is known to be harmless, so it is spared the sandbox's start. Nothing else is."""
 
-    is_supervised = False
     offers = remembering(runner.ConfinedRunner.offers, lambda sandbox, program: program)
 
     def run(self, argv, *, workdir, stdin="", watch=lambda piece: True, **options):
         if not is_the_usual_experiment(argv, workdir, stdin):
-            needs_a_supervisor = self.is_supervised or self.name != "bubblewrap"
-            with patch.object(runner, "supervise", runner.supervise if needs_a_supervisor else in_bubblewrap_alone):
-                return super().run(argv, workdir=workdir, stdin=stdin, watch=watch, **options)
+            return super().run(argv, workdir=workdir, stdin=stdin, watch=watch, **options)
         ran = subprocess.run(argv, cwd=workdir, input=stdin.encode(), env={"PATH": os.defpath}, capture_output=True)
         watch(ran.stdout)
         return Finished(ran.returncode, ran.stdout, None, ran.stderr)
@@ -96,10 +91,6 @@ def shop(request, tmp_path, capfd, monkeypatch):
         monkeypatch.setattr(database, "connect", without_waiting_for_the_disk)  # no test can cut the power
         monkeypatch.setattr(os, "fsync", lambda descriptor: None)
         monkeypatch.setattr(os, "sync", lambda: None)
-        if any(map(request.node.get_closest_marker, ("supervised", "real_model"))):
-            monkeypatch.setattr(SparingRunner, "is_supervised", True)
-        else:
-            monkeypatch.setattr(programs, "supervise", unsupervised)
     return Workshop(tmp_path / "home", capfd)
 
 

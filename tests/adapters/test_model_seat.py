@@ -83,7 +83,6 @@ def test_two_blocks_or_an_unclosed_one_are_not_run(shop):
         ("All done, and every test passes.", "", "wrote no files"),
     ],
 )
-@pytest.mark.supervised
 def test_a_model_that_gets_nowhere_is_stopped_and_uses_an_attempt(shop, answer, build, reason):
     result, calls = run_with(shop, answer, build=build, code=1)
 
@@ -102,7 +101,6 @@ def test_it_never_passes_the_cap(shop):
     assert 0 < sum(e["data"]["micros"] for e in shop.events("CostCharged") if e["run"] == result["run"]) <= 500_000
 
 
-@pytest.mark.supervised
 def test_its_history_is_trimmed_to_the_context_and_keeps_the_spec_and_the_last_step(shop):
     noisy = [block("yes line{n} | head -c 9000000")] * 9
 

@@ -57,7 +57,6 @@ def test_one_that_the_reviewer_turns_down_is_not_listed(shop, team):
     assert (shop.json("run")["bugs"], standing(shop)) == ([], [])
 
 
-@pytest.mark.supervised
 def test_a_script_that_lies_floods_or_leads_out_proves_nothing(shop, team, monkeypatch):
     monkeypatch.setattr("ghost_es.pipeline.rerun.MAX_EVIDENCE_BYTES", 10_000)
     scripts = ["echo bug=present", "yes bug=present", f"{REPRO}; exit 1", f"{REPRO}; echo done", "sh ../../design.sh"]

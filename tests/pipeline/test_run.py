@@ -59,7 +59,7 @@ def test_a_context_file_that_is_not_text_is_named_and_costs_no_attempt(shop):
         ("echo 'echo n=1' > run.sh", "did not end with verdict"),
         ("echo 'echo n=1; echo verdict=confirmed; echo verdict=great' > run.sh", "did not end with verdict"),
         ("echo '#!/no/such/shell' > run.sh", "exited with code 127"),
-        pytest.param("echo 'yes n=1' > run.sh", "output limit", marks=pytest.mark.supervised),
+        ("echo 'yes n=1' > run.sh", "output limit"),
     ],
 )
 def test_a_broken_experiment_never_confirms_a_rejection(shop, build, reason, monkeypatch):
@@ -135,7 +135,6 @@ class TestCost:
         assert shop.outcome("run") == "emitted"
         assert shop.json("status")["spend"]["total_usd"] == 2
 
-    @pytest.mark.supervised
     def test_a_seat_that_spends_on_beyond_its_cap_is_stopped(self, shop):
         shop.seat(f"{EXPERIMENT}\n{self.report(1.5, 1.5, 1.5)}\nsleep 600")
 
