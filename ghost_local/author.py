@@ -9,20 +9,14 @@ from ghost_es.core.errors import AttemptFailed, Declined
 from ghost_es.core.text import one_line
 from ghost_es.ports.sandbox import Sandbox
 from ghost_es.ports.seats import BuildTask
-from ghost_local import mechanisms
+from ghost_local import mechanisms, prompts
 from ghost_local.instruments import Instrument
 from ghost_local.runtime import Ask, SmallModel
 from ghost_local.tidying import code_in, with_missing_imports, without_dead_code
 
 MAX_TOKENS = 400
 CHECK_TIMEOUT_S = 30
-# A small model heeds what it read last, so one prompt ends with the interface and the other with the design.
-PROMPTS = (
-    "A design: {design}\n\nWrite short Python code that uses exactly that design's method for the simpler task below. "
-    "Leave out its own data and details: nothing exists but the arguments. No comments or docstrings.\n{interface}",
-    "Write short Python code with this interface:\n{interface}\n\nIt must follow this design exactly: {design}\n"
-    "Add nothing that the design does not ask for. No comments or docstrings.",
-)
+COOL_TRIES = 2  # one for each order of the prompt
 # Definitions only. A comment is let through, and stripped later: denied one, the model writes nonsense instead.
 GRAMMAR = r"""
 root ::= "\n"? "\n"? (line "\n" "\n"? "\n"?)+ "```"
@@ -76,15 +70,19 @@ class Author:
         workload = self._instrument.workload
         affirmed = mechanisms.without_denials(brief.description)
         hints = [hint for said, hint in workload.hints if re.search(rf"\b({said})\b", affirmed, re.IGNORECASE)]
-        prompt = PROMPTS[(attempt + self._instrument.is_conceptual) % 2].format(
-            design=brief.description, interface="\n".join([workload.interface, *hints])
-        ) + (f"\nAvoid this error: {one_line(problem, 200)}" if problem else "")
+        prompt = prompts.render(
+            "code",
+            design=brief.description,
+            interface="\n".join([workload.interface, *hints]),
+            problem=problem,
+            ends_with_the_design=(attempt % 2 == 1) != self._instrument.is_conceptual,
+        )
         return Ask(
             prompt=prompt,
             prefill=f"```python\n{_opening(workload.interface)}",
             grammar=workload.form or GRAMMAR,
             max_tokens=MAX_TOKENS,
-            temperature=0.7 if attempt >= len(PROMPTS) or self._task.last_failure else 0.0,
+            temperature=0.7 if attempt >= COOL_TRIES or self._task.last_failure else 0.0,
         )
 
     def _control_failure(self, brief: Brief, code: str) -> str:

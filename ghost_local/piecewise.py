@@ -6,14 +6,16 @@ came about. It only describes the code. Where the experiment put its results int
 
 import json
 import re
+from functools import partial
 
 from ghost_es.core.events import MEANING
 from ghost_es.core.idea import Idea
-from ghost_es.core.text import count, keep_ends, one_line
+from ghost_es.core.text import count, keep_ends
 from ghost_es.pipeline.distil.material import Grounds
 from ghost_es.pipeline.distil.sections import QUESTIONS, SHAPE, SURPRISE, TECHNIQUE, TRANSFER, VERDICT
 from ghost_es.pipeline.rerun.evidence import measured_lines, remarks
 from ghost_es.pipeline.rerun.sources import without_comments
+from ghost_local import prompts
 from ghost_local.runtime import Ask, SmallModel
 
 PHRASES = r"""phrase ::= (" " [^ \n.,?`*()"]+){2,40}
@@ -38,34 +40,25 @@ def draft(model: SmallModel, idea: Idea, grounds: Grounds, *, is_a_retry: bool) 
 
     design, code = next(iter(grounds.code.items()), ("run.sh", ""))
     bare = re.sub(r"\n\s*\n", "\n", without_comments(code)).strip()[: model.prompt_chars // 2]
-    shown = f"{one_line(idea.title, 100)}:\n```\n{bare}\n```\n"  # two prompts start with this, and it is read only once
+    about_the_code = partial(prompts.render, "about-the-code", idea=idea, code=bare)
     technique = NO_TECHNIQUE
     if calls := _telling_calls(bare, grounds.rejection):
-        technique += " One detail: " + write(
-            f"{shown}Name one operation in this code, and say what the code achieves with it, as a tip that could be "
-            "reused elsewhere. One short sentence.",
-            "Use",
-            f'" `" ({" | ".join(map(json.dumps, calls))}) "` to" {CLAUSE}',
-        )
+        form = f'" `" ({" | ".join(map(json.dumps, calls))}) "` to" {CLAUSE}'
+        technique += " One detail: " + write(about_the_code(wanted="technique"), "Use", form)
     technique += "".join(f" Worth keeping: {merit}" for merit in remarks("merit", grounds.evidence)[:1])
-    question = write(f"{shown}Ask about one hard case that is still to be tested.", "How would it behave", QUESTION)
-    transfer = write(
-        f"{one_line(idea.problem, 200)} One approach: {one_line(idea.title, 100)}.\nWhat general class of problem is "
-        "that? Give it in the plain words that an engineer would search for, and two other places where it comes up.",
-        "The general problem is how to",
-        CLASS_AND_EXAMPLES,
-    )
+    question = write(about_the_code(wanted="question"), "How would it behave", QUESTION)
+    transfer = write(prompts.render("transfer", idea=idea), "The general problem is how to", CLASS_AND_EXAMPLES)
 
     measured = keep_ends("\n".join(measured_lines(grounds.evidence)), model.prompt_chars // 4)
-    results = f"An experiment on this design: {one_line(idea.title, 100)}. Its results:\n{measured}\n"
+    about_the_results = partial(prompts.render, "about-the-results", idea=idea, measured=measured)
     found, because = remarks("finding", grounds.evidence)[:FINDINGS_KEPT], remarks("because", grounds.evidence)[-1:]
     outcome = f"{MEANING[grounds.verdict].capitalize()}:"
     sections = {
         SURPRISE: " ".join(finding[0].upper() + finding[1:] for finding in found)
-        or write(f"{results}State the most striking result, with its numbers.", "The experiment measured"),
+        or write(about_the_results(wanted="surprise"), "The experiment measured"),
         TECHNIQUE: technique,
         TRANSFER: transfer,
-        VERDICT: f"{outcome} {because[0]}" if because else write(f"{results}Which result decided it?", outcome),
+        VERDICT: f"{outcome} {because[0]}" if because else write(about_the_results(wanted="verdict"), outcome),
         SHAPE: _shape(design, code),
         QUESTIONS: question,
     }

@@ -2,6 +2,7 @@
 
 import re
 
+from ghost_local import prompts
 from ghost_local.mechanisms import is_built_in
 from ghost_local.runtime import SmallModel
 
@@ -17,8 +18,7 @@ def product_in(title: str, sketch: str, model: SmallModel) -> str | None:
         names.insert(0, title)
     unknown = (name for name in dict.fromkeys(names) if not is_built_in(name) and not _is_also_a_word(name, text))
     for name in list(unknown)[:MAX_ASKED]:
-        prompt = f'In "{title}. {sketch[:80]}", is "{name}" a brand (a named software product or library) or a term?'
-        if model.choose(prompt, ["brand", "term"]) == "brand":
+        if model.choose(prompts.render("brand", title=title, sketch=sketch, name=name), ["brand", "term"]) == "brand":
             return name
     return None
 

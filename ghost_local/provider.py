@@ -10,37 +10,10 @@ from ghost_es.core.text import keep_ends, one_line
 from ghost_es.money.budget import Budget
 from ghost_es.ports import models
 from ghost_es.storage.workspace import Workspace
-from ghost_local import piecewise, survey
+from ghost_local import piecewise, prompts, survey
 from ghost_local.runtime import Ask, SmallModel
 
-PLAN = """\
-A team rejected the design below without building it. Plan a small experiment that tests their reason.
-Aim at what is unusual in the design, and at its best version: beating a straw man teaches nothing.
-If it is a process, a template or a policy, plan a validator or a simulation.
-The experiment needs a control, and must run offline on one machine in under a minute.
-
-{idea}
-
-Answer with these five lines, a sentence or two each:
-Claim: what the rejection says would happen
-Unusual: what this design does differently
-Experiment: what to build, what to compare it with, and what to measure
-Confirms if: the result that would prove the claim right
-Refutes if: the result that would prove it wrong"""
 PLAN_LABELS = ("Claim", "Unusual", "Experiment", "Confirms if", "Refutes if")
-UNUSUAL = """\
-Design: {title}. {sketch}
-Chosen instead: {chosen}
-
-In one short sentence, what does the first design do differently?"""
-# Asked whether two ideas are the same, it says so of anything on the topic. It does better with them side by side.
-SIDE_BY_SIDE = """\
-A: {idea}
-B: {chosen}
-C: Neither; some other way.
-
-An engineer says: "{passage}"
-Which does the engineer want to do? Answer with one letter."""
 LESSON_OPENING = "## Summary\nThese experiments are all about"
 LESSON_FORM = r'root ::= phrase [.,] "\n## Generalisation\nFor such problems it helps to" phrase [.,]'
 
@@ -79,21 +52,17 @@ class LocalProvider(models.Model):
         if self._workspace.config.build.seat != "local":
             told = "\n".join([idea.problem, f"The design: {idea.title}. {idea.sketch}", "Rejected:", *idea.reasons])
             grammar = "root ::= " + " ".join(rf'"{label}: " [^\n]{{20,400}} "\n"' for label in PLAN_LABELS)
-            return self._model.answer(Ask(PLAN.format(idea=keep_ends(told, self.prompt_chars)), 450, grammar=grammar))
+            prompt = prompts.render("plan", idea=keep_ends(told, self.prompt_chars))
+            return self._model.answer(Ask(prompt, 450, grammar=grammar))
         instrument = survey.choose_instrument(idea, self._model, self._workspace.reporter)
-        sketch, chosen = one_line(idea.sketch, 120), one_line(idea.chosen, 60) or "not recorded"
-        prompt = UNUSUAL.format(title=idea.title, sketch=sketch, chosen=chosen)
+        prompt = prompts.render("unusual", idea=idea)
         unusual = self._model.answer(Ask(prompt, 50, prefill="Unusual: It", grammar=r'root ::= " " [^\n.]{20,} "."'))
         return f"Claim: {one_line(' '.join(idea.reasons), 400)}\n{one_line(unusual)}\n{instrument.as_a_plan()}"
 
     def _dismiss(self, candidates: Sequence[Any]) -> str:
         """It is wrong too often to confirm a match."""
         for candidate in (each for each in candidates if each.is_strong):
-            rejection = candidate.standing.rejection
-            idea, chosen = f"{rejection.title}. {one_line(rejection.sketch, 160)}", one_line(rejection.chosen, 110)
-            prompt = SIDE_BY_SIDE.format(
-                idea=idea, chosen=chosen or "Avoid A.", passage=one_line(candidate.passage, 600)
-            )
+            prompt = prompts.render("judge", rejection=candidate.standing.rejection, passage=candidate.passage)
             if self._model.answer(Ask(prompt, 2, grammar='root ::= "A" | "B" | "C"')) == "A":
                 raise Fault("The local model can dismiss a match, and never confirms one.")
         return "different"

@@ -5,15 +5,14 @@ near the idea in meaning, and the model prefers it to subjects and objections th
 """
 
 import re
-from collections.abc import Mapping
 from functools import cache
 
 from ghost_es.adapters.models.embedder import Vectors, embedder
 from ghost_es.core.errors import Declined, Fault
 from ghost_es.core.idea import Idea
 from ghost_es.core.progress import Reporter
-from ghost_es.core.text import one_line
 from ghost_es.ports.models import Embedder
+from ghost_local import prompts
 from ghost_local.catalogue.bench import Claim
 from ghost_local.claims import OBJECTIONS, UNMEASURABLE, bar_in, claims_in
 from ghost_local.instruments import WORKLOADS, Instrument
@@ -112,8 +111,7 @@ def _subject(idea: Idea, able: list[str], model: SmallModel) -> str:
     if titled and not any(_cues(WORKLOADS[name].cue, idea.title) for name in able):
         raise Declined(f"This seat has no instrument for its subject ({titled[0]}).")
     menu = {module: WORKLOADS[by_module[module]].about for module in offered} | others
-    design = f"Problem: {one_line(idea.problem, 200)}\nDesign: {one_line(f'{idea.title}. {idea.sketch}', 220)}"
-    subject = _pick(model, f"{design}\n", menu, "Which subject is this design about?") if len(menu) > 1 else offered[0]
+    subject = model.choose(prompts.render("subject", idea=idea, menu=menu), [*menu]) if len(menu) > 1 else offered[0]
     if subject not in offered:
         raise Declined(f"This seat has no instrument for its subject ({others.get(subject, 'unclear')}).")
     return by_module[subject]
@@ -123,8 +121,7 @@ def _objection(idea: Idea, name: str, model: SmallModel) -> Claim:
     """For a reason that has none of the usual words."""
     testable = [claim for claim in WORKLOADS[name].metrics if claim in OBJECTIONS]
     menu = UNMEASURABLE | {str(claim): OBJECTIONS[claim] for claim in reversed(testable)}
-    said = f'Objection to "{one_line(idea.title, 100)}": {one_line(" ".join(idea.reasons), 300)}'
-    kind = _pick(model, "Kinds of objection:", menu, f"{said}\nWhich kind is it?") if idea.reasons else ""
+    kind = model.choose(prompts.render("objection", idea=idea, menu=menu), [*menu]) if idea.reasons else ""
     if claim := next((claim for claim in testable if claim == kind), None):
         return claim
     raise Declined(NO_CLAIM)
@@ -132,8 +129,3 @@ def _objection(idea: Idea, name: str, model: SmallModel) -> Claim:
 
 def _cues(cue: str, text: str) -> int:
     return len({found[0].lower() for found in re.finditer(rf"(?<!\w)({cue})(?!\w)", text, re.IGNORECASE)})
-
-
-def _pick(model: SmallModel, opening: str, menu: Mapping[str, str], question: str) -> str:
-    listed = "\n".join(f"{name}: {about}" for name, about in menu.items())
-    return model.choose(f"{opening}\n{listed}\n\n{question} Answer with one word.", list(menu))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def render(template: str, /, **facts: object) -> str:
-    return _environment().get_template(f"{template}.jinja").render(facts)
+    return templates_in(Path(__file__).parent).get_template(f"{template}.jinja").render(facts)
 
 
 def ask(stage: Purpose, template: str, /, **facts: object) -> Ask:
@@ -20,10 +20,10 @@ def ask(stage: Purpose, template: str, /, **facts: object) -> Ask:
 
 
 @cache
-def _environment() -> "Environment":
+def templates_in(folder: Path) -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    loader = FileSystemLoader(Path(__file__).parent)
+    loader = FileSystemLoader(folder)
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"quoted": quoted, "one_line": one_line}
     return environment
