@@ -34,10 +34,10 @@ CREATE INDEX IF NOT EXISTS keys_by_state ON keys (state);
 CREATE TABLE IF NOT EXISTS rejections (
     id          TEXT PRIMARY KEY,
     value       TEXT NOT NULL,
-    ruling      TEXT AS (json_extract(value, '$.ruling')),
+    ruled_as    TEXT AS (json_extract(value, '$.ruled_as')),
     changed_seq INTEGER AS (json_extract(value, '$.changed_seq'))
 );
-CREATE INDEX IF NOT EXISTS rejections_by_ruling ON rejections (ruling);
+CREATE INDEX IF NOT EXISTS rejections_by_ruling ON rejections (ruled_as);
 CREATE INDEX IF NOT EXISTS rejections_by_change ON rejections (changed_seq);
 
 CREATE TABLE IF NOT EXISTS memories (

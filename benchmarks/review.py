@@ -16,8 +16,8 @@ from ghost_es.money.budget import budget_for
 from ghost_es.pipeline.distil.material import Grounds, Material
 from ghost_es.pipeline.rerun.evidence import verdict_in
 from ghost_es.pipeline.rerun.sources import sources
-from ghost_es.pipeline.review.judging import Candidate
 from ghost_es.pipeline.review.reviewer import reviewer_for
+from ghost_es.pipeline.review.submission import Submission
 from ghost_es.storage.home import Home
 from ghost_es.storage.workspace import Workspace
 from ghost_es.wiring import Wiring, open_home
@@ -39,11 +39,11 @@ def faults_in(draft: Path, workspace: Workspace) -> list[str]:
         code=sources(ghost / "build").texts,
     )
     reviewer = reviewer_for(workspace, Wiring(workspace), budget_for(workspace, "benchmark", "review"), "benchmark")
-    candidate = Candidate(draft.read_text(), Material(idea, plan, grounds), ())
-    candidate.judge(reviewer)
-    if candidate.is_beside_the_point:
+    submission = Submission(draft.read_text(), Material(idea, plan, grounds), ())
+    submission.validate(reviewer)
+    if submission.is_beside_the_point:
         print("   (beside the point, which is no fault of the draft)")
-    return [*map(str, candidate.findings)]
+    return [*map(str, submission.findings)]
 
 
 if __name__ == "__main__":

@@ -13,11 +13,12 @@ from ghost_es.projections.schedule import Schedule
 from ghost_es.projections.table import Storage, Table
 
 Status = Literal["standing", "appealed", "lifted", "superseded", "withdrawn", "dismissed", "expired"]
+MAY_HAVE_SHIPPED = ("lifted", "superseded")  # so it is never built: its memory would say that it never did
 
 
 class RejectionState(Struct, kw_only=True):
     rejection: Rejection
-    ruling: Status = "standing"
+    ruled_as: Status = "standing"
     is_by_hand: bool = False
     is_in_the_corpus: bool = True
     is_dismissed: bool = False  # as no rejected design, by a person or by the appraiser
@@ -33,13 +34,13 @@ class RejectionState(Struct, kw_only=True):
         return self.is_in_the_corpus and not self.is_dismissed
 
     def status(self, now: int) -> Status:
-        if self.ruling in ("lifted", "superseded"):
-            return self.ruling
+        if self.ruled_as in MAY_HAVE_SHIPPED:
+            return self.ruled_as
         if self.rejection.expires_at is not None and self.rejection.expires_at <= now:
             return "expired"
         if not self.is_in_the_corpus:
             return "withdrawn"
-        return "dismissed" if self.is_dismissed else self.ruling
+        return "dismissed" if self.is_dismissed else self.ruled_as
 
     def holds(self, now: int) -> bool:
         return self.status(now) in ("standing", "appealed")
@@ -57,17 +58,17 @@ class Rejections(Table[RejectionState]):
         self._appraisals, self._schedule = appraisals, schedule
 
     def appealed(self) -> list[RejectionState]:
-        return self.where("ruling = 'appealed'")
+        return self.where("ruled_as = 'appealed'")
 
     def withdrawals(self, run: str, reason: str) -> list[e.AppealWithdrawn]:
         """Of each appeal that rests on this run's memory."""
         resting = (each for each in self.appealed() if each.appeal and each.appeal.run == run)
         return [e.AppealWithdrawn(id=each.rejection.id, reason=reason) for each in resting]
 
-    def rulings(self) -> dict[str, Status]:
+    def ruled(self) -> dict[str, Status]:
         """Of those that do not simply stand."""
-        query = "SELECT id, ruling FROM rejections WHERE ruling IN ('appealed', 'lifted', 'superseded', 'withdrawn')"
-        return dict(self.db.execute(query))
+        ruled = "ruled_as IN ('appealed', 'lifted', 'superseded', 'withdrawn')"
+        return dict(self.db.execute(f"SELECT id, ruled_as FROM rejections WHERE {ruled}"))
 
     def last_change(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(changed_seq), 0) FROM rejections").get)
@@ -99,13 +100,13 @@ class Rejections(Table[RejectionState]):
                 standing = RejectionState(rejection=event.rejection, is_by_hand=True)
             case e.RejectionAppealed():
                 standing = self[event.id]
-                standing.ruling, standing.appeal, standing.appealed_seq = "appealed", event, record.seq
+                standing.ruled_as, standing.appeal, standing.appealed_seq = "appealed", event, record.seq
             case e.AppealWithdrawn():
                 standing = self[event.id]
-                standing.ruling, standing.appeal = "standing", None
+                standing.ruled_as, standing.appeal = "standing", None
             case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
                 standing = self[event.id]
-                standing.ruling, standing.appeal, standing.ruled_seq = _RULINGS[type(event)], None, record.seq
+                standing.ruled_as, standing.appeal, standing.ruled_seq = _RULINGS[type(event)], None, record.seq
             case e.RulingsApplied() if ruled := _as_ruled(self.get(event.id), event.rulings, record.seq):
                 standing = ruled
             case _:
@@ -126,20 +127,20 @@ def _as_ruled(before: RejectionState | None, rulings: tuple[e.Ruling, ...], seq:
     recorded = [each.decision.rejection for each in rulings if isinstance(each.decision, e.RejectionRecorded)]
     if not (before := before or (RejectionState(rejection=recorded[-1], is_by_hand=True) if recorded else None)):
         return None
-    after = replace(before, ruling="standing", appeal=None, ruled_seq=0, ruled_in="")
+    after = replace(before, ruled_as="standing", appeal=None, ruled_seq=0, ruled_in="")
     if after.is_by_hand:
         after.rejection, after.is_in_the_corpus = recorded[-1] if recorded else after.rejection, bool(recorded)
     for ruling in rulings:
         match decision := ruling.decision:
             case e.RejectionAppealed():
-                after.ruling, after.appeal = "appealed", decision
+                after.ruled_as, after.appeal = "appealed", decision
                 after.appealed_seq = before.appealed_seq if decision == before.appeal else seq
             case e.AppealWithdrawn() if after.appeal:
-                after.ruling, after.appeal = "standing", None
+                after.ruled_as, after.appeal = "standing", None
             case e.RejectionUpheld() | e.RejectionLifted() | e.RejectionSuperseded():
-                after.ruling, after.appeal, after.ruled_in = _RULINGS[type(decision)], None, ruling.name
+                after.ruled_as, after.appeal, after.ruled_in = _RULINGS[type(decision)], None, ruling.name
                 after.ruled_seq = before.ruled_seq if ruling.name == before.ruled_in else seq
-    return replace(after, ruling="withdrawn", appeal=None) if after.is_by_hand and not recorded else after
+    return replace(after, ruled_as="withdrawn", appeal=None) if after.is_by_hand and not recorded else after
 
 
 _FIELDS: dict[e.Part, str] = {"problem": "context", "design": "sketch", "reason": "reason", "chosen": "chosen"}

@@ -21,6 +21,7 @@ from ghost_es.decisions.queue import Entry, entries, held_back, in_order
 from ghost_es.decisions.strength import DAY_S
 from ghost_es.intake import NOTHING_FOUND
 from ghost_es.projections.appraisals import WORTHY_FROM
+from ghost_es.projections.rejections import MAY_HAVE_SHIPPED
 from ghost_es.storage.log import Log
 
 IN_A_TERMINAL = 20
@@ -38,8 +39,8 @@ def queue(args: Arguments) -> int:
     with workspace.log.snapshot() as state:
         if re.fullmatch(r"[0-9a-f]{3,16}", text) and state.keys.starting_with(text):
             key = lookup.key(state, text)
-            ruling, appraised = state.rejections[key.key].ruling, state.appraisals.of(key.key)
-            return _show_whole(args, Entry(key, state.ideas[key.key], ruling, appraised))
+            ruled_as, appraised = state.rejections[key.key].ruled_as, state.appraisals.of(key.key)
+            return _show_whole(args, Entry(key, state.ideas[key.key], ruled_as, appraised))
         every = entries(state, *(STATES if args.state else RUNNABLE))
         ready = listed = in_order(state, config, every)
     in_the_queue = {entry.key.key for entry in ready}
@@ -97,8 +98,8 @@ def _label(entry: Entry) -> str:
     key = entry.key
     if key.state not in (*RUNNABLE, "parked"):
         return key.state
-    if entry.ruling in ("lifted", "superseded"):
-        return entry.ruling
+    if entry.ruled_as in MAY_HAVE_SHIPPED:
+        return entry.ruled_as
     if entry.appraised.is_no_rejection:
         return "dismissed"
     if key.skipped:

@@ -8,7 +8,7 @@ from ghost_es.decisions.strength import is_marked_wrong
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
 from ghost_es.projections.memories import Memory
-from ghost_es.projections.rejections import RejectionState
+from ghost_es.projections.rejections import MAY_HAVE_SHIPPED, RejectionState
 
 _WHY_NOT = {
     "parked": "To grant it one more attempt: ghost-es unpark {key}",
@@ -47,9 +47,9 @@ def runnable_key(state: State, prefix: str, *, or_wrong: bool = False) -> str:
         raise UsageError(
             f"Key {found.key} was dismissed as no rejection.\nTo undo that: ghost-es undismiss {found.key}"
         )
-    if (ruling := state.rejections[found.key].ruling) in ("lifted", "superseded"):
+    if (ruled_as := state.rejections[found.key].ruled_as) in MAY_HAVE_SHIPPED:
         raise UsageError(
-            f"The rejection of {found.key} was {ruling}, so the design may have shipped, and is not built.\n"
+            f"The rejection of {found.key} was {ruled_as}, so the design may have shipped, and is not built.\n"
             f"See: ghost-es rejections show {found.key}"
         )
     return found.key

@@ -9,23 +9,21 @@ from ghost_es.core.machine import RUNNABLE, UNBUILT, KeyState
 from ghost_es.projections import State
 from ghost_es.projections.appraisals import WORTHY_FROM, Appraised
 from ghost_es.projections.keys import Key
-from ghost_es.projections.rejections import Status
-
-SHIPPED = ("lifted", "superseded")  # it may have, and its memory would say that it never did
+from ghost_es.projections.rejections import MAY_HAVE_SHIPPED, Status
 
 
 class Entry(NamedTuple):
     key: Key
     idea: Idea
-    ruling: Status
+    ruled_as: Status
     appraised: Appraised
 
 
 def entries(state: State, *states: KeyState) -> list[Entry]:
-    ideas, rulings = {idea.key: idea for idea in state.ideas.all()}, state.rejections.rulings()
+    ideas, ruled = {idea.key: idea for idea in state.ideas.all()}, state.rejections.ruled()
     appraised, blank = state.appraisals.by_key(), Appraised()
     return [
-        Entry(key, ideas[key.key], rulings.get(key.key, "standing"), appraised.get(key.key, blank))
+        Entry(key, ideas[key.key], ruled.get(key.key, "standing"), appraised.get(key.key, blank))
         for key in state.keys.in_state(*states)
     ]
 
@@ -36,9 +34,9 @@ def runnable(state: State) -> list[Entry]:
 
 def held_back(entry: Entry, config: Config) -> str:
     """Why an idea is not in the queue; empty if it is."""
-    key, idea, ruling, appraised = entry
-    if ruling in (*SHIPPED, "withdrawn"):
-        return f"its rejection was {ruling}"
+    key, idea, ruled_as, appraised = entry
+    if ruled_as in (*MAY_HAVE_SHIPPED, "withdrawn"):
+        return f"its rejection was {ruled_as}"
     if key.skipped:
         return f"skipped by {key.skipped.who}: {key.skipped.reason}".removesuffix(": ")
     if why := why_held(idea, config.build):
@@ -100,7 +98,8 @@ def unappraised(state: State, config: Config) -> list[Entry]:
     waiting = [
         entry
         for entry in entries(state, *UNBUILT)
-        if not (entry.appraised.appraisal or entry.appraised.dismissal or entry.key.skipped or entry.ruling in SHIPPED)
+        if not (entry.appraised.appraisal or entry.appraised.dismissal or entry.key.skipped)
+        if entry.ruled_as not in MAY_HAVE_SHIPPED
     ]
     return sorted(_by_age(waiting, config), key=lambda entry: bool(held_back(entry, config)))
 
@@ -109,8 +108,9 @@ def worth_building(state: State) -> int | None:
     """How many of the ideas that wait; None before any appraisal."""
     if not state.appraisals.has_any():
         return None
-    rulings, keys = state.rejections.rulings(), filter(None, map(state.keys.get, state.appraisals.worthy_keys()))
-    return sum(key.state in RUNNABLE and not key.skipped and rulings.get(key.key) not in SHIPPED for key in keys)
+    ruled, keys = state.rejections.ruled(), filter(None, map(state.keys.get, state.appraisals.worthy_keys()))
+    waiting = (key.key for key in keys if key.state in RUNNABLE and not key.skipped)
+    return sum(ruled.get(key) not in MAY_HAVE_SHIPPED for key in waiting)
 
 
 def _by_age(entries: list[Entry], config: Config) -> list[Entry]:

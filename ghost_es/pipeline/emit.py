@@ -45,7 +45,7 @@ def appeal_if_refuted(run: Run) -> None:
     if not (review and review.tests_the_reason and is_sound and is_refuted):
         if standing.appeal and standing.appeal.run == run.id:
             run.log.append(e.AppealWithdrawn(id=run.key, reason="Its memory was written again, and is unreviewed."))
-    elif standing.ruling == "standing":
+    elif standing.ruled_as == "standing":
         reason = f"Its ghost refuted the team's reason, on {evidence.level_after(review)} evidence. {trust_of(review)}"
         run.log.append(e.RejectionAppealed(id=run.key, reason=reason, by="ghost", run=run.id, evidence=evidence.file))
 

@@ -12,6 +12,7 @@ from ghost_es.pipeline.build import build_is_as_logged, heed_a_decline, record_b
 from ghost_es.pipeline.emit import record_if_in_the_sink
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
+from ghost_es.projections.rejections import MAY_HAVE_SHIPPED
 from ghost_es.provenance.marking import file_name
 from ghost_es.storage.files import discard_partials, is_plain_file, plain_files
 from ghost_es.storage.home import Home
@@ -34,8 +35,8 @@ def end_if_overtaken(run: Run) -> Outcome | None:
     if record_if_in_the_sink(run):
         return ending.emitted(run)
     discard_partials(run.workspace.sink, file_name(run.idea.title, run.id))  # this run may never write there again
-    if (ruling := run.state.rejections[run.key].ruling) in ("lifted", "superseded"):
-        return ending.abort(run, f"Its rejection was {ruling} meanwhile, so it may have shipped.", interrupted=True)
+    if (ruled_as := run.state.rejections[run.key].ruled_as) in MAY_HAVE_SHIPPED:
+        return ending.abort(run, f"Its rejection was {ruled_as} meanwhile, so it may have shipped.", interrupted=True)
     if not run.history.evidence and (why := queue.why_held(run.idea, run.config.build)):
         return ending.abort(run, f"[build] was changed meanwhile, and {why}.", interrupted=True)
     return None

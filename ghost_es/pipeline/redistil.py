@@ -16,8 +16,8 @@ from ghost_es.pipeline.distil.material import Material, material_of
 from ghost_es.pipeline.emit import appeal_if_refuted
 from ghost_es.pipeline.review import keep_turned_down, require_relevance
 from ghost_es.pipeline.review.compose import keep_memory
-from ghost_es.pipeline.review.judging import Candidate
 from ghost_es.pipeline.review.reviewer import reviewer_for
+from ghost_es.pipeline.review.submission import Submission
 from ghost_es.ports.models import Models
 from ghost_es.projections.memories import Memory
 from ghost_es.provenance import placement
@@ -43,13 +43,13 @@ def redistil(workspace: Workspace, models: Models, memory: Memory) -> None:
     writers = Writers(workspace, models, workspace.config.distil, f"redistil-{workspace.log.head()[0]}")
     material = material_of(run)
     with workspace.reporter.step("Distilling the memory again"):
-        for candidate in writers.candidates(material):
-            if not candidate.passed:
-                keep_turned_down(run, candidate)
-                require_relevance(candidate.review)
-    if not candidate.passed:
-        raise AttemptFailed(*map(str, candidate.findings))
-    draft = keep_memory(run, candidate, run.directory / f"memory-{number}.md")
+        for submission in writers.submissions(material):
+            if not submission.passed:
+                keep_turned_down(run, submission)
+                require_relevance(submission.review)
+    if not submission.passed:
+        raise AttemptFailed(*map(str, submission.findings))
+    draft = keep_memory(run, submission, run.directory / f"memory-{number}.md")
     assert memory.file
     with workspace.log.transaction() as state:
         file = e.File(memory.file.path, draft.file.sha256)
@@ -67,7 +67,7 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
         run, writers = _finished_run(workspace, memory, distiller), Writers(workspace, models, distiller, spender)
         started, spent = time.monotonic(), workspace.state.spend.run_micros(spender)
         with workspace.reporter.step(f"{distiller.identity} distils {memory.run}"):
-            *_, last = tried = list(writers.candidates(material_of(run)))
+            *_, last = tried = list(writers.submissions(material_of(run)))
         missed = ["The experiment does not test the team's reason."] if last.is_beside_the_point else []
         yield Trial(
             run=memory.run,
@@ -76,7 +76,7 @@ def evaluate(workspace: Workspace, models: Models, distiller: ModelConfig, memor
             tries=len(tried),
             seconds=round(time.monotonic() - started, 1),
             usd=(workspace.state.spend.run_micros(spender) - spent) / 1e6,
-            findings=[str(finding) for candidate in tried for finding in candidate.findings] + missed,
+            findings=[str(finding) for submission in tried for finding in submission.findings] + missed,
             text=with_marks("\n\n".join(f"## (synthetic) {name}\n{part}" for name, part in last.sections.items())),
             reviewed=last.review is not None,
         )
@@ -90,17 +90,17 @@ class Writers:
         self._room = self._distiller.room_chars()
         self._reviewer = reviewer_for(workspace, models, budget_for(workspace, spender, "review"), spender)
 
-    def candidates(self, material: Material) -> Iterator[Candidate]:
+    def submissions(self, material: Material) -> Iterator[Submission]:
         """For a finished ghost. A run takes the same steps through its loop, which logs each one."""
         turned_down, objections = "", tuple[e.Objection, ...]()
         for _ in range(TRIES):
             text = write_draft(self._distiller, material, self._room, turned_down, objections)
-            candidate = Candidate(text, material, objections)
-            candidate.judge(self._reviewer)
-            yield candidate
-            if candidate.is_beside_the_point or not candidate.findings:
+            submission = Submission(text, material, objections)
+            submission.validate(self._reviewer)
+            yield submission
+            if submission.is_beside_the_point or not submission.findings:
                 return
-            turned_down, objections = candidate.marked_up(), candidate.objections
+            turned_down, objections = submission.marked_up(), submission.objections
 
 
 def _finished_run(workspace: Workspace, memory: Memory, distiller: ModelConfig) -> Run:

@@ -17,6 +17,7 @@ from ghost_es.memory import vectors
 from ghost_es.memory.rejections.passages import is_to_refrain, without_urls
 from ghost_es.memory.vectors import Rows, VectorFile, digest
 from ghost_es.ports.models import Embedder
+from ghost_es.projections.rejections import MAY_HAVE_SHIPPED
 from ghost_es.storage.workspace import Workspace
 
 FORMAT = 4  # of the cached files: raise it when what goes into them changes
@@ -96,7 +97,7 @@ def index_of(workspace: Workspace) -> RejectionIndex:
 def _listed(workspace: Workspace) -> list[Rejection]:
     """Expired ones too, since the time is no part of a version."""
     standings = workspace.state.rejections.all()
-    listed = (each.rejection for each in standings if each.listed and each.ruling not in ("lifted", "superseded"))
+    listed = (each.rejection for each in standings if each.listed and each.ruled_as not in MAY_HAVE_SHIPPED)
     return sorted(listed, key=lambda rejection: rejection.id)
 
 

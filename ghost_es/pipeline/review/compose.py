@@ -19,7 +19,7 @@ from ghost_es.pipeline.distil.material import Grounds, numbered
 from ghost_es.pipeline.distil.sections import MAX_TAKEAWAY_WORDS, SHAPE, SURPRISE, TAKEAWAY, VERDICT, cited_in, uncited
 from ghost_es.pipeline.rerun.evidence import measured_lines, measurements, remarks
 from ghost_es.pipeline.review import claims
-from ghost_es.pipeline.review.judging import Candidate
+from ghost_es.pipeline.review.submission import Submission
 from ghost_es.projections.spend import Spend, unmeasured_stages
 from ghost_es.provenance import marking
 from ghost_es.provenance.vouching import trust_of
@@ -51,17 +51,17 @@ FROM_MOST_TO_LEAST = (
 )
 
 
-def keep_memory(run: Run, candidate: Candidate, path: Path) -> e.Draft:
-    facts = _facts(run, candidate.review)
+def keep_memory(run: Run, submission: Submission, path: Path) -> e.Draft:
+    facts = _facts(run, submission.review)
     for detail in FROM_MOST_TO_LEAST:
-        memory = marking.render(candidate.opening.title, facts, *_text(run, candidate, detail))
+        memory = marking.render(submission.opening.title, facts, *_text(run, submission, detail))
         if len(without_marks(body_of(memory)).split()) <= MAX_WORDS:
             break
     citations = {}
-    for sentence in english.sentences("\n\n".join(candidate.sections.values())):
+    for sentence in english.sentences("\n\n".join(submission.sections.values())):
         if lines := cited_in(sentence):
             citations[english.tag_of(sections.without_citations(sentence))] = tuple(lines)
-    return replace(keep_sealed(run.workspace, path, memory, candidate.review), citations=citations)
+    return replace(keep_sealed(run.workspace, path, memory, submission.review), citations=citations)
 
 
 def keep_sealed(workspace: Workspace, path: Path, memory: str, review: e.Review | None) -> e.Draft:
@@ -108,19 +108,19 @@ def _cost(spend: Spend, runs: set[str]) -> dict[str, object]:
     return {"cost_usd": usd}
 
 
-def _text(run: Run, candidate: Candidate, detail: Detail) -> tuple[str, dict[str, str]]:
+def _text(run: Run, submission: Submission, detail: Detail) -> tuple[str, dict[str, str]]:
     """What stands under the title, and the six sections."""
-    build, evidence, grounds = run.build, run.evidence, candidate.material.grounds
-    body = uncited(candidate.sections)
+    build, evidence, grounds = run.build, run.evidence, submission.material.grounds
+    body = uncited(submission.sections)
     takeaway = english.opening_words(body.pop(TAKEAWAY, "") or body[SURPRISE], MAX_TAKEAWAY_WORDS)
     lead = [
         f"{marking.TAKEAWAY} {takeaway}",
         f"This design was rejected, then built only as an experiment, and {e.MEANING[evidence.verdict]}.",
-        *(text for part, text in candidate.opening.paragraphs.items() if part in detail.background),
-        trust_of(candidate.review),
+        *(text for part, text in submission.opening.paragraphs.items() if part in detail.background),
+        trust_of(submission.review),
     ]
     caveats = _caveats(evidence, grounds, detail.assumptions)
-    table = _table(evidence, grounds, cited_in(candidate.text), detail.rows)
+    table = _table(evidence, grounds, cited_in(submission.text), detail.rows)
     body[VERDICT] = "\n\n".join([f"Verdict: {evidence.verdict}.", body[VERDICT], *caveats, *table])
     body[SHAPE] += f"\n\nThe ghost has {count(build.files, 'file')} and {count(build.lines, 'line')}, in {build.path}."
     return "\n\n".join(lead), body

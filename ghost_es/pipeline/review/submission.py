@@ -14,7 +14,7 @@ from ghost_es.pipeline.review.claims import Finding
 from ghost_es.pipeline.review.reviewer import Reviewer
 
 
-class Candidate:
+class Submission:
     """A draft that may become the memory, and what has been found wrong with it."""
 
     def __init__(self, text: str, material: Material, objections: tuple[e.Objection, ...]) -> None:
@@ -39,7 +39,7 @@ class Candidate:
     def passed(self) -> bool:
         return not (self.findings or self.is_beside_the_point)
 
-    def judge(self, reviewer: Reviewer | None, *, may_go_back: bool = False) -> None:
+    def validate(self, reviewer: Reviewer | None, *, may_go_back: bool = False) -> None:
         """One that is too long goes back if it may. Otherwise it is shortened here, before the reviewer reads it."""
         grounds = self.material.grounds
         self.findings = rules.findings(self.sections, grounds) or self._unmended()
