@@ -23,7 +23,7 @@ NETWORK_FILE = "GHOST_NETWORK_FILE"
 def secret_of(backend: Backend, home: Home) -> str | None:
     if source := backend.api_key_file:
         path = home.path(source)
-        secret = " ".join(path.read_text(errors="replace").split()) if path.is_file() else ""
+        secret = " ".join(path.read_text(encoding="utf-8-sig", errors="replace").split()) if path.is_file() else ""
     elif source := backend.api_key_env:
         secret = os.environ.get(source, "").strip()
     else:
@@ -31,7 +31,9 @@ def secret_of(backend: Backend, home: Home) -> str | None:
     if not (secret and secret.isascii() and secret.isprintable()):
         if backend.payer == "subscription":
             raise Fault(f"Not logged in: there is no usable token in {source}.\nPut it there; docs/seats.md says how.")
-        raise Fault(f"There is no usable API key in {source}.\nPut it there. A timer needs api_key_file.")
+        raise Fault(
+            f"There is no usable API key in {source}.\nPut it there, as plain UTF-8. A timer needs api_key_file."
+        )
     return secret
 
 

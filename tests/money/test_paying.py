@@ -136,6 +136,16 @@ def test_an_expanders_missing_key_is_named_and_uses_no_attempt(shop):
     assert (result["outcome"], "no usable API key in nowhere" in result["reason"]) == ("aborted", True)
 
 
+def test_a_key_that_an_editor_saved_with_a_byte_order_mark_is_used(shop):
+    with scripted_api({"text": draft()}) as api:
+        shop.configure(distil=paid(shop, api, 'provider = "anthropic"'))
+        (shop.tools / "key").write_text(f"{KEY}\r\n", encoding="utf-8-sig")
+
+        assert shop.outcome("run") == "emitted"
+
+    assert {request["headers"]["x-api-key"] for request in api.requests} == {KEY}
+
+
 def test_a_key_given_in_place_of_its_variables_name_is_never_repeated(shop):
     shop.configure(distil=f'provider = "anthropic"\napi_key_env = "{KEY}"')
 
