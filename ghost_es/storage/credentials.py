@@ -31,9 +31,7 @@ def secret_of(backend: Backend, home: Home) -> str | None:
     if not (secret and secret.isascii() and secret.isprintable()):
         if backend.payer == "subscription":
             raise Fault(f"Not logged in: there is no usable token in {source}.\nPut it there; docs/seats.md says how.")
-        raise Fault(
-            f"There is no usable API key in {source}.\nPut it there, as plain UTF-8. A timer needs api_key_file."
-        )
+        raise Fault(f"There is no usable API key in {source}.\nPut it there, as UTF-8. A timer needs api_key_file.")
     return secret
 
 
