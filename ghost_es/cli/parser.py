@@ -19,7 +19,8 @@ exit codes:
   3  a person is needed: paused, gated, or check escalates
   4  check blocks"""
 
-vars(argparse)["_"] = str  # or each start would search the disk for translations, which Python does not ship
+# Or each start would search the disk for translations, which Python does not ship.
+vars(argparse)["_"] = lambda text: text
 
 
 class _Parser(argparse.ArgumentParser):

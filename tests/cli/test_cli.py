@@ -20,6 +20,10 @@ def parser():
     return make_parser()
 
 
+def test_the_help_lists_the_commands_under_their_groups(parser):
+    assert "\ncommands:\n  Start here\n    try " in parser.format_help()
+
+
 @pytest.mark.parametrize("command", [command.name for command in COMMANDS])
 def test_each_command_has_examples_that_parse(command, parser, capsys):
     with pytest.raises(SystemExit):
