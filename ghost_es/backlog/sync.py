@@ -15,6 +15,7 @@ from ghost_es.core import events as e
 from ghost_es.core import machine
 from ghost_es.core.english import UNSPACED
 from ghost_es.core.idea import Idea
+from ghost_es.core.text import one_line
 from ghost_es.intake.keys import essence, title_of
 from ghost_es.projections import State
 from ghost_es.projections.keys import Key
@@ -40,6 +41,11 @@ def sync(workspace: Workspace) -> intake.Scan:
         scan = intake.scan_files(documents(workspace), cache=cache, digests=digests, known=known, on_progress=advance)
     for remark in scan.remarks():
         workspace.reporter.note(remark)
+    for digest in digests.orphans():  # which only a scan of the whole corpus can tell
+        workspace.reporter.note(
+            f"The document behind {one_line(str(digest), 1000)} has moved or gone, so its ideas are left out. "
+            'Correct the path after "document:" there, or delete that digest.'
+        )
     while True:  # the comparing is done outside the write transaction, and again if the log has moved meanwhile
         with log.snapshot() as state:
             if log.head() != head:

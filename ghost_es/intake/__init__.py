@@ -21,7 +21,7 @@ from ghost_es.intake.corpus import list_files as list_files
 from ghost_es.intake.digests import Digests as Digests
 from ghost_es.intake.keys import with_keys_of_their_own
 from ghost_es.intake.readings import Cache, read_all, read_file
-from ghost_es.intake.source import Candidate, Reading, printable_name
+from ghost_es.intake.source import Candidate, Reading
 
 NOTHING_FOUND = """\
 No rejected designs were found. ghost-es looks in Markdown, reStructuredText, AsciiDoc and text files for
@@ -37,10 +37,6 @@ a verdict column, and documents whose status is Rejected, Withdrawn or Declined.
 To see why something in a file was left out, run: ghost-es scan --explain FILE
 The rules read only English. For other languages and loose prose, a model can read them: ghost-es read PATH"""
 ONLY_ENGLISH = NOTHING_FOUND.rpartition("\n")[2]
-ORPHANED = (
-    "the document that this digest was read from has moved or gone, so its ideas are left out. "
-    'Correct the path after "document:" in the digest, or delete the digest.'
-)
 
 
 class Skipped(Struct, frozen=True):
@@ -79,8 +75,7 @@ def scan_files(
 
     ideas = [replace(i, source=file.source, date=i.date or dates[file]) for file, i in _still_lost(files, readings)]
     skipped = [Skipped(file.source, readings[file].failure) for file in files if readings[file].failure]
-    orphans = [Skipped(printable_name(str(digest)), ORPHANED) for digest in digests.orphans()]
-    return Scan(with_keys_of_their_own(ideas, known), skipped + orphans, len(files) - len(skipped), changed)
+    return Scan(with_keys_of_their_own(ideas, known), skipped, len(files) - len(skipped), changed)
 
 
 def explain(entry: str, *, base: Path) -> dict[str, list[Candidate]]:

@@ -68,6 +68,7 @@ def test_a_digest_whose_document_was_renamed_and_edited_is_named_until_it_is_giv
     renamed = document.rename(document.with_name("volltext.md"))
     ran = shop.cli("queue")
     assert (path.name in ran.err, "Eigener Suchserver" in ran.out) == (False, True)
+    assert shop.json("scan", shop.home / "docs/alpha.txt")["skipped"] == []  # which does not see the renamed one
 
     renamed.write_text(f"{GERMAN}\nNachtrag.\n")
     ran = shop.cli("queue")
