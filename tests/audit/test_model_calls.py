@@ -6,7 +6,7 @@ import math
 from decimal import Decimal
 
 import pytest
-from local.test_local_seat import try_idea
+from local.test_local_seat import FORGETFUL, try_idea
 from memory.test_rejections import POLLING, PROPOSAL, REASON
 from money.test_paying import client, paid
 from scripted_api import RATES, scripted_api
@@ -100,11 +100,11 @@ def test_a_judge_keeps_no_text(shop, judge):
 
 
 def test_the_local_models_calls_are_logged_as_it_was_really_asked(shop):
-    asked, answer = [], small_model()
+    asked, answer = [], small_model(FORGETFUL)
 
-    result, _ = try_idea(shop, lambda prompt: asked.append(prompt) or answer(prompt), reason="Lookups get slow.")
+    result, _ = try_idea(shop, lambda prompt: asked.append(prompt) or answer(prompt), code=1)
 
     calls = calls_in(shop, result["run"])
-    assert {call["stage"] for call in calls} == {"expand", "build"}  # its stand-in drafts without asking
+    assert {call["stage"] for call in calls} == {"expand", "build"}
     assert all(kept(shop, result["run"], call)[0] in asked for call in calls)
     assert any("Write short Python" in kept(shop, result["run"], call)[0] for call in calls)
