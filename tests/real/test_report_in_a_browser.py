@@ -82,9 +82,11 @@ def made_once():
 
 
 @pytest.fixture
-def lived_in(request, made_once):
+def lived_in(request, made_once, tmp_path_factory):
     if not made_once:
-        made_once.append(live_in(request.getfixturevalue("shop"), request.getfixturevalue("team")))
+        made = live_in(request.getfixturevalue("shop"), request.getfixturevalue("team"))
+        kept = shutil.copy(made.report, tmp_path_factory.mktemp("report"))  # its home goes when this test ends
+        made_once.append(made._replace(report=Path(kept)))
     return made_once[0]
 
 
