@@ -57,7 +57,7 @@ def in_text(text: str) -> Proposal:
 def in_file(name: str) -> Proposal:
     """A commit message that is being written is read without git's comments, and beside what is staged."""
     try:
-        text = decode(Source.load(Path(name)).content or b"\n")
+        text = decode(Source.load(Path(name)).content)
     except Unreadable as why:
         if Path(name).is_file():  # a hook is given whatever is committed, and must not stop the commit
             return Proposal({}, name, left_out=str(why))

@@ -216,7 +216,7 @@ def _context(run: Run) -> dict[str, str]:
         if not (path := run.home.path(name)).is_file():
             raise UsageError(f"The context file {name} is missing.\nRestore it, or {fix}.")
         try:
-            texts[name] = as_text(path.read_bytes() or b"\n")
+            texts[name] = as_text(path.read_bytes())
         except Unreadable as why:
             raise UsageError(f"The context file {name} is {why}.\nSave it as UTF-8, or {fix}.") from None
     limit = _attachment_chars(run) // (2 * len(texts)) if texts and run.config.build.seat == "model" else 100_000
