@@ -8,6 +8,7 @@ import json
 import os
 import re
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -36,6 +37,7 @@ class Digests:
         name = "-".join(re.findall(r"\w+", document.name))[:50]
         return self._folder / f"{name}-{_text_hash(document)}.md"
 
+    @cached_property
     def by_document(self) -> dict[Path, Path]:
         """The latest digest of each, by where the document was when it was read."""
         found = []
@@ -48,7 +50,7 @@ class Digests:
 
     def orphans(self) -> list[Path]:
         """Those whose document is not where it was read, and whose text was in none that `of` has been given."""
-        return [path for was, path in self.by_document().items() if path not in self._used and not os.path.lexists(was)]
+        return [path for was, path in self.by_document.items() if path not in self._used and not os.path.lexists(was)]
 
 
 def after_an_edit(digest: Reading, by_rules: Reading, text: str) -> tuple[Reading, list[str]]:

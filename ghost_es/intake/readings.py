@@ -90,7 +90,7 @@ def read_all(
     files: Sequence[File], cache: Cache, digests: Digests, on_progress: Advance
 ) -> tuple[dict[File, Reading], dict[str, list[str]]]:
     """The readings, and for each source that was edited after a model read it, the titles that it has lost."""
-    readings, changed, once_read = {}, {}, digests.by_document()
+    readings, changed, once_read = {}, {}, digests.by_document
     new: dict[File, int] = {}  # with their sizes
     for file in files:
         try:
